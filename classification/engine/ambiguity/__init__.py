@@ -1,0 +1,1 @@
+"""Whether a request can be acted on as it stands."""

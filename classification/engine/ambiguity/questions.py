@@ -1,0 +1,40 @@
+"""Questions back to the requester. Each is one sentence, and names the request's own words."""
+
+from collections.abc import Sequence
+
+from classification.engine.assessment import Contradiction, Reference
+from classification.engine.categories import Job
+
+
+def about_contradiction(found: Contradiction) -> str:
+    return f"Which should hold, “{found.element_a}” or “{found.element_b}”?"
+
+
+def about_reference(found: Reference) -> str:
+    if found.candidates:
+        return f"Does “{found.reference}” mean {either([f'“{candidate}”' for candidate in found.candidates])}?"
+    return f"What does “{found.reference}” refer to?"
+
+
+def between_jobs(jobs: Sequence[Job]) -> str:
+    return f"Which should be done first, {either([f'“{job.clause.quote}”' for job in jobs])}?"
+
+
+def between_alternatives(jobs: Sequence[Job]) -> str:
+    return f"Which do you want, {either([f'“{job.clause.quote}” ({spoken(job.category)})' for job in jobs])}?"
+
+
+def between_categories(quote: str, categories: Sequence[str]) -> str:
+    return f"Is “{quote}” a matter of {either([spoken(name) for name in categories])}?"
+
+
+def for_restatement(quote: str) -> str:
+    return f"Could you say in a sentence or two what you need done about “{quote}”?"
+
+
+def spoken(category: str) -> str:
+    return " ".join(category.replace("_", " ").replace("?", "").lower().split())
+
+
+def either(options: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))

@@ -1,0 +1,96 @@
+"""What an exchange is about: which clauses state the request, and which of their words name something."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from classification.engine.exchange import Exchange
+from classification.engine.learned.samples import MOST_WORDS, at_both_ends
+from classification.engine.policy.schema import Policy
+from classification.engine.reading.clauses import Clause, Reading, Role
+from classification.engine.reading.lexicon import Lexicon
+
+MOST_CLAUSES = 40
+
+
+@dataclass(frozen=True)
+class Subject:
+    lead: Reading
+    """The text that states the request."""
+    clauses: list[Clause]
+    """The lead's clauses, then whatever completes them."""
+    replies: list[Clause]
+    """What the requester added after the lead, on being asked."""
+
+
+class Particulars:
+    def __init__(self, policy: Policy) -> None:
+        self.language, self.vocabulary = policy.language, policy.ambiguity
+        self._empty = policy.language.function_words | policy.ambiguity.generic_words | {"?", "#"}
+        self._ancillary = Lexicon({"ancillary": policy.ambiguity.ancillary_verbs})
+        self.references = policy.ambiguity.singular_references | policy.ambiguity.plural_references
+
+    def among(self, tokens: Sequence[str]) -> list[str]:
+        return [word for word in tokens if word not in self._empty]
+
+    def of(self, clauses: Sequence[Clause]) -> list[str]:
+        """The words, verbs aside, that name something in particular."""
+        starts = [clause.verb.end if clause.verb else clause.head for clause in clauses]
+        return [
+            word for c, at in zip(clauses, starts, strict=True) for word in self.among(c.words[at : at + MOST_WORDS])
+        ]
+
+    def says_what_to_do(self, clause: Clause) -> bool:
+        if clause.verb and clause.role is Role.ASK:
+            return clause.verb.phrase not in self.vocabulary.empty_verbs or len(self.of([clause])) > 3
+        return clause.asks and len(self.of([clause])) > (0 if clause.role is Role.QUESTION else 2)
+
+    def standalone_asks(self, clauses: Sequence[Clause]) -> list[Clause]:
+        """Orders with an object of their own. "…and commit it" only finishes the order before it."""
+        return [
+            clause
+            for position, clause in enumerate(clauses)
+            if clause.role is Role.ASK
+            and clause.verb
+            and not self._ancillary.at(clause.words, clause.head)
+            and clause.joiner != ":"
+            and (
+                self._names_object(clause, clause.verb.end)
+                or "or" in [c.joiner for c in clauses[position : position + 2]]
+            )
+        ]
+
+    def _names_object(self, clause: Clause, start: int) -> bool:
+        rest = clause.words[start : start + MOST_WORDS]
+        return any(word not in self.language.function_words for word in rest) and rest[0] not in ("it", "them")
+
+    def subject(self, exchange: Exchange) -> Subject:
+        """The latest text that stands by itself leads. Earlier ones become its background, and later ones complete it."""
+        texts = exchange.in_order
+        standing = [position for position, text in enumerate(texts) if self._stands_alone(text)]
+        position = standing[-1] if standing else 0
+        lead = texts[position]
+        replies = [clause for text in texts[position + 1 :] for clause in self._bounded(text)]
+        clauses = [*self._bounded(lead), *replies]
+        clauses += [_as_background(clause) for text in texts[:position] for clause in self._bounded(text)]
+        if exchange.history and not standing:
+            recent = [clause for turn in exchange.history[-2:] for clause in self._bounded(turn)]
+            # After a bare "do it" the history holds the request; after "test it", only the object.
+            clauses = [*clauses, *map(_as_background, recent)] if any(map(self.says_what_to_do, clauses)) else recent
+        return Subject(lead, clauses, replies)
+
+    def _stands_alone(self, text: Reading) -> bool:
+        return (
+            any(self.says_what_to_do(ask) and self.of([ask]) for ask in text.asks[:MOST_CLAUSES])
+            or len(self.of(text.clauses[:5])) > 6
+        )
+
+    @staticmethod
+    def _bounded(text: Reading) -> list[Clause]:
+        if len(text.clauses) <= MOST_CLAUSES:
+            return text.clauses
+        kept = [*at_both_ends(text.asks, MOST_CLAUSES // 2), *at_both_ends(text.clauses, MOST_CLAUSES // 2)]
+        return sorted({clause.start: clause for clause in kept}.values(), key=lambda clause: clause.start)
+
+
+def _as_background(clause: Clause) -> Clause:
+    return replace(clause, role=Role.BACKGROUND, verb=None) if clause.asks else clause

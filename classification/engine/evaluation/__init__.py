@@ -1,0 +1,1 @@
+"""Measuring an engine against labelled text."""

@@ -1,0 +1,1 @@
+"""The fitted models, and the cache that keeps them."""

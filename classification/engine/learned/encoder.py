@@ -1,0 +1,58 @@
+"""The sentence encoder: int8 MiniLM on onnxruntime."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+Floats = NDArray[np.float32]
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+MODEL_FILE = "onnx/model_quantized.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+
+MAX_TOKENS = 64
+OPENING_TOKENS = 3
+
+
+class EncoderUnavailable(Exception):
+    pass
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        for name in (MODEL_FILE, TOKENIZER_FILE):
+            if not (folder / name).is_file():
+                raise EncoderUnavailable(f"{folder / name} does not exist")
+        # Importing onnxruntime otherwise starts a thread that reports usage to its makers, and breaks forking.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Work stays on the caller's thread: requests run side by side, and each is charged its own CPU time.
+        options.intra_op_num_threads = 1
+        model = (folder / MODEL_FILE).read_bytes()
+        try:
+            self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE)).compile()
+        except Exception as error:  # Neither library has a common base class for its errors.
+            raise EncoderUnavailable(f"the files in {folder} cannot be loaded: {error}") from error
+        self._truncation = Truncation(max_length=MAX_TOKENS)
+        self.version = hashlib.sha256(model).hexdigest()[:12]
+
+    def encode(self, text: str) -> Floats:
+        """Two unit vectors: the whole text's meaning, and that of its opening, where the verb usually is.
+
+        Texts go through one at a time. Quantisation scales by the whole batch, so neighbours would change the result.
+        """
+        encoding = self._tokenizer.encode(text[: MAX_TOKENS * 12], padding=None, truncation=self._truncation)
+        ids = np.array([encoding.ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens = self._session.run(None, inputs)[0][0]
+        vectors: Floats = np.stack([tokens.mean(axis=0), tokens[1 : 1 + OPENING_TOKENS].mean(axis=0)])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors

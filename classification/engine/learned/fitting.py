@@ -1,0 +1,88 @@
+"""Fitting a Model.
+
+Kernel ridge regression has a closed form, so a fit is deterministic, and the same factorisation gives every
+example's leave-one-out score, from which the probabilities are calibrated at no extra cost.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+from classification.engine.learned.encoder import Floats
+from classification.engine.learned.model import Arrays, closeness, softmax
+from classification.engine.learned.ngrams import Ngrams, Sample
+from classification.engine.policy.schema import Example, ModelSettings
+
+WORD_RIDGE = 0.7
+# A reviewer's label comes from the real traffic, so the fit may miss it by less than a written example.
+REVIEWED_SLACK = 0.25
+ROWS_AT_ONCE = 500
+TEMPERATURES = np.geomspace(0.03, 0.4, 40, dtype=np.float32)
+# With fewer examples a label, leaving one out says nothing about new text.
+FEWEST_FOR_CALIBRATION = 4
+UNCALIBRATED_TEMPERATURE = np.float32(0.05)
+
+
+def fit(
+    samples: Sequence[Sample], examples: Sequence[Example], vectors: Floats | None, settings: ModelSettings
+) -> Arrays:
+    names, answers = np.unique([example.label for example in examples], return_inverse=True)
+    slack = np.array([REVIEWED_SLACK if example.is_private else 1 for example in examples], np.float32)
+    ngrams = Ngrams.of(samples)
+    matrix = _matrix(ngrams, samples)
+    blocks = [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(samples), ROWS_AT_ONCE)]
+
+    kernel = np.empty((len(samples), len(samples)), np.float32)
+    columns = matrix.T.tocsr()
+    for rows in blocks:
+        kernel[rows] = (matrix[rows] @ columns).toarray()
+    weights, temperature = _solve(kernel.copy(), answers, WORD_RIDGE * slack)
+    arrays = {
+        "labels": names,
+        "terms": np.frombuffer("\n".join(ngrams.index).encode(), np.uint8),
+        "idf": ngrams.idf,
+        "word_weights": columns @ weights,
+        "word_temperature": temperature,
+    }
+    if vectors is None:
+        return arrays
+
+    whole, opening = np.ascontiguousarray(vectors[:, 0]), np.ascontiguousarray(vectors[:, 1])
+    for rows in blocks:
+        meaning = closeness(whole[rows] @ whole.T, opening[rows] @ opening.T, settings)
+        kernel[rows] = settings.ngram_weight * kernel[rows] + meaning
+    weights, temperature = _solve(kernel, answers, settings.ridge * slack)
+    return arrays | {
+        "whole": whole,
+        "opening": opening,
+        "example_weights": weights,
+        "joint_weights": settings.ngram_weight * (columns @ weights),
+        "joint_temperature": temperature,
+    }
+
+
+def _matrix(ngrams: Ngrams, samples: Sequence[Sample]) -> Any:
+    indices, values = zip(*map(ngrams.vector, samples), strict=True)
+    row_starts = np.cumsum([0, *map(len, indices)])
+    shape = (len(samples), len(ngrams.idf))
+    return sparse.csr_array((np.concatenate(values), np.concatenate(indices), row_starts), shape=shape)
+
+
+def _solve(kernel: Floats, answers: Any, ridge: Floats) -> tuple[Floats, Any]:
+    """Each example's weight for each label, and the softmax temperature. Overwrites the kernel."""
+    targets = np.eye(answers.max() + 1, dtype=np.float32)[answers]
+    kernel[np.diag_indices_from(kernel)] += ridge
+    factor, failed = lapack.spotrf(kernel.T, lower=True, overwrite_a=True)
+    if failed:
+        raise ArithmeticError("the examples' kernel matrix is not positive definite")
+    weights = np.ascontiguousarray(lapack.spotrs(factor, targets, lower=True)[0])
+    if np.median(targets.sum(axis=0)) < FEWEST_FOR_CALIBRATION:
+        return weights, np.array(UNCALIBRATED_TEMPERATURE)
+
+    inverse_factor = lapack.strtri(factor, lower=True, overwrite_c=True)[0]
+    left_out = targets - weights / np.einsum("ij,ij->j", inverse_factor, inverse_factor)[:, None]
+    losses = [-np.log(softmax(left_out / t)[targets > 0] + 1e-9).sum() for t in TEMPERATURES]
+    return weights, np.array(TEMPERATURES[np.argmin(losses)])

@@ -1,0 +1,1 @@
+"""A policy is data: categories, vocabulary, risk rules, weights and thresholds."""

@@ -1,0 +1,233 @@
+"""Everything a policy can say, with its defaults."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from classification.engine.policy.language import Language, Phrases, Section, Words
+from classification.engine.terms import Risk
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Points = Annotated[int, Field(ge=0, le=100)]
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from None
+    return pattern
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    label: str
+    is_private: bool = False
+    """Taken from a request, so never shown in an explanation."""
+
+
+class RequiredDetail(Section):
+    """Something that must be said before work of a category can start."""
+
+    name: str
+    question: str
+    verbs: Phrases = Field((), description="Needed only with these verbs. Empty means always.")
+    given_by: Phrases = ()
+    introduced_by: Phrases = Field((), description="Words after which the detail follows, such as `to`.")
+    pattern: Annotated[str, AfterValidator(_compiles)] | None = None
+
+
+class Category(Section):
+    description: str = ""
+    priority: int = 0
+    keywords: Phrases = ()
+    action_verbs: Phrases = ()
+    required_details: tuple[RequiredDetail, ...] = ()
+    examples: tuple[str, ...] = ()
+
+
+class Thresholds(Section):
+    confidence: Share = 0.85
+    probability: Share = 0.8
+    rules_handoff: Share = 0.8
+    llm_handoff: Share = 0.8
+    no_match: Share = 0.1
+    secondary_tag: Share = 0.5
+    tie_margin: Share = 0.08
+    learned_risk: Share = 0.5
+
+
+class Weights(Section):
+    complexity: dict[Literal["operations", "time", "dependencies", "domains"], Share] = {
+        "operations": 0.40,
+        "time": 0.25,
+        "dependencies": 0.20,
+        "domains": 0.15,
+    }
+    risk: dict[Literal["impact", "irreversibility", "sensitivity"], Share] = {
+        "impact": 0.35,
+        "irreversibility": 0.35,
+        "sensitivity": 0.30,
+    }
+    confidence: dict[
+        Literal["keyword_clarity", "category_match_strength", "input_completeness", "context_availability"], Share
+    ] = {
+        "keyword_clarity": 0.30,
+        "category_match_strength": 0.25,
+        "input_completeness": 0.25,
+        "context_availability": 0.20,
+    }
+
+    @model_validator(mode="after")
+    def each_sums_to_one(self) -> Self:
+        for name, weights in self:
+            if abs(sum(weights.values()) - 1) > 1e-6:
+                raise ValueError(f"the {name} weights must add up to 1")
+        return self
+
+
+class ModelSettings(Section):
+    """The defaults suit categories that differ by topic, such as support intents."""
+
+    ngram_weight: Annotated[float, Field(ge=0)] = 0.1
+    opening_weight: Share = 0.1
+    sharpness: Annotated[float, Field(gt=0, le=10)] = 2.0
+    ridge: Annotated[float, Field(ge=0.01)] = 0.1
+    caution: Annotated[float, Field(gt=0)] = Field(1.0, description="Above 1, probabilities are more modest.")
+    word_caution: Annotated[float, Field(gt=0)] = Field(1.0, description="The same, for the rules tier.")
+    unfamiliar_below: Share = Field(0.2, description="Text this far from every example fits no category.")
+    familiar_from: Share = Field(0.5, description="Text this close to an example keeps its full probability.")
+
+    @model_validator(mode="after")
+    def familiarity_is_a_range(self) -> Self:
+        if self.unfamiliar_below >= self.familiar_from:
+            raise ValueError("unfamiliar_below must be less than familiar_from")
+        return self
+
+
+class Action(Section):
+    verbs: Phrases
+    impact: Points = 40
+    irreversibility: Points = 40
+    operates: bool = True
+
+
+class Floor(Section):
+    name: str
+    floor: Risk = Risk.HIGH
+    with_: tuple[Phrases, ...] = Field((), alias="with")
+    unless: Phrases = ()
+    review: str = "Check exactly what {quote} would affect, and that a backup or a rollback exists."
+
+
+class Rule(Floor):
+    actions: Phrases = ()
+    phrases: Phrases = Field((), description="Fire on these words in any request, whatever the verb.")
+    needs_object: bool = Field(False, description="The first `with` group must be what the verb acts on.")
+
+    @model_validator(mode="after")
+    def has_a_trigger(self) -> Self:
+        if not self.actions and not self.phrases:
+            raise ValueError("a rule needs `actions` or `phrases`")
+        return self
+
+
+class CommandRule(Floor):
+    programs: Words
+    pattern: Annotated[str, AfterValidator(_compiles)]
+
+
+class RiskVocabulary(Section):
+    actions: dict[str, Action]
+    terms: dict[str, Phrases]
+    sensitivity: dict[str, Points]
+    live_assets: Words
+    hosted: Words
+    describing_verbs: Phrases
+    discussing_verbs: Phrases
+    pointers: Words
+    obligations: Phrases
+    go_aheads: Phrases
+    assents: Phrases
+    rules: tuple[Rule, ...]
+    commands: tuple[CommandRule, ...]
+
+    @model_validator(mode="after")
+    def rules_name_known_things(self) -> Self:
+        # A misspelt name would leave a rule that silently never fires.
+        for rule in (*self.rules, *self.commands):
+            for kind, used, known in (
+                ("actions", getattr(rule, "actions", ()), self.actions),
+                ("terms", [*rule.unless, *(term for group in rule.with_ for term in group)], self.terms),
+            ):
+                if unknown := [name for name in used if name not in known]:
+                    raise ValueError(f"rule {rule.name!r} uses {unknown[0]!r}, which is not among risk.{kind}")
+        return self
+
+
+class ComplexityVocabulary(Section):
+    effort: dict[Points, Phrases]
+    systems: dict[str, Phrases]
+
+
+class Conflict(Section):
+    a: Phrases
+    b: Phrases
+    anywhere: bool = False
+
+
+class AmbiguityVocabulary(Section):
+    empty_verbs: Words
+    ancillary_verbs: Phrases
+    generic_words: Words
+    singular_references: Words
+    plural_references: Words
+    selectors: Words
+    several: Words
+    synonyms: tuple[Phrases, ...]
+    conflicts: tuple[Conflict, ...]
+    exclusives: Phrases
+    alternatives: tuple[Phrases, ...]
+    upper_bounds: Phrases
+    lower_bounds: Phrases
+    numbers: Phrases
+
+
+class RegressionCase(Section):
+    """A verdict that every version of the policy must give before it is activated."""
+
+    text: str
+    category: str | None = None
+    held: bool | None = Field(None, description="Whether it must, or must not, be held for risk.")
+
+
+class Policy(Section):
+    extends: Literal["default"] | None = None
+    categories: dict[Annotated[str, Field(min_length=1, max_length=200)], Category]
+    fallback_category: str | None = None
+    usual_when_vague: Phrases = Field((), description="What a request that names no action most often turns out to be.")
+    on_uncertain: Literal["review", "ask", "route"] = "review"
+    interrupt_on_multi_intent: bool = False
+    check_completeness: bool = False
+    llm_settles_unmatched: bool = False
+    promote_refits: Literal["automatically", "manually"] = "automatically"
+    thresholds: Thresholds = Thresholds()
+    weights: Weights = Weights()
+    model: ModelSettings = ModelSettings()
+    regression_cases: tuple[RegressionCase, ...] = ()
+    language: Language
+    risk: RiskVocabulary
+    complexity: ComplexityVocabulary
+    ambiguity: AmbiguityVocabulary
+
+    @model_validator(mode="after")
+    def categories_suffice(self) -> Self:
+        if len(self.categories) < 2:
+            raise ValueError("a policy needs at least two categories")
+        for name in (self.fallback_category, *(case.category for case in self.regression_cases)):
+            if name and name not in self.categories:
+                raise ValueError(f"{name!r} is not one of the categories")
+        return self

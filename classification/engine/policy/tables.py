@@ -1,0 +1,206 @@
+"""Reading example files as people save them: CSV, TSV, JSON Lines, xlsx, or plain text with one request a line."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from charset_normalizer import from_bytes
+
+from classification.engine.admission import MAX_CHARACTERS, UNSTORABLE, Rejection, check_storable, is_blank
+from classification.engine.policy.definition import OFF_TOPIC
+from classification.engine.policy.schema import Example
+from classification.engine.terms import Json
+
+MAX_BYTES = 50_000_000
+HEADER_WITHIN = 20
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+_ALIASES = {
+    **dict.fromkeys(("request", "message", "utterance", "example", "query", "clarified_input"), "text"),
+    **dict.fromkeys(("label", "intent", "class"), "category"),
+}
+
+
+class FileError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: Json
+
+    def word(self, column: str) -> str:
+        value = self.cells.get(column)
+        if isinstance(value, dict | list):
+            raise FileError(f"row {self.number}: {column} must be a single value")
+        text = "" if value is None else str(value).replace("\r\n", "\n").strip()
+        if UNSTORABLE.search(text):
+            raise FileError(f"row {self.number}: {column} contains NUL or a broken character")
+        return text
+
+    @property
+    def text(self) -> str:
+        text = self.word("text")
+        if is_blank(text):
+            raise FileError(f"row {self.number}: text is empty")
+        if len(text) > MAX_CHARACTERS:
+            raise FileError(f"row {self.number}: text is over {MAX_CHARACTERS:,} characters")
+        return text
+
+
+def read_examples(path: Path) -> list[Example]:
+    """A row with no category is an error: forgetting one is likelier than meaning it. `out_of_scope` says so."""
+    examples = []
+    spellings: dict[str, str] = {}
+    for row in read_rows(path):
+        text, name = row.text, " ".join(row.word("category").split())
+        if not name:
+            problem = "category is empty" if "category" in row.cells else "there is no category column"
+            raise FileError(f"row {row.number}: {problem}")
+        label = spellings.setdefault(name.casefold(), name)
+        examples.append(Example(text, OFF_TOPIC if _column(label) == "out_of_scope" else label))
+    return examples
+
+
+def read_config(path: Path) -> Json:
+    try:
+        config = yaml.safe_load(_decode(_read(path))) or {}
+        check_storable(config := json.loads(json.dumps(config, default=str)))
+    except (yaml.YAMLError, Rejection, TypeError, ValueError) as error:
+        raise FileError(" ".join(str(error).split())) from None
+    if not isinstance(config, dict):
+        raise FileError("must be a YAML or JSON mapping, such as `extends: default`")
+    return config
+
+
+def read_rows(path: Path) -> list[Row]:
+    content = _read(path)
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        rows = list(_from_workbook(content))
+    elif (text := _decode(content)).lstrip().startswith(("{", "[")) and path.suffix.lower() not in (".csv", ".tsv"):
+        rows = list(_from_json(text))
+    else:
+        rows = list(_from_delimited(text, may_be_plain=path.suffix.lower() not in (".csv", ".tsv", ".jsonl")))
+    if not rows:
+        raise FileError("has no rows")
+    return rows
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise FileError(f"cannot be read: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise FileError(f"is over {MAX_BYTES // 1_000_000} MB")
+    return content
+
+
+def _decode(content: bytes) -> str:
+    if (match := from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()) is None:
+        raise FileError("is not text; save it as CSV (UTF-8) or xlsx")
+    return str(match).removeprefix("\ufeff")
+
+
+def _from_json(text: str) -> Iterator[Row]:
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    number = 1
+    try:
+        if text.lstrip().startswith("["):
+            records = list(enumerate(json.loads(text), 1))
+        else:
+            records = []
+            for number, line in lines:
+                records += [(number, json.loads(line))] if line.strip() else []
+    except (ValueError, RecursionError) as error:
+        raise FileError(f"row {number}: is not valid JSON ({error})") from None
+    for number, record in records:
+        if not isinstance(record, dict):
+            raise FileError(f"row {number}: must be a JSON object")
+        yield Row(number, dict(zip(_columns(record), record.values(), strict=True)))
+
+
+def _from_workbook(content: bytes) -> Iterator[Row]:
+    import openpyxl  # Slow to import, and seldom needed.
+
+    try:
+        sheets = openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets
+    except (KeyError, OSError, ValueError, zipfile.BadZipFile):
+        raise FileError("is not an xlsx workbook") from None
+    tables = {sheet.title: list(enumerate(sheet.iter_rows(values_only=True), 1)) for sheet in sheets}
+    titles = [title for title, table in tables.items() if _header_of(table)]
+    if len(titles) != 1:
+        raise FileError(f"needs one sheet with a `text` column, and has {len(titles)}: {', '.join(titles or tables)}")
+    return _below_header(tables[titles[0]])
+
+
+def _from_delimited(text: str, *, may_be_plain: bool) -> Iterator[Row]:
+    # The separator is whichever one makes a header of some early row; of several, the one that makes the widest.
+    start = list(io.StringIO(text, newline=None))[:HEADER_WITHIN]
+    headers = {
+        sep: _header_of(
+            enumerate((next(csv.reader([line[:2000]], delimiter=sep, skipinitialspace=True)) for line in start), 1)
+        )
+        for sep in ",;\t|"
+    }
+    separator = max(headers, key=lambda sep: len((headers[sep] or (0, []))[1]))
+    if headers[separator]:
+        return _below_header(list(_records(text, separator)))
+    if not may_be_plain:
+        raise FileError(f"has no header with a `text` column in its first {HEADER_WITHIN} rows")
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return (Row(number, {"text": line}) for number, line in lines if not is_blank(line))
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    # Strict, so that an unclosed quote is an error and does not swallow the rows after it.
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, record in enumerate(reader, 1):
+            yield number, record
+    except csv.Error as error:
+        raise FileError(f"row {number + 1}: {error}; check its quotation marks") from None
+
+
+def _header_of(table: Iterable[tuple[int, Sequence[Any]]]) -> tuple[int, list[str]] | None:
+    early = [(number, _columns(record)) for (number, record), _ in zip(table, range(HEADER_WITHIN), strict=False)]
+    # A title such as "Example" can pass for a header of one column, so a row that also has labels comes first.
+    headers = [(number, columns) for number, columns in early if "text" in columns]
+    return next((header for header in headers if "category" in header[1]), next(iter(headers), None))
+
+
+def _below_header(table: Sequence[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
+    header = _header_of(table)
+    if header is None:
+        raise FileError("has no header with a `text` column")
+    start, columns = header
+    if repeated := [name for name in ("text", "category") if columns.count(name) > 1]:
+        raise FileError(f"row {start}: there are two {repeated[0]} columns")
+    width = max(position for position, name in enumerate(columns, 1) if name)
+    for number, record in table[start:]:
+        filled = [position for position, cell in enumerate(record, 1) if cell is not None and not is_blank(str(cell))]
+        if filled and filled[-1] > width:
+            raise FileError(
+                f"row {number}: has more cells than the header; put quotation marks round text that contains the separator"
+            )
+        if filled and _columns(record) != columns:
+            yield Row(number, dict(zip(columns, [*record, *[None] * len(columns)], strict=False)))
+
+
+def _columns(names: Iterable[Any]) -> list[str]:
+    columns = [_column(name) for name in names]
+    return [name if _ALIASES.get(name, name) in columns else _ALIASES.get(name, name) for name in columns]
+
+
+def _column(name: Any) -> str:
+    return re.sub(r"[\W_]+", "_", "" if name is None else str(name)[:100].lower()).strip("_")

@@ -1,0 +1,47 @@
+"""Telling when a request is the same as one that a reviewer has decided, or nearly."""
+
+import zlib
+from functools import cache
+
+from classification.engine.policy.definition import define
+from classification.engine.reading.text import plain, words
+
+NEARLY_IDENTICAL = 0.8
+MOST_CHARACTERS = 2000
+KEYS = 6
+
+Wording = tuple[str, ...]
+
+
+def wording_of(text: str) -> Wording:
+    """The words that say what is wanted, without courtesies, grammar or numbers."""
+    skipped = _skipped_words()
+    return tuple(
+        dict.fromkeys(w for w in words(plain(text[:MOST_CHARACTERS]).text) if w.isalpha() and w not in skipped)
+    )
+
+
+def likeness(one: Wording, other: Wording) -> float:
+    return len({*one} & {*other}) / (len({*one, *other}) or 1)
+
+
+def is_nearly_identical(one: Wording, other: Wording) -> bool:
+    # In a long request the verb is one word among many, yet another verb makes it other work.
+    return likeness(one, other) >= NEARLY_IDENTICAL and one[0] == other[0]
+
+
+def keys_of(wording: Wording) -> list[int]:
+    """MinHash bands: nearly identical wordings share at least one 998 times in 1,000, so an index can find them."""
+    hashes = [zlib.crc32(word.encode()) for word in wording]
+    least = (
+        [min((h * (2 * seed + 1) * 0x9E3779B1 + seed) % 4294967311 for h in hashes) for seed in range(2 * KEYS)]
+        if hashes
+        else []
+    )
+    return [zlib.crc32(f"{band}:{least[band : band + 2]}".encode()) for band in range(0, len(least), 2)]
+
+
+@cache
+def _skipped_words() -> frozenset[str]:
+    language = define().policy.language
+    return language.function_words - language.negations

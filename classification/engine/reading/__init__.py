@@ -1,0 +1,1 @@
+"""From characters to clauses: what asks, what is background, what was pasted."""

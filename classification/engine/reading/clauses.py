@@ -1,0 +1,243 @@
+"""Splitting a request into clauses, and telling what each one does. Time is linear in the text's length."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from classification.engine.policy.language import Language
+from classification.engine.reading.lexicon import Form, Hit, Lexicon, as_verb
+from classification.engine.reading.text import Plain, plain, shorten, word_spans, words
+
+LONGEST_LEAD_IN = 14
+
+# A line that ends mid-sentence and goes on in lower case was wrapped, not ended.
+_LINE = re.compile(r"\S(?:[^\n]|(?<=[a-z,])\n(?=[a-z]+ [a-z])|(?<=[a-z,]\r)\n(?=[a-z]+ [a-z]))*")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][\"')]?(?:\s+|(?<=[a-z]{2}[!?])(?=\w))|\s(?=(?:\(?\d{1,2}\)|•)\s)"
+)
+_PASTED_LINE = re.compile(
+    r"""(?x) (?:[$>] | //|\#!|/\*|<[/!?a-zA-Z]|\||[{}\]]|\[\w+[\]:]|@@|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d
+      | (?:def|class|func|fn|function|const|let|var|public|private|import|from|return|package)\ [\w{*]+\s*(?:[(:={.,;]|$|import|from)
+      | at\ [\w.$<>]+\ ?\( | File\ " | Traceback | (?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|npm\ ERR)\b[\ :!]
+      | [\w.]+(?:Error|Exception): | [\w.\[\]]+\ ?[:+]?=\ | [\w.]+\(.*\)\W*$ )"""
+)
+_CODE_SYMBOLS = re.compile(r"[{}\[\]()=<>|\\;_]")
+
+
+class Role(StrEnum):
+    ASK = "ask"
+    QUESTION = "question"
+    CONSTRAINT = "constraint"
+    BACKGROUND = "background"
+    PASTED = "pasted"
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    start: int
+    """Where it begins in the plain text."""
+    words: list[str]
+    role: Role
+    sentence: int
+    head: int = 0
+    """The first word after "ok, could you please"."""
+    verb: Hit | None = None
+    joiner: str = ""
+    """The word that ties it to the clause before it in the same sentence."""
+
+    @property
+    def asks(self) -> bool:
+        return self.role in (Role.ASK, Role.QUESTION)
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return word_spans(self.text)
+
+    @property
+    def core(self) -> str:
+        """The text from the head on."""
+        return self.text[self.spans[self.head][0] :] if 0 < self.head < len(self.words) else self.text
+
+    @property
+    def quote(self) -> str:
+        return shorten(self.core)
+
+    def phrase(self, start: int, end: int) -> str:
+        return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: Plain
+    clauses: list[Clause]
+
+    @cached_property
+    def asks(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.asks]
+
+    @cached_property
+    def prose(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.role is not Role.PASTED]
+
+    def offsets(self, clause: Clause, start: int, end: int) -> tuple[int, int]:
+        """Where a run of a clause's words stands in the submitted text."""
+        return self.source.original_span(clause.start + clause.spans[start][0], clause.start + clause.spans[end - 1][1])
+
+
+class Reader:
+    def __init__(self, language: Language, more_verbs: Iterable[str] = ()) -> None:
+        self.language = language
+        self.verbs = Lexicon({"verb": [*language.verbs, *language.noun_verbs, *more_verbs]}, as_verb)
+        self._openers = Lexicon(
+            {
+                "filler": language.fillers,
+                "request": language.requests,
+                "wish": language.wishes,
+                "negation": language.prohibitions,
+            }
+        )
+        self._noun_verbs = frozenset(language.noun_verbs)
+        self._before_verb = (
+            language.subjects | language.question_words | language.small_words | language.negations | {"to", "it"}
+        )
+        self._after_verb = language.determiners | language.pronouns | language.particles
+
+    def read(self, text: str) -> Reading:
+        source = plain(text)
+        clauses: list[Clause] = []
+        seen: set[str] = set()
+        for number, (start, sentence, pasted) in enumerate(_sentences(source.text)):
+            # A repeated sentence adds nothing, and repetition is the cheapest way to make a text long.
+            if sentence in seen or not (tokens := words(sentence)):
+                continue
+            seen.add(sentence)
+            if pasted:
+                clauses.append(Clause(sentence, start, tokens, Role.PASTED, number))
+            else:
+                clauses.extend(self._split(sentence, start, tokens, number))
+        return Reading(source, clauses)
+
+    def _split(self, sentence: str, offset: int, tokens: list[str], number: int) -> Iterator[Clause]:
+        cuts = self._cuts(tokens)
+        if not cuts:
+            yield self._clause(sentence, offset, tokens, number, "", None)
+            return
+        spans = word_spans(sentence)
+        previous = None
+        for first, end in zip([0, *cuts], [*cuts, len(tokens)], strict=True):
+            start = spans[first][0] if first else 0
+            text = sentence[start : spans[end][0] if end < len(tokens) else None].rstrip()
+            joiner = next((word for word in tokens[first : first + 2] if word.isalpha()), "") if first else ""
+            joiner = joiner if joiner in self.language.joiners else tokens[first] if first else ""
+            previous = self._clause(text, offset + start, tokens[first:end], number, joiner, previous)
+            yield previous
+
+    def _cuts(self, tokens: list[str]) -> list[int]:
+        """Where a further order, request or prohibition begins within one sentence."""
+        cuts: list[int] = []
+        joiners, request_starts = self.language.joiners, self.language.request_starts
+        places = [index for index, word in enumerate(tokens) if word in joiners or word in request_starts]
+        free = self._lead_in(tokens, 0)[0] + 1 if places else 0
+        for index in places:
+            if index < free:
+                continue
+            head, kinds = self._lead_in(tokens, index)
+            verb = self._order_at(tokens, head)
+            if tokens[index] not in joiners:
+                # "Don't ask just do it" has a second order; "we just run it" and "to just run it" have none.
+                follows_grammar = tokens[index - 1] in self._before_verb
+                starts_clause = bool(verb and ("request" in kinds or (head > index and not follows_grammar)))
+            else:
+                starts_clause = bool(
+                    kinds - {"filler"}
+                    or tokens[index] == ";"
+                    or (tokens[index] == "," and not self.language.subjects.isdisjoint(tokens[head : head + 1]))
+                    or (verb and self._is_surely_a_verb(tokens, verb, after=tokens[index:head]))
+                )
+            if starts_clause and head < len(tokens):
+                cuts.append(index)
+            free = head + 1 if starts_clause else head
+        return cuts
+
+    def _lead_in(self, tokens: list[str], start: int) -> tuple[int, set[str]]:
+        kinds: set[str] = set()
+        index = start
+        while index < min(len(tokens), start + LONGEST_LEAD_IN):
+            if hit := self._openers.at(tokens, index):
+                kinds |= hit.tags
+                index = hit.end
+            elif tokens[index] in self.language.joiners or (index == start == 0 and tokens[index].isdigit()):
+                index += 1
+            else:
+                break
+        return index, kinds
+
+    def _order_at(self, tokens: list[str], index: int) -> Hit | None:
+        verb = self.verbs.at(tokens, index)
+        if verb is None or verb.form is not Form.BASE:
+            return None
+        # "Build fails on CI" opens with a noun.
+        following = tokens[verb.end] if verb.end < len(tokens) else ""
+        return None if following in self.language.finite_verbs and verb.phrase in self._noun_verbs else verb
+
+    def _is_surely_a_verb(self, tokens: list[str], verb: Hit, *, after: list[str]) -> bool:
+        """ "…and test coverage" continues a list; "…and test it" gives an order."""
+        if verb.phrase not in self._noun_verbs or any(word.isalpha() and word not in ("and", "or") for word in after):
+            return True
+        following = tokens[verb.end] if verb.end < len(tokens) else ""
+        return following in self._after_verb or following.endswith("'s") or following.isdigit()
+
+    def _clause(
+        self, text: str, start: int, tokens: list[str], sentence: int, joiner: str, previous: Clause | None
+    ) -> Clause:
+        head, kinds = self._lead_in(tokens, 0)
+        verb = self._order_at(tokens, head)
+        # "Don't drop or truncate it" and "don't drop, truncate…" forbid every verb in the list.
+        still_forbidden = (
+            previous is not None
+            and previous.role is Role.CONSTRAINT
+            and not kinds - {"filler"}
+            and (joiner in ("or", "nor") or (previous.verb is not None and previous.verb.end == len(previous.words)))
+        )
+        if "negation" in kinds or still_forbidden:
+            role = Role.CONSTRAINT
+        elif head >= len(tokens):
+            role = Role.BACKGROUND
+        elif verb and tokens[head] == "do" and self.language.subjects.intersection(tokens[head + 1 : head + 2]):
+            role, verb = Role.QUESTION, None
+        elif verb or kinds & {"request", "wish"}:
+            role = Role.ASK
+        elif tokens[head] in self.language.question_words or tokens[-1] == "?":
+            role = Role.QUESTION
+        else:
+            role = Role.BACKGROUND
+        return Clause(text, start, tokens, role, sentence, min(head, len(tokens) - 1), verb, joiner)
+
+
+def _sentences(text: str) -> Iterator[tuple[int, str, bool]]:
+    """Each sentence's offset, its text, and whether it is pasted code or output."""
+    fenced = False
+    for line in _LINE.finditer(text):
+        content, offset = line[0].rstrip(), line.start()
+        if content.startswith(("```", "~~~")) and content.count(content[:3]) == 1:
+            fenced = not fenced
+            if " " not in content:
+                continue
+        if fenced or _looks_pasted(content):
+            yield offset, content, True
+            continue
+        start = 0
+        for end in _SENTENCE_END.finditer(content):
+            yield offset + start, content[start : end.end()].rstrip(), False
+            start = end.end()
+        if start < len(content):
+            yield offset + start, content[start:], False
+
+
+def _looks_pasted(line: str) -> bool:
+    if _PASTED_LINE.match(line[:200]) or line.endswith(("{", "}", ");")):
+        return True
+    return len(_CODE_SYMBOLS.findall(line[:400])) > max(4, line.count(" ", 0, 400))

@@ -1,0 +1,1 @@
+"""The consequence of doing what is asked."""

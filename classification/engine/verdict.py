@@ -1,0 +1,112 @@
+"""What the engine is asked, and what it answers."""
+
+from dataclasses import asdict, dataclass, field
+
+from classification.engine.assessment import Assessment
+from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """What a reviewer decided about the same request, or a nearly identical one."""
+
+    category: str | None
+    risk: Risk | None
+    """Only ever a risk that the reviewer raised."""
+    is_exact: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    original: str = ""
+    history: tuple[Turn, ...] = ()
+    earlier_texts: tuple[str, ...] = ()
+    """What earlier rounds of the same exchange submitted, oldest first."""
+    questions: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    returns: int = 0
+    """How many times the exchange has already been sent back with a question."""
+    min_risk: Risk | None = None
+    earlier_hold: Priority | None = None
+    precedent: Precedent | None = None
+
+    @property
+    def least_risk(self) -> Risk | None:
+        return Risk.highest([self.min_risk, self.precedent.risk if self.precedent else None])
+
+
+@dataclass(frozen=True)
+class Step:
+    """One tier's report on the way up the ladder."""
+
+    tier: Tier
+    category: str | None
+    confidence: float | None
+    reason: str
+    ms: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    state: State
+    reason: Reason | None = None
+    priority: Priority = Priority.NORMAL
+    category: str | None = None
+    tags: tuple[str, ...] = ()
+    complexity: Complexity | None = None
+    risk: Risk | None = None
+    confidence: float | None = None
+    probability: float | None = None
+    candidates: tuple[str, ...] = ()
+    failure: Failure | None = None
+    ambiguity: Assessment | None = None
+    ladder: tuple[Step, ...] = ()
+    missing: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    review_actions: tuple[str, ...] = ()
+    explanation: Json | None = None
+    details: Json = field(default_factory=dict)
+    """Fields that only some failures add to the result."""
+    ms: float = 0.0
+
+    def as_result(self) -> Json:
+        """The part of a result that the text alone determines, under its public names."""
+        asks_back = self.state is State.NEEDS_CLARIFICATION
+        return {
+            "state_transition": self.state,
+            "primary_category": self.category,
+            "secondary_tags": list(self.tags),
+            "complexity_level": self.complexity,
+            "risk_level": self.risk,
+            "confidence_score": self.confidence,
+            "requires_clarification": asks_back or self.failure is Failure.UNCLARIFIED_INPUT,
+            "clarification_trigger": self.reason if asks_back else None,
+            "candidate_categories": list(self.candidates),
+            "category_probability": self.probability,
+            "routing_priority": self.priority,
+            "failure_code": self.failure,
+            "ambiguity": asdict(self.ambiguity) if self.ambiguity else None,
+            "ladder": [asdict(step) for step in self.ladder],
+            "explanation": self.explanation,
+            "processing_time_ms": self.ms,
+            **self._fields_of_state(),
+            **self.details,
+        }
+
+    def _fields_of_state(self) -> Json:
+        match self.state:
+            case State.NEEDS_CLARIFICATION:
+                return {"missing_elements": list(self.missing), "suggested_questions": list(self.questions)}
+            case State.ESCALATED:
+                return {"escalation_reason": self.reason, "suggested_review_actions": list(self.review_actions)}
+            case State.REJECTED:
+                return {"rejection_reason": self.reason}
+            case State.CLASSIFIED:
+                return {}
