@@ -1,0 +1,79 @@
+"""Log events for administrators. Request text never appears in them."""
+
+import logging
+from typing import Any
+
+from classification.audit.entries import VERDICT_FIELDS, entry
+from classification.engine.terms import Failure
+from classification.models import Classification
+
+logger = logging.getLogger("sluice.events")
+
+
+def emit(level: int, event: str, about: Classification | None = None, **fields: Any) -> None:
+    if logger.isEnabledFor(level):
+        logger.log(level, "%(event)s", entry(logging.getLevelName(level), event, about) | fields)
+
+
+def classified(classification: Classification) -> None:
+    """Tell one verdict's story. Called after commit, so a submission that lost a race logs nothing."""
+    explanation = classification.verdict["explanation"]
+    if logger.isEnabledFor(logging.DEBUG):
+        _trace(classification)
+    if explanation and (confidence := explanation["confidence"])["score"] < confidence["threshold"]:
+        emit(
+            logging.WARNING,
+            "LOW_CONFIDENCE_WARNING",
+            classification,
+            threshold=confidence["threshold"],
+            contributing_factors={name: factor["value"] for name, factor in confidence["factors"].items()},
+        )
+    if code := classification.failure_code:
+        message = classification.verdict.get("error_message") or Failure(code).name.replace("_", " ").capitalize()
+        failed(classification, Failure(code), message)
+    if classification.is_held:
+        escalated(classification)
+    emit(logging.INFO, "CLASSIFICATION_COMPLETE", classification)
+
+
+def escalated(classification: Classification) -> None:
+    assert classification.hold
+    emit(
+        logging.WARNING,
+        "ESCALATION_TRIGGERED",
+        classification,
+        escalation_reason=classification.hold["escalation_reason"],
+        candidate_categories=classification.verdict["candidate_categories"],
+    )
+
+
+def failed(classification: Classification, failure: Failure, message: str) -> None:
+    emit(
+        logging.ERROR,
+        "CLASSIFICATION_FAILED",
+        classification,
+        failure_type=failure.name,
+        failure_code=failure.value,
+        error_message=message,
+    )
+
+
+def _trace(classification: Classification) -> None:
+    def debug(event: str, **fields: Any) -> None:
+        emit(logging.DEBUG, event, classification, **dict.fromkeys(VERDICT_FIELDS), **fields)
+
+    debug("CLASSIFICATION_STARTED", input_length=len(classification.text), timestamp=classification.created_at)
+    if not (explanation := classification.verdict["explanation"]):
+        return
+    for category, score in explanation["category_scores"].items():
+        # The policy's keyword, not the requester's spelling of it.
+        keywords = [match["keyword"] for match in explanation["matches"] if match["category"] == category]
+        debug(
+            "CATEGORY_EVALUATION",
+            category=category,
+            keyword_matches=keywords,
+            keyword_count=len(keywords),
+            match_score=score,
+        )
+    if tie := explanation["tie_break"]:
+        debug("TIE_BREAKING_APPLIED", tied_categories=tie["tied"], tie_breaking_step=tie["step"], winner=tie["winner"])

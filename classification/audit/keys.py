@@ -1,0 +1,82 @@
+"""The trail's own keys. The first in the ring writes; the rest still read."""
+
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from classification.files import create_private, replace_private
+from classification.models import AuditKey
+
+
+class AuditKeyError(ImproperlyConfigured):
+    pass
+
+
+@dataclass(frozen=True)
+class Key:
+    id: str
+    cipher: AESGCM
+    signing_key: bytes
+
+    def sign(self, *parts: bytes) -> str:
+        # Length prefixes keep bytes from moving between parts unnoticed.
+        return hmac.digest(self.signing_key, b"".join(len(p).to_bytes(8) + p for p in parts), "sha256").hex()
+
+
+def ring() -> dict[str, Key]:
+    """Read afresh on each use, so that running processes follow a rotation."""
+    path: Path = settings.AUDIT_KEY_FILE
+    if not settings.AUDIT_KEYS and not path.exists():
+        if AuditKey.objects.exists():
+            raise AuditKeyError(
+                f"The database holds an audit trail, but its key is missing. Restore {path} or set SLUICE_AUDIT_KEYS."
+            )
+        create_private(path, new_secret())
+    keys = [_derive(secret) for secret in settings.AUDIT_KEYS or path.read_text().split()]
+    if not keys:
+        raise AuditKeyError(f"{path} holds no audit key. Restore it from a backup.")
+    return {key.id: key for key in keys}
+
+
+def writing_key() -> Key:
+    keys = ring()
+    key = next(iter(keys.values()))
+    if not AuditKey.objects.filter(id=key.id).exists():
+        check_ring()
+        AuditKey.objects.get_or_create(id=key.id)
+    return key
+
+
+def check_ring() -> None:
+    if missing := AuditKey.objects.exclude(id__in=ring()).values_list("id", flat=True):
+        source = "SLUICE_AUDIT_KEYS" if settings.AUDIT_KEYS else settings.AUDIT_KEY_FILE
+        raise AuditKeyError(
+            f"The audit trail was written with a key that is not in {source} (fingerprint {', '.join(missing)}). "
+            "Restore that key. To rotate, put the new key first and keep the old ones after it."
+        )
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+def add_key_to_file() -> None:
+    path: Path = settings.AUDIT_KEY_FILE
+    replace_private(path, f"{new_secret()}\n{path.read_text()}")
+
+
+@cache
+def _derive(secret: str) -> Key:
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", secret):
+        raise AuditKeyError("An audit key must be 64 hexadecimal digits, as from `openssl rand -hex 32`.")
+    fingerprint, cipher, signing = (
+        hmac.digest(bytes.fromhex(secret), use, "sha256") for use in (b"fingerprint", b"encrypt", b"sign")
+    )
+    return Key(fingerprint.hex()[:16], AESGCM(cipher), signing)

@@ -1,0 +1,89 @@
+"""Writing and reading audit records. They hold hashes of request text, never the text, so it can be erased."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from datetime import UTC
+from typing import Any
+
+from cryptography.exceptions import InvalidTag
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+
+from classification.audit.entries import entry
+from classification.audit.keys import Key, ring, writing_key
+from classification.engine.terms import Json
+from classification.models import AuditRecord, Classification
+
+NONCE_BYTES = 12
+SYSTEM = "system"
+
+
+class Event(models.TextChoices):
+    CLASSIFICATION_AUDIT = "CLASSIFICATION_AUDIT"
+    OUTCOME_SETTLED = "OUTCOME_SETTLED"
+    REQUEST_HELD = "REQUEST_HELD"
+    REVIEW_DECISION = "REVIEW_DECISION"
+    AMBIGUITY_CHECK = "AMBIGUITY_CHECK"
+    POLICY_CHANGED = "POLICY_CHANGED"
+    CLIENT_CHANGED = "CLIENT_CHANGED"
+    KEY_CHANGED = "KEY_CHANGED"
+    DESTINATION_CHANGED = "DESTINATION_CHANGED"
+    USER_CHANGED = "USER_CHANGED"
+    MESSAGES_REPLAYED = "MESSAGES_REPLAYED"
+    TEXT_ERASED = "TEXT_ERASED"
+    EXPORT = "EXPORT"
+    AUDIT_KEY_ROTATED = "AUDIT_KEY_ROTATED"
+    AUDIT_PRUNED = "AUDIT_PRUNED"
+
+
+class Unreadable(Exception):
+    pass
+
+
+def write(event: Event, *, actor: str, about: Classification | None = None, **fields: Any) -> AuditRecord:
+    """Call this inside the transaction that makes the change."""
+    key = writing_key()
+    content: Json = entry("AUDIT", event, about) | {"actor": actor, "revision": about and about.revision} | fields
+    record = AuditRecord(
+        log_id=content["log_id"],
+        timestamp=content["timestamp"],
+        event=event,
+        classification_id=content["classification_id"],
+        revision=content["revision"],
+        key_id=key.id,
+    )
+    nonce = os.urandom(NONCE_BYTES)
+    plaintext = json.dumps(content, cls=DjangoJSONEncoder).encode()
+    record.ciphertext = nonce + key.cipher.encrypt(nonce, plaintext, header(record))
+    record.save()
+    return record
+
+
+def read(record: AuditRecord, keys: dict[str, Key]) -> Json:
+    if record.key_id not in keys:
+        raise Unreadable(f"it needs the key with fingerprint {record.key_id}")
+    sealed = bytes(record.ciphertext)
+    try:
+        plaintext = keys[record.key_id].cipher.decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], header(record))
+    except (InvalidTag, ValueError):
+        raise Unreadable("it was edited") from None
+    content: Json = json.loads(plaintext)
+    return content
+
+
+def opened(records: Iterable[AuditRecord]) -> Iterator[Json]:
+    """Records as auditors see them. One that cannot be read says so, and does not hide the rest."""
+    keys = ring()
+    for record in records:
+        try:
+            content = read(record, keys)
+        except Unreadable as error:
+            content = {"log_id": str(record.log_id), "event": record.event, "unreadable": str(error)}
+        yield {"sequence": record.sequence, **content, "seal": record.seal}
+
+
+def header(record: AuditRecord) -> bytes:
+    """The columns stored in clear. Encryption authenticates them, so they cannot be edited either."""
+    moment = record.timestamp.astimezone(UTC).isoformat()
+    return f"{record.log_id}|{moment}|{record.event}|{record.classification_id}|{record.revision}".encode()

@@ -1,0 +1,110 @@
+"""The engines that this process judges with: one for each policy, replaced when another version is activated."""
+
+import logging
+import threading
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+
+from classification.engine.judge import Engine
+from classification.engine.learned import encoder
+from classification.engine.learned.encoder import Encoder, EncoderUnavailable
+from classification.engine.learned.workshop import Progress, Workshop, silently
+from classification.engine.policy.definition import DEFAULT, Definition, define
+from classification.engine.policy.schema import Example
+from classification.errors import Refusal
+from classification.models import Label, PolicyVersion
+
+logger = logging.getLogger(__name__)
+
+_engines: dict[str, tuple[int | None, Engine]] = {}
+_loading = threading.Lock()
+
+
+def engine_for(name: str | None = None, *, progress: Progress = silently) -> Engine:
+    name = name or DEFAULT
+    active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "is_refit").first()
+    if active is None and name != DEFAULT:
+        raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
+    id, is_refit = active or (None, False)
+    if name in _engines and _engines[name][0] != id and is_refit:
+        # A refit only refines, so requests need not wait while a machine without it in its cache fits it again.
+        if not _loading.locked():
+            threading.Thread(target=_load_in_background, args=(name, id), daemon=True).start()
+    elif name not in _engines or _engines[name][0] != id:
+        # Requests wait for this: judging by the old version would ignore a rule that an admin has just added.
+        _load(name, id, progress)
+    return _engines[name][1]
+
+
+def _load(name: str, id: int | None, progress: Progress = silently) -> None:
+    with _loading:
+        if name not in _engines or _engines[name][0] != id:
+            definition = definition_of(PolicyVersion.objects.get(id=id)) if id else define()
+            _engines[name] = id, build(definition, progress=progress)
+
+
+def _load_in_background(name: str, id: int | None) -> None:
+    try:
+        _load(name, id)
+    finally:
+        connection.close()
+
+
+def categories_of(name: str) -> list[str]:
+    return list(engine_for(name).policy.categories)
+
+
+def build(definition: Definition, *, progress: Progress = silently) -> Engine:
+    return Engine(definition, Workshop(load_encoder()[0], settings.CACHE_FOLDER / "models", progress))
+
+
+def definition_of(version: PolicyVersion) -> Definition:
+    examples = [Example(text, label) for text, label in version.examples]
+    learned = sorted(Label.objects.exclude(text="").in_bulk(version.label_ids).values(), key=lambda label: label.id)
+    return define(version.name, version=version.version, config=version.config, examples=examples).taught(
+        [Example(label.text, label.category, is_private=True) for label in learned],
+        [label.text for label in learned if label.is_dangerous],
+    )
+
+
+@cache
+def load_encoder() -> tuple[Encoder | None, str | None]:
+    """The encoder, or why there is none."""
+    if settings.ENCODER == "off":
+        return None, "SLUICE_ENCODER is off"
+    try:
+        return Encoder(_encoder_folder()), None
+    except EncoderUnavailable as error:
+        return None, str(error)
+
+
+def download_encoder() -> None:
+    """Fetch the pinned revision unless it is here already, or the operator named a folder."""
+    folder = _encoder_folder()
+    absent = [name for name in (encoder.MODEL_FILE, encoder.TOKENIZER_FILE) if not (folder / name).exists()]
+    if settings.ENCODER or not absent:
+        return
+    from huggingface_hub import hf_hub_download  # Slow to import, and needed once.
+
+    try:
+        for name in absent:
+            hf_hub_download(encoder.REPOSITORY, name, revision=encoder.REVISION, local_dir=folder)
+    except Exception as error:  # Offline, a proxy, a full disk: Sluice runs without the encoder whichever it is.
+        logger.warning("Could not download %s: %s", encoder.REPOSITORY, error)
+
+
+def _encoder_folder() -> Path:
+    return (
+        Path(settings.ENCODER).expanduser()
+        if settings.ENCODER
+        else settings.CACHE_FOLDER / "encoder" / encoder.REVISION
+    )
+
+
+def forget() -> None:
+    """Free the memory of a process that has judged all it will."""
+    _engines.clear()
+    load_encoder.cache_clear()

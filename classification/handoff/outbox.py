@@ -1,0 +1,51 @@
+"""Putting messages on the queues, in the transaction of the change they announce."""
+
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from classification.engine.terms import Failure, Json, Priority, State
+from classification.handoff import push
+from classification.models import Classification, Destination, Message, Queue
+from classification.results import standing_of
+
+ROUTES = {
+    State.CLASSIFIED: (Queue.DECOMPOSITION, Message.Type.CLASSIFIED),
+    State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
+    State.REJECTED: (Queue.ERRORS, Message.Type.REJECTED),
+}
+
+
+def announce(classification: Classification, *, before: Json | None = None) -> None:
+    """Queue the messages for where the request now stands. `before` is the outcome that this one replaces."""
+    if not classification.enforced:
+        return
+    if before and before["state"] == State.CLASSIFIED:
+        unsent = classification.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT)
+        unsent.update(state=Message.State.DROPPED, due_at=None)
+        if classification.outcome_state != State.CLASSIFIED:
+            _enqueue(classification, Queue.DECOMPOSITION, Message.Type.WITHDRAWN, Priority.IMMEDIATE)
+
+    priority = Priority((classification.hold or classification.verdict)["routing_priority"])
+    if classification.outcome:
+        _enqueue(classification, *ROUTES[classification.outcome["state"]], priority)
+    elif classification.hold and classification.hold["next_system"] == Queue.HUMAN_REVIEW:
+        _enqueue(classification, Queue.HUMAN_REVIEW, Message.Type.ESCALATED, priority)
+    if classification.failure_code == Failure.UNCLARIFIED_INPUT:
+        _enqueue(classification, Queue.CLARIFICATION, Message.Type.REJECTED, priority)
+
+
+def _enqueue(classification: Classification, queue: Queue, type: Message.Type, priority: Priority) -> None:
+    destination = Destination.objects.filter(queue=queue).first()
+    # A pushed message is born leased: this process tries it first, and the workers take over only if that never ends.
+    message = classification.messages.create(
+        queue=queue,
+        type=type,
+        rank=priority.rank,
+        revision=classification.revision,
+        standing=standing_of(classification),
+        due_at=timezone.now() + push.LEASE if destination else timezone.now(),
+    )
+    if destination:
+        transaction.on_commit(partial(push.start_first_attempt, message, destination), robust=True)

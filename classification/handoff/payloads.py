@@ -1,0 +1,68 @@
+"""What a consumer receives. Built when sent, so that request text is stored once and erasing it reaches everywhere."""
+
+from classification.engine.terms import Json
+from classification.models import Message, Queue
+from classification.results import result
+
+
+def payload(message: Message) -> Json:
+    classification = message.classification
+    full = result(classification, message.standing)
+    return {
+        "classification_id": full["classification_id"],
+        "revision": message.revision,
+        "client": classification.client.name,
+        "metadata": classification.metadata,
+        "result": full,
+        "earlier_inputs": classification.context.get("earlier_texts", []),
+        "clarification_questions_asked": classification.context.get("questions", []),
+        "clarification_responses": classification.context.get("answers", []),
+        **_for_queue(message, full),
+    }
+
+
+def _for_queue(message: Message, full: Json) -> Json:
+    classification = message.classification
+    hold, outcome = message.standing["hold"], message.standing["outcome"]
+    labels = outcome or hold
+    match Queue(message.queue):
+        case Queue.DECOMPOSITION if message.type == Message.Type.WITHDRAWN:
+            # No text and no labels, so that a consumer which ignores `type` has nothing to act on.
+            return {"withdrawal_reason": outcome["reason"] if outcome else hold["escalation_reason"]}
+        case Queue.DECOMPOSITION:
+            return {
+                "primary_category": labels["primary_category"],
+                "secondary_tags": labels["secondary_tags"],
+                "complexity_level": labels["complexity_level"],
+                "risk_level": labels["risk_level"],
+                "confidence_score": full["confidence_score"],
+                "clarified_input": classification.text,
+                "routing_priority": (hold or full)["routing_priority"],
+            }
+        case Queue.CLARIFICATION:
+            return {
+                "clarification_trigger": outcome["reason"],
+                "candidate_categories": full["candidate_categories"],
+                "missing_elements": full.get("missing_elements", []),
+                "suggested_questions": outcome["questions"],
+                "previous_clarification_id": full["clarification_id"],
+            }
+        case Queue.HUMAN_REVIEW:
+            return {
+                "escalation_reason": hold["escalation_reason"],
+                "confidence_score": full["confidence_score"],
+                "risk_level": labels["risk_level"],
+                "candidate_categories": full["candidate_categories"],
+                "clarified_input": classification.text,
+                "classification_attempt": {
+                    name: labels[name] for name in ("primary_category", "secondary_tags", "complexity_level")
+                },
+                "routing_priority": hold["routing_priority"],
+                "review_url": hold["review_url"],
+            }
+        case Queue.ERRORS:
+            return {
+                "rejection_reason": outcome["reason"],
+                "original_input": classification.original_text,
+                "error_details": full.get("error_details") or {"field": None, "cause": full["user_message"]},
+            }

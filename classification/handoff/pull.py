@@ -1,0 +1,34 @@
+"""Queues without a destination: consumers take messages under a lease and acknowledge them."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from classification.engine.terms import Json
+from classification.errors import Conflict
+from classification.handoff import leasing
+from classification.handoff.payloads import payload
+from classification.models import Attempt, Client, Destination, Message
+
+
+def pull(queue: str, *, limit: int, lease: timedelta) -> list[Json]:
+    if Destination.objects.filter(queue=queue).exists():
+        raise Conflict("QUEUE_IS_PUSHED", f"The {queue} queue has a destination, so it is pushed, not pulled.")
+    messages = leasing.take(queue, limit=limit, lease=lease)
+    return [{"id": str(message.id), "type": message.type, "data": payload(message)} for message in messages]
+
+
+@transaction.atomic
+def acknowledge(queue: str, ids: Collection[UUID], *, consumer: Client) -> int:
+    """Return how many were newly acknowledged. Repeats, and ids that were never handed out, change nothing."""
+    handed_out = Message.objects.filter(queue=queue, id__in=ids, attempted_at__isnull=False, delivered_at=None)
+    messages = list(handed_out.select_for_update().order_by("id"))
+    leasing.mark_delivered(messages)
+    Attempt.objects.bulk_create(
+        Attempt(message=message, started_at=timezone.now(), succeeded=True, detail=f"Acknowledged by {consumer}")
+        for message in messages
+    )
+    return len(messages)

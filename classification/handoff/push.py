@@ -1,0 +1,127 @@
+"""Queues with a destination: a first attempt straight after commit, then retries, parking and recovery."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import partial
+
+from django.db import close_old_connections, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from classification import failures
+from classification.audit import events, trail
+from classification.engine.terms import Failure
+from classification.handoff import leasing, webhook
+from classification.models import Attempt, Destination, FailureLog, Message, Queue
+from classification.results import MAX_RETRIES, RETRY_AFTER_MS
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=2 * webhook.TIMEOUT_SECONDS)
+RETRY_AFTER = timedelta(milliseconds=RETRY_AFTER_MS)
+SENDERS = 8
+DRAIN_SECONDS = 5
+
+# Each queue has senders of its own, so a slow destination delays no other.
+_senders = {queue: ThreadPoolExecutor(SENDERS, thread_name_prefix=queue) for queue in Queue.values}
+_free_senders = {queue: threading.BoundedSemaphore(SENDERS) for queue in Queue.values}
+
+
+def start_first_attempt(message: Message, destination: Destination) -> None:
+    """Send without making the caller wait. With every sender busy, leave the message to the workers."""
+    if _free_senders[message.queue].acquire(blocking=False):
+        _senders[message.queue].submit(_first_attempt, message, destination)
+    else:
+        with transaction.atomic():
+            Message.objects.filter(pk=message.pk, state=Message.State.PENDING).update(due_at=timezone.now())
+
+
+def _first_attempt(message: Message, destination: Destination) -> None:
+    try:
+        _record(destination, [(message, webhook.send(message, destination))])
+    except Exception:
+        logger.exception("Could not record a delivery attempt. The message goes out again when its lease ends.")
+    finally:
+        _free_senders[message.queue].release()
+        close_old_connections()
+
+
+def has_due(queue: str) -> bool:
+    return Destination.objects.filter(queue=queue).exists() and leasing.due(queue).exists()
+
+
+def drain(queue: str) -> None:
+    """Send what is due for a few seconds."""
+    deadline = time.monotonic() + DRAIN_SECONDS
+    while time.monotonic() < deadline:
+        destination = Destination.objects.filter(queue=queue).first()
+        if not destination or not (messages := leasing.take(queue, limit=SENDERS, lease=LEASE)):
+            return
+        replies = _senders[queue].map(partial(webhook.send, destination=destination), messages)
+        _record(destination, list(zip(messages, replies, strict=True)))
+
+
+@transaction.atomic
+def probe() -> None:
+    """Try one parked message on each queue, so that recovery is noticed even with no new traffic."""
+    for queue in Destination.objects.values_list("queue", flat=True):
+        if oldest := _resting(queue).filter(attempted_at__lte=timezone.now()).order_by("attempted_at").first():
+            _resting(queue).filter(pk=oldest.pk).update(due_at=timezone.now())
+
+
+@transaction.atomic
+def replay(messages: QuerySet[Message], *, actor: str) -> int:
+    """Send parked or delivered messages again, except a go-ahead that a later revision has overtaken."""
+    overtaken = messages.filter(type=Message.Type.CLASSIFIED, revision__lt=F("classification__revision"))
+    chosen = messages.filter(state__in=[Message.State.PARKED, Message.State.DELIVERED]).exclude(pk__in=overtaken)
+    ids = list(chosen.values_list("id", flat=True))
+    Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED).update(
+        state=Message.State.PENDING, failures=0, due_at=timezone.now(), delivered_at=None
+    )
+    trail.write(trail.Event.MESSAGES_REPLAYED, actor=actor, message_ids=ids)
+    return len(ids)
+
+
+@transaction.atomic
+def _record(destination: Destination, replies: Sequence[tuple[Message, webhook.Reply]]) -> None:
+    Attempt.objects.bulk_create(
+        Attempt(message=message, started_at=r.started_at, succeeded=r.succeeded, detail=r.detail, ms=r.ms)
+        for message, r in replies
+    )
+    if delivered := [message for message, reply in replies if reply.succeeded]:
+        leasing.mark_delivered(delivered)
+        if destination.failing_since or any(message.state == Message.State.PARKED for message in delivered):
+            Destination.objects.filter(pk=destination.pk).update(failing_since=None)
+            _resting(destination.queue).update(due_at=F("attempted_at") + RETRY_AFTER)
+    for message, reply in replies:
+        if not reply.succeeded:
+            _record_failure(message, destination, reply)
+
+
+def _record_failure(message: Message, destination: Destination, reply: webhook.Reply) -> None:
+    # A parked message that fails again says nothing new: the receiver may refuse just that one.
+    if message.state == Message.State.PENDING:
+        Destination.objects.filter(pk=destination.pk, failing_since=None).update(failing_since=timezone.now())
+    if not message.failure_log_id:
+        message.failure_log = failures.log_failure(message.classification, Failure.SYSTEM_OVERLOAD)
+        problem = f"Delivery to {message.queue} failed: {reply.detail}"
+        transaction.on_commit(partial(events.failed, message.classification, Failure.SYSTEM_OVERLOAD, problem))
+    parks = message.failures >= MAX_RETRIES
+    Message.objects.filter(pk=message.pk, state__in=Message.UNSENT).update(
+        failures=F("failures") + 1,
+        failure_log=message.failure_log_id,
+        state=Message.State.PARKED if parks else Message.State.PENDING,
+        due_at=None if parks else timezone.now() + max(RETRY_AFTER, reply.retry_after),
+        # Probes and recovery count from here, so a parked message honours Retry-After too.
+        attempted_at=timezone.now() + reply.retry_after,
+    )
+    if parks and message.failure_log_id:
+        FailureLog.objects.filter(pk=message.failure_log_id).update(recovery_successful=False)
+
+
+def _resting(queue: str) -> QuerySet[Message]:
+    return Message.objects.filter(queue=queue, state=Message.State.PARKED, due_at=None)

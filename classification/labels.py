@@ -1,0 +1,72 @@
+"""What reviewers have taught. A label applies at once to its own request's twins, and to the rest after a refit."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, QuerySet
+from django.utils import timezone
+
+from classification.engine import precedents
+from classification.engine.terms import Json, Risk
+from classification.engine.verdict import Precedent
+from classification.models import Classification, Label, LabelKey
+
+# "Yes, do that" means something else in every conversation.
+FEWEST_WORDS = 2
+
+
+def teach(classification: Classification, *, category: str | None, risk: Risk | None) -> None:
+    withdraw(classification)
+    text = _whole_text(classification)
+    wording = precedents.wording_of(text)
+    leans_on_history = classification.context.get("history") and len(wording) <= 2 * FEWEST_WORDS
+    if (category or risk) and len(wording) >= FEWEST_WORDS and not leans_on_history:
+        label = Label.objects.create(
+            classification=classification,
+            policy=classification.policy,
+            text=text,
+            category=category or "",
+            risk=risk or "",
+        )
+        LabelKey.objects.bulk_create(LabelKey(label=label, key=key) for key in precedents.keys_of(wording))
+
+
+def withdraw(classification: Classification, *, erase: bool = False) -> None:
+    LabelKey.objects.filter(label__classification=classification).delete()
+    classification.labels.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
+    if erase:
+        classification.labels.update(text="")
+
+
+def teaching(policy: str) -> QuerySet[Label]:
+    return Label.objects.filter(policy=policy, withdrawn_at=None)
+
+
+def as_examples(policy: str) -> Iterator[Json]:
+    """Rows that `load_policy --examples` reads."""
+    for text, category in (
+        teaching(policy).exclude(category="").order_by("id").values_list("text", "category").iterator()
+    ):
+        yield {"text": text, "category": category}
+
+
+def precedent_for(classification: Classification) -> Precedent | None:
+    text = _whole_text(classification)
+    wording = precedents.wording_of(text)
+    sharing = LabelKey.objects.filter(key__in=precedents.keys_of(wording), label__policy=classification.policy)
+    ids = [
+        row["label"] for row in sharing.values("label").annotate(shared=Count("id")).order_by("-shared", "-label")[:20]
+    ]
+    near = [
+        label
+        for label in Label.objects.filter(id__in=ids)
+        if precedents.is_nearly_identical(wording, precedents.wording_of(label.text))
+    ]
+    if not near:
+        return None
+    deciding = max(near, key=lambda label: (bool(label.category), label.text == text, label.id))
+    return Precedent(deciding.category or None, Risk.highest(label.risk for label in near), deciding.text == text)
+
+
+def _whole_text(classification: Classification) -> str:
+    context = classification.context
+    return "\n".join([*context.get("earlier_texts", ()), classification.text, *context.get("answers", ())])

@@ -1,0 +1,27 @@
+from classification.models.audit import AuditHead, AuditKey, AuditRecord
+from classification.models.classifications import AmbiguityCheck, Classification, DecidedBy, FailureLog
+from classification.models.clients import ApiKey, Client, Scope
+from classification.models.leases import Lease
+from classification.models.outbox import Attempt, Destination, Message, Queue
+from classification.models.policies import Label, LabelKey, PolicyVersion
+
+__all__ = [
+    "AmbiguityCheck",
+    "ApiKey",
+    "Attempt",
+    "AuditHead",
+    "AuditKey",
+    "AuditRecord",
+    "Classification",
+    "Client",
+    "DecidedBy",
+    "Destination",
+    "FailureLog",
+    "Label",
+    "LabelKey",
+    "Lease",
+    "Message",
+    "PolicyVersion",
+    "Queue",
+    "Scope",
+]

@@ -1,0 +1,119 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from classification.engine.terms import Complexity, Failure, Priority, Reason, Risk, State
+from classification.models.clients import Client
+from classification.models.fields import choices
+
+
+class DecidedBy(models.TextChoices):
+    CLASSIFIER = "classifier"
+    LLM = "llm", "LLM"
+    REVIEWER = "reviewer"
+    CALLER = "caller"
+    EXPIRY = "expiry"
+    OBSERVE = "observe"
+
+
+class Classification(models.Model):
+    """One round of one request: what came in, the verdict, and where it stands now."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    created_at = models.DateTimeField(default=timezone.now)
+    client = models.ForeignKey(Client, models.PROTECT, db_index=False)
+    enforced = models.BooleanField(default=True)
+    policy = models.CharField(max_length=200)
+    requester = models.CharField(max_length=200, blank=True)
+
+    text = models.TextField(blank=True)
+    original_text = models.TextField(blank=True)
+    context = models.JSONField(default=dict, help_text="History, earlier rounds, questions and answers.")
+    metadata = models.JSONField(default=dict)
+    min_risk = models.CharField(max_length=10, blank=True, choices=choices(Risk))
+    expires_at = models.DateTimeField(null=True)
+    input_hash = models.CharField(max_length=64, db_index=True)
+    erased_at = models.DateTimeField(null=True)
+
+    clarification_id = models.UUIDField(null=True)
+    use = models.PositiveIntegerField(null=True, help_text="Counts uses of the clarification id. F01-F03 are none.")
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="Recognises a repeated submission.")
+    previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="next_rounds")
+    chain_id = models.UUIDField(db_index=True, help_text="The id of the exchange's first round.")
+    chain_hold = models.CharField(
+        max_length=10,
+        blank=True,
+        choices=choices(Priority),
+        help_text="Set once held for risk or denied: later rounds go to a person at this priority.",
+    )
+
+    # The verdict never changes. The columns repeat the parts of it that are filtered and counted.
+    verdict = models.JSONField()
+    state = models.CharField(max_length=20, choices=choices(State))
+    reason = models.CharField(max_length=40, blank=True, choices=choices(Reason))
+    category = models.CharField(max_length=200, blank=True)
+    complexity = models.CharField(max_length=20, blank=True, choices=choices(Complexity))
+    risk = models.CharField(max_length=10, blank=True, choices=choices(Risk))
+    confidence = models.FloatField(null=True)
+    probability = models.FloatField(null=True)
+    failure_code = models.CharField(max_length=3, blank=True, choices=choices(Failure))
+    processing_ms = models.FloatField()
+
+    revision = models.PositiveIntegerField(default=1)
+    ladder = models.JSONField(default=list)
+    hold = models.JSONField(null=True, help_text="The latest escalation, as callers see it.")
+    outcome = models.JSONField(null=True)
+    outcome_state = models.CharField(max_length=20, blank=True, choices=choices(State))
+    decided_by = models.CharField(max_length=10, blank=True, choices=DecidedBy)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["clarification_id", "client", "use"], name="one_result_for_each_use"),
+        ]
+        indexes = [
+            models.Index(fields=["created_at", "id"], name="classification_age"),
+            models.Index(fields=["client", "created_at"], name="classification_client_age"),
+            models.Index(fields=["created_at"], condition=models.Q(erased_at=None), name="classification_with_text"),
+        ]
+        permissions = [("erase_text", "Can erase a request's text")]
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+    @property
+    def is_held(self) -> bool:
+        return self.outcome is None
+
+    @property
+    def awaits_clarification(self) -> bool:
+        return self.outcome_state == State.NEEDS_CLARIFICATION and not self.next_rounds.exists()
+
+
+class FailureLog(models.Model):
+    failure_id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    classification = models.ForeignKey(Classification, models.PROTECT, related_name="failures")
+    timestamp = models.DateTimeField(default=timezone.now, db_index=True)
+    failure_code = models.CharField(max_length=3, choices=choices(Failure))
+    failure_type = models.CharField(max_length=40)
+    input_hash = models.CharField(max_length=64)
+    recovery_action = models.CharField(max_length=40)
+    recovery_successful = models.BooleanField(null=True, help_text="Unknown until the request or delivery ends.")
+
+    def __str__(self) -> str:
+        return f"{self.failure_code} {self.failure_type}"
+
+
+class AmbiguityCheck(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    client = models.ForeignKey(Client, models.PROTECT)
+    input = models.JSONField()
+    input_hash = models.CharField(max_length=64, db_index=True)
+    output = models.JSONField()
+    violations = models.JSONField(help_text="What the validator found wrong. Empty when the assessment passed.")
+    action = models.CharField(max_length=10, choices=[("route", "Route"), ("clarify", "Clarify")])
+    erased_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.id)

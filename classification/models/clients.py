@@ -1,0 +1,52 @@
+import hashlib
+
+from django.db import models
+from django.utils import timezone
+
+
+class Scope(models.TextChoices):
+    SUBMIT = "submit"
+    CONSUME = "consume"
+    METRICS = "metrics"
+
+
+class Client(models.Model):
+    """One upstream or downstream system."""
+
+    name = models.CharField(max_length=100, unique=True)
+    observing = models.BooleanField(
+        default=False, help_text="Judge and store this client's requests, but let them all through."
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def actor(self) -> str:
+        return f"client:{self.name}"
+
+
+class ApiKey(models.Model):
+    DEFAULT_PER_MINUTE = 12_000
+
+    client = models.ForeignKey(Client, models.PROTECT, related_name="keys")
+    prefix = models.CharField(max_length=16, editable=False, help_text="The key's first characters.")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    scopes = models.JSONField(editable=False)
+    per_minute = models.PositiveIntegerField(default=DEFAULT_PER_MINUTE)
+    window_started_at = models.DateTimeField("last used", null=True, editable=False)
+    used_in_window = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+    @staticmethod
+    def digest_of(key: str) -> str:
+        # Keys are 256 random bits, so a slow password hash would add latency and no safety.
+        return hashlib.sha256(key.encode()).hexdigest()

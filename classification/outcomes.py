@@ -1,0 +1,49 @@
+"""Where a request stands now, as opposed to what the classifier first said."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from classification.engine.terms import Complexity, Json, Reason, Risk, State
+from classification.models import Classification, DecidedBy
+
+LABELS = ("primary_category", "secondary_tags", "complexity_level", "risk_level")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    state: State
+    decided_by: DecidedBy
+    reviewer: str | None = None
+    decided_at: datetime = field(default_factory=timezone.now)
+    reason: Reason | None = None
+    note: str | None = None
+    questions: tuple[str, ...] = ()
+    primary_category: str | None
+    secondary_tags: tuple[str, ...]
+    complexity_level: Complexity | None
+    risk_level: Risk | None
+
+    @classmethod
+    def of(cls, classification: Classification, *, state: State, decided_by: DecidedBy, **fields: Any) -> "Outcome":
+        """An outcome that keeps the request's labels, except those given."""
+        return cls(state=state, decided_by=decided_by, **current_labels(classification) | fields)
+
+    def as_json(self) -> Json:
+        return asdict(self) | {
+            "decided_at": timestamp(self.decided_at),
+            "questions": list(self.questions),
+            "secondary_tags": list(self.secondary_tags),
+        }
+
+
+def current_labels(classification: Classification) -> Json:
+    """Category, tags, complexity and risk as last decided. A hold carries them, so escalating forgets no override."""
+    source = classification.outcome or classification.hold or classification.verdict
+    return {name: source[name] for name in LABELS}
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,80 @@
+"""Storing and activating policies."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Max
+
+from classification import engines
+from classification.audit import trail
+from classification.engine.evaluation.regressions import failed_regressions
+from classification.engine.learned.workshop import Progress, silently
+from classification.engine.policy.definition import DEFAULT, PolicyError
+from classification.engine.policy.schema import Example
+from classification.engine.terms import Json
+from classification.models import PolicyVersion
+
+
+def load_policy(
+    name: str,
+    *,
+    config: Json | None,
+    examples: Sequence[Example] | None,
+    actor: str,
+    activate_now: bool = True,
+    progress: Progress = silently,
+) -> PolicyVersion:
+    """Whichever of `config` and `examples` is None carries over from the active version."""
+    current = PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion()
+    version = PolicyVersion(
+        name=name,
+        version=0,
+        config=current.config if config is None else config,
+        examples=current.examples if examples is None else [[example.text, example.label] for example in examples],
+        label_ids=current.label_ids,
+        created_by=actor,
+    )
+    version.clean_fields(exclude=["config", "examples"])
+    # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
+    if failures := failed_regressions(engines.build(engines.definition_of(version), progress=progress)):
+        raise PolicyError(f"a regression case fails: {failures[0]}")
+    with transaction.atomic():
+        store(version)
+        if activate_now:
+            activate(version, actor=actor)
+    return version
+
+
+@transaction.atomic
+def store(version: PolicyVersion) -> None:
+    latest = PolicyVersion.objects.filter(name=version.name).aggregate(latest=Max("version"))["latest"]
+    if latest is None and version.name == DEFAULT:
+        # The built-in policy gets a row of its own, so that there is something to roll back to.
+        PolicyVersion.objects.create(name=DEFAULT, version=0, created_by="built in")
+    version.version = (latest or 0) + 1
+    version.save()
+    trail.write(
+        trail.Event.POLICY_CHANGED,
+        actor=version.created_by,
+        change="stored",
+        policy=version.name,
+        after=version.version,
+    )
+
+
+@transaction.atomic
+def activate(version: PolicyVersion, *, actor: str) -> None:
+    """Running processes switch with their next request. Activating an older version is a rollback."""
+    siblings = PolicyVersion.objects.filter(name=version.name)
+    before = next((v.version for v in siblings.select_for_update().only("version", "is_active") if v.is_active), None)
+    siblings.filter(is_active=True).update(is_active=False)
+    siblings.filter(pk=version.pk).update(is_active=True)
+    version.is_active = True
+    trail.write(
+        trail.Event.POLICY_CHANGED,
+        actor=actor,
+        change="activated",
+        policy=version.name,
+        before=before,
+        after=version.version,
+    )

@@ -1,0 +1,98 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from classification.engine.terms import Priority, Reason
+from classification.models import Classification, Client
+from classification.models.fields import choices
+
+
+class Claimable(models.Model):
+    """Work that one reviewer at a time has open, under a lease."""
+
+    closed_at = models.DateTimeField(null=True)
+    claimed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    claimed_until = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_claimed(self) -> bool:
+        return self.claimed_by is not None and self.claimed_until is not None and self.claimed_until > timezone.now()
+
+
+class EscalationQuerySet(models.QuerySet["Escalation"]):
+    def open(self) -> "EscalationQuerySet":
+        return self.filter(closed_at=None)
+
+    def queue(self) -> "EscalationQuerySet":
+        """What waits for a person: immediate, then high with risk holds first, then by age."""
+        return self.open().filter(handler=Escalation.Handler.HUMAN_REVIEW).order_by("rank", "created_at")
+
+
+class Escalation(Claimable):
+    """One stretch of time during which a request is held."""
+
+    class Handler(models.TextChoices):
+        LLM = "llm", "LLM"
+        HUMAN_REVIEW = "human_review"
+
+    class Rank(models.IntegerChoices):
+        IMMEDIATE = 0
+        RISK_HOLD = 1
+        OTHER = 2
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    classification = models.ForeignKey(Classification, models.PROTECT, related_name="escalations")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    reason = models.CharField(max_length=40, choices=choices(Reason))
+    priority = models.CharField(max_length=10, choices=choices(Priority))
+    rank = models.PositiveSmallIntegerField(choices=Rank)
+    handler = models.CharField(max_length=20, choices=Handler)
+    requested_by = models.ForeignKey(Client, models.PROTECT, null=True, db_index=False, related_name="+")
+    request_note = models.TextField(blank=True, help_text="Why a caller or consumer asked for a person.")
+
+    due_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    alert_at = models.DateTimeField(null=True, help_text="When reviewers are next e-mailed about it.")
+
+    objects = EscalationQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["classification"], condition=models.Q(closed_at=None), name="one_open_escalation"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["rank", "created_at"], condition=models.Q(closed_at=None), name="escalation_queue"),
+            models.Index(fields=["expires_at"], condition=models.Q(closed_at=None), name="escalation_expiry"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.reason} on {self.classification_id}"
+
+    @property
+    def is_risk_hold(self) -> bool:
+        return self.rank != self.Rank.OTHER
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_at <= timezone.now()
+
+
+class UncompletableTask(models.Model):
+    output_id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    generated_at = models.DateTimeField(default=timezone.now, db_index=True)
+    client = models.ForeignKey(Client, models.PROTECT, null=True)
+    task_id = models.CharField(max_length=200)
+    reason = models.TextField(blank=True)
+    kind = models.CharField(max_length=20)
+    suggestions = models.JSONField()
+    risk_warnings = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.task_id

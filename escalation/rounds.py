@@ -1,0 +1,125 @@
+"""How a submission relates to earlier ones: a repeat, the next round of an exchange, or something new."""
+
+import json
+import uuid
+
+from classification import labels
+from classification.audit.entries import sha256
+from classification.engine.admission import HISTORY_TURNS, Submission
+from classification.engine.terms import Priority, Risk, State
+from classification.engine.verdict import Request, Turn
+from classification.errors import Conflict, Refusal
+from classification.models import Classification, Client
+
+MOST_REMEMBERED = 10
+
+
+def fingerprint(submission: Submission) -> str:
+    """Equal for the same input: every field but the timestamps and the caller's metadata."""
+    fields = submission.model_dump(
+        mode="json", exclude={"clarification_timestamp", "expires_at", "metadata"}, exclude_defaults=True
+    )
+    return sha256(json.dumps(fields, sort_keys=True))
+
+
+def uses_of(client: Client, clarification_id: uuid.UUID | None) -> list[Classification]:
+    """Every result stored under the id, oldest first."""
+    uses = Classification.objects.filter(client=client, clarification_id=clarification_id, use__isnull=False)
+    return list(uses.order_by("use"))
+
+
+def previous_round(client: Client, submission: Submission, uses: list[Classification]) -> Classification | None:
+    if uses and not uses[-1].awaits_clarification:
+        raise Conflict(
+            "CLARIFICATION_ID_REUSED",
+            "This clarification_id came before with other input, and is not awaiting clarification.",
+            field="clarification_id",
+            classification_id=str(uses[-1].id),
+        )
+    named = submission.previous_classification_id
+    if uses:
+        if named and named not in [use.id for use in uses]:
+            # Following either chain alone would lose the other's holds.
+            raise Conflict(
+                "TWO_EXCHANGES",
+                "clarification_id and previous_classification_id belong to different exchanges.",
+                field="previous_classification_id",
+            )
+        return uses[-1]
+    previous = Classification.objects.filter(client=client, id=named).first() if named else None
+    if named and not previous:
+        raise Refusal(
+            "UNKNOWN_PREVIOUS",
+            "previous_classification_id names no result of this client.",
+            field="previous_classification_id",
+        )
+    return previous
+
+
+def first_round(client: Client, submission: Submission) -> Classification:
+    """Not yet judged or saved."""
+    id = uuid.uuid4()
+    return Classification(
+        id=id,
+        chain_id=id,
+        client=client,
+        enforced=not client.observing,
+        policy=submission.policy or "",
+        requester=submission.requester or "",
+        text=submission.clarified_input,
+        original_text=submission.original_input,
+        input_hash=sha256(submission.clarified_input),
+        context={
+            "history": [turn.model_dump() for turn in submission.history],
+            "earlier_texts": [],
+            "questions": submission.questions,
+            "answers": submission.answers,
+        },
+        metadata=submission.metadata,
+        min_risk=submission.min_risk or "",
+        expires_at=submission.expires_at,
+        clarification_id=submission.clarification_id,
+        fingerprint=fingerprint(submission),
+    )
+
+
+def continue_from(previous: Classification, current: Classification) -> None:
+    """Make `current` the round after `previous`, carrying the whole exchange."""
+    current.previous, current.chain_id = previous, previous.chain_id
+    current.requester = previous.requester or current.requester
+    current.policy = current.policy or previous.policy
+    current.metadata = previous.metadata | current.metadata
+    current.expires_at = current.expires_at or previous.expires_at
+    current.min_risk = Risk.highest([previous.min_risk, current.min_risk]) or ""
+
+    asked = (previous.outcome or {}).get("questions") or []
+    carried = {
+        "earlier_texts": [] if previous.text in ("", current.text) else [previous.text],
+        "questions": asked[:1],
+        "answers": [],
+    }
+    for name, added in carried.items():
+        merged = [*previous.context.get(name, []), *added, *current.context[name]]
+        current.context[name] = list(dict.fromkeys(merged))
+    current.context["earlier_texts"] = current.context["earlier_texts"][-MOST_REMEMBERED:]
+    current.context["history"] = (current.context["history"] or previous.context.get("history", []))[-HISTORY_TURNS:]
+
+
+def request_of(classification: Classification) -> Request:
+    """What the engine is asked about a round."""
+    context = classification.context
+    earlier = Classification.objects.filter(chain_id=classification.chain_id, created_at__lt=classification.created_at)
+    chain = list(earlier.values_list("chain_hold", "outcome_state")) if classification.previous_id else []
+    marks = {mark for mark, _ in chain}
+    return Request(
+        text=classification.text,
+        original=classification.original_text,
+        history=tuple(Turn(**turn) for turn in context.get("history", ())),
+        earlier_texts=tuple(context.get("earlier_texts", ())),
+        questions=tuple(context.get("questions", ())),
+        answers=tuple(context.get("answers", ())),
+        returns=sum(state == State.NEEDS_CLARIFICATION for _, state in chain),
+        min_risk=Risk(classification.min_risk) if classification.min_risk else None,
+        earlier_hold=next((priority for priority in Priority if priority in marks), None),
+        precedent=labels.precedent_for(classification),
+    )
