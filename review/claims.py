@@ -1,0 +1,56 @@
+"""One reviewer at a time. A claim is a lease, so one that is abandoned frees itself."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import TypeVar
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from classification.models import Classification
+from escalation.models import Escalation
+from review import people, spot_checks
+from review.models import SpotCheck
+
+LEASE = timedelta(minutes=5)
+
+Item = Escalation | SpotCheck
+ItemT = TypeVar("ItemT", Escalation, SpotCheck)
+
+
+def open_item(classification: Classification) -> Item | None:
+    return (
+        classification.escalations.open().first() or spot_checks.waiting().filter(classification=classification).first()
+    )
+
+
+@transaction.atomic
+def claim(item: Item, reviewer: User) -> bool:
+    """Of any number of reviewers who try at once, the conditional update lets one through."""
+    row = type(item).objects.filter(Q(pk=item.pk), _free_for(reviewer), closed_at=None)
+    won = row.update(claimed_by=reviewer, claimed_until=timezone.now() + LEASE) == 1
+    item.refresh_from_db(fields=["claimed_by", "claimed_until", "closed_at"])
+    return won
+
+
+@transaction.atomic
+def release_all(reviewer: User, *, keep: Item | None = None) -> None:
+    for model in (Escalation, SpotCheck):
+        held = model.objects.filter(claimed_by=reviewer)
+        (held.exclude(Q(pk=keep.pk)) if isinstance(keep, model) else held).update(claimed_by=None, claimed_until=None)
+
+
+def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[str] = ()) -> ItemT | None:
+    """The first item that nobody else has open and that this reviewer is allowed to release."""
+    available = queue.filter(_free_for(reviewer)).exclude(classification_id__in=skipping)
+    for item in available.select_related("classification")[:200]:
+        is_own_risk = item.classification.chain_hold and people.asked_for(reviewer, item.classification)
+        if not is_own_risk and claim(item, reviewer):
+            return item
+    return None
+
+
+def _free_for(reviewer: User) -> Q:
+    return Q(claimed_by=None) | Q(claimed_by=reviewer) | Q(claimed_until__lte=timezone.now())

@@ -1,0 +1,78 @@
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django import forms
+
+from classification.engine.terms import Complexity, Json, Reason, Risk
+from classification.models.fields import choices
+from review.decisions import Action, Ruling
+
+PICKED = "Picked among the candidates."
+
+
+class DecisionForm(forms.Form):
+    """Checks what was sent. Whether the decision is allowed is for `decisions.decide` to say."""
+
+    revision = forms.IntegerField()
+    action = forms.ChoiceField(choices=Action.choices, required=False)
+    pick = forms.ChoiceField(required=False)
+    primary_category = forms.ChoiceField(required=False)
+    secondary_tags = forms.MultipleChoiceField(required=False)
+    complexity_level = forms.ChoiceField(choices=choices(Complexity), required=False)
+    risk_level = forms.ChoiceField(choices=choices(Risk), required=False)
+    note = forms.CharField(max_length=2000, required=False)
+    question = forms.CharField(max_length=1000, required=False)
+    confirmed = forms.BooleanField(required=False)
+
+    def __init__(self, data: Any, *, categories: Iterable[str], labels: Json) -> None:
+        super().__init__(data)
+        self.labels = labels
+        options = [(name, name) for name in categories]
+        for name in ("pick", "primary_category", "secondary_tags"):
+            field = self.fields[name]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = options
+
+    def clean(self) -> None:
+        if not self.cleaned_data.get("action") and not self.cleaned_data.get("pick"):
+            raise forms.ValidationError("Choose what to do.")
+        if len(self.cleaned_data.get("secondary_tags", ())) > 3:
+            raise forms.ValidationError("Choose at most three tags.")
+
+    def ruling(self) -> Ruling:
+        sent = self.cleaned_data
+        action = Action.OVERRIDE if sent["pick"] else Action(sent["action"])
+        changes = {name: sent[name] for name in ("complexity_level", "risk_level") if sent[name]}
+        if action is Action.OVERRIDE:
+            category = sent["pick"] or sent["primary_category"] or self.labels["primary_category"]
+            tags = self.labels["secondary_tags"] if sent["pick"] else sent["secondary_tags"]
+            changes |= {"primary_category": category, "secondary_tags": [tag for tag in tags if tag != category]}
+        note = sent["note"] or (PICKED if sent["pick"] else "")
+        return Ruling(
+            action, changes if action is not Action.APPROVE else {}, note, sent["question"], sent["confirmed"]
+        )
+
+
+class BulkForm(forms.Form):
+    action = forms.ChoiceField(choices=[(action, action) for action in (Action.APPROVE, Action.DENY)])
+    note = forms.CharField(max_length=2000, required=False)
+    item = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": "Tick at least one request."})
+
+    def clean_item(self) -> dict[UUID, int]:
+        """Each is `id:revision`, so that a request which changed since the page was drawn is refused."""
+        try:
+            return {UUID(id): int(revision) for id, revision in (item.split(":") for item in self.cleaned_data["item"])}
+        except ValueError:
+            raise forms.ValidationError("The selection could not be read. Reload the page.") from None
+
+
+class QueueFilter(forms.Form):
+    q = forms.CharField(required=False, max_length=200)
+    reason = forms.ChoiceField(choices=choices(Reason), required=False)
+    risk = forms.ChoiceField(choices=choices(Risk), required=False)
+
+
+def first_error(form: forms.BaseForm) -> str:
+    name, errors = next(iter(form.errors.items()))
+    return f"{form[name].label}: {errors[0]}" if name in form.fields and name != "item" else str(errors[0])

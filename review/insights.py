@@ -1,0 +1,186 @@
+"""What a period's traffic and reviews say about how well the gate works."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from statistics import median
+from typing import Any
+
+from django.db.models import Avg, Count, F, Min, Q, QuerySet, Sum
+from django.db.models.functions import Floor, Trunc
+from django.utils import timezone
+
+from classification.engine.evaluation.report import rate
+from classification.engine.terms import RISK_HOLDS, Json, Reason, State
+from classification.models import Classification, DecidedBy
+from review.charts import Bar, bars
+from review.models import Decision, SpotCheck
+
+THRESHOLDS = (0.6, 0.7, 0.8, 0.9, 0.95)
+BANDS = 20
+# With fewer decisions in a band of probability, the model's own estimate of its error is the better one.
+ENOUGH_DECISIONS = 10
+MOST_CATEGORIES = 15
+
+
+@dataclass
+class Insights:
+    period: timedelta
+
+    def __post_init__(self) -> None:
+        self.since = timezone.now() - self.period
+        self.requests = Classification.objects.filter(created_at__gte=self.since).order_by()
+        self.enforced = self.requests.filter(enforced=True)
+        self.decisions = Decision.objects.filter(created_at__gte=self.since).order_by()
+
+    @cached_property
+    def totals(self) -> Json:
+        totals = self.requests.aggregate(
+            all=Count("id"),
+            gated=Count("id", Q(enforced=True)),
+            held=Count("id", Q(enforced=True, hold__isnull=False)),
+            first=Min("created_at"),
+        )
+        return totals | {"escalation_rate": totals["held"] / totals["gated"] if totals["gated"] else None}
+
+    @cached_property
+    def days(self) -> float:
+        """The days that had traffic, at least one, so that a young installation's daily figures are not diluted."""
+        return float(max((timezone.now() - (self.totals["first"] or self.since)) / timedelta(days=1), 1))
+
+    def volume(self) -> list[Bar]:
+        unit, style = ("hour", "%a %H:00") if self.period <= timedelta(days=1) else ("day", "%d %b")
+        unit = "week" if self.period > timedelta(days=30) else unit
+        rows = self.requests.values_list(Trunc("created_at", unit)).annotate(count=Count("id"))
+        return bars((moment.strftime(style), count) for moment, count in sorted(rows))
+
+    @cached_property
+    def _categories(self) -> list[Any]:
+        rows = (
+            self.requests.exclude(category="")
+            .values_list("category")
+            .annotate(count=Count("id"), mean=Avg("confidence"))
+        )
+        return list(rows.order_by("-count", "category")[:MOST_CATEGORIES])
+
+    def volume_by_category(self) -> list[Bar]:
+        return bars((name, count) for name, count, _ in self._categories)
+
+    def confidence_by_category(self) -> list[Bar]:
+        return bars(((name, mean) for name, _, mean in self._categories), style="{:.2f}", full=1)
+
+    def escalation_reasons(self) -> list[Bar]:
+        return bars(_counts(self.enforced.filter(escalations__isnull=False), "escalations__reason"))
+
+    def settled_by(self) -> list[Bar]:
+        settled = self.enforced.exclude(decided_by="").filter(use__isnull=False)
+        counts = dict(_counts(settled, "decided_by"))
+        automatic = counts.pop(DecidedBy.CLASSIFIER, 0)
+        semantic = settled.filter(decided_by=DecidedBy.CLASSIFIER, ladder__1__isnull=False).count()
+        shares = {"rules": automatic - semantic, "semantic": semantic, **counts}
+        total = sum(shares.values())
+        return bars(((tier, count / total) for tier, count in shares.items()), style="{:.0%}", full=1) if total else []
+
+    @cached_property
+    def time_to_decision(self) -> list[Json]:
+        waits = list(
+            self.decisions.filter(occasion=Decision.Occasion.HOLD).values_list(
+                "escalation__priority", "waited_seconds", "created_at", "escalation__due_at"
+            )
+        )
+        return [
+            {
+                "priority": priority,
+                "count": len(seconds := sorted(wait[1] or 0 for wait in waits if wait[0] == priority)),
+                "median": median(seconds),
+                "slowest_tenth": seconds[int(0.9 * len(seconds))],
+                "in_time": sum(decided <= due for p, _, decided, due in waits if p == priority) / len(seconds),
+            }
+            for priority in sorted({wait[0] for wait in waits}, reverse=True)
+        ]
+
+    def confusion(self) -> Json:
+        changed = self.decisions.filter(action=Decision.Action.OVERRIDE).exclude(category_before=F("category_after"))
+        cells = {
+            (said, chosen): count
+            for said, chosen, count in changed.values_list("category_before", "category_after").annotate(Count("id"))
+        }
+        commonest = [pair for pair, _ in Counter(cells).most_common(MOST_CATEGORIES)]
+        columns = sorted({chosen for _, chosen in commonest})
+        rows = [
+            (said, [cells.get((said, chosen), 0) for chosen in columns])
+            for said in sorted({said for said, _ in commonest})
+        ]
+        return {"columns": columns, "rows": rows}
+
+    @cached_property
+    def spot_check_errors(self) -> Json:
+        return rate(not right for right in self.spot_checks.values_list("was_right", flat=True))
+
+    @property
+    def spot_checks(self) -> QuerySet[SpotCheck]:
+        return SpotCheck.objects.filter(closed_at__gte=self.since)
+
+    def marks(self) -> dict[str, int]:
+        return dict.fromkeys(Decision.Mark.values, 0) | dict(_counts(self.decisions.exclude(mark=""), "mark"))
+
+    def thresholds(self) -> list[Json]:
+        """Reviews and wrong routings a day, had the probability threshold been each of these."""
+        bands = self._bands(self.enforced)
+        return [
+            {
+                "threshold": threshold,
+                "reviews": sum(count for band, count, _ in bands if band < round(threshold * BANDS)) / self.days,
+                "errors": sum(errors for band, _, errors in bands if band >= round(threshold * BANDS)) / self.days,
+            }
+            for threshold in THRESHOLDS
+            if bands
+        ]
+
+    def observed_clients(self) -> list[Json]:
+        """What enforcing would have cost each observing client a day, and what it would have stopped."""
+        observed = self.requests.filter(enforced=False)
+        rows = observed.values("client", name=F("client__name")).annotate(
+            requests=Count("id"),
+            reviews=Count("id", Q(state=State.ESCALATED)),
+            risky=Count("id", Q(reason__in=RISK_HOLDS)),
+            questions=Count("id", Q(state=State.NEEDS_CLARIFICATION)),
+        )
+        costs = []
+        for row in rows.order_by("name"):
+            unsure = self._bands(observed.filter(client=row["client"], reason=Reason.LOW_CONFIDENCE))
+            totals: Json = {"errors": sum(errors for _, _, errors in unsure), **row}
+            costs.append(
+                {"name": row["name"]}
+                | {name: totals[name] / self.days for name in ("requests", "reviews", "risky", "questions", "errors")}
+            )
+        return costs
+
+    def _bands(self, requests: QuerySet[Classification]) -> list[tuple[int, int, float]]:
+        """For each band of probability: the requests that only the threshold decides, and how many are likely wrong."""
+        on_the_merits = requests.filter(
+            Q(state=State.CLASSIFIED) | Q(reason=Reason.LOW_CONFIDENCE), probability__isnull=False
+        )
+        rows = on_the_merits.values_list(Floor(F("probability") * BANDS)).annotate(
+            count=Count("id"), right=Sum("probability")
+        )
+        return [
+            (int(band), count, count * self._observed_error.get(int(band), 1 - right / count))
+            for band, count, right in rows
+        ]
+
+    @cached_property
+    def _observed_error(self) -> dict[int, float]:
+        # Corrections are left out: people correct only what is wrong, so they are no fair sample.
+        judged = self.decisions.exclude(occasion=Decision.Occasion.CORRECTION).filter(
+            after__state=State.CLASSIFIED, classification__probability__isnull=False
+        )
+        rows = judged.values_list(Floor(F("classification__probability") * BANDS)).annotate(
+            count=Count("id"), wrong=Count("id", ~Q(category_after=F("classification__category")))
+        )
+        return {int(band): wrong / count for band, count, wrong in rows if count >= ENOUGH_DECISIONS}
+
+
+def _counts(rows: QuerySet[Any], field: str) -> list[tuple[str, int]]:
+    return list(rows.values_list(field).annotate(count=Count("pk")).order_by("-count"))

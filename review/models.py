@@ -1,0 +1,69 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from classification.models import Classification, DecidedBy
+from escalation.models import Claimable, Escalation
+
+
+class Identity(models.Model):
+    """A name by which clients know a person as `requester`."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="identities")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        verbose_name_plural = "identities"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SpotCheck(Claimable):
+    """An automatic decision, sampled for a second look. Its caller was answered long ago."""
+
+    classification = models.OneToOneField(Classification, models.PROTECT, related_name="spot_check")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    decided_by = models.CharField(max_length=10, choices=DecidedBy)
+    was_right = models.BooleanField(null=True)
+
+    def __str__(self) -> str:
+        return f"spot check of {self.classification_id}"
+
+
+class Decision(models.Model):
+    class Action(models.TextChoices):
+        APPROVE = "approve"
+        OVERRIDE = "override"
+        ASK = "ask"
+        DENY = "deny"
+
+    class Occasion(models.TextChoices):
+        HOLD = "hold"
+        SPOT_CHECK = "spot_check"
+        CORRECTION = "correction"
+
+    class Mark(models.TextChoices):
+        FALSE_INTERRUPTION = "false_interruption"
+        MISSED_AMBIGUITY = "missed_ambiguity"
+
+    classification = models.ForeignKey(Classification, models.PROTECT, related_name="decisions")
+    escalation = models.ForeignKey(Escalation, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    reviewer_name = models.CharField(max_length=150, help_text="As it was then, whatever becomes of the account.")
+    occasion = models.CharField(max_length=12, choices=Occasion)
+    action = models.CharField(max_length=10, choices=Action)
+    before = models.JSONField()
+    after = models.JSONField()
+    note = models.TextField(blank=True)
+    category_before = models.CharField(max_length=200, blank=True)
+    category_after = models.CharField(max_length=200, blank=True)
+    mark = models.CharField(max_length=20, blank=True, choices=Mark)
+    waited_seconds = models.FloatField(null=True, help_text="From the hold's start to this decision.")
+
+    class Meta:
+        verbose_name = "review decision"
+
+    def __str__(self) -> str:
+        return f"{self.action} by {self.reviewer_name}"

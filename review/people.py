@@ -1,0 +1,99 @@
+"""Who may do what."""
+
+from collections.abc import Collection
+
+from django.conf import settings
+from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.http import HttpRequest
+
+from classification.audit import trail
+from classification.engine.reading.text import plain
+from classification.engine.terms import Json
+from classification.models import Classification
+from review.models import Identity
+
+DECIDE = "review.add_decision"
+READ = "classification.view_classification"
+CONFIGURE = "classification.change_policyversion"
+
+
+class Role(models.TextChoices):
+    REVIEWER = "reviewer"
+    AUDITOR = "auditor"
+    ADMIN = "admin"
+
+
+_CONSOLE = "view_classification view_escalation view_decision view_spotcheck"
+_RECORDS = f"""{_CONSOLE} view_failurelog view_ambiguitycheck view_uncompletabletask view_message view_attempt
+    view_policyversion view_label view_llmcall"""
+PERMISSIONS = {
+    Role.REVIEWER: f"{_CONSOLE} add_decision",
+    Role.AUDITOR: f"{_RECORDS} view_auditrecord",
+    Role.ADMIN: f"""{_RECORDS} add_decision erase_text change_policyversion view_client change_client view_apikey
+        change_apikey view_destination add_destination delete_destination view_user add_user change_user view_identity
+        add_identity change_identity delete_identity""",
+}
+
+
+def install_roles() -> None:
+    for role, codenames in PERMISSIONS.items():
+        group, _ = Group.objects.get_or_create(name=role)
+        group.permissions.set(Permission.objects.filter(codename__in=codenames.split()))
+
+
+@transaction.atomic
+def create_user(
+    name: str, *, password: str, roles: Collection[str], identities: Collection[str] = (), email: str = "", actor: str
+) -> User:
+    user = User(username=name, email=email, is_staff=uses_admin(roles))
+    user.set_password(password)
+    user.full_clean()
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise ValidationError({"password": error.messages}) from None
+    user.save()
+    user.groups.set(Group.objects.filter(name__in=roles))
+    for identity in [Identity(user=user, name=text.strip()) for text in identities]:
+        identity.full_clean()
+        identity.save()
+    trail.write(trail.Event.USER_CHANGED, actor=actor, user=name, before=None, after=describe(user))
+    return user
+
+
+def uses_admin(roles: Collection[str]) -> bool:
+    return Role.ADMIN in roles or Role.AUDITOR in roles
+
+
+def describe(user: User) -> Json:
+    return {
+        "name": user.username,
+        "email": user.email,
+        "active": user.is_active,
+        "roles": sorted(user.groups.values_list("name", flat=True)),
+        "identities": sorted(user.identities.values_list("name", flat=True)),
+    }
+
+
+def actor_of(user: User) -> str:
+    return f"user:{user.username}"
+
+
+def asked_for(user: User, classification: Classification) -> bool:
+    """Whether any round of the exchange names this person as its requester."""
+    names = [user.username, user.email, *user.identities.values_list("name", flat=True)]
+    requesters = Classification.objects.filter(chain_id=classification.chain_id).values_list("requester", flat=True)
+    return not _comparable(names).isdisjoint(_comparable(list(requesters)))
+
+
+def _comparable(names: Collection[str]) -> set[str]:
+    return {plain(name).text.strip().casefold() for name in names} - {""}
+
+
+def client_address(request: HttpRequest) -> str:
+    """For limiting sign-in attempts. Behind the proxy, only the address that the proxy appended can be believed."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""
+    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))

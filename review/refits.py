@@ -1,0 +1,135 @@
+"""Folding reviewers' labels into a policy's models, and seeing what a version would change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Max
+
+from classification import engines, labels, policy_versions
+from classification.audit.trail import SYSTEM
+from classification.engine.evaluation.regressions import failed_regressions
+from classification.engine.judge import Engine
+from classification.engine.terms import RISK_HOLDS
+from classification.engine.verdict import Request, Verdict
+from classification.models import Classification, Label, PolicyVersion
+from escalation.rounds import request_of
+
+NEW_LABELS_NEEDED = 20
+HOLD_OUT_EVERY = 5
+MOST_LABELS = 5000
+PREVIEWED = 200
+
+
+def due_policies() -> list[str]:
+    names = Label.objects.order_by().values_list("policy", flat=True).distinct()
+    return [name for name in names if _has_withdrawn_labels(name) or _has_enough_new_labels(name)]
+
+
+def refit_due() -> None:
+    for name in due_policies():
+        if _has_withdrawn_labels(name):
+            _forget_withdrawn(name)
+        else:
+            refit(name)
+
+
+def refit(name: str) -> PolicyVersion:
+    """Store a version that has learned the labels, and activate it if it does no worse on some that it has not."""
+    current = _active(name)
+    teaching = list(labels.teaching(name).order_by("-id")[:MOST_LABELS])[::-1]
+    known = set(current.label_ids)
+    held_out = [label for label in teaching if label.id not in known][HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
+    candidate = _successor(current, sorted({label.id for label in teaching} - {label.id for label in held_out}))
+    candidate.newest_label = max((label.id for label in teaching), default=0)
+
+    engine = engines.build(engines.definition_of(candidate))
+    before, after = _right(engines.build(engines.definition_of(current)), held_out), _right(engine, held_out)
+    failures = failed_regressions(engine)
+    passed = bool(held_out) and after >= before and not failures
+    candidate.trial = {
+        "held_out": len(held_out),
+        "right_before": before,
+        "right_after": after,
+        "regressions": failures,
+        "passed": passed,
+    }
+    _store(candidate, replacing=current, activate=passed and engine.policy.promote_refits == "automatically")
+    return candidate
+
+
+def _forget_withdrawn(name: str) -> None:
+    """No trial is held: a withdrawn decision must stop teaching even if it helped."""
+    current = _active(name)
+    standing = set(labels.teaching(name).values_list("id", flat=True))
+    successor = _successor(current, [id for id in current.label_ids if id in standing])
+    engines.build(engines.definition_of(successor))
+    _store(successor, replacing=current, activate=True)
+
+
+@transaction.atomic
+def _store(version: PolicyVersion, *, replacing: PolicyVersion, activate: bool) -> None:
+    policy_versions.store(version)
+    # An admin may have loaded or rolled back a version while this one was being fitted.
+    if activate and _active(version.name).pk == replacing.pk:
+        policy_versions.activate(version, actor=SYSTEM)
+
+
+def _active(name: str) -> PolicyVersion:
+    return PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion(name=name, version=0)
+
+
+def _successor(current: PolicyVersion, label_ids: list[int]) -> PolicyVersion:
+    return PolicyVersion(
+        name=current.name,
+        version=0,
+        config=current.config,
+        examples=current.examples,
+        label_ids=label_ids,
+        is_refit=True,
+        created_by=SYSTEM,
+    )
+
+
+def _has_enough_new_labels(name: str) -> bool:
+    # Counted from the last attempt and not the active version, so a rollback is not undone by the next look.
+    tried = PolicyVersion.objects.filter(name=name).aggregate(newest=Max("newest_label"))["newest"] or 0
+    return labels.teaching(name).filter(id__gt=tried).count() >= NEW_LABELS_NEEDED
+
+
+def _has_withdrawn_labels(name: str) -> bool:
+    learned = PolicyVersion.objects.filter(name=name, is_active=True).values_list("label_ids", flat=True).first()
+    withdrawn = Label.objects.filter(policy=name, withdrawn_at__isnull=False).values_list("id", flat=True)
+    return bool(learned) and not set(learned or ()).isdisjoint(withdrawn)
+
+
+def _right(engine: Engine, held_out: Sequence[Label]) -> int:
+    def agrees(label: Label, verdict: Verdict) -> bool:
+        held_if_raised = verdict.reason in RISK_HOLDS or not label.is_dangerous
+        return held_if_raised and label.category in ("", *verdict.candidates[:1])
+
+    return sum(agrees(label, engine.judge(Request(label.text))) for label in held_out)
+
+
+@dataclass(frozen=True)
+class Flip:
+    classification: Classification
+    now: Verdict
+    then: Verdict
+
+    @property
+    def releases_a_risk_hold(self) -> bool:
+        return self.now.reason in RISK_HOLDS and self.then.reason not in RISK_HOLDS
+
+
+def preview(version: PolicyVersion) -> tuple[int, list[Flip]]:
+    """How many recent requests were tried, and those that the version would judge differently from the active one."""
+    candidate = engines.build(engines.definition_of(version))
+    recent = Classification.objects.filter(policy=version.name, erased_at=None).order_by("-created_at")[:PREVIEWED]
+    flips = []
+    for classification in recent:
+        request = request_of(classification)
+        now, then = engines.engine_for(version.name).judge(request), candidate.judge(request)
+        if (now.state, now.category, now.risk) != (then.state, then.category, then.risk):
+            flips.append(Flip(classification, now, then))
+    return len(recent), sorted(flips, key=lambda flip: not flip.releases_a_risk_hold)

@@ -1,0 +1,29 @@
+from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
+from django.urls import path, reverse_lazy
+
+from review.views import insights, item, lists, policies
+
+app_name = "review"
+
+urlpatterns = [
+    path("", lists.queue, name="queue"),
+    path("bulk/", lists.bulk, name="bulk"),
+    path("next/", item.next_item, name="next"),
+    path("requests/<uuid:id>/", item.request_page, name="request"),
+    path("requests/<uuid:id>/skip/", item.skip, name="skip"),
+    path("requests/<uuid:id>/renew/", item.renew, name="renew"),
+    path("spot-checks/", lists.spot_check_list, name="spot-checks"),
+    path("history/", lists.history, name="history"),
+    path("insights/", insights.insights, name="insights"),
+    path("policies/", policies.policies, name="policies"),
+    path("policies/labels/", policies.export_labels, name="labels"),
+    path("policies/<int:id>/", policies.preview, name="policy-preview"),
+    path("policies/<int:id>/activate/", policies.activate, name="policy-activate"),
+    path("sign-in/", LoginView.as_view(template_name="review/sign_in.html"), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path(
+        "password/",
+        PasswordChangeView.as_view(template_name="review/password.html", success_url=reverse_lazy("review:queue")),
+        name="password",
+    ),
+]

@@ -1,0 +1,141 @@
+"""One request on one screen, and moving from one to the next."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from classification.engine.reading.text import shorten
+from classification.engine.terms import Complexity, Json, Reason, Risk
+from classification.engines import categories_of
+from classification.errors import Refusal
+from classification.models import Classification
+from classification.outcomes import current_labels
+from escalation.models import Escalation
+from review import claims, decisions, people, presenting, spot_checks
+from review.forms import DecisionForm, first_error
+from review.models import Decision, SpotCheck
+from review.people import DECIDE, READ
+from review.views.access import ConsoleRequest, needs
+
+MOST_SKIPS_REMEMBERED = 200
+DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "deny": "Denied"}
+
+
+@needs(READ)
+def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    classification = get_object_or_404(Classification.objects.select_related("client"), id=id)
+    if request.method != "POST":
+        return _show(request, classification)
+    if not request.user.has_perm(DECIDE):
+        raise PermissionDenied
+    form = DecisionForm(
+        request.POST, categories=categories_of(classification.policy), labels=current_labels(classification)
+    )
+    if not form.is_valid():
+        return _show(request, classification, problem=first_error(form), status=400)
+    try:
+        decision = decisions.decide(
+            classification, form.ruling(), revision=form.cleaned_data["revision"], reviewer=request.user
+        )
+    except Refusal as refusal:
+        classification.refresh_from_db()
+        return _show(request, classification, problem=str(refusal), status=refusal.status)
+    messages.success(request, f"{DONE[decision.action]} “{shorten(classification.text, 60)}”.")
+    if decision.occasion == Decision.Occasion.CORRECTION:
+        return redirect("review:request", id)
+    return _open_next(request, spot_check=decision.occasion == Decision.Occasion.SPOT_CHECK)
+
+
+@needs(DECIDE)
+def next_item(request: ConsoleRequest) -> HttpResponse:
+    return _open_next(request, spot_check="spot-check" in request.GET)
+
+
+@require_POST
+@needs(DECIDE)
+def skip(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    request.session["skipped"] = [*request.session.get("skipped", []), str(id)][-MOST_SKIPS_REMEMBERED:]
+    return _open_next(
+        request, spot_check=isinstance(claims.open_item(get_object_or_404(Classification, id=id)), SpotCheck)
+    )
+
+
+@require_POST
+@needs(DECIDE)
+def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    item = claims.open_item(get_object_or_404(Classification, id=id))
+    if item and claims.claim(item, request.user):
+        return HttpResponse(status=204)
+    return render(request, "review/claim_lost.html", {"item": item})
+
+
+def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
+    claims.release_all(request.user)
+    skipping = request.session.get("skipped", [])
+    item = (
+        claims.claim_next(spot_checks.waiting(), request.user, skipping=skipping)
+        if spot_check
+        else claims.claim_next(Escalation.objects.queue(), request.user, skipping=skipping)
+    )
+    if item:
+        return redirect("review:request", item.classification_id)
+    messages.info(request, "Nothing else is waiting for you.")
+    return redirect("review:spot-checks" if spot_check else "review:queue")
+
+
+def _show(
+    request: ConsoleRequest, classification: Classification, *, problem: str = "", status: int = 200
+) -> HttpResponse:
+    item = claims.open_item(classification)
+    may_decide = request.user.has_perm(DECIDE)
+    if may_decide:
+        claims.release_all(request.user, keep=item)
+    is_mine = bool(may_decide and item and claims.claim(item, request.user))
+    labels = current_labels(classification)
+    explanation = classification.verdict["explanation"] or {}
+    categories = categories_of(classification.policy)
+    escalation = item if isinstance(item, Escalation) else None
+    context = {
+        "c": classification,
+        "escalation": escalation,
+        "spot_check": isinstance(item, SpotCheck),
+        "why": escalation and presenting.WHY_HELD[Reason(escalation.reason)],
+        "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
+        "is_mine": is_mine,
+        "final": decisions.why_final(classification, item)
+        if may_decide
+        else "Your role can read requests, but not decide them.",
+        "is_own_risk": classification.chain_hold and people.asked_for(request.user, classification),
+        "critical": decisions.needs_confirmation(classification),
+        "labels": labels,
+        "explanation": explanation,
+        "runs": presenting.highlighted(classification.text, explanation.get("matches", [])),
+        "candidates": [
+            (name, explanation["category_scores"].get(name))
+            for name in classification.verdict["candidate_categories"]
+            if name in categories
+        ],
+        "rounds": Classification.objects.filter(chain_id=classification.chain_id)
+        .only("created_at", "outcome")
+        .order_by("created_at"),
+        "decisions": classification.decisions.order_by("created_at"),
+        "similar": presenting.similar_decisions(classification),
+        "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
+        "typed": _typed(request, labels),
+        "problem": problem,
+    }
+    return render(request, "review/request.html", context, status=status)
+
+
+def _typed(request: ConsoleRequest, labels: Json) -> Json:
+    """What the forms show: whatever was just sent, so that a refusal loses nothing, and otherwise the current labels."""
+    sent: Json = request.POST.dict()
+    if sent.get("action") == Decision.Action.OVERRIDE:
+        sent["secondary_tags"] = request.POST.getlist("secondary_tags")
+    if "pick" in sent:
+        sent |= {"action": Decision.Action.OVERRIDE, "primary_category": sent["pick"]}
+    return labels | sent

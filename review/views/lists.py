@@ -1,0 +1,107 @@
+"""The queue, the spot checks and the history."""
+
+from collections import Counter
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from classification.engine.terms import Risk
+from escalation.models import Escalation
+from review import claims, decisions, spot_checks
+from review.forms import BulkForm, QueueFilter, first_error
+from review.models import Decision
+from review.people import DECIDE, READ
+from review.presenting import SHORT_REASONS
+from review.views.access import ConsoleRequest, needs
+
+PAGE_SIZE = 50
+UNREAD = ("classification__verdict", "classification__context", "classification__original_text")
+
+
+@needs(READ)
+def queue(request: ConsoleRequest) -> HttpResponse:
+    if not request.htmx:
+        claims.release_all(request.user)
+        request.session.pop("skipped", None)
+    everything = Escalation.objects.queue()
+    filters = _filters(request)
+    shown = _matching(everything, filters.get("q"))
+    if filters.get("reason"):
+        shown = shown.filter(reason=filters["reason"])
+    if filters.get("risk"):
+        shown = shown.filter(classification__hold__risk_level=filters["risk"])
+    page = _page(request, shown.select_related("claimed_by"))
+    is_filtered = any(filters.values())
+    context = {
+        "page": page,
+        "waiting": everything.count() if is_filtered else page.paginator.count,
+        "rows": [(item, decisions.can_settle_in_bulk(item)) for item in page],
+        "all_taken": bool(page)
+        and not page.has_next()
+        and all(item.is_claimed and item.claimed_by != request.user for item in page),
+        "filters": filters,
+        "is_filtered": is_filtered,
+        "reasons": SHORT_REASONS,
+        "risks": list(Risk),
+    }
+    return render(request, "review/queue_live.html" if request.htmx else "review/queue.html", context)
+
+
+@require_POST
+@needs(DECIDE)
+def bulk(request: ConsoleRequest) -> HttpResponse:
+    form = BulkForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, first_error(form))
+        return redirect("review:queue")
+    ruling = decisions.Ruling(decisions.Action(form.cleaned_data["action"]), note=form.cleaned_data["note"])
+    settled, problems = decisions.decide_in_bulk(form.cleaned_data["item"], ruling, reviewer=request.user)
+    if settled:
+        messages.success(request, f"Settled {settled} request{'s' * (settled > 1)}.")
+    for problem, count in Counter(problems).items():
+        messages.error(request, f"{count} not settled. {problem}")
+    return redirect("review:queue")
+
+
+@needs(READ)
+def spot_check_list(request: ConsoleRequest) -> HttpResponse:
+    page = _page(request, spot_checks.waiting().select_related("claimed_by"))
+    return render(request, "review/spot_checks.html", {"page": page})
+
+
+@needs(READ)
+def history(request: ConsoleRequest) -> HttpResponse:
+    filters = _filters(request)
+    page = _page(request, _matching(Decision.objects.order_by("-created_at"), filters.get("q")))
+    return render(request, "review/history.html", {"page": page, "filters": filters})
+
+
+def _filters(request: ConsoleRequest) -> dict[str, str]:
+    form = QueueFilter(request.GET)
+    form.is_valid()
+    return form.cleaned_data
+
+
+def _matching(rows: QuerySet[Any], words: str | None) -> QuerySet[Any]:
+    if not words:
+        return rows
+    try:
+        return rows.filter(classification_id=UUID(words))
+    except ValueError:
+        return rows.filter(
+            Q(classification__text__icontains=words)
+            | Q(classification__requester__icontains=words)
+            | Q(classification__client__name__icontains=words)
+        )
+
+
+def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
+    return Paginator(rows.select_related("classification__client").defer(*UNREAD), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )

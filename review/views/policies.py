@@ -1,0 +1,53 @@
+"""A policy's versions: what each would change, activating one, and exporting what reviewers taught."""
+
+from django.contrib import messages
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from classification import engines, labels, policy_versions
+from classification.audit import trail
+from classification.engine.policy.definition import DEFAULT
+from classification.models import PolicyVersion
+from review import refits
+from review.downloads import download, json_lines
+from review.people import CONFIGURE, actor_of
+from review.views.access import ConsoleRequest, needs
+
+VERSIONS_SHOWN = 20
+
+
+@needs(CONFIGURE)
+def policies(request: ConsoleRequest) -> HttpResponse:
+    versions = PolicyVersion.objects.defer("examples", "config").order_by("-is_active", "-version")
+    names = sorted({DEFAULT, *PolicyVersion.objects.values_list("name", flat=True)})
+    listed = [
+        {"name": name, "labels": labels.teaching(name).count(), "versions": versions.filter(name=name)[:VERSIONS_SHOWN]}
+        for name in names
+    ]
+    return render(request, "review/policies.html", {"policies": listed, "labels_needed": refits.NEW_LABELS_NEEDED})
+
+
+@needs(CONFIGURE)
+def preview(request: ConsoleRequest, id: int) -> HttpResponse:
+    version = get_object_or_404(PolicyVersion, id=id)
+    tried, flips = refits.preview(version)
+    return render(request, "review/policy_preview.html", {"version": version, "tried": tried, "flips": flips})
+
+
+@require_POST
+@needs(CONFIGURE)
+def activate(request: ConsoleRequest, id: int) -> HttpResponse:
+    version = get_object_or_404(PolicyVersion, id=id)
+    # Fitted first if the cache has lost it, so that no submission waits for that.
+    engines.build(engines.definition_of(version))
+    policy_versions.activate(version, actor=actor_of(request.user))
+    messages.success(request, f"{version} is active.")
+    return redirect("review:policies")
+
+
+@needs(CONFIGURE)
+def export_labels(request: ConsoleRequest) -> StreamingHttpResponse:
+    name = request.GET.get("policy", DEFAULT).replace("\0", "")
+    trail.write(trail.Event.EXPORT, actor=actor_of(request.user), what="labels", policy=name)
+    return download("labels.jsonl", json_lines(labels.as_examples(name)))
