@@ -1,0 +1,72 @@
+"""Keys, scopes and rates, which every route shares."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from classification import clients
+from classification.engine import admission
+from classification.engine.admission import BodyT
+from classification.models import ApiKey, Client, Scope
+
+SUBMIT, CONSUME, EITHER = (Scope.SUBMIT,), (Scope.CONSUME,), (Scope.SUBMIT, Scope.CONSUME)
+
+
+class KeyAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[None, ApiKey]:
+        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise NotAuthenticated("Send an API key as `Authorization: Bearer KEY`.")
+        if (key := clients.find_key(secret.strip())) is None:
+            raise AuthenticationFailed("This API key is unknown or revoked.")
+        return None, key
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class KeyScheme(OpenApiAuthenticationExtension):
+    target_class = KeyAuthentication
+    name = "apiKey"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class KeyedView(APIView):
+    authentication_classes = [KeyAuthentication]
+    permission_classes = []
+    scopes: Mapping[str, Iterable[Scope]]
+    """By method, the scopes of which a key needs one."""
+    counts_itself = False
+
+    @property
+    def key(self) -> ApiKey:
+        assert isinstance(self.request.auth, ApiKey)
+        return self.request.auth
+
+    @property
+    def client(self) -> Client:
+        return self.key.client
+
+    def check_permissions(self, request: Request) -> None:
+        needed = self.scopes.get("GET" if request.method == "HEAD" else str(request.method))
+        if needed and set(needed).isdisjoint(self.key.scopes):
+            raise PermissionDenied(f"This needs a key with the {' or '.join(needed)} scope.")
+
+    def check_throttles(self, request: Request) -> None:
+        if not self.counts_itself:
+            clients.spend(self.key)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
+        return JSONRenderer(), JSONRenderer.media_type
+
+    def body(self, shape: type[BodyT]) -> BodyT:
+        """Bodies are JSON whatever their content type says, because `curl -d` says that they are a form."""
+        return admission.parse(shape, admission.decode(self.request.body))

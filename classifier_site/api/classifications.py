@@ -1,0 +1,185 @@
+"""Submitting requests, and following them."""
+
+from typing import Any
+from uuid import UUID
+
+import django_filters
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classification import clients, metrics
+from classification.engine import admission
+from classification.engine.terms import Json, Risk, State
+from classification.errors import Refusal
+from classification.models import Classification, Scope
+from classification.models.fields import choices
+from classification.results import result_with_delivery
+from classifier_site.api import shapes, waiting
+from classifier_site.api.base import EITHER, SUBMIT, KeyedView
+from escalation import holds
+from escalation.submit import Submitted, answer, submit, submit_body
+
+WAIT = OpenApiParameter(
+    "wait", float, description="Hold the reply for up to this many seconds (30 at most) until there is an outcome."
+)
+SUBMITTED = {
+    201: OpenApiResponse(shapes.Result, "A new result."),
+    200: OpenApiResponse(shapes.Result, "The same input came before: the stored result as it stands now."),
+}
+
+
+class Filters(django_filters.FilterSet):  # type: ignore[misc]
+    state_transition = django_filters.ChoiceFilter("state", choices=choices(State))
+    outcome = django_filters.ChoiceFilter(method="by_outcome", choices=[*choices(State), ("held", "held")])
+    primary_category = django_filters.CharFilter("category")
+    risk_level = django_filters.ChoiceFilter("risk", choices=choices(Risk))
+    clarification_id = django_filters.UUIDFilter()
+    requester = django_filters.CharFilter()
+    policy = django_filters.CharFilter()
+    since = django_filters.IsoDateTimeFilter("created_at", "gte")
+    until = django_filters.IsoDateTimeFilter("created_at", "lt")
+
+    def by_outcome(self, rows: QuerySet[Classification], name: str, value: str) -> QuerySet[Classification]:
+        return rows.filter(outcome_state="" if value in ("held", State.ESCALATED) else value)
+
+
+class Pages(CursorPagination):
+    ordering = "-created_at"
+    page_size = 50
+    page_size_query_param = "page_size"
+    max_page_size = 200
+
+
+class ClassificationView(KeyedView):
+    def visible(self) -> QuerySet[Classification]:
+        """A consumer reaches across clients, but only where its scope lets it in at all."""
+        consumes = Scope.CONSUME in self.key.scopes and Scope.CONSUME in self.scopes.get(str(self.request.method), ())
+        return Classification.objects.all() if consumes else Classification.objects.filter(client=self.client)
+
+    def find(self, id: UUID) -> Classification:
+        return get_object_or_404(self.visible(), id=id)
+
+    def reply(self, submitted: Submitted, wait: float) -> Response:
+        waiting.wait_for_outcome(submitted.classification, wait)
+        return Response(result_with_delivery(submitted.classification), _status(submitted))
+
+
+class Collection(ClassificationView):
+    scopes = {"GET": EITHER, "POST": SUBMIT}
+
+    @extend_schema(
+        operation_id="submit",
+        request=shapes.AnySubmission,
+        parameters=[WAIT],
+        responses=shapes.replies(
+            SUBMITTED | {422: OpenApiResponse(shapes.Result, "REJECTED: F01, F02 or F03.")}, 409, 413
+        ),
+    )
+    def post(self, request: Request) -> Response:
+        """Submit a request for a verdict."""
+        wait = waiting.seconds_asked(request)
+        with metrics.SUBMISSION_SECONDS.time():
+            submitted = submit_body(request.body, client=self.client)
+        return self.reply(submitted, wait)
+
+    @extend_schema(
+        operation_id="list_results",
+        parameters=[OpenApiParameter(name, str) for name in [*Filters.base_filters, "cursor", "page_size"]],
+        responses=shapes.replies({200: shapes.ResultPage}, 404),
+    )
+    def get(self, request: Request) -> Response:
+        """List results, newest first."""
+        # A misspelt filter that was ignored would list everything, and look like an answer.
+        if unknown := sorted(request.query_params.keys() - {*Filters.base_filters, "cursor", "page_size"}):
+            raise Refusal("INVALID_INPUT", f"There is no filter {unknown[0]!r}.", filters=list(Filters.base_filters))
+        filters = Filters(request.query_params, self.visible().prefetch_related("messages"))
+        if not filters.is_valid():
+            raise django_filters.utils.translate_validation(filters.errors)
+        pages = Pages()
+        page: Any = pages.paginate_queryset(filters.qs, request)
+        return pages.get_paginated_response([result_with_delivery(classification) for classification in page])
+
+
+class Batch(ClassificationView):
+    scopes = {"POST": SUBMIT}
+    counts_itself = True
+
+    @extend_schema(
+        operation_id="submit_batch", request=shapes.Batch, responses=shapes.replies({200: shapes.BatchResults}, 413)
+    )
+    def post(self, request: Request) -> Response:
+        """Submit up to 100 requests. Each has its own `status`, and a bad one fails alone."""
+        data = admission.decode(request.body)
+        items = data.get("items") if isinstance(data, dict) else None
+        if not isinstance(items, list) or len(items) > shapes.MOST_IN_BATCH:
+            raise Refusal(
+                "INVALID_INPUT", f"items: must be a list of at most {shapes.MOST_IN_BATCH} submissions", field="items"
+            )
+        clients.spend(self.key, max(len(items), 1))
+        return Response({"results": [self._submit(item) for item in items]})
+
+    def _submit(self, item: object) -> Json:
+        try:
+            submitted = submit(item, client=self.client)
+        except Refusal as refusal:
+            return {"status": refusal.status, **refusal.as_json()}
+        return {"status": _status(submitted), **result_with_delivery(submitted.classification)}
+
+
+class One(ClassificationView):
+    scopes = {"GET": EITHER}
+
+    @extend_schema(operation_id="get_result", parameters=[WAIT], responses=shapes.replies({200: shapes.Result}, 404))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Read one result as it stands now."""
+        return self.reply(Submitted(self.find(id), is_new=False), waiting.seconds_asked(request))
+
+
+class Answer(ClassificationView):
+    scopes = {"POST": SUBMIT}
+
+    @extend_schema(
+        operation_id="answer",
+        request=shapes.Answer,
+        parameters=[WAIT],
+        responses=shapes.replies(SUBMITTED, 404, 409, 413),
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Answer the open question, and get the next round's result."""
+        wait = waiting.seconds_asked(request)
+        return self.reply(answer(self.find(id), self.body(shapes.Answer).text), wait)
+
+
+class Escalate(ClassificationView):
+    scopes = {"POST": EITHER}
+
+    @extend_schema(
+        operation_id="escalate",
+        request=shapes.ReviewRequest,
+        responses=shapes.replies({200: shapes.Result}, 404, 409, 413),
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Ask for a person. Repeating it changes nothing."""
+        classification = holds.request_review(
+            self.find(id), reason=self.body(shapes.ReviewRequest).reason, client=self.client
+        )
+        return Response(result_with_delivery(classification))
+
+
+class Cancel(ClassificationView):
+    scopes = {"POST": SUBMIT}
+
+    @extend_schema(operation_id="cancel", request=None, responses=shapes.replies({200: shapes.Result}, 404, 409))
+    def post(self, request: Request, id: UUID) -> Response:
+        """Withdraw the request."""
+        return Response(result_with_delivery(holds.cancel(self.find(id), client=self.client)))
+
+
+def _status(submitted: Submitted) -> int:
+    if submitted.classification.state == State.REJECTED and submitted.is_new:
+        return 422
+    return 201 if submitted.is_new else 200

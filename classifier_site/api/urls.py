@@ -1,0 +1,24 @@
+from csp.decorators import csp_update
+from django.urls import path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from classifier_site.api import ambiguity, classifications, queues, uncompletable
+
+# Swagger UI styles itself inline. The page shows the schema, and no request's text.
+allow_swagger = csp_update({"style-src": ["'self'", "'unsafe-inline'"], "img-src": ["'self'", "data:"]})
+
+urlpatterns = [
+    path("classifications/", classifications.Collection.as_view()),
+    path("classifications/batch/", classifications.Batch.as_view()),
+    path("classifications/<uuid:id>/", classifications.One.as_view()),
+    path("classifications/<uuid:id>/answer/", classifications.Answer.as_view()),
+    path("classifications/<uuid:id>/escalate/", classifications.Escalate.as_view()),
+    path("classifications/<uuid:id>/cancel/", classifications.Cancel.as_view()),
+    path("ambiguity/", ambiguity.Check.as_view()),
+    path("queues/<str:name>/pull/", queues.Pull.as_view()),
+    path("queues/<str:name>/ack/", queues.Ack.as_view()),
+    path("uncompletable-tasks/", uncompletable.Collection.as_view()),
+    path("uncompletable-tasks/<uuid:id>/", uncompletable.One.as_view()),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", allow_swagger(SpectacularSwaggerSplitView.as_view(url_name="schema"))),
+]

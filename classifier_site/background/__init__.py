@@ -1,0 +1,1 @@
+"""What the django-q2 clusters do."""

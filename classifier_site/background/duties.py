@@ -1,0 +1,63 @@
+"""Background work. The truth is in Sluice's own tables: a duty is due when rows say so, and safe to run twice."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+from django_q.conf import Conf
+
+from classification.audit import chain
+from classification.handoff import push
+from classification.models import Lease, Queue
+from escalation import holds
+from review import alerts, refits, spot_checks
+
+MAIN = "sluice"
+
+
+@dataclass(frozen=True)
+class Duty:
+    run: Callable[[], object]
+    every: float
+    """Seconds between looks."""
+    is_due: Callable[[], bool] = lambda: True
+    lease: timedelta | None = timedelta(seconds=30)
+    """Only one worker anywhere runs the duty, unless it takes longer than this. With None, each cluster does."""
+    cluster: str = MAIN
+
+
+def heartbeat_names() -> list[str]:
+    return [f"heartbeat:{MAIN}"]
+
+
+def beat() -> None:
+    """Runs as a task like any other, so it shows that tasks get through. `serve` restarts a cluster that falls silent."""
+    now = timezone.now()
+    Lease.objects.update_or_create(name=f"heartbeat:{Conf.CLUSTER_NAME}", defaults={"until": now, "finished_at": now})
+    if path := os.environ.get("SLUICE_HEARTBEAT_FILE"):
+        Path(path).touch()
+
+
+DUTIES = {
+    "heartbeat": Duty(beat, every=5, lease=None),
+    **{f"deliver:{q}": Duty(partial(push.drain, q), every=0.2, is_due=partial(push.has_due, q)) for q in Queue.values},
+    "probe": Duty(push.probe, every=15),
+    "seal": Duty(chain.seal, every=1, is_due=chain.has_unsealed),
+    "expire": Duty(holds.expire, every=1, is_due=holds.has_expired),
+    "alert": Duty(alerts.send, every=5, is_due=alerts.has_news),
+    "spot checks": Duty(spot_checks.sample, every=10, is_due=lambda: settings.SPOT_CHECK_SHARE > 0),
+    "refit": Duty(refits.refit_due, every=30, is_due=lambda: bool(refits.due_policies()), lease=timedelta(minutes=15)),
+}
+
+
+def perform(name: str) -> None:
+    duty = DUTIES[name]
+    duty.run()
+    # After a failure the lease runs its course, which keeps a broken duty from spinning.
+    if duty.lease:
+        Lease.objects.release(name)

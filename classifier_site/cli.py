@@ -1,0 +1,14 @@
+import os
+import sys
+
+
+def main() -> None:
+    """`sluice` once installed, and `manage.py` in a clone."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "classifier_site.settings")
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(f"Sluice cannot start: {error}")

@@ -1,0 +1,70 @@
+"""What Sluice's commands share."""
+
+import getpass
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+from rich.console import Console
+from rich.progress import track
+
+from classification import engines
+from classification.engine.admission import Rejection
+from classification.engine.policy.definition import PolicyError
+from classification.engine.policy.tables import FileError
+from classification.errors import Refusal
+from classifier_site.setup import prepare
+
+T = TypeVar("T")
+
+
+class SluiceCommand(BaseCommand):
+    """Works on a data folder that has never been used, and reports a user's mistakes without a traceback."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            self.prepare(options)
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            fields = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
+            raise CommandError(
+                " ".join(f"{name}: {text}".removeprefix(": ") for name in fields for text in fields[name])
+            ) from None
+        except (Refusal, Rejection, PolicyError) as error:
+            raise CommandError(str(error)) from None
+        except OperationalError as error:
+            raise CommandError(f"The database is unavailable: {error}") from None
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        prepare()
+
+    @property
+    def actor(self) -> str:
+        return f"command:{getpass.getuser()}"
+
+    def fetch_encoder(self) -> None:
+        engines.download_encoder()
+        if problem := engines.load_encoder()[1]:
+            self.stderr.write(f"Running on the rules tier alone, which is less accurate: {problem}.", style_func=str)
+
+
+def with_progress(steps: Sequence[T], description: str, /) -> Iterable[T]:
+    """Progress goes to stderr, so that stdout can be piped."""
+    console = Console(file=sys.stderr)
+    if console.is_terminal:
+        return track(steps, description, console=console, transient=True)
+    console.print(f"{description}…", markup=False, highlight=False)
+    return steps
+
+
+def read(reader: Callable[[Path], T], path: Path) -> T:
+    try:
+        return reader(path)
+    except FileError as error:
+        raise CommandError(f"{path}: {error}") from None

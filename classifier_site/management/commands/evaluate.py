@@ -1,0 +1,71 @@
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from rich.console import Console
+from rich.table import Table
+
+from classification.engine.evaluation.cases import read_cases
+from classification.engine.evaluation.report import report
+from classification.engine.evaluation.run import judge_all
+from classification.engine.reading.text import shorten
+from classification.engine.terms import Json
+from classification.engines import engine_for
+from classifier_site.management.base import SluiceCommand, read, with_progress
+
+
+class Command(SluiceCommand):
+    help = "Score a labelled file and list the misses. Labels: category, also_ok, dangerous, verdict."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--policy")
+        parser.add_argument("--json", action="store_true")
+        parser.add_argument(
+            "--confidence-threshold", type=float, default=0.0, help="For the ambiguity gate. Default: 0."
+        )
+
+    def handle(self, *, file: Path, policy: str | None, confidence_threshold: float, **options: Any) -> None:
+        self.fetch_encoder()
+        engine = engine_for(policy, progress=with_progress)
+        cases = read(partial(read_cases, categories=engine.policy.categories), file)
+        judged = judge_all(engine, with_progress(cases, "Evaluating"), confidence_threshold=confidence_threshold)
+        findings = report(judged)
+        self.stdout.write(json.dumps(findings) if options["json"] else _as_tables(findings))
+
+
+def _as_tables(findings: Json) -> str:
+    console = Console(markup=False, highlight=False, emoji=False, width=140)
+
+    def table(title: str, headers: list[str], rows: list[list[Any]]) -> None:
+        if rows:
+            grid = Table(*headers, title=title, title_justify="left", box=None)
+            for row in rows:
+                grid.add_row(*map(str, row))
+            console.print(grid, "")
+
+    with console.capture() as captured:
+        rates = [[name.replace("_", " "), _share(share)] for name, share in findings["rates"].items()]
+        table(f"{findings['rows']} rows", ["Measure", "Share (95% interval)"], rates)
+        categories = [[name, _share(c["precision"]), _share(c["recall"])] for name, c in findings["categories"].items()]
+        table("Categories", ["Category", "Precision", "Recall"], categories)
+        if calibration := findings["calibration"]:
+            bands = [
+                [f"{b['from']}-{b['to']}", f"{b['claimed']:.1%}", _share(b["right"])] for b in calibration["bands"]
+            ]
+            table(
+                f"Calibration: expected error {calibration['expected_error']:.1%}",
+                ["Probability", "Claimed", "Right"],
+                bands,
+            )
+        misses = [[m["row"], m["kind"], m["expected"], m["got"], shorten(m["text"], 70)] for m in findings["misses"]]
+        table("Misses", ["Row", "Kind", "Expected", "Got", "Text"], misses)
+    return captured.get()
+
+
+def _share(share: Json) -> str:
+    if not share["of"]:
+        return "-"
+    return f"{share['value']:.1%} ({share['low']:.0%}-{share['high']:.0%}), {share['count']} of {share['of']}"

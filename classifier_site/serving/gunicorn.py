@@ -1,0 +1,54 @@
+"""Gunicorn's configuration."""
+
+import gc
+import json
+from typing import Any
+
+from django.conf import settings
+from gunicorn import util
+
+WORKING_THREADS = 8
+
+wsgi_app = "classifier_site.wsgi:application"
+worker_class = "gthread"
+workers = settings.WEB_WORKERS
+# Callers on `?wait=` have threads to themselves, so they cannot crowd out submissions.
+threads = settings.MOST_WAITING + WORKING_THREADS
+preload_app = True
+graceful_timeout = 12
+keepalive = 75
+timeout = 300
+limit_request_line = 8190
+loglevel = "warning"
+control_socket_disable = True
+
+
+def when_ready(server: Any) -> None:
+    # Imported before the fork, so that the workers share it.
+    import classifier_site.urls  # noqa: F401
+
+
+def post_worker_init(worker: Any) -> None:
+    from django.db import connection
+
+    from classification.engines import engine_for
+    from classification.handoff.webhook import http_client
+    from classifier_site.api import waiting
+
+    # The encoder does not survive a fork, so each worker loads its own.
+    engine_for()
+    connection.close()
+    http_client()
+    waiting.keep_waiting = lambda: bool(worker.alive)
+    # A full collection would walk every long-lived object, on the time of whichever request set it off.
+    gc.freeze()
+
+
+def _write_json_error(sock: Any, status: int, reason: str, message: str) -> None:
+    body = json.dumps({"error": message or reason, "error_type": "BAD_HTTP", "error_details": {}}).encode()
+    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+    util.write_nonblock(sock, head.encode() + body)
+
+
+# Gunicorn answers an unparsable request itself, in HTML, and has no setting for that.
+util.write_error = _write_json_error

@@ -1,0 +1,255 @@
+"""Settings, all read from the environment. docs/operating.md lists them."""
+
+import os
+import secrets
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+from classification.files import create_private
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+
+def number(name: str, default: float, *, least: float = 0, most: float = float("inf")) -> float:
+    try:
+        if least <= (value := float(os.environ.get(name) or default)) <= most:
+            return value
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name} must be a number from {least} to {most}, not {os.environ[name]!r}.")
+
+
+def one_of(name: str, *options: str) -> str:
+    if (value := (os.environ.get(name) or options[0]).lower()) not in options:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+    return value
+
+
+# Folders and secrets
+
+HOME = Path(os.environ.get("SLUICE_HOME") or platformdirs.user_data_dir("sluice")).expanduser().resolve()
+CACHE_FOLDER = Path(os.environ.get("SLUICE_CACHE") or platformdirs.user_cache_dir("sluice")).expanduser()
+ENCODER = os.environ.get("SLUICE_ENCODER", "")
+AUDIT_KEYS = os.environ.get("SLUICE_AUDIT_KEYS", "").replace(",", " ").split()
+AUDIT_KEY_FILE = HOME / "audit.keys"
+
+try:
+    HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.environ.get("SLUICE_SECRET_KEY") and not (HOME / "secret.key").exists():
+        create_private(HOME / "secret.key", secrets.token_urlsafe(50))
+    SECRET_KEY = os.environ.get("SLUICE_SECRET_KEY") or (HOME / "secret.key").read_text().strip()
+except OSError as error:
+    raise ImproperlyConfigured(f"SLUICE_HOME ({HOME}) cannot be used: {error.strerror}.") from None
+
+# Sluice's own behaviour
+
+KEEP_TEXT = timedelta(days=number("SLUICE_TEXT_RETENTION_DAYS", 730, most=36500))
+KEEP_AUDIT = timedelta(days=number("SLUICE_AUDIT_RETENTION_DAYS", 730, least=1, most=36500))
+SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0.02, most=1)
+WEB_WORKERS = int(number("SLUICE_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1, most=256))
+MOST_WAITING = int(number("SLUICE_MAX_WAITING", 48, most=1000))
+
+# HTTP
+
+DEBUG = False
+PUBLIC_URL = (os.environ.get("SLUICE_URL") or "http://127.0.0.1:8000").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ImproperlyConfigured(f"SLUICE_URL must look like https://sluice.example.com, not {PUBLIC_URL!r}.")
+ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]", *env.list("SLUICE_ALLOWED_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+BEHIND_TLS_PROXY = _public.scheme == "https"
+if BEHIND_TLS_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz", r"^metrics"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+ROOT_URLCONF = "classifier_site.urls"
+WSGI_APPLICATION = "classifier_site.wsgi.application"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+
+INSTALLED_APPS = [
+    "classifier_site",
+    "review",
+    "escalation",
+    "classification",
+    "classifier_site.apps.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_filters",
+    "django_htmx",
+    "django_q",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "classifier_site.api.middleware.optional_trailing_slash",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries this folder inside classifier_site, where APP_DIRS finds it.
+        "DIRS": [Path(__file__).parents[1] / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+USE_I18N = False
+TIME_ZONE = os.environ.get("SLUICE_TIME_ZONE") or "UTC"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "classifier_site.api.errors.exception_handler",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Sluice",
+    "DESCRIPTION": "Go ahead with a request only when `outcome.state` is `CLASSIFIED`.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "POSTPROCESSING_HOOKS": [],
+}
+
+# Signing in
+
+LOGIN_URL = "review:sign-in"
+LOGIN_REDIRECT_URL = "review:queue"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+SESSION_COOKIE_AGE = 12 * 3600
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "review.people.client_address"
+AXES_LOCKOUT_TEMPLATE = "review/locked_out.html"
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+MAIL_IS_SET_UP = bool(os.environ.get("SLUICE_EMAIL_URL"))
+if MAIL_IS_SET_UP:
+    vars().update(env.email_url("SLUICE_EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("SLUICE_EMAIL_FROM") or f"sluice@{_public.hostname}"
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any]
+if os.environ.get("DATABASE_URL"):
+    if urlsplit(os.environ["DATABASE_URL"]).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
+    _database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True, "CONN_MAX_AGE": 600}
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # Web threads far outnumber the connections they need. The workers fork, which a pool does not survive.
+    if os.environ.get("SLUICE_PROCESS") == "web":
+        _database["CONN_MAX_AGE"] = 0
+        _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 8, "timeout": 10}
+else:
+    _database = {
+        "ENGINE": "classifier_site.sqlite",
+        "NAME": HOME / "sluice.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        },
+    }
+DATABASES = {"default": _database}
+
+# Background work
+
+Q_CLUSTER = {
+    "name": "sluice",
+    "orm": "default",
+    "broker_class": "classifier_site.background.broker.DutyBroker",
+    "poll": 0.1,
+    # One for each queue's deliveries, one for a long job, and one always free for short ones.
+    "workers": 6,
+    "timeout": 1800,
+    "retry": 1900,
+    "max_attempts": 1,
+    # A worker that has fitted a model is replaced, to give the memory back.
+    "max_rss": 300_000,
+    "save_limit": -1,
+    "catch_up": False,
+    "log_level": "WARNING",
+}
+
+# Logs
+
+LOG_FOLDER = HOME / "logs" if one_of("SLUICE_LOG_TO", "files", "stdout") == "files" else None
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "events": {"()": "classification.logfiles.JsonLinesHandler", "folder": LOG_FOLDER},
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "sluice.events": {
+            "handlers": ["events"],
+            "level": one_of("SLUICE_LOG_LEVEL", "info", "debug", "warning", "error").upper(),
+            "propagate": False,
+        },
+    },
+}

@@ -1,0 +1,42 @@
+"""SQLite, with writers queueing on a file lock.
+
+Left to itself, a writer that finds the database busy sleeps and tries again, so under load some wait for seconds
+while later ones go first. The kernel wakes a lock's next waiter at once, and frees the lock if its holder dies.
+"""
+
+import fcntl
+import os
+
+from django.db.backends.sqlite3 import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _write_lock: int | None = None
+
+    def _start_transaction_under_autocommit(self) -> None:
+        self._write_lock = os.open(f"{self.settings_dict['NAME']}.lock", os.O_CREAT | os.O_RDWR, 0o600)
+        try:
+            fcntl.flock(self._write_lock, fcntl.LOCK_EX)
+            self.cursor().execute("BEGIN IMMEDIATE")
+        except BaseException:
+            self._unlock()
+            raise
+
+    def commit(self) -> None:
+        super().commit()
+        self._unlock()
+
+    def rollback(self) -> None:
+        super().rollback()
+        self._unlock()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._unlock()
+
+    def _unlock(self) -> None:
+        if self._write_lock is not None:
+            os.close(self._write_lock)
+            self._write_lock = None

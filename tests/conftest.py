@@ -1,0 +1,97 @@
+import os
+import shutil
+
+import pytest
+
+from classification import engines
+from classification.engine.policy.definition import define
+from classification.engine.verdict import Request, Turn
+from review.people import create_user
+from tests.support.clients import Api
+from tests.support.receiver import Receiver
+from tests.support.server import PASSWORD, Server, new_database
+
+
+def missing(what):
+    """On a developer's machine a test may go without; in CI nothing may."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def engine():
+    engines.download_encoder()
+    if problem := engines.load_encoder()[1]:
+        pytest.exit(f"The tests need the sentence encoder: {problem}. Set SLUICE_ENCODER to a folder that has it.", 1)
+    return engines.build(define())
+
+
+@pytest.fixture
+def judge(engine):
+    def judge(text, *, history=(), **fields):
+        turns = tuple(Turn(("user", "assistant")[index % 2], content) for index, content in enumerate(history))
+        return engine.judge(Request(text, history=turns, **fields))
+
+    return judge
+
+
+@pytest.fixture(autouse=True)
+def only_the_built_in_policy(engine):
+    """Rolled-back ids are used again, so an engine left by one test could pass for the next one's."""
+    engines._engines.clear()
+    engines._engines["default"] = None, engine
+
+
+@pytest.fixture
+def api(db):
+    return Api()
+
+
+@pytest.fixture
+def consumer(db):
+    return Api("downstream", ["consume"])
+
+
+def _persona(name, *roles):
+    @pytest.fixture(name=name)
+    def persona(db):
+        email, identity = f"{name}@example.com", f"{name}-in-chat"
+        return create_user(name, password=PASSWORD, roles=roles, identities=[identity], email=email, actor="tests")
+
+    return persona
+
+
+reviewer = _persona("reviewer", "reviewer")
+colleague = _persona("colleague", "reviewer")
+auditor = _persona("auditor", "auditor")
+administrator = _persona("administrator", "admin")
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as receiver:
+        yield receiver
+        receiver.gate.set()
+
+
+@pytest.fixture
+def sluice(tmp_path):
+    """A server that has not been started."""
+    with new_database() as url, Server(tmp_path / "home", url) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with new_database() as url, Server(tmp_path_factory.mktemp("home"), url) as server:
+        yield server.start()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not path:
+        missing("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])

@@ -1,0 +1,67 @@
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection
+from django.test import Client
+
+from classification import clients
+from classification.models import Classification
+
+
+class Api:
+    """One API key, through Django's whole request cycle."""
+
+    def __init__(self, name="upstream", scopes=("submit",), **options):
+        self.key = clients.create_key(name, scopes=scopes, actor="tests", **options)
+        self.client = clients.find_key(self.key).client
+
+    @property
+    def http(self):
+        return Client(headers={"Authorization": f"Bearer {self.key}"})
+
+    def post(self, path, body=None, **fields):
+        data = body if isinstance(body, bytes) else json.dumps(fields if body is None else body)
+        return self.http.post(f"/api/v1/{path}", data, content_type="application/json")
+
+    def get(self, path, **query):
+        return self.http.get(f"/api/v1/{path}", query)
+
+    def submit(self, text, **fields):
+        return self.post("classifications/", text=text, **fields).json()
+
+    def store(self, text, **fields):
+        return Classification.objects.get(id=self.submit(text, **fields)["classification_id"])
+
+    def act(self, action, result, **fields):
+        return self.post(f"classifications/{_id(result)}/{action}/", **fields)
+
+    def result(self, result):
+        return self.get(f"classifications/{_id(result)}/").json()
+
+
+def _id(result):
+    return result.id if isinstance(result, Classification) else result["classification_id"]
+
+
+def signed_in(user):
+    browser = Client()
+    browser.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return browser
+
+
+def at_once(*calls):
+    """Run the calls together, each on a connection of its own. An exception is returned like a result."""
+    barrier = threading.Barrier(len(calls))
+
+    def run(call):
+        try:
+            barrier.wait()
+            return call()
+        except Exception as error:
+            return error
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))

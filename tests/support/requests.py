@@ -1,0 +1,10 @@
+"""A few requests whose verdicts the tests rely on."""
+
+ROUTINE = "Write a Python function to calculate the factorial of a number"
+TWO_JOBS = "Debug the authentication error in the login module and write unit tests for the fix"
+CRITICAL = "Deploy the new payment processing service to production and migrate existing user payment data"
+VAGUE = "Help with the database"
+RISKY = "Force push my branch over main"
+NO_ENVIRONMENT = "Deploy the notifications worker"
+UNSURE = "Put together something on how the other teams handle holiday cover"
+FOREIGN = "Pouvez-vous préparer le rapport trimestriel pour demain ?"
