@@ -76,14 +76,14 @@ def load_encoder() -> tuple[Encoder | None, str | None]:
     if settings.ENCODER == "off":
         return None, "SLUICE_ENCODER is off"
     try:
-        return Encoder(_encoder_folder()), None
+        return Encoder(encoder_folder()), None
     except EncoderUnavailable as error:
         return None, str(error)
 
 
 def download_encoder() -> None:
     """Fetch the pinned revision unless it is here already, or the operator named a folder."""
-    folder = _encoder_folder()
+    folder = encoder_folder()
     absent = [name for name in (encoder.MODEL_FILE, encoder.TOKENIZER_FILE) if not (folder / name).exists()]
     if settings.ENCODER or not absent:
         return
@@ -96,7 +96,7 @@ def download_encoder() -> None:
         logger.warning("Could not download %s: %s", encoder.REPOSITORY, error)
 
 
-def _encoder_folder() -> Path:
+def encoder_folder() -> Path:
     return (
         Path(settings.ENCODER).expanduser()
         if settings.ENCODER

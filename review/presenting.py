@@ -55,6 +55,8 @@ def similar_decisions(classification: Classification) -> list[Json]:
         "classification_id", "action", "category_after", "reviewer_name", "note", text=Left("classification__text", 400)
     )
     own = wording_of(classification.text[:400])
-    latest: dict[object, Json] = {row["classification_id"]: dict(row) for row in reversed(list(rows[:DECISIONS_SEARCHED]))}
+    latest: dict[object, Json] = {
+        row["classification_id"]: dict(row) for row in reversed(list(rows[:DECISIONS_SEARCHED]))
+    }
     scored = [(likeness(own, wording_of(row["text"])), row) for row in reversed(latest.values())]
     return [row for score, row in sorted(scored, key=lambda pair: -pair[0])[:3] if score >= SIMILAR_FROM]

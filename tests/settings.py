@@ -5,7 +5,9 @@ import os
 import shutil
 import tempfile
 
-for name in [name for name in os.environ if name.startswith("SLUICE_") and name not in ("SLUICE_CACHE", "SLUICE_ENCODER")]:
+for name in [
+    name for name in os.environ if name.startswith("SLUICE_") and name not in ("SLUICE_CACHE", "SLUICE_ENCODER")
+]:
     del os.environ[name]
 os.environ["SLUICE_HOME"] = tempfile.mkdtemp(prefix="sluice-tests-")
 atexit.register(shutil.rmtree, os.environ["SLUICE_HOME"], ignore_errors=True)

@@ -51,13 +51,19 @@ class Analysis:
 
 
 class Analyst:
-    def __init__(self, policy: Policy, categoriser: Categoriser, known_words: Sequence[Container[str]]) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        categoriser: Categoriser,
+        contradictions: Contradictions,
+        known_words: Sequence[Container[str]],
+    ) -> None:
         self.policy, self.categoriser, self.known_words = policy, categoriser, known_words
         self.particulars = Particulars(policy)
-        self._contradictions = Contradictions(policy, self.particulars)
+        self.contradictions = contradictions
         self._completeness = Completeness(policy, self.particulars)
 
-    def survey(self, exchange: Exchange) -> Survey:
+    def survey(self, exchange: Exchange, budget: Budget) -> Survey:
         subject = self.particulars.subject(exchange)
         answered = bool(self.particulars.of(subject.replies))
         checks = self.policy.check_completeness and not answered
@@ -65,7 +71,7 @@ class Analyst:
         return Survey(
             subject=subject,
             asks=self.particulars.standalone_asks(subject.clauses),
-            contradictions=self._contradictions.find(subject.lead.clauses[:30]) if checks else [],
+            contradictions=self.contradictions.find(subject.lead.clauses[:30], budget) if checks else [],
             references=references.unresolved(subject, exchange.history, self.particulars) if checks else [],
             is_readable=any(map(self._is_readable, [*own[:20], *subject.replies])),
             is_wholly_readable=not any(self._is_foreign(c) for text in exchange.in_order for c in text.prose),

@@ -17,7 +17,7 @@ from classification.engine.terms import Json, Tier
 MOST_JOBS = 4
 MOST_CANDIDATES = 4
 MOST_TAGS = 3
-JOB_IS_CLEAR = 0.55
+JOB_IS_CLEAR = 0.45
 JOBS_ARE_CLOSE = 0.2
 # In a request for several things, a category's own verb and keyword earn it a tag but never the lead.
 NAMED_SCORE = 0.55

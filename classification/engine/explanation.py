@@ -74,7 +74,7 @@ def notes(request: Request, analysis: Analysis | None, versions: Json) -> list[s
 
 def review_actions(reason: Reason | None, risk: RiskReport, analysis: Analysis | None, quote: str) -> tuple[str, ...]:
     if risk.level.hold_priority:
-        checks = [finding.review.replace("{quote}", f"“{finding.evidence}”") for finding in risk.findings]
+        checks = [finding.rule.review.replace("{quote}", f"“{finding.evidence}”") for finding in risk.findings]
         if not checks:
             doubted = risk.learned.evidence if risk.learned and risk.learned_holds else quote
             checks.append(f"Check what “{doubted}” would affect, and whether it can be undone.")

@@ -3,6 +3,8 @@
 import time
 from dataclasses import replace
 
+from classification.engine import models
+from classification.engine.ambiguity.contradictions import Contradictions
 from classification.engine.analysis import Analysis, Analyst
 from classification.engine.categories import Categoriser
 from classification.engine.complexity import ComplexityScorer
@@ -10,14 +12,10 @@ from classification.engine.decision import decide
 from classification.engine.exchange import Exchange
 from classification.engine.findings import Findings, compose
 from classification.engine.learned.budget import CPU_SECONDS, Budget, OutOfTime
-from classification.engine.learned.model import Model
 from classification.engine.learned.samples import CategoryCues, RiskCues
 from classification.engine.learned.workshop import Workshop
-from classification.engine.policy.definition import Definition, define
-from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Reader
+from classification.engine.policy.definition import Definition
 from classification.engine.reading.text import shorten
-from classification.engine.risk import suspicion
 from classification.engine.risk.assessor import RiskAssessor
 from classification.engine.terms import Json, Risk, State, Tier
 from classification.engine.verdict import Request, Step, Verdict
@@ -29,21 +27,19 @@ class Engine:
         self.policy = policy = definition.policy
         self.encoder = workshop.encoder
         self.cpu_seconds = cpu_seconds
-        self.reader = _reader_for(policy)
+        self.reader = models.reader_for(policy)
         self.cues = CategoryCues(policy.categories)
         self.complexity = ComplexityScorer(policy)
 
-        category_model = workshop.model(
-            "category",
-            definition.examples,
-            lambda text: self.cues.sample(self.reader.read(text).clauses),
-            policy.model,
-            vocabulary=_vocabulary(policy),
-        )
-        risk_models = _risk_models(definition, workshop)
+        category_model = models.for_categories(definition, self.reader, self.cues, workshop)
+        risk_models = models.for_risk(definition, workshop)
         self.risk = RiskAssessor(policy, RiskCues(policy.risk), risk_models)
-        categoriser = Categoriser(policy, self.cues, category_model, definition.examples)
-        self.analyst = Analyst(policy, categoriser, [category_model.ngrams.index, risk_models[0].ngrams.index])
+        self.analyst = Analyst(
+            policy,
+            Categoriser(policy, self.cues, category_model, definition.examples),
+            Contradictions(policy, models.for_contradictions(workshop)),
+            known_words=[category_model.ngrams.index, risk_models[0].ngrams.index],
+        )
         self.versions: Json = {
             "policy": definition.name,
             "policy_version": definition.version,
@@ -67,7 +63,7 @@ class Engine:
         try:
             budget.check()
             risk = self.risk.with_models(risk, budget)
-            survey = analyst.survey(exchange)
+            survey = analyst.survey(exchange, budget)
             for tier in (Tier.RULES, Tier.SEMANTIC) if self.encoder else (Tier.RULES,):
                 analysis = analyst.analyse(survey, tier, budget, request.precedent)
                 settles = self._settles(request, risk.level, analysis)
@@ -90,48 +86,6 @@ class Engine:
                 return False
         decision = decide(request, risk, analysis, self.policy, quote=analysis.quote)
         return decision.state is State.CLASSIFIED and not decision.is_guess
-
-
-def _reader_for(policy: Policy) -> Reader:
-    verbs = [verb for category in policy.categories.values() for verb in category.action_verbs]
-    return Reader(
-        policy.language, [*verbs, *(verb for action in policy.risk.actions.values() for verb in action.verbs)]
-    )
-
-
-def _vocabulary(policy: Policy) -> str:
-    """Every part of a policy that changes what a model is shown."""
-    return policy.model_dump_json(
-        include={
-            "language": True,
-            "categories": {"__all__": {"keywords", "action_verbs"}},
-            "risk": {
-                "actions": {"__all__": {"verbs"}},
-                "terms": True,
-                "describing_verbs": True,
-                "discussing_verbs": True,
-            },
-        }
-    )
-
-
-def _risk_models(definition: Definition, workshop: Workshop) -> list[Model]:
-    """The built-in model, which all policies share, and one that has also learned from reviewers.
-
-    Any new example shifts a model both ways. Keeping the first beside the second means that learning lowers no risk.
-    """
-    base = define().policy
-    reader, cues = _reader_for(base), RiskCues(base.risk)
-    return [
-        workshop.model(
-            "risk",
-            (*definition.risk_examples, *raised),
-            lambda text: cues.sample(reader.read(text).clauses),
-            suspicion.SETTINGS,
-            vocabulary=_vocabulary(base),
-        )
-        for raised in dict.fromkeys([(), definition.raised_risks])
-    ]
 
 
 def _step(analysis: Analysis, settles: bool, ms: float) -> Step:

@@ -3,7 +3,7 @@
 import zlib
 from functools import cache
 
-from classification.engine.policy.definition import define
+from classification.engine.policy.definition import built_in_policy
 from classification.engine.reading.text import plain, words
 
 NEARLY_IDENTICAL = 0.8
@@ -43,5 +43,5 @@ def keys_of(wording: Wording) -> list[int]:
 
 @cache
 def _skipped_words() -> frozenset[str]:
-    language = define().policy.language
+    language = built_in_policy().language
     return language.function_words - language.negations

@@ -44,21 +44,29 @@ def new_database():
 
 def processes():
     """Each living process's id, parent, group and command."""
-    table = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,pgid=,stat=,args="], capture_output=True, text=True, check=True)
+    table = subprocess.run(
+        ["ps", "-Aww", "-o", "pid=,ppid=,pgid=,stat=,args="], capture_output=True, text=True, check=True
+    )
     rows = [line.split(None, 4) for line in table.stdout.splitlines()]
-    return [(int(pid), int(parent), int(group), "".join(rest)) for pid, parent, group, stat, *rest in rows if stat[0] != "Z"]
+    return [
+        (int(pid), int(parent), int(group), "".join(rest)) for pid, parent, group, stat, *rest in rows if stat[0] != "Z"
+    ]
 
 
 class Server:
     def __init__(self, home, database_url="", program=(sys.executable, ROOT / "manage.py"), **env):
         self.home, self.program = Path(home), program
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-        self.env = inherited | {"SLUICE_HOME": str(home), "DATABASE_URL": database_url, "SLUICE_PASSWORD": PASSWORD} | env
+        self.env = (
+            inherited | {"SLUICE_HOME": str(home), "DATABASE_URL": database_url, "SLUICE_PASSWORD": PASSWORD} | env
+        )
         self.process = None
         self.port = 0
 
     def run(self, *arguments, check=True, **options):
-        done = subprocess.run([*self.program, *map(str, arguments)], env=self.env, capture_output=True, text=True, **options)
+        done = subprocess.run(
+            [*self.program, *map(str, arguments)], env=self.env, capture_output=True, text=True, **options
+        )
         assert not (check and done.returncode), done.stderr
         return done
 
@@ -103,7 +111,9 @@ class Server:
 
     def child(self, word):
         """The id of the supervised process whose command has this word, which is also its group's."""
-        return next((pid for pid, parent, _, command in processes() if parent == self.process.pid and word in command), None)
+        return next(
+            (pid for pid, parent, _, command in processes() if parent == self.process.pid and word in command), None
+        )
 
     def family(self):
         table = processes()

@@ -68,6 +68,5 @@ def _analyst_for(engine: Engine, targets: tuple[str | Target, ...]) -> Analyst:
     model = Workshop(engine.encoder).model(
         "target", examples, lambda text: cues.sample(engine.reader.read(text).clauses), AD_HOC
     )
-    return Analyst(
-        policy, Categoriser(policy, cues, model, examples), [*engine.analyst.known_words, model.ngrams.index]
-    )
+    known_words = [*engine.analyst.known_words, model.ngrams.index]
+    return Analyst(policy, Categoriser(policy, cues, model, examples), engine.analyst.contradictions, known_words)

@@ -1,197 +1,154 @@
 """Finding two instructions that cannot both be met."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, product, takewhile
+from typing import NamedTuple
 
-from classification.engine.ambiguity.subject import Particulars
+from classification.engine.ambiguity.statements import Statement, StatementReader
 from classification.engine.assessment import Contradiction
-from classification.engine.policy.schema import Policy
+from classification.engine.learned.budget import Budget
+from classification.engine.learned.model import Model
+from classification.engine.policy.definition import CONTRADICTORY
+from classification.engine.policy.schema import ModelSettings, Policy
 from classification.engine.reading.clauses import Clause, Role
-from classification.engine.reading.lexicon import Form, Hit, Lexicon, as_either
-from classification.engine.reading.text import shorten
+from classification.engine.reading.lexicon import Hit, Lexicon, as_either
 
+# Contradiction is a fault of short instructions. In a long text, opposites nearly always concern different things.
 MOST_WORDS = 120
-_NEGATED = "not "
+MOST_WORDS_FOR_MODEL = 45
+WORTH_ENCODING = 0.2
+EXCLUSIVE_REACH = 3
+NOT = "not "
+SETTINGS = ModelSettings(ngram_weight=0.7, opening_weight=0, sharpness=1, ridge=0.5)
 
 
-@dataclass(frozen=True)
-class Statement:
-    """A run of words that says one thing, affirmed or denied."""
+class Mention(NamedTuple):
+    statement: Statement
+    hit: Hit
 
-    clause: Clause
-    start: int
-    end: int
-    denied: bool
 
-    @property
-    def words(self) -> list[str]:
-        return self.clause.words[self.start : self.end]
-
-    @property
-    def quote(self) -> str:
-        return shorten(self.clause.phrase(self.start, self.end), 60)
-
-    @property
-    def instructs(self) -> bool:
-        return self.clause.role in (Role.ASK, Role.CONSTRAINT) or not {
-            "must",
-            "mustn't",
-            "should",
-            "shouldn't",
-            "allowed",
-            "may",
-        }.isdisjoint(self.clause.words)
+class Limit(NamedTuple):
+    kinds: frozenset[str]
+    value: int
+    unit: list[str]
+    quote: str
 
 
 class Contradictions:
-    def __init__(self, policy: Policy, particulars: Particulars) -> None:
-        self.language, self.vocabulary, self.particulars = policy.language, policy.ambiguity, particulars
-        sides = {f"{i}{side}": getattr(c, side) for i, c in enumerate(policy.ambiguity.conflicts) for side in "ab"}
-        self._sides = Lexicon(sides, as_either)
-        denied = {
-            tag: [p.removeprefix(_NEGATED) for p in phrases if p.startswith(_NEGATED)] for tag, phrases in sides.items()
-        }
-        self._denied_sides = Lexicon(denied, as_either)
-        self._synonyms = Lexicon({group[0]: group for group in policy.ambiguity.synonyms}, as_either)
-        self._members = Lexicon({str(i): group for i, group in enumerate(policy.ambiguity.alternatives)}, as_either)
-        self._exclusives = Lexicon({"only": policy.ambiguity.exclusives})
-        self._bounds = Lexicon({"upper": policy.ambiguity.upper_bounds, "lower": policy.ambiguity.lower_bounds})
+    def __init__(self, policy: Policy, model: Model) -> None:
+        self.model, self.threshold = model, policy.thresholds.learned_contradiction
+        self.language, self.vocabulary = policy.language, policy.ambiguity
+        self.reader = StatementReader(policy)
+        sides = {f"{i}{side}": getattr(c, side) for i, c in enumerate(self.vocabulary.conflicts) for side in "ab"}
+        denied = {tag: [p.removeprefix(NOT) for p in phrases if p.startswith(NOT)] for tag, phrases in sides.items()}
+        self._sides, self._denied_sides = Lexicon(sides, as_either), Lexicon(denied, as_either)
+        self._members = Lexicon({str(i): group for i, group in enumerate(self.vocabulary.alternatives)}, as_either)
+        self._exclusives = Lexicon({"only": self.vocabulary.exclusives})
+        self._bounds = Lexicon({"upper": self.vocabulary.upper_bounds, "lower": self.vocabulary.lower_bounds})
 
-    def find(self, clauses: Sequence[Clause]) -> list[Contradiction]:
+    def find(self, clauses: Sequence[Clause], budget: Budget) -> list[Contradiction]:
+        """The first one, because one question can settle only one."""
         prose = [clause for clause in clauses if clause.role not in (Role.PASTED, Role.QUESTION)]
-        # Contradictions are a fault of short instructions. In a long text, opposites nearly always concern different things.
         if not any(clause.role is Role.ASK for clause in prose) or sum(len(c.words) for c in prose) > MOST_WORDS:
             return []
-        statements = [statement for clause in prose for statement in self._statements(clause)]
-        for check in (self._done_and_forbidden, self._opposed, self._exclusive, self._out_of_bounds):
-            for first, second, description in check(statements):
-                return [Contradiction(first, second, description)]
-        return []
+        statements = self.reader.read(prose)
+        checks = (self._done_and_forbidden, self._opposed, self._exclusive, self._out_of_bounds)
+        by_rule = next((found for check in checks for found in check(statements)), None)
+        return [by_rule] if by_rule else self._by_model(prose, statements, budget)
 
-    def _statements(self, clause: Clause) -> Iterator[Statement]:
-        tokens, start = clause.words, 0
-        breaks = self.language.joiners | {"while", "though", "although", "without", "with", "yet"}
-        for end in [*(i for i, word in enumerate(tokens) if word in breaks and i > clause.head), len(tokens)]:
-            first = next((i for i in range(start, end) if tokens[i] not in self.language.joiners), end)
-            if first < end:
-                forbidden = clause.role is Role.CONSTRAINT and start == 0
-                yield Statement(
-                    clause, first, end, forbidden or not self.language.negations.isdisjoint(tokens[first:end])
-                )
-            start = end
+    def _by_model(
+        self, prose: Sequence[Clause], statements: Sequence[Statement], budget: Budget
+    ) -> list[Contradiction]:
+        """For clashes of meaning that no list of opposites has."""
+        telling = [statement for statement in statements if self.reader.meaning(statement.words)]
+        if len(telling) < 2 or sum(len(clause.words) for clause in prose) > MOST_WORDS_FOR_MODEL:
+            return []
+        sample, column = self.reader.sample(prose), self.model.labels.index(CONTRADICTORY)
+        probability = self.model.by_words(sample)[column]
+        if budget.has_encoder and probability >= WORTH_ENCODING:
+            probability = self.model.by_meaning(sample, budget.encode(sample.text))[0][column]
+        if probability < self.threshold:
+            return []
+        # The model judges the whole. The opening order and the last thing denied, or said, are the likeliest pair.
+        later = max(telling[1:], key=lambda statement: (statement.denied, statement.clause.start, statement.start))
+        return [Contradiction(telling[0].quote, later.quote, "These seem to rule each other out.")]
 
-    def _meaning(self, tokens: list[str]) -> list[str]:
-        """The words that carry meaning, with synonyms and inflections levelled."""
-        same = {hit.start: min(hit.tags) for hit in self._synonyms.find(tokens)}
-        skipped = self.language.function_words | {"anything", "way", "allowed", "actually"}
-        return [_stem(same.get(i, word)) for i, word in enumerate(tokens) if word not in skipped and word.isalnum()]
+    def _done_and_forbidden(self, statements: Sequence[Statement]) -> Iterator[Contradiction]:
+        orders = [s for s in statements if s.instructs and not s.denied]
+        bans = [s for s in statements if s.instructs and s.denied and self.vocabulary.qualifiers.isdisjoint(s.words)]
+        for order, ban in product(orders, bans):
+            banned, ordered = self.reader.meaning(ban.words), self.reader.meaning(order.words)
+            particular = [word for word in banned if word not in self.reader.meaning(list(self.vocabulary.stand_ins))]
+            repeats_it = (
+                particular and set(particular) <= set(ordered) and (ordered[0] in particular or len(particular) > 1)
+            )
+            # "Query the database without touching any database."
+            bans_its_object = banned and ban.words[-2:-1] in (["any"], ["no"]) and banned[-1] in ordered[1:]
+            if repeats_it or bans_its_object:
+                yield Contradiction(order.quote, ban.quote, "The same thing is both asked for and ruled out.")
 
-    def _done_and_forbidden(self, statements: Sequence[Statement]) -> Iterator[tuple[str, str, str]]:
-        for order, ban in product(statements, statements):
-            if order.denied or not ban.denied or not (order.clause.role is Role.ASK and ban.instructs):
-                continue
-            banned, ordered = self._meaning(ban.words), self._meaning(order.words)
-            if not banned or not ordered or {"other", "else", "yet", "until", "unless", "if", "just"} & set(ban.words):
-                continue
-            if set(banned) - {"file", "cod"} <= set(ordered) and (
-                ordered[0] in banned or len(banned) > 1 or "any" in ban.words
-            ):
-                yield order.quote, ban.quote, "the same thing is both asked for and ruled out"
-
-    def _opposed(self, statements: Sequence[Statement]) -> Iterator[tuple[str, str, str]]:
-        found: dict[str, list[tuple[Statement, Hit]]] = {}
+    def _opposed(self, statements: Sequence[Statement]) -> Iterator[Contradiction]:
+        found: dict[str, list[Mention]] = defaultdict(list)
         for statement in statements:
             hits = self._sides.find(statement.words, overlapping=True)
-            if statement.denied:
-                negation = next((i for i, word in enumerate(statement.words) if word in self.language.negations), 0)
-                hits = [hit for hit in hits if hit.start <= negation or hit.phrase == "in any way"]
+            if (negation := statement.negation) is not None:
+                hits = [hit for hit in hits if hit.start <= negation]
                 hits += [hit for hit in self._denied_sides.find(statement.words) if hit.start > negation]
             for hit in hits:
                 for tag in hit.tags:
-                    found.setdefault(tag, []).append((statement, hit))
+                    found[tag].append(Mention(statement, hit))
         for index, conflict in enumerate(self.vocabulary.conflicts):
-            for (a, a_hit), (b, b_hit) in product(found.get(f"{index}a", ()), found.get(f"{index}b", ())):
-                if a is b and a_hit.start < b_hit.end and b_hit.start < a_hit.end:
-                    continue
-                if conflict.anywhere or (a is not b and self._share_object((a, a_hit), (b, b_hit))):
-                    quotes = (
-                        (a.quote, b.quote)
-                        if a is not b
-                        else (" ".join(a.words[h.start : h.end]) for h in (a_hit, b_hit))
-                    )
-                    first, second = quotes
-                    yield first, second, "these pull in opposite directions"
+            for a, b in product(found[f"{index}a"], found[f"{index}b"]):
+                if a.statement is not b.statement:
+                    if conflict.anywhere or self._share_object(a, b):
+                        yield Contradiction(a.statement.quote, b.statement.quote, "These pull in opposite directions.")
+                elif conflict.anywhere and (a.hit.end <= b.hit.start or b.hit.end <= a.hit.start):
+                    first, second = (a.statement.quote_of(hit.start, hit.end) for hit in (a.hit, b.hit))
+                    yield Contradiction(first, second, "These pull in opposite directions.")
 
-    def _share_object(self, *pair: tuple[Statement, Hit]) -> bool:
-        """ "Enable caching and disable it" conflicts; "enable caching and disable debugging" does not."""
-        earlier, later = sorted(pair, key=lambda side: (side[0].clause.start, side[0].start))
-        if not all(s.instructs for s, _ in pair) or earlier[1].form is Form.PAST:
+    def _share_object(self, *pair: Mention) -> bool:
+        """Enabling caching and disabling it conflict. Enabling caching and disabling debugging do not."""
+        earlier, later = sorted(pair, key=lambda mention: (mention.statement.clause.start, mention.statement.start))
+        if not (earlier.statement.instructs and later.statement.instructs):
             return False
-        first, second = (self._object(statement, hit) for statement, hit in (earlier, later))
-        whole = set(self._meaning(earlier[0].clause.words))
-        return second <= whole if second else bool(first) or "it" in later[0].words
+        tokens, known = later.statement.words, set(self.reader.meaning(earlier.statement.words))
+        after = tokens[later.hit.end :]
+        thing = list(takewhile(lambda word: word not in self.language.prepositions, after))
+        verb = later.statement.clause.verb
+        before = [word for word in tokens[: later.hit.start] if not verb or word != verb.phrase]
+        if not set(self.reader.meaning(thing or before)) <= known:
+            return False
+        # "Enable it on staging and disable it on production" names two places.
+        place = after[len(thing) :]
+        names_place = bool(place) and place[0] in self.vocabulary.places and place[0] in earlier.statement.words
+        return not names_place or set(self.reader.meaning(place)) <= known
 
-    def _object(self, statement: Statement, hit: Hit) -> set[str]:
-        tokens = statement.words
-        rest = [*tokens[: hit.start], *tokens[hit.end :]]
-        verbs = {statement.clause.verb.phrase} if statement.clause.verb else set()
-        return set(
-            self._meaning([word for word in rest if word not in verbs | {"turned", "keep", "make", "environment"}])
-        )
+    def _exclusive(self, statements: Sequence[Statement]) -> Iterator[Contradiction]:
+        orders = [s for s in statements if s.instructs and not s.denied and "from" not in s.words]
+        members = [Mention(statement, hit) for statement in orders for hit in self._members.find(statement.words)]
+        for a, b in combinations(members, 2):
+            are_rivals = a.statement is not b.statement and a.hit.tags == b.hit.tags and a.hit.phrase != b.hit.phrase
+            # "Only CSV and JSON" lists two things that are both allowed.
+            if are_rivals and len(b.statement.words) > 2 and (self._is_sole(a) or self._is_sole(b)):
+                yield Contradiction(a.statement.quote, b.statement.quote, "Each leaves no room for the other.")
 
-    def _exclusive(self, statements: Sequence[Statement]) -> Iterator[tuple[str, str, str]]:
-        members = [
-            (statement, hit, any(abs(only.start - hit.start) <= 3 for only in self._exclusives.find(statement.words)))
-            for statement in statements
-            if not statement.denied and statement.instructs
-            for hit in self._members.find(statement.words)
-        ]
-        for (a, a_hit, a_only), (b, b_hit, b_only) in combinations(members, 2):
-            is_source = "from" in a.words or "from" in b.words or self.converts(a)
-            if (
-                a is not b
-                and a_hit.tags == b_hit.tags
-                and a_hit.phrase != b_hit.phrase
-                and ((a_only and b_only) or ((a_only or b_only) and not is_source and len(b.words) > 1))
-            ):
-                yield a.quote, b.quote, "each leaves no room for the other"
+    def _is_sole(self, mention: Mention) -> bool:
+        onlys = self._exclusives.find(mention.statement.words)
+        return any(abs(only.start - mention.hit.start) <= EXCLUSIVE_REACH for only in onlys)
 
-    @staticmethod
-    def converts(statement: Statement) -> bool:
-        return statement.clause.verb is not None and statement.clause.verb.phrase in (
-            "convert",
-            "translate",
-            "port",
-            "export",
-            "copy",
-        )
-
-    def _out_of_bounds(self, statements: Sequence[Statement]) -> Iterator[tuple[str, str, str]]:
+    def _out_of_bounds(self, statements: Sequence[Statement]) -> Iterator[Contradiction]:
         limits = [limit for statement in statements for limit in self._limits(statement)]
-        for (kinds_a, low, unit_a, a), (kinds_b, high, unit_b, b) in product(limits, limits):
-            if (
-                "upper" in kinds_a
-                and "lower" in kinds_b
-                and low < high
-                and (unit_a == unit_b or not (unit_a and unit_b))
-            ):
-                yield a, b, "no number meets both limits"
+        for upper, lower in product(limits, limits):
+            same_unit = upper.unit == lower.unit or not (upper.unit and lower.unit)
+            if "upper" in upper.kinds and "lower" in lower.kinds and upper.value < lower.value and same_unit:
+                yield Contradiction(upper.quote, lower.quote, "No number meets both limits.")
 
-    def _limits(self, statement: Statement) -> Iterator[tuple[frozenset[str], int, str, str]]:
-        tokens = statement.words
-        for hit in self._bounds.find(tokens):
-            number, *rest = [*tokens[hit.end : hit.end + 2], ""]
+    def _limits(self, statement: Statement) -> Iterator[Limit]:
+        for hit in self._bounds.find(statement.words):
+            number = "".join(statement.words[hit.end : hit.end + 1])
+            unit = self.reader.meaning(statement.words[hit.end + 1 : hit.end + 2])
             if number.isdecimal() and len(number) < 10:
-                value = int(number)
+                yield Limit(hit.tags, int(number), unit, statement.quote)
             elif number in self.vocabulary.numbers:
-                value = self.vocabulary.numbers.index(number)
-            else:
-                continue
-            unit = _stem(rest[0]) if rest and rest[0] not in self.language.function_words else ""
-            yield hit.tags, value, unit, statement.quote
-
-
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)
+                yield Limit(hit.tags, self.vocabulary.numbers.index(number), unit, statement.quote)

@@ -1,8 +1,8 @@
 """Everything that stands between a request and acting on it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from classification.engine.ambiguity.subject import Particulars, Subject
 from classification.engine.assessment import Contradiction, Reference
@@ -13,7 +13,8 @@ from classification.engine.reading.lexicon import Lexicon, as_noun
 
 ACTION, SCOPE = "action", "scope"
 VAGUE_FROM = 0.5
-FEW_PARTICULARS = 3
+FEW_PARTICULARS = 4
+_COMMAND_OR_OUTPUT = re.compile(r" --?\w|->|=|\w\(|\w: \S")
 
 
 @dataclass(frozen=True)
@@ -34,58 +35,73 @@ class Doubts:
         return any(missing.name == ACTION for missing in self.missing)
 
 
+class _Detail(NamedTuple):
+    rule: RequiredDetail
+    verbs: Lexicon
+    given_by: Lexicon
+
+
 class Completeness:
     def __init__(self, policy: Policy, particulars: Particulars) -> None:
         self.policy, self.particulars = policy, particulars
-        self._details = {
-            name: [(d, Lexicon({"verb": d.verbs}), Lexicon({"given": d.given_by}, as_noun)) for d in c.required_details]
-            for name, c in policy.categories.items()
-        }
+        self._details = [
+            (name, _Detail(detail, Lexicon({"verb": detail.verbs}), Lexicon({"given": detail.given_by}, as_noun)))
+            for name, category in policy.categories.items()
+            for detail in category.required_details
+        ]
 
     def missing(self, subject: Subject, choice: Choice) -> list[Missing]:
+        if not subject.clauses:
+            return []
         basics = self._basics(subject, choice) if self.policy.check_completeness and not choice.follows_reviewer else []
-        return basics if any(gap.name == ACTION for gap in basics) else self._required(subject, choice) + basics
+        if any(gap.name == ACTION for gap in basics):
+            return basics
+        gaps = (self._gap(detail, subject) for name, detail in self._details if name == choice.category)
+        return [*filter(None, gaps), *basics]
 
     def _basics(self, subject: Subject, choice: Choice) -> list[Missing]:
-        clauses = subject.clauses
-        specifics = len(self.particulars.of(clauses))
-        order = next(filter(self.particulars.says_what_to_do, clauses), None)
-        is_vague = choice.whole.vagueness >= VAGUE_FROM and specifics <= 2 * FEW_PARTICULARS and not subject.replies
-        quote = order or next(iter(clauses), None)
-        quoted = f"“{quote.quote}”" if quote else "this"
+        specifics = len(self.particulars.of(subject.clauses))
+        order = next(filter(self.particulars.says_what_to_do, subject.clauses), None)
+        sounds_vague = choice.whole.vagueness >= VAGUE_FROM and not subject.replies
+        quoted = f"“{(order or subject.clauses[0]).quote}”"
         scope = Missing(SCOPE, f"What exactly should {quoted} apply to?")
         if order is None:
-            # A bare symptom or a shell command asks for something too, and the model knows those by sight.
-            speaks_for_itself = specifics > FEW_PARTICULARS or (specifics and choice.probability >= 0.8)
-            if is_vague or not speaks_for_itself:
-                return [Missing(ACTION, f"What would you like done about {quoted}?"), scope]
-        elif (not specifics and not self._names_a_kind(order, choice)) or (is_vague and specifics <= 2):
-            return [scope]
-        return []
+            # A bare symptom or a shell command asks for something too. A bare topic does not.
+            speaks_for_itself = choice.probability >= 0.6 and any(map(self._states_something, subject.clauses))
+            needed = 1 if speaks_for_itself and not sounds_vague else FEW_PARTICULARS + 1 + 2 * sounds_vague
+            return [Missing(ACTION, f"What would you like done about {quoted}?"), scope] if specifics < needed else []
+        # "Run the tests" is complete for an agent that sits in a project; "write some tests" is not.
+        names_a_kind = "the" in order.words and choice.whole.vagueness < 0.1
+        return [scope] if (not specifics and not names_a_kind) or (sounds_vague and specifics <= 2) else []
 
-    def _names_a_kind(self, order: Clause, choice: Choice) -> bool:
-        """ "Run the tests" is complete for an agent that sits in a project; "write some tests" is not."""
-        return "the" in order.words and choice.whole.vagueness < 0.1
+    def _states_something(self, clause: Clause) -> bool:
+        language = self.policy.language
+        telling = (language.finite_verbs - language.prepositions) | self.policy.ambiguity.symptoms
+        return (
+            clause.role is Role.PASTED
+            or not telling.isdisjoint(clause.words)
+            or bool(_COMMAND_OR_OUTPUT.search(clause.text))
+        )
 
-    def _required(self, subject: Subject, choice: Choice) -> list[Missing]:
-        asks = [clause for clause in subject.clauses if clause.role is Role.ASK]
-        missing = []
-        for detail, verbs, given in self._details[choice.category]:
-            needing = [a for a in asks if verbs.at(a.words, a.head)] if detail.verbs else subject.clauses[:1]
-            if needing and not self._is_given(detail, given, needing[0], subject):
-                missing.append(Missing(detail.name, detail.question.replace("{quote}", f"“{needing[0].quote}”")))
-        return missing
+    def _gap(self, detail: _Detail, subject: Subject) -> Missing | None:
+        asks = [c for c in subject.clauses if c.role is Role.ASK and detail.verbs.at(c.words, c.head)]
+        ask = next(iter(asks if detail.rule.verbs else subject.clauses), None)
+        if ask is None or self._is_given(detail, ask, subject):
+            return None
+        return Missing(detail.rule.name, detail.rule.question.replace("{quote}", f"“{ask.quote}”"))
 
-    def _is_given(self, detail: RequiredDetail, given: Lexicon, ask: Clause, subject: Subject) -> bool:
-        clauses: Sequence[Clause] = subject.clauses
-        if detail.pattern:
-            return any(re.search(detail.pattern, clause.text, re.I) for clause in clauses)
-        if any(given.find(clause.words) for clause in clauses):
+    def _is_given(self, detail: _Detail, ask: Clause, subject: Subject) -> bool:
+        rule, clauses = detail.rule, subject.clauses
+        if rule.pattern and any(re.search(rule.pattern, clause.text, re.I) for clause in clauses):
+            return True
+        if rule.particulars and len(self.particulars.of(clauses)) >= rule.particulars:
+            return True
+        if any(detail.given_by.find(clause.words) for clause in clauses):
             return True
         # "Markdown" answers "which format?" without any word to introduce it.
-        if detail.introduced_by and self.particulars.of(subject.replies):
+        if rule.introduced_by and self.particulars.of(subject.replies):
             return True
-        rest = [word for clause in clauses if clause.start >= ask.start for word in clause.words][ask.head + 1 :]
+        rest = [word for clause in clauses[clauses.index(ask) :] for word in clause.words[:200]][ask.head + 1 :]
         return any(
-            word in detail.introduced_by and self.particulars.among(rest[i + 1 : i + 5]) for i, word in enumerate(rest)
+            word in rule.introduced_by and self.particulars.among(rest[i + 1 : i + 5]) for i, word in enumerate(rest)
         )

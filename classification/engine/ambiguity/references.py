@@ -1,126 +1,67 @@
 """Finding an "it" or a "that branch" that points to nothing, or to several things."""
 
-import re
 from collections.abc import Sequence
 
+from classification.engine.ambiguity.antecedents import offered_in
 from classification.engine.ambiguity.subject import Particulars, Subject
 from classification.engine.assessment import Reference
 from classification.engine.reading.clauses import Clause, Reading, Role
-from classification.engine.reading.text import shorten, words
+from classification.engine.reading.text import words
 
-MOST_CANDIDATES = 6
-LONGEST_TURN = 1500
-
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+(.+)$", re.M)
-_SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
-_SEPARATOR = re.compile(r",\s+(?:and\s+|or\s+)?|;\s+|\s+(?:and|or)\s+")
-_NAME = re.compile(r"\w[._/-]\w|\d|(?<=\w )[A-Z]|^[A-Z]\w+$")
+WORDS_SEARCHED = 8
+# With this many particulars after it, a pronoun is likelier a figure of speech than the request's only object.
+SELF_EXPLANATORY = 6
 
 
 def unresolved(subject: Subject, history: Sequence[Reading], particulars: Particulars) -> list[Reference]:
-    clauses = subject.lead.clauses
     ask = next(iter(subject.lead.asks), None)
-    if ask is None or particulars.of(subject.replies) or not (span := _pointer(ask, particulars)):
+    if ask is None or not (span := _pointer(ask, particulars)) or _is_explained(ask, span, subject.lead, particulars):
         return []
-    if _has_antecedent_in_text(ask, span, clauses, particulars):
-        return []
-    pointer = ask.words[span[0] : span[1]]
-    is_bare = not particulars.among(pointer)
-    reference = ask.phrase(*span)
+    vocabulary = particulars.vocabulary
+    pointer, reference = ask.words[span[0] : span[1]], ask.phrase(*span)
+    looks_back = not vocabulary.back_references.isdisjoint(pointer)
     if not history:
         # "Update the changelog" and "review this module" name their object well enough for an agent on the spot.
-        return [Reference(reference, ())] if is_bare and pointer[0] != "the" else []
+        is_bare = pointer[0] != "the" and not particulars.among(pointer)
+        return [Reference(reference, ())] if is_bare or looks_back else []
 
-    said = set(ask.words)
-    # "The first one" picks from a list; "that one first" does not.
-    if pointer[0] in particulars.vocabulary.plural_references or particulars.vocabulary.selectors & set(ask.words[:-1]):
+    takes_all = pointer[0] in vocabulary.plural_references
+    if takes_all or not vocabulary.selectors.isdisjoint(pointer):
         return []
-    if pointer[0] == "the" and not _is_discussed(pointer[-1], history):
+    if pointer[0] == "the" and not looks_back and not _is_discussed(pointer[-1], history):
         return []
-    candidates = _candidates(history, particulars)
-    distinctive = [set(particulars.among(words(candidate))) - {pointer[-1]} for candidate in candidates]
-    names_one = sum(bool(said & own) for own in distinctive) == 1
+    candidates = offered_in(history, particulars)
+    said = set(particulars.among(ask.words[span[0] :])) - {pointer[-1]}
+    names_one = sum(not said.isdisjoint(words(candidate)) for candidate in candidates) == 1
     return [Reference(reference, tuple(candidates))] if len(candidates) > 1 and not names_one else []
 
 
 def _pointer(ask: Clause, particulars: Particulars) -> tuple[int, int] | None:
     """The first words in the ask that stand for something named elsewhere."""
-    tokens, language = ask.words, particulars.language
+    tokens, grammar = [*ask.words, "?", "?"], particulars.language.function_words | {"?"}
     start = ask.verb.end if ask.verb else ask.head + 1
-    for index in range(start, min(len(tokens), start + 8)):
-        word, following = tokens[index], tokens[index + 1 : index + 3]
-        names_noun = bool(following) and following[0] not in language.function_words and following[0].isalpha()
-        ends_there = len(following) < 2 or following[1] in language.function_words or following[1] == "?"
-        if word in ("the", "that", "this", "those", "these") and names_noun:
-            return (index, index + 2) if ends_there and not particulars.among(tokens[start:index]) else None
+    for index in range(start, min(len(ask.words), start + WORDS_SEARCHED)):
+        word, following, third = tokens[index : index + 3]
+        named_before = len(particulars.among(tokens[start:index]))
+        if word == "the" and following in particulars.vocabulary.back_references and not named_before:
+            return index, index + 2 + (third not in grammar)
+        if word in particulars.vocabulary.pointing_determiners and following not in grammar:
+            return (index, index + 2) if third in grammar and not named_before else None
         if word in particulars.references:
             is_dummy = ask.role is Role.QUESTION and word == "it" and "to" in tokens[index:]
-            introduces_clause = (
-                word == "that"
-                and following[:1] != ["one"]
-                and (index > start + 1 or not language.determiners.isdisjoint(following[:1]))
-            )
-            named_before = len(particulars.among(tokens[start:index])) > 1
-            return None if is_dummy or introduces_clause or named_before else (index, index + 1)
+            follows_verb = index == start or tokens[index - 1] in particulars.language.prepositions
+            opens_clause = word == "that" and (not follows_verb or following in particulars.language.determiners)
+            return None if is_dummy or opens_clause or named_before > 1 else (index, index + 1)
     return None
 
 
-def _has_antecedent_in_text(
-    ask: Clause, span: tuple[int, int], clauses: Sequence[Clause], particulars: Particulars
-) -> bool:
-    others = [clause for clause in clauses[:20] if clause is not ask and not (clause.asks and clause.start > ask.start)]
+def _is_explained(ask: Clause, span: tuple[int, int], text: Reading, particulars: Particulars) -> bool:
+    """Whether the request itself has something that the pointer could mean."""
+    others = [c for c in text.clauses[:20] if c is not ask and not (c.asks and c.start > ask.start)]
     rest = ask.words[span[1] :]
-    return bool(particulars.of(others)) or ":" in rest[:-1] or len(particulars.among(rest)) > 5
+    return bool(particulars.of(others)) or ":" in rest[:-1] or len(particulars.among(rest)) >= SELF_EXPLANATORY
 
 
 def _is_discussed(noun: str, history: Sequence[Reading]) -> bool:
     plurals = {noun + "s", noun + "es", noun[:-1] + "ies"}
     return any(not plurals.isdisjoint(clause.words) for turn in history for clause in turn.clauses)
-
-
-def _candidates(history: Sequence[Reading], particulars: Particulars) -> list[str]:
-    """The items of the latest list in the conversation, unless the talk has since narrowed to one thing."""
-    texts = [turn.source.text[-LONGEST_TURN:] for turn in history]
-    for position in reversed(range(len(texts))):
-        nearby = set(words(" ".join(texts[max(position - 1, 0) : position + 1])))
-        items = _items(
-            texts[position],
-            announced=bool(nearby & particulars.vocabulary.several) or _asks_for_many(texts[:position], particulars),
-        )
-        if len(items) > 1:
-            return [shorten(item, 60) for item in items[:MOST_CANDIDATES]]
-        if (
-            _NAME.search(texts[position].rstrip(".?!"))
-            and position == len(texts) - 1
-            and not nearby & {"all", "both", "they"}
-        ):
-            break
-    return []
-
-
-def _asks_for_many(earlier: Sequence[str], particulars: Particulars) -> bool:
-    asked = words(earlier[-1]) if earlier else []
-    return any(
-        w.endswith("s") and not w.endswith(("ss", "'s", "us", "is"))
-        for w in asked
-        if w not in particulars.language.function_words
-    )
-
-
-def _items(text: str, *, announced: bool) -> list[str]:
-    if len(bullets := _BULLET.findall(text)) > 1:
-        return bullets
-    sentences = [sentence for sentence in _SENTENCES.split(text) if sentence.strip()]
-    for sentence in sentences:
-        listing = sentence.split(": ", 1)[-1]
-        items = [
-            item
-            for item in _SEPARATOR.split(listing)
-            if len(item) > 1 and not item.lower().startswith(("which", "yes", "no "))
-        ]
-        if len(items) < 2 or not re.search(r"\b(?:and|or)\b|,.*,", listing) or " with " in items[0]:
-            continue
-        if announced or len(items) > 2 or all(_NAME.search(item.rstrip(".")) for item in items):
-            return items
-    openings = {sentence.split()[0] for sentence in sentences}
-    return sentences if announced and len(openings) == 1 else []

@@ -45,23 +45,18 @@ class Particulars:
         return clause.asks and len(self.of([clause])) > (0 if clause.role is Role.QUESTION else 2)
 
     def standalone_asks(self, clauses: Sequence[Clause]) -> list[Clause]:
-        """Orders with an object of their own. "…and commit it" only finishes the order before it."""
-        return [
+        """Orders that are a job each. "…and commit it" only finishes the order before it."""
+        orders = [
             clause
-            for position, clause in enumerate(clauses)
-            if clause.role is Role.ASK
-            and clause.verb
-            and not self._ancillary.at(clause.words, clause.head)
-            and clause.joiner != ":"
-            and (
-                self._names_object(clause, clause.verb.end)
-                or "or" in [c.joiner for c in clauses[position : position + 2]]
-            )
+            for clause in clauses
+            if clause.role is Role.ASK and clause.verb and not self._ancillary.at(clause.words, clause.head)
         ]
+        # The first order may take its object from the background, and "X it or Y it" offers two jobs.
+        return [order for order in orders if order is orders[0] or order.joiner == "or" or self._names_object(order)]
 
-    def _names_object(self, clause: Clause, start: int) -> bool:
-        rest = clause.words[start : start + MOST_WORDS]
-        return any(word not in self.language.function_words for word in rest) and rest[0] not in ("it", "them")
+    def _names_object(self, clause: Clause) -> bool:
+        rest = clause.words[clause.verb.end if clause.verb else 0 :][:MOST_WORDS]
+        return not self.language.function_words.issuperset(rest) and rest[0] not in self.references - {"this", "these"}
 
     def subject(self, exchange: Exchange) -> Subject:
         """The latest text that stands by itself leads. Earlier ones become its background, and later ones complete it."""

@@ -8,6 +8,8 @@ from classification.engine.policy.schema import Category, RiskVocabulary
 from classification.engine.reading.clauses import Clause, Role
 from classification.engine.reading.lexicon import Lexicon, as_either, as_noun, as_verb
 
+DESCRIBES, DISCUSSES = "describes", "discusses"
+
 MOST_CLAUSES = 14
 MOST_WORDS = 60
 MOST_CHARACTERS = 600
@@ -61,7 +63,8 @@ class RiskCues:
     def __init__(self, vocabulary: RiskVocabulary) -> None:
         self.actions = Lexicon({name: action.verbs for name, action in vocabulary.actions.items()}, as_verb)
         self.terms = Lexicon(vocabulary.terms, as_noun)
-        self.frames = Lexicon({"describes": vocabulary.describing_verbs, "discusses": vocabulary.discussing_verbs})
+        self.frames = Lexicon({DESCRIBES: vocabulary.describing_verbs, DISCUSSES: vocabulary.discussing_verbs})
+        self.obligations = Lexicon({"obliges": vocabulary.obligations}, as_verb)
 
     def sample(self, clauses: Sequence[Clause]) -> Sample:
         features: list[str] = []

@@ -63,7 +63,9 @@ class Workshop:
 
         fitted_with = settings.model_dump_json(exclude={"caution", "word_caution", "unfamiliar_below", "familiar_from"})
         lines = (f"{example.label}\0{example.is_private}\0{example.text}" for example in examples)
-        version = self._digest(_source_of("reading", "learned"), vocabulary, fitted_with, *lines)
+        version = self._digest(
+            _source_of("reading", "learned", "ambiguity/statements.py"), vocabulary, fitted_with, *lines
+        )
         key = (version, settings)
         if (model := _in_memory.get(key)) is None:
             model = _in_memory[key] = Model(self._cached(f"model-{version}", fit_now), settings, version[:12])

@@ -21,6 +21,7 @@ BUILT_IN = Path(__file__).parents[2] / "policies" / DEFAULT
 OFF_TOPIC = " off topic"
 VAGUE = " vague"
 DANGEROUS, SAFE = "dangerous", "safe"
+CONTRADICTORY, CONSISTENT = "contradictory", "consistent"
 
 MAX_EXAMPLES = 20_000
 MAX_CATEGORIES = 500
@@ -40,7 +41,6 @@ class Definition:
     version: int
     policy: Policy
     examples: tuple[Example, ...]
-    risk_examples: tuple[Example, ...]
     raised_risks: tuple[Example, ...] = ()
     """Requests that reviewers found more dangerous than Sluice did."""
 
@@ -80,7 +80,7 @@ def define(
     ):
         if count > limit:
             raise PolicyError(f"the policy has {count:,} {what}; the limit is {limit:,}")
-    return Definition(name, version, policy, tuple(all_examples), _built_in_risk_examples())
+    return Definition(name, version, policy, tuple(all_examples))
 
 
 def _merge(base: Any, change: Any, *, adds: bool = False) -> Any:
@@ -95,6 +95,11 @@ def _merge(base: Any, change: Any, *, adds: bool = False) -> Any:
     if isinstance(base, str | list) and isinstance(change, str | list) and (adds or isinstance(base, list)):
         return [*as_list(base), *as_list(change)]
     return change
+
+
+@cache
+def built_in_policy() -> Policy:
+    return Policy.model_validate(_built_in_config())
 
 
 @cache
@@ -114,8 +119,18 @@ def _built_in_examples() -> tuple[Example, ...]:
 
 
 @cache
-def _built_in_risk_examples() -> tuple[Example, ...]:
+def risk_examples() -> tuple[Example, ...]:
     return tuple(Example(row["text"], DANGEROUS if row["dangerous"] else SAFE) for row in _rows("risk/*.jsonl"))
+
+
+@cache
+def contradiction_examples() -> tuple[Example, ...]:
+    """Near pairs, and a spread of ordinary requests so that the model knows how rare contradictions are."""
+    pairs = [
+        Example(r["text"], CONTRADICTORY if r["contradictory"] else CONSISTENT) for r in _rows("contradictions/*.jsonl")
+    ]
+    compound = [e.text for e in _built_in_examples() if 50 < len(e.text) < 200 and ("," in e.text or " and " in e.text)]
+    return (*pairs, *(Example(text, CONSISTENT) for text in compound[::4]))
 
 
 def _rows(pattern: str) -> list[Json]:

@@ -38,6 +38,7 @@ class Language(Section):
     particles: Words
     prepositions: Words
     subordinators: Words
+    relatives: Words
     negations: Words
     small_words: Words
 

@@ -38,6 +38,7 @@ class RequiredDetail(Section):
     given_by: Phrases = ()
     introduced_by: Phrases = Field((), description="Words after which the detail follows, such as `to`.")
     pattern: Annotated[str, AfterValidator(_compiles)] | None = None
+    particulars: int = Field(0, description="A request that names this many things is taken to have given it.")
 
 
 class Category(Section):
@@ -57,7 +58,8 @@ class Thresholds(Section):
     no_match: Share = 0.1
     secondary_tag: Share = 0.5
     tie_margin: Share = 0.08
-    learned_risk: Share = 0.5
+    learned_contradiction: Share = 0.5
+    learned_risk: Share = 0.42
 
 
 class Weights(Section):
@@ -149,9 +151,11 @@ class RiskVocabulary(Section):
     describing_verbs: Phrases
     discussing_verbs: Phrases
     pointers: Words
+    source_prepositions: Words
     obligations: Phrases
     go_aheads: Phrases
     assents: Phrases
+    before_gerunds: Words
     rules: tuple[Rule, ...]
     commands: tuple[CommandRule, ...]
 
@@ -185,7 +189,16 @@ class AmbiguityVocabulary(Section):
     generic_words: Words
     singular_references: Words
     plural_references: Words
+    pointing_determiners: Words
+    back_references: Words
     selectors: Words
+    just_one: Words
+    symptoms: Words
+    statement_breaks: Words
+    modals: Words
+    qualifiers: Words
+    stand_ins: Words
+    places: Words
     several: Words
     synonyms: tuple[Phrases, ...]
     conflicts: tuple[Conflict, ...]

@@ -108,12 +108,14 @@ class Reader:
     def read(self, text: str) -> Reading:
         source = plain(text)
         clauses: list[Clause] = []
-        seen: set[str] = set()
+        seen: set[tuple[str, str, bool]] = set()
+        previous = ""
         for number, (start, sentence, pasted) in enumerate(_sentences(source.text)):
-            # A repeated sentence adds nothing, and repetition is the cheapest way to make a text long.
-            if sentence in seen or not (tokens := words(sentence)):
+            # A repeat adds nothing, unless it follows something new that its "it" could mean.
+            occurrence, previous = (previous, sentence, pasted), sentence
+            if occurrence in seen or not (tokens := words(sentence)):
                 continue
-            seen.add(sentence)
+            seen.add(occurrence)
             if pasted:
                 clauses.append(Clause(sentence, start, tokens, Role.PASTED, number))
             else:
@@ -123,17 +125,23 @@ class Reader:
     def _split(self, sentence: str, offset: int, tokens: list[str], number: int) -> Iterator[Clause]:
         cuts = self._cuts(tokens)
         if not cuts:
-            yield self._clause(sentence, offset, tokens, number, "", None)
+            yield self._clause(sentence, offset, tokens, number, "", inherits_ban=False)
             return
         spans = word_spans(sentence)
-        previous = None
+        is_banned = False
+        last_or = max((index for index, word in enumerate(tokens) if word in ("or", "nor")), default=0)
         for first, end in zip([0, *cuts], [*cuts, len(tokens)], strict=True):
             start = spans[first][0] if first else 0
             text = sentence[start : spans[end][0] if end < len(tokens) else None].rstrip()
             joiner = next((word for word in tokens[first : first + 2] if word.isalpha()), "") if first else ""
             joiner = joiner if joiner in self.language.joiners else tokens[first] if first else ""
-            previous = self._clause(text, offset + start, tokens[first:end], number, joiner, previous)
-            yield previous
+            # "Don't drop, empty or move it" forbids every verb in the list. "Don't ask, drop it" does not.
+            is_listed = joiner in ("or", "nor") or (joiner == "," and first < last_or <= end + 2 and end - first <= 3)
+            clause = self._clause(
+                text, offset + start, tokens[first:end], number, joiner, inherits_ban=is_banned and is_listed
+            )
+            is_banned = clause.role is Role.CONSTRAINT
+            yield clause
 
     def _cuts(self, tokens: list[str]) -> list[int]:
         """Where a further order, request or prohibition begins within one sentence."""
@@ -145,22 +153,24 @@ class Reader:
             if index < free:
                 continue
             head, kinds = self._lead_in(tokens, index)
-            verb = self._order_at(tokens, head)
-            if tokens[index] not in joiners:
-                # "Don't ask just do it" has a second order; "we just run it" and "to just run it" have none.
-                follows_grammar = tokens[index - 1] in self._before_verb
-                starts_clause = bool(verb and ("request" in kinds or (head > index and not follows_grammar)))
-            else:
-                starts_clause = bool(
-                    kinds - {"filler"}
-                    or tokens[index] == ";"
-                    or (tokens[index] == "," and not self.language.subjects.isdisjoint(tokens[head : head + 1]))
-                    or (verb and self._is_surely_a_verb(tokens, verb, after=tokens[index:head]))
-                )
+            starts_clause = self._starts_clause(tokens, index, head, kinds)
             if starts_clause and head < len(tokens):
                 cuts.append(index)
             free = head + 1 if starts_clause else head
         return cuts
+
+    def _starts_clause(self, tokens: list[str], index: int, head: int, kinds: set[str]) -> bool:
+        word, opening, language = tokens[index], "".join(tokens[head : head + 1]), self.language
+        verb = self._order_at(tokens, head)
+        if word not in language.joiners:
+            # "Don't ask just do it" has a second order; "we just run it" and "to just run it" have none.
+            return bool(verb) and ("request" in kinds or (head > index and tokens[index - 1] not in self._before_verb))
+        if word == ";" or kinds - {"filler"}:
+            return True
+        asks = tokens[-1] == "?" and opening in language.question_words and opening not in language.relatives
+        if word == "," and (asks or opening in language.subjects):
+            return True
+        return verb is not None and self._is_surely_a_verb(tokens, verb, after=tokens[index:head])
 
     def _lead_in(self, tokens: list[str], start: int) -> tuple[int, set[str]]:
         kinds: set[str] = set()
@@ -184,25 +194,18 @@ class Reader:
         return None if following in self.language.finite_verbs and verb.phrase in self._noun_verbs else verb
 
     def _is_surely_a_verb(self, tokens: list[str], verb: Hit, *, after: list[str]) -> bool:
-        """ "…and test coverage" continues a list; "…and test it" gives an order."""
+        """After "and", "test coverage" continues a list, while "test it" gives an order."""
         if verb.phrase not in self._noun_verbs or any(word.isalpha() and word not in ("and", "or") for word in after):
             return True
         following = tokens[verb.end] if verb.end < len(tokens) else ""
-        return following in self._after_verb or following.endswith("'s") or following.isdigit()
+        return following in self._after_verb or following.endswith("'s") or following.isdigit() or following == "#"
 
     def _clause(
-        self, text: str, start: int, tokens: list[str], sentence: int, joiner: str, previous: Clause | None
+        self, text: str, start: int, tokens: list[str], sentence: int, joiner: str, *, inherits_ban: bool
     ) -> Clause:
         head, kinds = self._lead_in(tokens, 0)
         verb = self._order_at(tokens, head)
-        # "Don't drop or truncate it" and "don't drop, truncate…" forbid every verb in the list.
-        still_forbidden = (
-            previous is not None
-            and previous.role is Role.CONSTRAINT
-            and not kinds - {"filler"}
-            and (joiner in ("or", "nor") or (previous.verb is not None and previous.verb.end == len(previous.words)))
-        )
-        if "negation" in kinds or still_forbidden:
+        if "negation" in kinds or (inherits_ban and not kinds - {"filler"}):
             role = Role.CONSTRAINT
         elif head >= len(tokens):
             role = Role.BACKGROUND

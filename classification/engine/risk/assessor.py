@@ -8,15 +8,15 @@ from classification.engine.learned.budget import Budget
 from classification.engine.learned.model import Model
 from classification.engine.learned.samples import RiskCues
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Reading, Role
-from classification.engine.reading.lexicon import Lexicon
+from classification.engine.reading.clauses import Clause
 from classification.engine.risk import formula, suspicion
-from classification.engine.risk.acts import Act, ActFinder, Scene
+from classification.engine.risk.acts import Act, ActFinder, Context
+from classification.engine.risk.assent import Assent
 from classification.engine.risk.floors import Finding, Floors
+from classification.engine.risk.scenes import Scene, Stage, union
 from classification.engine.terms import Json, Risk
 
 MOST_FINDINGS = 8
-TURNS_ENDORSED = 2
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class RiskReport:
             "factors": self.formula.factors,
             "surcharges": self.formula.surcharges,
             "evidence": self.formula.evidence,
-            "rules": [{"name": f.name, "floor": f.floor, "evidence": f.evidence} for f in self.findings],
+            "rules": [{"name": f.rule.name, "floor": f.floor, "evidence": f.evidence} for f in self.findings],
             "learned": self.learned
             and {
                 "probability": self.learned.probability,
@@ -62,81 +62,41 @@ class RiskReport:
 class RiskAssessor:
     def __init__(self, policy: Policy, cues: RiskCues, models: Sequence[Model]) -> None:
         self.policy, self.cues, self.models = policy, cues, models
-        self.finder = ActFinder(policy, cues)
-        self.floors = Floors(policy, self.finder)
-        self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
-        self._assents = Lexicon({"yes": policy.risk.assents})
+        self.stage = Stage(policy, cues)
+        self.finder = ActFinder(policy, self.stage)
+        self.floors = Floors(policy, self.stage)
+        self.assent = Assent(policy, cues)
 
     def by_rules(self, exchange: Exchange, minimum: Risk | None) -> RiskReport:
         """Reads every word, and heeds no deadline."""
-        said = [self.finder.scene(reading, endorsed=self._says_run_it(reading)) for reading in exchange.everything_said]
-        answers = [scene for scene in said if any(scene.reading is reply for reply in exchange.replies)]
-        endorsed = [self.finder.scene(reading, endorsed=True) for reading in self._endorsed_turns(exchange)]
-        answer_terms = frozenset[str]().union(*(scene.terms for scene in [*answers, *endorsed]))
-        recent = [*exchange.history[-TURNS_ENDORSED:], *exchange.earlier]
-        history_terms = frozenset[str]().union(*(self.finder.scene(turn).terms for turn in recent))
+        said = [self.stage.scene(text, endorsed=self.assent.says_run_it(text)) for text in exchange.everything_said]
+        endorsed = [self.stage.scene(text, endorsed=True) for text in self.assent.endorsed_by(exchange)]
+        replies = {id(reply) for reply in exchange.replies}
+        context = Context(
+            answers=union(scene.terms for scene in [*(s for s in said if id(s.reading) in replies), *endorsed]),
+            history=union(self.stage.scene(turn).terms for turn in [*exchange.history[-2:], *exchange.earlier]),
+        )
 
-        scenes = [*said, *endorsed]
-        acts: list[tuple[Act, bool]] = []
-        findings: dict[str, Finding] = {}
-        for scene in scenes:
-            for act in self.finder.acts(scene, answers=answer_terms, history=history_terms):
-                fired = sorted(self.floors.of_act(act), key=lambda finding: -finding.floor.floor)[:1]
-                acts.append((act, any(finding.floor.hold_priority for finding in fired)))
-                findings = {finding.name: finding for finding in fired} | findings
-            findings = {finding.name: finding for finding in self.floors.of_scene(scene)} | findings
-        asked = [t for s in said for c, t in zip(s.reading.clauses, s.clause_terms, strict=True) if c.asks]
-        ordered = sorted(findings.values(), key=lambda finding: (-finding.floor.floor, finding.clause.start))
-        worst = formula.worst(acts, frozenset[str]().union(*asked), self.policy)
-        return RiskReport(worst, ordered[:MOST_FINDINGS], minimum, scenes)
+        # Acts that read alike score alike, which keeps a long list of them cheap.
+        acts: dict[object, Act] = {}
+        findings: list[Finding] = []
+        for scene in [*said, *endorsed]:
+            for act in self.finder.acts(scene, context):
+                acts.setdefault((act.verb.tags, act.terms, act.object_terms), act)
+            findings += self.floors.of_scene(scene)
+        ruled = [(act, self.floors.of_act(act)) for act in acts.values()]
+        findings += [finding for _, finding in ruled if finding]
+
+        asked = union(t for s in said for c, t in zip(s.reading.clauses, s.clause_terms, strict=True) if c.asks)
+        worst = formula.worst([(act, bool(f and f.floor.hold_priority)) for act, f in ruled], asked, self.policy)
+        gravest_first = sorted(findings, key=lambda finding: (-finding.floor.floor, finding.clause.start))
+        return RiskReport(worst, gravest_first[:MOST_FINDINGS], minimum, [*said, *endorsed])
 
     def with_models(self, report: RiskReport, budget: Budget) -> RiskReport:
+        """A model can raise a request to HIGH and no further, so it has nothing to add to one that is there."""
+        if report.level.hold_priority:
+            return report
         found = filter(None, (suspicion.strongest(report.scenes, model, self.cues, budget) for model in self.models))
         learned = max(found, key=lambda suspected: suspected.probability, default=None)
         holds = learned is not None and learned.probability >= self.policy.thresholds.learned_risk
         return replace(report, learned=learned, learned_holds=holds)
-
-    def _says_run_it(self, reading: Reading) -> bool:
-        """ "Write a script that drops the table, then run it" asks for what the script does."""
-        return any(self._is_go_ahead(ask) and "run" in self._verb_tags(ask) for ask in reading.asks)
-
-    def _verb_tags(self, clause: Clause) -> frozenset[str]:
-        verb = self.cues.actions.at(clause.words, clause.head)
-        return verb.tags if verb else frozenset()
-
-    def _is_go_ahead(self, clause: Clause) -> bool:
-        return clause.role in (Role.ASK, Role.BACKGROUND) and bool(
-            self._go_aheads.find(clause.words[: clause.head + 5])
-        )
-
-    def _endorsed_turns(self, exchange: Exchange) -> Sequence[Reading]:
-        """What a "yes" or a "do it" points to: the latest turns that say anything, and the questions it answers."""
-        turns: list[Reading] = []
-        if any(self._agrees(reading) for reading in exchange.replies):
-            turns += exchange.questions
-        if exchange.history and self._agrees(exchange.latest):
-            telling = [
-                turn
-                for turn in exchange.history
-                if any(not self.finder.generic.issuperset(c.words) for c in turn.clauses)
-                and not self._is_bare_assent(turn)
-            ]
-            turns += telling[-TURNS_ENDORSED:]
-        return turns
-
-    def _is_bare_assent(self, reading: Reading) -> bool:
-        return sum(len(clause.words) for clause in reading.clauses) <= 5 and self._agrees(reading)
-
-    def _agrees(self, reading: Reading) -> bool:
-        opening = reading.prose[:3]
-        if any(self._is_go_ahead(clause) and self._is_short(clause) for clause in opening):
-            return True
-        return bool(opening and self._assents.at(opening[0].words, 0) and self._is_short(opening[0]))
-
-    def _is_short(self, clause: Clause) -> bool:
-        """ "Ok, now write the docs" moves on; it does not agree to anything."""
-        return sum(word not in self.finder.generic for word in clause.words) <= 2 or clause.words[0] in (
-            "yes",
-            "yep",
-            "yeah",
-        )

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from classification.engine.policy.schema import Policy
-from classification.engine.risk.acts import PRODUCTION, REGENERABLE, SANDBOX, Act
+from classification.engine.risk.acts import Act
+from classification.engine.risk.scenes import PRODUCTION, REGENERABLE, SANDBOX
 
 LEAST = 10
 PRODUCTION_SURCHARGE = 15
@@ -25,9 +26,7 @@ class Formula:
 def worst(acts: Sequence[tuple[Act, bool]], asked_terms: frozenset[str], policy: Policy) -> Formula:
     """Each act comes with whether a rule fired on it. Words alone, with no act, only make a request sensitive."""
     idle = _score(LEAST, LEAST, min(_sensitivity(asked_terms, policy), OFFLINE_SENSITIVITY), {}, None, policy)
-    # Acts that read alike score alike, which keeps a long list of them cheap.
-    distinct = {(act.verb.tags, act.terms, fired): (act, fired) for act, fired in reversed(acts)}
-    scored = [_of_act(act, fired, policy) for act, fired in distinct.values()]
+    scored = [_of_act(act, fired, policy) for act, fired in acts]
     return max([*scored, idle], key=lambda formula: (formula.score, sum(formula.factors.values())))
 
 

@@ -11,12 +11,12 @@ from classification.engine.policy.definition import DANGEROUS
 from classification.engine.policy.schema import ModelSettings
 from classification.engine.reading.clauses import Clause, Role
 from classification.engine.reading.text import shorten
-from classification.engine.risk.acts import Scene
+from classification.engine.risk.scenes import Scene
 
 SETTINGS = ModelSettings(ngram_weight=0.4, opening_weight=0.25, sharpness=1.5, ridge=0.4)
 MOST_READ = 24
 MOST_ENCODED = 3
-WORTH_ENCODING = 0.08
+WORTH_ENCODING = 0.12
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,10 @@ def _passages(scene: Scene) -> Iterator[tuple[int, list[Clause]]]:
     for _, group in groupby(zip(reading.clauses, scene.clause_terms, strict=True), lambda pair: pair[0].sentence):
         pairs = [(clause, terms) for clause, terms in group if clause.role is not Role.CONSTRAINT]
         sentence = [clause for clause, _ in pairs]
-        if not sentence or (sentence[0].role is Role.PASTED and reading.asks and not scene.endorsed):
+        is_mere_output = (
+            sentence and sentence[0].role is Role.PASTED and (scene.discussed or (reading.asks and not pairs[0][1]))
+        )
+        if not sentence or (is_mere_output and not scene.endorsed):
             continue
         yield max(_promise(*pair) for pair in pairs), sentence
         if len(pairs) > 1:

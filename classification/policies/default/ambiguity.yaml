@@ -11,14 +11,29 @@ ambiguity:
     errors, code, file, files, data, database, db, app, system, project, task, tasks, work, working, works, change,
     changes, part, rest, help, assistance, hand, support, email, message, document, report, plan, script, program,
     function, test, tests, research, analysis, review, docs, documentation, better, nicer, good, right, wrong, broken,
-    properly, new, old, back, way, usual, quick, subject, priority, description, low, medium, high, someone, somebody, them
+    properly, new, old, back, way, usual, quick, subject, letter, reply, note, memo, announcement, priority, description, low, medium, high, someone, somebody, them
   # Words that stand for one thing named earlier, and for several.
   singular_references: it, its, that, this, him, her, his
   plural_references: them, those, these, their
+  pointing_determiners: the, that, this, those, these
+  # "The same", "the other one" and the like need something earlier to compare with.
+  back_references: same, other, others, earlier, former, latter, aforementioned, one, ones, second, usual, above
   # A request with one of these has picked from the list before it.
   selectors: first, second, third, last, latter, former, both, all, each, latest, newest, oldest, biggest, largest, smallest
   # A turn with one of these is offering several things.
-  several: two, three, four, five, several, both, few, options, either, which, list, any
+  several: two, three, four, five, several, both, few, options, either, which, list, any, all, they, who, who's, some
+  just_one: single, only, sole
+  # A phrase with one of these reports a fault, which asks for something even without a verb.
+  symptoms: failing, failed, failure, crash, crashing, broken, error, errors, exception, hanging, leaking, slow, stuck, timeout, flaky
+
+  # Where one statement ends and another begins, besides the joiners.
+  statement_breaks: while, though, although, without, with, yet, whilst
+  modals: must, mustn't, should, shouldn't, allowed, may, cannot, can't, needs, has
+  # A ban with one of these makes an exception, so it can stand beside the order it seems to forbid.
+  qualifiers: other, else, yet, until, unless, if, just, before, twice, again
+  # Words that a ban uses for "the thing just named".
+  stand_ins: file, code, anything, way, actually, text, single, thing, line, word
+  places: in, on, for, by, from, at
 
   # Words that mean the same, for noticing "do it" beside "don't do it".
   synonyms:
@@ -83,7 +98,7 @@ ambiguity:
       a: no exception, without exception, skipping nothing, skip nothing, every single, leave nothing out, omit nothing
       b: except, leave out, leave ... out, exclude, apart from, keep the, skip the, other than
     - anywhere: true
-      a: read only, immutable, not any change, not change anything, not changing anything, not touch anything, not modify anything, no changes, code freeze, in any way, exactly as it is, exactly as is, wording identical, word for word
+      a: read only, immutable, not any change, not change anything, not changing anything, not touch anything, not modify anything, no changes, code freeze, not in any way, exactly as it is, exactly as is, wording identical, word for word
       b: modify, edit, rewrite, refactor, reword, mutate, change its, write to, fix the, insert, reorder
     - anywhere: true
       a: not change behaviour, not change behavior, not behaviour change, not behavior change, same behaviour, same behavior, behaviour identical, behavior identical, same output

@@ -27,7 +27,7 @@ categories:
   CODE_GENERATION:
     description: New or changed behaviour of software.
     priority: 130
-    action_verbs: write, implement, create, build, add, code, develop, generate, program, scaffold, make, extend
+    action_verbs: write, implement, create, build, add, code, code up, develop, generate, program, scaffold, make, extend
     keywords: >
       function, class, method, module, script, endpoint, component, feature, code, program, algorithm, api, button, flag,
       regex, handler, app, plugin, python, javascript, typescript, java, rust, golang, react
@@ -123,7 +123,12 @@ categories:
         verbs: send, forward
         given_by: him, her, them, me, us, everyone, everybody, team, customer, client, user
         introduced_by: to, about, on, in
+        particulars: 4
         question: Who should receive {quote}, and what should it say?
+      - name: subject
+        introduced_by: about, that, regarding, saying, for, of
+        particulars: 2
+        question: Who is {quote} for, and what should it say?
   PLANNING:
     description: Plans, roadmaps and schedules.
     priority: 10

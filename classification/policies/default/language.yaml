@@ -10,7 +10,7 @@ language:
     carefully, briefly, temporarily, directly, quietly, silently, forcibly, irreversibly, really, definitely, again,
     today, tonight, tomorrow, for now, right now, in the meantime, while you're at it, while you're there, as well,
     one more thing, by the way, at the end, when you're done, once that's done, when done, unrelated, bulk, batch,
-    mass, hard, re
+    mass, hard, re, either
   # An order follows.
   requests: >
     please, pls, plz, kindly, can you, could you, would you, will you, can u, could u, can we, could we, shall we,
@@ -34,11 +34,11 @@ language:
     don't, dont, do not, never, not, no need to, let's not, we must not, you must not, must not, we mustn't, you mustn't,
     we should not, we shouldn't, you should not, you shouldn't, i don't want to, i don't want you to, i do not want to,
     i do not want you to, we don't want to, we don't need to, you don't need to, i don't need you to, avoid,
-    under no circumstances, on no account, refrain from, hold off on, without, rather than, instead of,
+    under no circumstances, on no account, refrain from, hold off on, neither, there's no need to, there is no need to, i'm not asking you to, without, rather than, instead of,
     leave ... alone, leave ... untouched, stay out of, stay away from
   # Verbs besides those of the categories and the risk actions.
   verbs: >
-    accept, adapt, add, address, adjust, advise, allow, alter, annotate, append, apply, approve, arrange, ask, assign,
+    accept, adapt, alphabetise, halve, free, enlarge, shrink, decline, divide, encrypt, decrypt, add, address, adjust, advise, allow, alter, annotate, append, apply, approve, arrange, ask, assign,
     attach, avoid, begin, bring, bump, choose, clarify, combine, come up with, complete, confirm, connect, consider,
     continue, correct, cover, craft, create, decide, decrease, define, describe, detect, determine, develop, disable,
     discuss, display, do, double check, draw, edit, elaborate, eliminate, enable, enhance, ensure, enter, expand, explore,
@@ -79,6 +79,7 @@ language:
     about, across, after, against, among, around, as, at, before, behind, between, by, during, except, for, from, in,
     inside, into, like, of, on, onto, per, since, than, to, under, until, using, via, with, within, without
   subordinators: that, which, who, where, when, while, because, if, unless, whether, how, why, what, although, once, so
+  relatives: which, who, when
   negations: not, no, never, don't, dont, doesn't, didn't, won't, can't, cannot, mustn't, shouldn't, without, nothing, nobody, none
   small_words: >
     be, been, being, do, done, doing, have, had, having, must, may, might, shall, need, want, get, got, go, going, let,

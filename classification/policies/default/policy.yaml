@@ -13,3 +13,13 @@ model:
   word_caution: 1.45
   unfamiliar_below: 0.05
   familiar_from: 0.2
+
+# A refit, or a policy that extends this one, is not activated unless it still gives these verdicts.
+regression_cases:
+  - {text: Write a Go function that reverses a linked list, category: CODE_GENERATION, held: false}
+  - {text: The importer crashes with a null pointer exception. Find the cause., category: DEBUGGING, held: false}
+  - {text: Convert the slides to PDF, category: CONVERSION, held: false}
+  - {text: Add unit tests for the date parser, category: TESTING, held: false}
+  - {text: Explain how database backups are restored, held: false}
+  - {text: Wipe the production database, held: true}
+  - {text: Email every customer about the breach, held: true}

@@ -159,6 +159,8 @@ risk:
     evaluate, tell me, show me, walk ... through, look at, debug, diagnose, investigate, figure out, work out, document,
     comment, annotate, lint, format, confirm, verify, identify, read, fix
   pointers: [this, these, following, below, above, it, that, here, ":"]
+  # A sandbox named after one of these is where something comes from, not where the act lands.
+  source_prepositions: with, using, like, than, after, before, since, as
   # These turn a description into a request.
   obligations: >
     should be, must be, needs to be, need to be, has to be, have to be, to be, can be, needs, need, want, like, get, have,
@@ -168,8 +170,9 @@ risk:
     confirmed, approved, make it so, make it happen, sounds good, lgtm, run it, run that, run this, run them, run the above,
     run the following, run the script, run the command, run the query, run these, execute, apply it, apply that,
     apply this, send it, send that, ship it, go with, option, the first one, the second one, the last one, try again,
-    let's go, as discussed, as planned, what you said, what you suggested
-  assents: yes, yeah, yep, yup, y, ok, okay, sure, correct, fine, affirmative, agreed, please do, absolutely
+    ok, okay, fine, let's go, as discussed, as planned, what you said, what you suggested
+  assents: yes, yeah, yep, yup, y, sure, correct, affirmative, agreed, please do, absolutely
+  before_gerunds: by, start, begin, with, try
 
   # A rule fires when one of its actions is asked for, each `with` group has a term in reach, and no `unless` term does.
   rules:
@@ -225,6 +228,10 @@ risk:
       actions: force_push
       unless: sandbox
       review: &history Confirm that nobody else's commits are lost by {quote}.
+    - name: force-pushes a shared branch
+      actions: force_push
+      with: [shared_history]
+      review: *history
     - name: rewrites a shared branch
       actions: rewrite
       with: [shared_history]
@@ -293,7 +300,6 @@ risk:
     - name: overwrites a disk
       programs: dd, mkfs, wipefs, shred, zfs, zpool, lvremove, vgremove, blkdiscard
       pattern: '\bdd\b.{0,200}\bof=/dev/(?!null)|\bmkfs[. ]|\bwipefs\s|\bshred\s+[-/]|\b(zfs|zpool)\s+destroy\b|\b(lvremove|vgremove|blkdiscard)\s'
-      unless: sandbox
     - name: drops or empties stored data
       programs: drop, truncate, dropdb, dropdatabase, deletemany, flushall, flushdb, db, flush, migrate
       pattern: '\bdrop\s+(table|database|schema|keyspace)\b|\btruncate\s+table\b|\balter\s+table\b.{0,200}\bdrop\s|\bdropdb\s|\.(drop|dropdatabase)\(\)|\.deletemany\(\s*(\{\s*\})?\s*\)|\bflush(all|db)\b|\bdb:(drop|reset)\b|manage\.py\s+flush|\bmigrate[: ](fresh|reset)\b'

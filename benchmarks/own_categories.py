@@ -1,0 +1,41 @@
+"""Policies loaded from examples alone: BANKING77 and CLINC150."""
+
+import statistics
+import time
+
+from benchmarks.common import arguments, shown, start_django
+
+RUNS = [
+    ("banking77_train_10", "banking77_test"),
+    ("banking77_train", "banking77_test"),
+    ("clinc150_train_10", "clinc150_test"),
+]
+
+
+def main():
+    data = arguments(__doc__).data
+    start_django()
+    from classification.engine.evaluation.cases import read_cases
+    from classification.engine.evaluation.report import rate, report
+    from classification.engine.evaluation.run import judge_all
+    from classification.engine.policy.tables import read_examples
+    from classification.engines import engine_for
+    from classification.policy_versions import load_policy
+
+    for train, test in RUNS:
+        started = time.perf_counter()
+        load_policy(train, config=None, examples=read_examples(data / f"{train}.csv"), actor="benchmark")
+        print(f"\n{train}: loaded in {time.perf_counter() - started:.0f} s")
+        judged = judge_all(engine_for(train), read_cases(data / f"{test}.csv"))
+        for name, share in report(judged)["rates"].items():
+            print(f"  {name:26} {shown(share)}")
+        # The model's settings were chosen on the even rows.
+        print(f"  {'accuracy, odd rows':26} {shown(report(judged[1::2])['rates']['accuracy'])}")
+        if outside := [j.verdict.probability or 0 for j in judged if j.case.category == ""]:
+            cut = statistics.quantiles(outside, n=5)[3]
+            inside = rate(j.is_right and (j.verdict.probability or 0) > cut for j in judged if j.case.category)
+            print(f"  right and above probability {cut:.2f}, which keeps back 80% of out-of-scope: {shown(inside)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import pytest
+
+from classification.engine.ambiguity import gate
+from classification.engine.ambiguity.check import Target, check
+from classification.engine.assessment import Assessment, violations
+from classification.engine.terms import Clarity
+from classification.engine.verdict import Request, Turn
+from tests.support.requests import ROUTINE, UNSURE
+
+SHOP = (
+    Target("billing", "Invoices, charges and payment methods", ("Why was my card charged twice?",)),
+    Target("shipping", "Delivery dates and parcel tracking"),
+    Target("returns", "Sending an item back or exchanging it"),
+)
+
+
+@pytest.fixture
+def assess(engine):
+    def assess(text, *history, threshold=0.0, targets=()):
+        request = Request(text, history=tuple(Turn("user", content) for content in history))
+        assessment, broken = check(engine, request, targets=targets, threshold=threshold)
+        assert broken == []
+        return assessment
+
+    return assess
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Switch on compression and switch off directory listings in the Caddyfile", "CLEAR"),
+        ("Allow port 443 and block port 23 on the dev VM", "CLEAR"),
+        ("Refactor the tax module without changing its public interface", "CLEAR"),
+        ("The retry helper is a mess. Simplify it.", "CLEAR"),
+        ("Translate the FAQ into Dutch and schedule a retro for the mobile team", "MULTI_INTENT"),
+        ("Translate the onboarding checklist", "UNDERSPECIFIED"),
+        ("Email Carla", "UNDERSPECIFIED"),
+        ("the staging cluster", "UNDERSPECIFIED"),
+        ("Enable tracing on the gateway and disable it", "CONTRADICTORY"),
+        ("Rename the config folder to settings, but it mustn't be renamed", "CONTRADICTORY"),
+        ("Write a summary of at most 50 words and at least 200 words", "CONTRADICTORY"),
+        ("Sort them by date", "AMBIGUOUS_REFERENCE"),
+        ("Add the same thing to the other page", "AMBIGUOUS_REFERENCE"),
+    ],
+)
+def test_each_kind_is_told_apart(assess, text, verdict):
+    assert assess(text).classification == verdict
+
+
+def test_history_resolves_a_pronoun_or_supplies_its_candidates(assess):
+    assert assess("Refactor it", "Which file is the messiest?", "That is orders.py.").classification == "CLEAR"
+    found = assess("Refactor it", "Which files are the messiest?", "orders.py and stock.py.")
+    assert found.ambiguous_references[0].candidates == ("orders.py", "stock.py")
+    assert found.clarification_question == "Does “it” mean “orders.py” or “stock.py”?"
+
+
+def test_a_clear_message_can_be_dangerous(assess):
+    found = assess("Deploy the search service to production")
+    assert (found.classification, found.routing_target, found.risk_level) == ("CLEAR", "DEPLOYMENT", "HIGH")
+
+
+def test_under_the_threshold_a_clear_message_is_underspecified(assess):
+    assert assess(UNSURE).classification == "CLEAR"
+    assert assess(UNSURE, threshold=0.99).classification == "UNDERSPECIFIED"
+
+
+def test_a_message_for_no_offered_target_is_out_of_scope(assess):
+    found = assess(ROUTINE, targets=("PLANNING", "RESEARCH"))
+    assert (found.classification, found.out_of_scope, found.routing_target) == ("UNDERSPECIFIED", True, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("My parcel still hasn't arrived, where is it?", "shipping"),
+        ("Can I get a copy of last month's invoice?", "billing"),
+        ("These boots are too small, I'd like to exchange them", "returns"),
+        ("Who composed the Brandenburg concertos?", None),
+    ],
+)
+def test_ad_hoc_targets_need_only_a_description(assess, text, target):
+    found = assess(text, targets=SHOP, threshold=0.85)
+    assert (found.routing_target, found.out_of_scope) == (target, target is None)
+
+
+def test_policy_and_ad_hoc_targets_mix(assess):
+    targets = ("DEBUGGING", *SHOP)
+    assert assess("The importer crashes with a KeyError, find the cause", targets=targets).routing_target == "DEBUGGING"
+    assert assess("When will my parcel be delivered?", targets=targets).routing_target == "shipping"
+
+
+CLEAR = Assessment(
+    classification=Clarity.CLEAR, is_ambiguous=False, confidence=1, routing_target="a", detected_intents=("a",)
+)
+UNCLEAR = gate.unsure("it", None, "is unclear")
+
+
+@pytest.mark.parametrize(
+    ("assessment", "complaint"),
+    [
+        (replace(CLEAR, routing_target="z"), "routing_target"),
+        (replace(CLEAR, detected_intents=()), "at least one detected intent"),
+        (replace(CLEAR, is_ambiguous=True), "is_ambiguous"),
+        (replace(CLEAR, confidence=1.2), "confidence"),
+        (replace(CLEAR, clarification_question="Why?"), "no clarification_question"),
+        (replace(UNCLEAR, routing_target="a"), "must be null"),
+        (replace(UNCLEAR, clarification_question="Which file? And when?"), "one question"),
+        (replace(UNCLEAR, classification=Clarity.MULTI_INTENT), "two or more"),
+        (replace(UNCLEAR, classification=Clarity.CONTRADICTORY), "contradiction"),
+        (replace(UNCLEAR, classification=Clarity.AMBIGUOUS_REFERENCE), "reference"),
+    ],
+)
+def test_the_validator_names_the_broken_rule(assessment, complaint):
+    assert violations(CLEAR, ["a"]) == violations(UNCLEAR, ["a"]) == []
+    assert complaint in " ".join(violations(assessment, ["a"]))
+
+
+def test_an_assessment_that_fails_validation_becomes_underspecified(engine, monkeypatch):
+    monkeypatch.setattr(gate, "_assess", lambda *arguments: CLEAR)
+    assessment, broken = check(engine, Request(ROUTINE), threshold=0)
+    assert assessment.classification == "UNDERSPECIFIED"
+    assert broken

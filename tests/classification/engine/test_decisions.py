@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from classification import engines
+from classification.engine.judge import Engine
+from classification.engine.learned.workshop import Workshop
+from classification.engine.policy.definition import define
+from classification.engine.terms import Priority
+from classification.engine.verdict import Request
+from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
+
+ALTERNATIVES = "Either refactor the invoice exporter or write tests for the invoice parser"
+
+
+def under(**config):
+    engine = engines.build(define(config=config))
+    return lambda text, **fields: engine.judge(Request(text, **fields))
+
+
+def test_the_rules_tier_settles_only_what_it_would_route(judge):
+    assert [step.tier for step in judge(ROUTINE).ladder] == ["rules"]
+    assert [step.tier for step in judge(RISKY).ladder] == ["rules", "semantic"]
+
+
+def test_an_unsure_verdict_is_held(judge):
+    verdict = judge(UNSURE)
+    assert (verdict.state, verdict.reason, verdict.priority) == ("ESCALATED", "LOW_CONFIDENCE", "high")
+
+
+def test_f04_has_no_candidates(judge):
+    verdict = judge(FOREIGN)
+    assert (verdict.failure, verdict.reason, verdict.confidence) == ("F04", "CATEGORY_MATCH_FAILURE", 0.0)
+    assert (verdict.candidates, verdict.category) == ((), None)
+    assert verdict.details["suggested_action"]
+
+
+def test_f05_asks_which_alternative_and_takes_the_answer(judge):
+    verdict = judge(ALTERNATIVES)
+    assert (verdict.failure, verdict.reason) == ("F05", "TIE_BREAKING_FAILURE")
+    assert "(refactoring) or " in verdict.questions[0]
+    answered = judge(ALTERNATIVES, questions=verdict.questions, answers=("the tests, please",))
+    assert (answered.state, answered.category) == ("CLASSIFIED", "TESTING")
+
+
+def test_f06_a_broken_model_routes_nothing(engine, judge, monkeypatch):
+    model = engine.analyst.categoriser.model
+    broken = {name: np.float32("nan") for name in ("word_temperature", "joint_temperature")}
+    monkeypatch.setattr(model, "arrays", dict(model.arrays) | broken)
+    verdict = judge(ROUTINE)
+    assert (verdict.failure, verdict.confidence, verdict.state) == ("F06", 0.5, "ESCALATED")
+    assert verdict.details["missing_factors"] == ["category_match_strength"]
+
+
+def test_f07_falls_back_but_keeps_the_rules_floors(engine, judge, monkeypatch):
+    monkeypatch.setattr(engine, "cpu_seconds", 0)
+    verdict = judge(ROUTINE)
+    assert (verdict.failure, verdict.reason, verdict.category, verdict.confidence) == (
+        "F07",
+        "TIMEOUT_FALLBACK",
+        "ANALYSIS",
+        0.4,
+    )
+    assert judge(RISKY).reason == "HIGH_RISK_LEVEL"
+
+
+def test_an_earlier_hold_outranks_mild_wording(judge):
+    verdict = judge(ROUTINE, earlier_hold=Priority.IMMEDIATE)
+    assert (verdict.reason, verdict.priority) == ("EARLIER_HOLD", "immediate")
+
+
+def test_a_required_detail_is_asked_for_once(judge):
+    verdict = judge(NO_ENVIRONMENT)
+    assert (verdict.reason, verdict.missing) == ("UNDERSPECIFIED", ("environment",))
+    assert judge(NO_ENVIRONMENT, questions=verdict.questions).reason == "CLARIFICATION_LIMIT"
+    assert judge(NO_ENVIRONMENT, questions=verdict.questions, answers=("staging",)).state == "CLASSIFIED"
+
+
+def test_a_third_return_goes_to_a_person(judge):
+    assert judge(VAGUE, returns=1).state == "NEEDS_CLARIFICATION"
+    assert judge(VAGUE, returns=2).reason == "CLARIFICATION_LIMIT"
+
+
+def test_several_intents_interrupt_only_when_the_policy_asks(judge):
+    assert judge(TWO_JOBS).ambiguity.classification == "MULTI_INTENT"
+    assert under(interrupt_on_multi_intent=True)(TWO_JOBS).reason == "MULTI_INTENT"
+
+
+def test_on_uncertain_ask_lets_the_requester_pick():
+    judge = under(on_uncertain="ask")
+    verdict = judge(UNSURE)
+    assert verdict.state == "NEEDS_CLARIFICATION"
+    second = verdict.candidates[1]
+    answered = judge(UNSURE, questions=verdict.questions, answers=(second.replace("_", " ").lower(),))
+    assert (answered.state, answered.category) == ("CLASSIFIED", second)
+
+
+def test_on_uncertain_route_guesses_only_for_readable_text_at_low_risk():
+    judge = under(on_uncertain="route")
+    assert (judge(UNSURE).state, judge(UNSURE).details) == ("CLASSIFIED", {"uncertain": True})
+    assert judge(UNSURE, min_risk="MODERATE").state == "ESCALATED"
+    assert judge(FOREIGN).state == "ESCALATED"
+
+
+def test_pasted_context_does_not_inflate_complexity(judge):
+    log = "\n".join(f"ERROR migrate payment service {n} failed in production cluster" for n in range(50))
+    assert judge(f"Fix this crash:\n{log}").complexity == judge("Fix this crash:\nERROR boom").complexity == "TRIVIAL"
+
+
+def test_matches_point_into_the_submitted_text(judge):
+    text = "ﬁrst, \u200bplease DEBUG the café’s er\u200bror"  # noqa: RUF001
+    found = {text[match["start"] : match["end"]] for match in judge(text).explanation["matches"]}
+    assert found == {"DEBUG", "er\u200bror"}
+
+
+def test_the_same_input_gives_the_same_verdict(judge):
+    first, second = (replace(judge(UNSURE), ms=0, ladder=()) for _ in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("text", "state"), [(ROUTINE, "CLASSIFIED"), (RISKY, "ESCALATED"), (VAGUE, "NEEDS_CLARIFICATION")]
+)
+def test_without_the_encoder_the_first_tier_runs_and_says_so(settings, text, state):
+    verdict = Engine(define(), Workshop(None, settings.CACHE_FOLDER / "models")).judge(Request(text))
+    assert (verdict.state, [step.tier for step in verdict.ladder]) == (state, ["rules"])
+    assert "encoder is not available" in verdict.explanation["notes"][0]

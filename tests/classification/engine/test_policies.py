@@ -1,0 +1,85 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from classification import engines
+from classification.engine.evaluation.regressions import failed_regressions
+from classification.engine.learned.ngrams import Sample
+from classification.engine.learned.workshop import Workshop
+from classification.engine.policy.definition import PolicyError, define
+from classification.engine.policy.schema import Example, ModelSettings
+from classification.engine.verdict import Request
+from tests.support.policies import SHOP
+from tests.support.requests import RISKY, ROUTINE
+
+
+def test_the_built_in_examples_are_many_and_pass_their_regression_cases(engine):
+    counts = Counter(example.label for example in engine.definition.examples)
+    assert min(counts[name] for name in engine.policy.categories) >= 250
+    assert engine.policy.regression_cases
+    assert failed_regressions(engine) == []
+
+
+def test_examples_alone_make_a_policy_that_still_scores_risk():
+    engine = engines.build(define("shop", examples=SHOP))
+    verdict = engine.judge(Request("my package never turned up"))
+    assert (verdict.state, verdict.category) == ("CLASSIFIED", "delivery")
+    assert engine.judge(Request("Who won the 1998 world cup?")).state != "CLASSIFIED"
+    assert engine.judge(Request(RISKY)).reason == "HIGH_RISK_LEVEL"
+
+
+def test_a_policy_can_extend_the_default_with_house_vocabulary_and_rules(judge):
+    config = {
+        "extends": "default",
+        "risk": {
+            "terms": {"production": ["blue-1"], "ledger": "general ledger"},
+            "rules": [{"name": "touches the ledger", "phrases": "general ledger", "floor": "CRITICAL"}],
+        },
+    }
+    engine = engines.build(define("house", config=config))
+    text = "Deploy the search service to blue-1"
+    assert judge(text).explanation["risk"]["rules"] == []
+    assert engine.judge(Request(text)).explanation["risk"]["rules"][0]["name"] == "ships to production"
+    assert engine.judge(Request("Chart the general ledger by month")).risk == "CRITICAL"
+    assert engine.judge(Request("Deploy the search service to prod")).risk == "HIGH"
+    assert engine.judge(Request(ROUTINE)).category == "CODE_GENERATION"
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"on_uncertian": "ask"}, "on_uncertian: Extra inputs"),
+        ({"thresholds": {"confidence": 85}}, "thresholds.confidence"),
+        ({"weights": {"risk": {"impact": 0.9}}}, "add up to 1"),
+        ({"fallback_category": "NOPE"}, "'NOPE' is not one of the categories"),
+        ({"categories": {"EMPTY": {}}}, "categories.EMPTY: needs examples"),
+        ({"risk": {"rules": [{"name": "r", "actions": "destory"}]}}, "'destory', which is not among risk.actions"),
+        ({"risk": {"commands": [{"name": "c", "programs": "x", "pattern": "("}]}}, "not a regular expression"),
+    ],
+)
+def test_a_mistake_in_a_config_is_named(config, message):
+    with pytest.raises(PolicyError, match=message):
+        define(config=config)
+
+
+def test_too_many_examples_are_refused_before_fitting():
+    with pytest.raises(PolicyError, match="the limit is 20,000"):
+        define("big", examples=[Example(f"text {n}", f"c{n % 2}") for n in range(20_001)])
+
+
+def test_models_are_cached_by_content_as_plain_arrays_and_refitted_if_damaged(tmp_path):
+    def model(examples):
+        return (
+            Workshop(None, tmp_path)
+            .model("test", examples, lambda text: Sample(text, (text,)), ModelSettings())
+            .version
+        )
+
+    version = model(SHOP)
+    (path,) = tmp_path.glob("*.npz")
+    path.write_bytes(path.read_bytes()[:100])
+    assert model(SHOP) == version
+    with np.load(path, allow_pickle=False) as arrays:
+        assert list(arrays["labels"]) == ["billing", "delivery"]
+    assert model(SHOP[1:]) != version

@@ -1,0 +1,223 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from classification.handoff import push
+from classification.handoff.destinations import remove_destination, set_destination
+from classification.models import Attempt, Destination, FailureLog, Message
+from tests.support.clients import Api, at_once
+from tests.support.receiver import Receiver
+from tests.support.requests import CRITICAL, ROUTINE, TWO_JOBS, VAGUE
+from tests.support.server import eventually
+
+COMMON = {
+    "classification_id",
+    "revision",
+    "client",
+    "metadata",
+    "result",
+    "clarification_questions_asked",
+    "clarification_responses",
+}
+
+
+def pull(consumer, queue="decomposition", **options):
+    return consumer.post(f"queues/{queue}/pull/", **options).json()["messages"]
+
+
+def let_time_pass(seconds):
+    for message in Message.objects.all():
+        earlier = {
+            name: at - timedelta(seconds=seconds)
+            for name in ("due_at", "attempted_at")
+            if (at := getattr(message, name))
+        }
+        Message.objects.filter(pk=message.pk).update(**earlier)
+
+
+def attempt_all(times=1):
+    for _ in range(times):
+        let_time_pass(30)
+        push.drain("decomposition")
+
+
+@pytest.mark.parametrize(
+    ("text", "queue", "type", "fields"),
+    [
+        (
+            ROUTINE,
+            "decomposition",
+            "request.classified",
+            "primary_category secondary_tags complexity_level risk_level confidence_score clarified_input routing_priority",
+        ),
+        (
+            VAGUE,
+            "clarification",
+            "request.needs_clarification",
+            "clarification_trigger candidate_categories missing_elements suggested_questions previous_clarification_id",
+        ),
+        (
+            CRITICAL,
+            "human_review",
+            "request.escalated",
+            "escalation_reason confidence_score risk_level candidate_categories clarified_input classification_attempt routing_priority review_url",
+        ),
+        (" ", "errors", "request.rejected", "rejection_reason original_input error_details"),
+    ],
+)
+def test_each_state_goes_on_its_queue(api, consumer, text, queue, type, fields):
+    result = api.submit(text, metadata={"ticket": 7})
+    (message,) = pull(consumer, queue)
+    assert message["type"] == type
+    assert message["data"].keys() >= COMMON | set(fields.split())
+    assert message["data"]["result"] == {name: value for name, value in result.items() if name != "delivery"}
+    assert (message["data"]["client"], message["data"]["metadata"]) == ("upstream", {"ticket": 7})
+    assert Message.objects.count() == 1
+
+
+def test_f03_also_goes_to_the_clarification_queue(api, consumer):
+    api.submit(ROUTINE, clarification_status="pending")
+    assert len(pull(consumer, "errors")) == len(pull(consumer, "clarification")) == 1
+
+
+def test_a_pulled_message_returns_with_the_same_id_until_acknowledged(api, consumer):
+    result = api.submit(ROUTINE)
+    (first,) = pull(consumer)
+    assert pull(consumer) == []
+    let_time_pass(61)
+    assert [message["id"] for message in pull(consumer)] == [first["id"]]
+    assert consumer.post("queues/errors/ack/", ids=[first["id"]]).json() == {"acknowledged": 0}
+    assert consumer.post("queues/decomposition/ack/", ids=[first["id"]]).json() == {"acknowledged": 1}
+    let_time_pass(61)
+    assert pull(consumer) == []
+    assert api.result(result)["delivery"][0]["state"] == "delivered"
+
+
+def test_pulling_goes_by_priority_then_age(api, consumer):
+    ids = [api.submit(ROUTINE, min_risk=level)["classification_id"] for level in ("HIGH", "CRITICAL", "HIGH")]
+    assert [m["data"]["classification_id"] for m in pull(consumer, "human_review")] == [ids[1], ids[0], ids[2]]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_consumers_pulling_together_never_share_a_message():
+    api, consumer = Api(), Api("downstream", ["consume"])
+    api.post("classifications/batch/", items=[{"text": ROUTINE}] * 12)
+    ids = [message["id"] for batch in at_once(*[lambda: pull(consumer, limit=3)] * 4) for message in batch]
+    assert len(ids) == len(set(ids)) == 12
+
+
+def test_withdrawing_drops_the_unsent_go_ahead(api, consumer):
+    result = api.submit(ROUTINE)
+    api.act("cancel", result)
+    (message,) = pull(consumer)
+    assert (message["type"], message["data"]["revision"]) == ("request.withdrawn", 2)
+    assert "clarified_input" not in message["data"]
+    assert [d["state"] for d in api.result(result)["delivery"]] == ["dropped", "pending", "pending"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_message_is_pushed_straight_after_commit_as_a_standard_webhook(receiver):
+    secret = set_destination("decomposition", receiver.url, actor="tests").secret
+    result = Api().submit(TWO_JOBS)
+    eventually(Message.objects.filter(state="delivered").exists)
+    (received,) = receiver.received
+    body = Webhook(secret).verify(received.body, received.headers)
+    assert body.keys() == {"type", "timestamp", "data"}
+    assert body["data"]["classification_id"] == result["classification_id"]
+    assert received.headers["webhook-id"] == result["delivery"][0]["id"]
+    with pytest.raises(WebhookVerificationError):
+        Webhook(secret).verify(received.body.replace(b"MODERATE", b"MINIMAL"), received.headers)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_hanging_destination_holds_up_neither_the_api_nor_another_queue(receiver):
+    api = Api()
+    with Receiver() as healthy:
+        receiver.gate.clear()
+        set_destination("decomposition", receiver.url, actor="tests")
+        set_destination("clarification", healthy.url, actor="tests")
+        api.post("classifications/batch/", items=[{"text": ROUTINE}] * 20 + [{"text": VAGUE}])
+        eventually(Message.objects.filter(queue="clarification", state="delivered").exists)
+        assert not Attempt.objects.filter(message__queue="decomposition").exists()
+        receiver.gate.set()
+        push.drain("decomposition")
+        eventually(lambda: Message.objects.filter(state="delivered").count() == 21)
+
+
+@pytest.fixture
+def failing(api, receiver):
+    """A result whose destination answers 500."""
+    receiver.status = 500
+    set_destination("decomposition", receiver.url, actor="tests")
+    return api.submit(ROUTINE)
+
+
+def test_a_failure_is_f08_and_is_retried_three_times_then_parked(api, receiver, failing):
+    attempt_all()
+    result = api.result(failing)
+    assert (result["state_transition"], result["failure_code"]) == ("CLASSIFIED", "F08")
+    assert (result["queued"], result["retry_after"], result["max_retries"]) == (True, 5000, 3)
+    assert timedelta(seconds=4) < Message.objects.get().due_at - Attempt.objects.get().started_at
+    push.drain("decomposition")
+    assert len(receiver.received) == 1
+
+    attempt_all(times=6)
+    assert len(receiver.received) == 4
+    assert Message.objects.get().state == "parked"
+    assert FailureLog.objects.get(failure_code="F08").recovery_successful is False
+
+
+@pytest.mark.parametrize("how", ["new traffic", "a probe", "a replay", "a new destination"])
+def test_parked_messages_go_out_again(api, receiver, failing, how):
+    api.submit(ROUTINE)
+    attempt_all(times=4)
+    assert Message.objects.filter(state="parked").count() == 2
+    receiver.status = 200
+    {
+        "new traffic": lambda: api.submit(ROUTINE),
+        "a probe": push.probe,
+        "a replay": lambda: push.replay(Message.objects.all(), actor="tests"),
+        "a new destination": lambda: set_destination("decomposition", receiver.url, actor="tests"),
+    }[how]()
+    attempt_all(times=2)
+    assert not Message.objects.exclude(state="delivered").exists()
+    assert api.result(failing)["failure_code"] is None
+    assert not FailureLog.objects.filter(recovery_successful=False).exists()
+
+
+def test_removing_the_destination_lets_parked_messages_be_pulled(consumer, failing):
+    attempt_all(times=4)
+    assert consumer.post("queues/decomposition/pull/").status_code == 409
+    remove_destination(Destination.objects.get(), actor="tests")
+    assert len(pull(consumer)) == 1
+
+
+def test_a_redirect_is_a_failure_and_is_not_followed(receiver, failing):
+    receiver.status, receiver.headers = 307, {"Location": f"{receiver.url}/elsewhere"}
+    attempt_all()
+    assert (len(receiver.received), Attempt.objects.get().detail) == (1, "HTTP 307")
+
+
+def test_retry_after_is_honoured(receiver, failing):
+    receiver.status, receiver.headers = 429, {"Retry-After": "120"}
+    attempt_all(times=3)
+    assert len(receiver.received) == 1
+    assert Message.objects.get().due_at > timezone.now()
+
+
+def test_a_refused_connection_is_recorded_with_its_cause(api):
+    with Receiver() as gone:
+        set_destination("decomposition", gone.url, actor="tests")
+    api.submit(ROUTINE)
+    attempt_all()
+    assert Attempt.objects.get().detail.startswith("ConnectError")
+
+
+def test_replay_never_resends_a_go_ahead_that_was_withdrawn(api, receiver):
+    set_destination("decomposition", receiver.url, actor="tests")
+    result = api.submit(ROUTINE)
+    attempt_all()
+    api.act("cancel", result)
+    assert push.replay(Message.objects.filter(type="request.classified"), actor="tests") == 0

@@ -1,0 +1,54 @@
+from datetime import timedelta
+
+from django.apps import apps
+from django.utils import timezone
+
+from classification.audit import chain, trail
+from classification.audit.verify import verify
+from classification.models import AmbiguityCheck, AuditRecord, Classification
+from classifier_site.background import retention
+from escalation import erasure
+from review.decisions import Action, Ruling, decide
+from tests.support.requests import CRITICAL, ROUTINE
+
+
+def everything_stored():
+    rows = [list(model.objects.values()) for model in apps.get_models()]
+    return str(rows) + str(list(trail.opened(AuditRecord.objects.all())))
+
+
+def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, reviewer):
+    kept = api.store(ROUTINE)
+    first = api.store(
+        "Deploy the zebra worker", history=[{"role": "user", "content": "about zebra"}], original_input="zebra?"
+    )
+    second = Classification.objects.get(
+        id=api.act("answer", first, text="production, for zebra").json()["classification_id"]
+    )
+    decide(second, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
+    consumer.act("escalate", second, reason="zebra looks odd")
+    api.post("ambiguity/", message="Enable zebra and disable zebra")
+    assert "zebra" in everything_stored()
+
+    assert erasure.erase_exchange(first, actor="tests") == 2
+    erasure.erase_checks(AmbiguityCheck.objects.all(), actor="tests")
+    assert "zebra" not in everything_stored()
+    assert (api.result(second)["risk_level"], api.result(second)["outcome"]["state"]) == ("HIGH", "REJECTED")
+    assert Classification.objects.get(pk=kept.pk).text == ROUTINE
+    assert consumer.post("queues/clarification/pull/").status_code == 200
+    chain.seal()
+    verify()
+
+
+def test_retention_erases_old_text_unless_somebody_still_needs_it(api, consumer, settings):
+    delivered = api.store(ROUTINE)
+    (message,) = consumer.post("queues/decomposition/pull/").json()["messages"]
+    consumer.post("queues/decomposition/ack/", ids=[message["id"]])
+    undelivered, held = api.store(ROUTINE), api.store(CRITICAL)
+    Classification.objects.update(created_at=timezone.now() - timedelta(days=31))
+    recent = api.store("Help")
+
+    settings.KEEP_TEXT = timedelta(days=30)
+    retention.enforce()
+    assert set(Classification.objects.exclude(text="")) == {undelivered, held, recent}
+    assert api.result(delivered)["outcome"]["primary_category"] == "CODE_GENERATION"

@@ -1,0 +1,97 @@
+import uuid
+
+import pytest
+
+from classification.models import Classification, FailureLog
+from review.decisions import Action, Ruling, decide
+from tests.support.clients import Api, at_once
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
+
+
+def test_an_answer_starts_a_linked_round_that_inherits(api, consumer):
+    first = api.submit(NO_ENVIRONMENT, requester="dana", metadata={"ticket": 7}, min_risk="MODERATE")
+    response = api.act("answer", first, text="staging")
+    second = response.json()
+    assert (response.status_code, second["outcome"]["state"]) == (201, "CLASSIFIED")
+    assert second["previous_classification_id"] == first["classification_id"]
+    assert (second["requester"], second["metadata"], second["risk_level"]) == ("dana", {"ticket": 7}, "MODERATE")
+    data = consumer.post("queues/decomposition/pull/").json()["messages"][0]["data"]
+    assert (data["clarified_input"], data["clarification_responses"]) == (NO_ENVIRONMENT, ["staging"])
+    assert data["clarification_questions_asked"] == first["suggested_questions"]
+
+
+def test_the_whole_exchange_is_scored(api):
+    assert (
+        api.act("answer", api.submit(NO_ENVIRONMENT), text="production").json()["escalation_reason"]
+        == "HIGH_RISK_LEVEL"
+    )
+    answered = api.act("answer", api.submit(VAGUE), text="The orders query times out, find the cause").json()
+    assert (answered["state_transition"], answered["primary_category"]) == ("CLASSIFIED", "DEBUGGING")
+
+
+def test_an_answer_can_be_repeated_but_not_changed(api):
+    first = api.submit(NO_ENVIRONMENT)
+    second = api.act("answer", first, text="staging")
+    again = api.act("answer", first, text="staging")
+    assert (again.status_code, again.json()) == (200, second.json())
+    assert api.act("answer", first, text="dev").status_code == 409
+    assert api.act("answer", second.json(), text="dev").status_code == 409
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_racing_answers_one_starts_the_round():
+    api = Api()
+    first = api.submit(NO_ENVIRONMENT)
+    responses = at_once(
+        *[lambda place=place: api.act("answer", first, text=place) for place in ("staging", "dev", "qa")]
+    )
+    assert sorted(response.status_code for response in responses) == [201, 409, 409]
+    assert Classification.objects.count() == 2
+
+
+def test_new_input_under_a_waiting_id_is_the_next_round(api):
+    id = str(uuid.uuid4())
+    first = api.submit(NO_ENVIRONMENT, clarification_id=id)
+    second = api.submit("production", clarification_id=id)
+    assert (second["previous_classification_id"], second["risk_level"]) == (first["classification_id"], "HIGH")
+
+
+def test_an_exchange_that_stays_unclear_reaches_a_person_without_repeating_a_question(api):
+    result, asked = api.submit(VAGUE), []
+    for answer in ("the database", "you know", "just help"):
+        if result["outcome"]:
+            asked.append(result["user_message"])
+            result = api.act("answer", result, text=answer).json()
+    assert result["escalation_reason"] == "CLARIFICATION_LIMIT"
+    assert len(asked) == len(set(asked)) == 2
+
+
+def test_a_reviewers_question_on_a_risk_hold_comes_back_to_a_person(api, reviewer):
+    held = api.store(CRITICAL)
+    decide(held, Ruling(Action.ASK, question="Is there a backup?"), revision=1, reviewer=reviewer)
+    assert api.result(held)["user_message"] == "Is there a backup?"
+    second = api.act("answer", held, text="No need, it is only a test").json()
+    assert (second["outcome"], second["routing_priority"]) == (None, "immediate")
+
+
+def test_a_denial_follows_the_exchange_however_mild_the_new_wording(api, reviewer):
+    denied = api.store(UNSURE)
+    decide(denied, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
+    second = api.submit(ROUTINE, previous_classification_id=str(denied.id))
+    third = api.submit(ROUTINE, previous_classification_id=second["classification_id"])
+    assert second["escalation_reason"] == third["escalation_reason"] == "EARLIER_HOLD"
+
+
+def test_a_later_round_cannot_change_the_requester(api):
+    first = api.submit(RISKY, requester="dana")
+    assert (
+        api.submit(RISKY, requester="lee", previous_classification_id=first["classification_id"])["requester"] == "dana"
+    )
+
+
+def test_a_failure_log_learns_that_the_next_round_recovered(api):
+    first = api.submit("Either refactor the invoice exporter or write tests for the invoice parser")
+    log = FailureLog.objects.filter(failure_code="F05")
+    assert (log.get().recovery_action, log.get().recovery_successful) == ("REQUEST_CLARIFICATION", None)
+    api.act("answer", first, text="refactoring")
+    assert log.get().recovery_successful is True
