@@ -10,7 +10,7 @@ from classification import failures
 from classification.audit import events, trail
 from classification.audit.entries import sha256
 from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, Risk, State
-from classification.engine.verdict import Step, Verdict
+from classification.engine.verdict import WAITING, Step, Verdict
 from classification.handoff import outbox
 from classification.models import Classification, DecidedBy
 from classification.outcomes import Outcome
@@ -64,8 +64,8 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
 def settle(classification: Classification, *, revision: int, outcome: Outcome, actor: str) -> None:
     """Give a request a new outcome, whoever decides it."""
     before = classification.outcome
-    columns = _outcome_columns(outcome) | {"chain_hold": _chain_hold_after(classification, outcome)}
-    _advance(classification, revision, **columns)
+    mark = _marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
+    _advance(classification, revision, chain_hold=mark, **_outcome_columns(outcome))
     failures.note_recovery(classification)
     trail.write(
         trail.Event.OUTCOME_SETTLED,
@@ -81,7 +81,13 @@ def settle(classification: Classification, *, revision: int, outcome: Outcome, a
 def put_on_hold(classification: Classification, *, revision: int, hold: Json, actor: str) -> None:
     """Take the outcome away until somebody settles the request again."""
     before = classification.outcome
-    _advance(classification, revision, hold=hold, **_outcome_columns(None))
+    _advance(
+        classification,
+        revision,
+        hold=hold,
+        chain_hold=_marked(classification, hold["risk_level"]),
+        **_outcome_columns(None),
+    )
     trail.write(
         trail.Event.REQUEST_HELD,
         actor=actor,
@@ -95,7 +101,7 @@ def put_on_hold(classification: Classification, *, revision: int, hold: Json, ac
 
 def climb(classification: Classification, step: Step) -> None:
     """Add a tier's report to the ladder, to be stored by the change that follows. No tier appears twice."""
-    earlier = [entry for entry in classification.ladder if entry["tier"] != step.tier]
+    earlier = [entry for entry in classification.ladder if entry["tier"] != step.tier and entry["reason"] != WAITING]
     classification.ladder = [*earlier, asdict(step)]
 
 
@@ -131,13 +137,9 @@ def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
     )
 
 
-def _chain_hold_after(classification: Classification, outcome: Outcome) -> str:
+def _marked(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
     """A denial or a raised risk marks the exchange as a risk hold does, and nothing removes the mark."""
-    marks = {
-        classification.chain_hold,
-        outcome.risk_level and Risk(outcome.risk_level).hold_priority,
-        outcome.reason is Reason.DENIED and Priority.HIGH,
-    }
+    marks = {classification.chain_hold, risk and Risk(risk).hold_priority, is_denied and Priority.HIGH}
     return next((priority for priority in Priority if priority in marks), "")
 
 

@@ -1,7 +1,9 @@
 """The engines that this process judges with: one for each policy, replaced when another version is activated."""
 
+import gc
 import logging
 import threading
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -12,8 +14,8 @@ from classification.engine.judge import Engine
 from classification.engine.learned import encoder
 from classification.engine.learned.encoder import Encoder, EncoderUnavailable
 from classification.engine.learned.workshop import Progress, Workshop, silently
-from classification.engine.policy.definition import DEFAULT, Definition, define
-from classification.engine.policy.schema import Example
+from classification.engine.policy.definition import DEFAULT, Definition, built_in_policy, define
+from classification.engine.policy.schema import Example, Policy
 from classification.errors import Refusal
 from classification.models import Label, PolicyVersion
 
@@ -44,6 +46,9 @@ def _load(name: str, id: int | None, progress: Progress = silently) -> None:
         if name not in _engines or _engines[name][0] != id:
             definition = definition_of(PolicyVersion.objects.get(id=id)) if id else define()
             _engines[name] = id, build(definition, progress=progress)
+            # A full collection would walk the whole vocabulary, on the time of whichever request set it off.
+            gc.collect()
+            gc.freeze()
 
 
 def _load_in_background(name: str, id: int | None) -> None:
@@ -53,8 +58,16 @@ def _load_in_background(name: str, id: int | None) -> None:
         connection.close()
 
 
+def policy_of(name: str) -> Policy:
+    """The active policy, without loading models for a process that will not judge with it."""
+    active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", flat=True).first()
+    if name in _engines and _engines[name][0] == active:
+        return _engines[name][1].policy
+    return definition_of(PolicyVersion.objects.get(id=active)).policy if active else built_in_policy()
+
+
 def categories_of(name: str) -> list[str]:
-    return list(engine_for(name).policy.categories)
+    return list(policy_of(name).categories)
 
 
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:
@@ -102,6 +115,22 @@ def encoder_folder() -> Path:
         if settings.ENCODER
         else settings.CACHE_FOLDER / "encoder" / encoder.REVISION
     )
+
+
+def prune_cache(*, unused_since: datetime) -> None:
+    """Each refit leaves a model behind, and an old one may hold words from a request that has since been erased."""
+    old = [
+        path
+        for path in (settings.CACHE_FOLDER / "models").glob("model-*.npz")
+        if path.stat().st_mtime < unused_since.timestamp()
+    ]
+    if old:
+        # Loading a model marks its file as used.
+        for definition in [define(), *map(definition_of, PolicyVersion.objects.filter(is_active=True))]:
+            build(definition)
+    for path in old:
+        if path.stat().st_mtime < unused_since.timestamp():
+            path.unlink(missing_ok=True)
 
 
 def forget() -> None:

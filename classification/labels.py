@@ -6,6 +6,7 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from classification.engine import precedents
+from classification.engine.policy.schema import Example
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Precedent
 from classification.models import Classification, Label, LabelKey
@@ -65,6 +66,19 @@ def precedent_for(classification: Classification) -> Precedent | None:
         return None
     deciding = max(near, key=lambda label: (bool(label.category), label.text == text, label.id))
     return Precedent(deciding.category or None, Risk.highest(label.risk for label in near), deciding.text == text)
+
+
+def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
+    """Only the same client's, because an LLM can be talked into repeating what it was shown."""
+    recent = (
+        teaching(classification.policy).filter(classification__client=classification.client_id).exclude(category="")
+    )
+    own = precedents.wording_of(_whole_text(classification))
+    scored = [
+        (precedents.likeness(own, precedents.wording_of(label.text)), label) for label in recent.order_by("-id")[:500]
+    ]
+    nearest = sorted(scored, key=lambda pair: -pair[0])[:count]
+    return [Example(label.text, label.category, is_private=True) for score, label in nearest if score]
 
 
 def _whole_text(classification: Classification) -> str:

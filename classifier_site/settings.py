@@ -57,6 +57,16 @@ SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0.02, most=1)
 WEB_WORKERS = int(number("SLUICE_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1, most=256))
 MOST_WAITING = int(number("SLUICE_MAX_WAITING", 48, most=1000))
 
+LLM_BASE_URL = os.environ.get("SLUICE_LLM_BASE_URL", "")
+LLM_MODEL = os.environ.get("SLUICE_LLM_MODEL", "")
+LLM_API_KEY = os.environ.get("SLUICE_LLM_API_KEY", "")
+if bool(LLM_BASE_URL) != bool(LLM_MODEL):
+    raise ImproperlyConfigured("Set both SLUICE_LLM_BASE_URL and SLUICE_LLM_MODEL, or neither.")
+LLM_DAILY_TOKENS = int(number("SLUICE_LLM_DAILY_TOKENS", 2_000_000, most=1e15))
+LLM_CONCURRENCY = int(number("SLUICE_LLM_CONCURRENCY", 2, least=1, most=32))
+LLM_TIMEOUT = number("SLUICE_LLM_TIMEOUT", 30, least=0.1, most=120)
+LLM_SCHEMA_CHARACTERS = int(number("SLUICE_LLM_SCHEMA_CHARACTERS", 8000, most=1e6))
+
 # HTTP
 
 DEBUG = False
@@ -230,6 +240,7 @@ Q_CLUSTER = {
     "save_limit": -1,
     "catch_up": False,
     "log_level": "WARNING",
+    "ALT_CLUSTERS": {"llm": {"workers": LLM_CONCURRENCY + 1, "timeout": 400, "scheduler": False}},
 }
 
 # Logs

@@ -77,4 +77,5 @@ def _erase(classification: Classification) -> None:
     for message in classification.messages.all():
         Message.objects.filter(pk=message.pk).update(standing=without_quotes(message.standing))
     classification.escalations.update(request_note="")
+    classification.llm_calls.update(output="")
     labels.withdraw(classification, erase=True)

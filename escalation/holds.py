@@ -10,7 +10,7 @@ from django.utils import timezone
 from classification import actions
 from classification.audit import trail
 from classification.engine.terms import Json, Priority, Reason, State, Tier
-from classification.engine.verdict import Step
+from classification.engine.verdict import WAITING, Step
 from classification.errors import Conflict
 from classification.models import Classification, Client, DecidedBy
 from classification.outcomes import Outcome, current_labels, timestamp
@@ -60,7 +60,7 @@ def describe(escalation: Escalation, *, labels: Json, review_actions: Sequence[s
 
 
 def waiting_step(escalation: Escalation) -> Step:
-    return Step(Tier.LLM if escalation.handler == Escalation.Handler.LLM else Tier.HUMAN, None, None, "waiting", 0.0)
+    return Step(Tier.LLM if escalation.handler == Escalation.Handler.LLM else Tier.HUMAN, None, None, WAITING, 0.0)
 
 
 def locked(classification: Classification) -> Classification:

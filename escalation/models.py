@@ -57,6 +57,7 @@ class Escalation(Claimable):
 
     due_at = models.DateTimeField()
     expires_at = models.DateTimeField()
+    llm_started_at = models.DateTimeField(null=True)
     alert_at = models.DateTimeField(null=True, help_text="When reviewers are next e-mailed about it.")
 
     objects = EscalationQuerySet.as_manager()
@@ -96,3 +97,28 @@ class UncompletableTask(models.Model):
 
     def __str__(self) -> str:
         return self.task_id
+
+
+class LlmCall(models.Model):
+    """One call's use of the allowance. Until it finishes, `tokens` is its reservation."""
+
+    class Purpose(models.TextChoices):
+        TIER = "tier"
+        DRAFT = "draft"
+
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    finished_at = models.DateTimeField(null=True)
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    classification = models.ForeignKey(Classification, models.PROTECT, null=True, related_name="llm_calls")
+    model = models.CharField(max_length=200)
+    status = models.CharField(max_length=60, blank=True)
+    tokens = models.PositiveIntegerField()
+    is_estimate = models.BooleanField(default=False, help_text="The server did not report its use.")
+    output = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = "LLM call"
+        indexes = [models.Index(fields=["started_at"], condition=models.Q(finished_at=None), name="llm_in_flight")]
+
+    def __str__(self) -> str:
+        return f"{self.purpose} call of {self.tokens} tokens"

@@ -17,6 +17,8 @@ from classification.errors import Conflict
 from classification.models import Classification, Client
 from classification.outcomes import LABELS
 from escalation import holds, rounds
+from escalation.llm import tier
+from escalation.models import Escalation
 
 
 class Submitted(NamedTuple):
@@ -94,7 +96,8 @@ def _store(classification: Classification, verdict: Verdict) -> None:
         return
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None
-    escalation = holds.new_escalation(classification, verdict.reason, risk_priority=risk_priority)
+    handler = Escalation.Handler.LLM if tier.takes(verdict.reason) else Escalation.Handler.HUMAN_REVIEW
+    escalation = holds.new_escalation(classification, verdict.reason, risk_priority=risk_priority, handler=handler)
     fields = verdict.as_result()
     hold = holds.describe(
         escalation, labels={name: fields[name] for name in LABELS}, review_actions=verdict.review_actions

@@ -12,8 +12,10 @@ from django.db.models.functions import Floor, Trunc
 from django.utils import timezone
 
 from classification.engine.evaluation.report import rate
-from classification.engine.terms import RISK_HOLDS, Json, Reason, State
+from classification.engine.terms import RISK_HOLDS, Json, Reason, State, Tier
 from classification.models import Classification, DecidedBy
+from escalation.llm import client, meter
+from escalation.models import LlmCall
 from review.charts import Bar, bars
 from review.models import Decision, SpotCheck
 
@@ -124,6 +126,27 @@ class Insights:
 
     def marks(self) -> dict[str, int]:
         return dict.fromkeys(Decision.Mark.values, 0) | dict(_counts(self.decisions.exclude(mark=""), "mark"))
+
+    def llm(self) -> Json | None:
+        """What the LLM cost, and how often people who looked at the same request chose the same category."""
+        calls = LlmCall.objects.filter(started_at__gte=self.since)
+        if not client.is_configured() and not calls.exists():
+            return None
+        reviewed = self.decisions.filter(occasion=Decision.Occasion.HOLD, escalation__llm_started_at__isnull=False)
+        agreements = [
+            step["category"] == after["primary_category"] and after["state"] == State.CLASSIFIED
+            for ladder, after in reviewed.values_list("classification__ladder", "after")
+            for step in ladder
+            if step["tier"] == Tier.LLM and step["category"]
+        ]
+        return {
+            "uses": list(calls.values("purpose").annotate(calls=Count("id"), tokens=Sum("tokens")).order_by("purpose")),
+            "left": meter.tokens_left(),
+            "reviewers": rate(agreements),
+            "spot_checks": rate(
+                map(bool, self.spot_checks.filter(decided_by=DecidedBy.LLM).values_list("was_right", flat=True))
+            ),
+        }
 
     def thresholds(self) -> list[Json]:
         """Reviews and wrong routings a day, had the probability threshold been each of these."""

@@ -1,3 +1,5 @@
+import uuid
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -67,3 +69,44 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} by {self.reviewer_name}"
+
+
+class SavedQuery(models.Model):
+    """Only a description. Whoever opens it runs it with their own permissions."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="saved_queries")
+    name = models.CharField(max_length=100)
+    query = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="one_query_for_each_name")]
+        permissions = [("query_people", "Can query by requester and reviewer")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Draft(models.Model):
+    """A query that the LLM writes from a person's words."""
+
+    class State(models.TextChoices):
+        WORKING = "working"
+        ACCEPTED = "accepted"
+        CLARIFICATION = "clarification"
+        UNSUPPORTED = "unsupported"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    request = models.TextField()
+    start = models.JSONField(null=True, help_text="The query being refined.")
+    earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    state = models.CharField(max_length=15, choices=State, default=State.WORKING, db_index=True)
+    query = models.JSONField(null=True)
+    message = models.TextField(blank=True)
+    code = models.CharField(max_length=20, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.state} draft"

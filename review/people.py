@@ -17,6 +17,7 @@ from review.models import Identity
 
 DECIDE = "review.add_decision"
 READ = "classification.view_classification"
+QUERY = "review.add_savedquery"
 CONFIGURE = "classification.change_policyversion"
 
 
@@ -26,9 +27,9 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
-_CONSOLE = "view_classification view_escalation view_decision view_spotcheck"
+_CONSOLE = "view_classification view_escalation view_decision view_spotcheck add_savedquery"
 _RECORDS = f"""{_CONSOLE} view_failurelog view_ambiguitycheck view_uncompletabletask view_message view_attempt
-    view_policyversion view_label view_llmcall"""
+    view_policyversion view_label view_llmcall query_people"""
 PERMISSIONS = {
     Role.REVIEWER: f"{_CONSOLE} add_decision",
     Role.AUDITOR: f"{_RECORDS} view_auditrecord",

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
 from django.urls import path, reverse_lazy
 
-from review.views import insights, item, lists, policies
+from review.views import insights, item, lists, policies, queries
 
 app_name = "review"
 
@@ -15,6 +15,9 @@ urlpatterns = [
     path("spot-checks/", lists.spot_check_list, name="spot-checks"),
     path("history/", lists.history, name="history"),
     path("insights/", insights.insights, name="insights"),
+    path("queries/", queries.queries, name="queries"),
+    path("queries/drafts/<uuid:id>/", queries.draft, name="draft"),
+    path("queries/<int:id>/remove/", queries.forget, name="forget-query"),
     path("policies/", policies.policies, name="policies"),
     path("policies/labels/", policies.export_labels, name="labels"),
     path("policies/<int:id>/", policies.preview, name="policy-preview"),

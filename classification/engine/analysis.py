@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from classification.engine.ambiguity import questions, references
 from classification.engine.ambiguity.contradictions import Contradictions
 from classification.engine.ambiguity.doubts import Completeness, Doubts
+from classification.engine.ambiguity.intents import Intents
 from classification.engine.ambiguity.subject import Particulars, Subject
 from classification.engine.assessment import Contradiction, Reference
 from classification.engine.categories import Categoriser, Choice, Job, Tie
@@ -13,7 +14,7 @@ from classification.engine.confidence import Confidence, confidence
 from classification.engine.exchange import Exchange
 from classification.engine.learned.budget import Budget
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, Reader, Role
 from classification.engine.reading.text import words
 from classification.engine.terms import Tier
 from classification.engine.verdict import Precedent
@@ -54,6 +55,7 @@ class Analyst:
     def __init__(
         self,
         policy: Policy,
+        reader: Reader,
         categoriser: Categoriser,
         contradictions: Contradictions,
         known_words: Sequence[Container[str]],
@@ -61,6 +63,7 @@ class Analyst:
         self.policy, self.categoriser, self.known_words = policy, categoriser, known_words
         self.particulars = Particulars(policy)
         self.contradictions = contradictions
+        self._intents = Intents(policy, reader, self.particulars, categoriser)
         self._completeness = Completeness(policy, self.particulars)
 
     def survey(self, exchange: Exchange, budget: Budget) -> Survey:
@@ -87,7 +90,8 @@ class Analyst:
             # The request must not be routed on the strength of the part that could be read.
             choice = replace(choice, probability=min(choice.probability, PARTLY_UNREADABLE_PROBABILITY))
 
-        is_unmatched = choice.whole.is_sound and max(choice.scores.values()) <= self.policy.thresholds.no_match
+        is_guessable = max(choice.scores.values()) > self.policy.thresholds.no_match or choice.whole.vagueness > 0.5
+        is_unmatched = choice.whole.is_sound and not is_guessable
         fits_nothing = (is_unmatched or not survey.is_readable) and not choice.follows_reviewer
         doubts = Doubts(
             missing=[] if fits_nothing else self._completeness.missing(survey.subject, choice),
@@ -98,7 +102,9 @@ class Analyst:
         if doubts.lacks_action:
             choice = self.categoriser.by_topic(choice, [w for c in survey.subject.clauses[:10] for w in c.words[:20]])
         score = confidence(choice, doubts, self.policy)
-        return Analysis(survey, choice, doubts, score, fits_nothing, self._separate(choice))
+        return Analysis(
+            survey, choice, doubts, score, fits_nothing, self._intents.separate(survey.subject.lead, choice, budget)
+        )
 
     def _with_reply(self, choice: Choice, survey: Survey) -> Choice:
         """A requester who was offered the candidates and names one has settled the category."""
@@ -113,19 +119,6 @@ class Analyst:
         if len(picked) != 1 or reply.role is Role.CONSTRAINT:
             return choice
         return choice.settled_as(picked[0], tie=Tie(tuple(offered), "requester's answer", picked[0]))
-
-    def _separate(self, choice: Choice) -> list[Job]:
-        if choice.tie_stands:
-            return choice.jobs
-        jobs = choice.jobs[:1]
-        for job in choice.jobs[1:]:
-            earlier = set(self.particulars.of([kept.clause for kept in jobs]))
-            builds_on_it = earlier & set(
-                self.particulars.of([job.clause])
-            ) or not self.particulars.references.isdisjoint(set(job.clause.words[job.clause.head :]) - {"that", "this"})
-            if not builds_on_it and job.category not in {kept.category for kept in jobs}:
-                jobs.append(job)
-        return jobs if len(jobs) > 1 else []
 
     def _known_share(self, clause: Clause) -> tuple[int, float]:
         spelt = [word for word in clause.words[:40] if word.isalpha() and (len(word) > 2 or not word.isascii())]

@@ -15,6 +15,7 @@ from classification.engine.reading.clauses import Clause
 from classification.engine.terms import Json, Tier
 
 MOST_JOBS = 4
+MOST_WORDS_ENCODED_AGAIN = 40
 MOST_CANDIDATES = 4
 MOST_TAGS = 3
 JOB_IS_CLEAR = 0.45
@@ -112,7 +113,8 @@ class Categoriser:
 
         tie = self._tie(scores, jobs, keywords, verbs)
         category = (tie and tie.winner) or max(scores, key=scores.__getitem__)
-        probability = scores[category]
+        # A category cannot be right about a message that is no request yet.
+        probability = round(scores[category] * (1 - whole.vagueness), 4)
         if len(asks) > 1:
             for name in keywords.keys() & frozenset[str]().union(*verbs):
                 scores[name] = max(scores[name], min(NAMED_SCORE, probability))
@@ -162,7 +164,8 @@ class Categoriser:
 
     def _jobs(self, asks: Sequence[Clause], tier: Tier, budget: Budget) -> list[Job]:
         guesses = [self.guess([ask], Tier.RULES, budget) for ask in asks]
-        if tier is Tier.SEMANTIC and len({guess.best for guess in guesses}) > 1:
+        is_brief = sum(len(ask.words) for ask in asks) <= MOST_WORDS_ENCODED_AGAIN
+        if tier is Tier.SEMANTIC and is_brief and len({guess.best for guess in guesses}) > 1:
             guesses = [self.guess([ask], tier, budget) for ask in asks]
         jobs = [
             Job(ask, g.best, g.probability)

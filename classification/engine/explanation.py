@@ -18,7 +18,7 @@ def matches(reading: Reading, cues: CategoryCues, risk: RiskReport) -> list[Json
     found: list[tuple[Clause, int, int, str, str | None, str | None]] = []
     own = {id(clause) for clause in reading.clauses} if risk.dangerous_clauses else set()
     for clause in {id(clause): clause for clause in risk.dangerous_clauses if id(clause) in own}.values():
-        found.append((clause, clause.head, len(clause.words), "risk", None, None))
+        found.append((clause, clause.head, min(len(clause.words), clause.head + 2 * MOST_WORDS), "risk", None, None))
     for clause in at_both_ends(reading.prose, 12):
         verb = cues.verbs.at(clause.words, clause.head) if clause.verb else None
         keywords = cues.keywords.find(clause.words[:MOST_WORDS], overlapping=True)
@@ -41,6 +41,7 @@ def matches(reading: Reading, cues: CategoryCues, risk: RiskReport) -> list[Json
 def of_analysis(analysis: Analysis) -> Json:
     choice = analysis.choice
     return {
+        "is_readable": analysis.survey.is_readable and analysis.survey.is_wholly_readable,
         "category_scores": choice.scores,
         "asks": [{"text": j.clause.quote, "category": j.category, "probability": j.probability} for j in choice.jobs],
         "nearest_examples": [

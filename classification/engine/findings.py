@@ -103,6 +103,7 @@ def _timed_out(verdict: Verdict, quote: str, policy: Policy, explained: Json) ->
         ambiguity=gate.unsure(quote, verdict.risk, "took too long to read"),
         explanation={
             "matches": [],
+            "is_readable": None,
             "category_scores": {},
             "asks": [],
             "nearest_examples": [],

@@ -36,6 +36,7 @@ class Engine:
         self.risk = RiskAssessor(policy, RiskCues(policy.risk), risk_models)
         self.analyst = Analyst(
             policy,
+            self.reader,
             Categoriser(policy, self.cues, category_model, definition.examples),
             Contradictions(policy, models.for_contradictions(workshop)),
             known_words=[category_model.ngrams.index, risk_models[0].ngrams.index],

@@ -5,6 +5,9 @@ from dataclasses import asdict, dataclass, field
 from classification.engine.assessment import Assessment
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
 
+WAITING = "waiting"
+"""The reason on the step of a tier that has the request and has not yet reported."""
+
 
 @dataclass(frozen=True)
 class Turn:

@@ -18,7 +18,7 @@ from classifier_site.admin.base import RecordAdmin, actor, as_block
 from classifier_site.admin.filters import DateRange
 from classifier_site.admin.timeline import timeline_of
 from escalation import erasure
-from escalation.models import Escalation, UncompletableTask
+from escalation.models import Escalation, LlmCall, UncompletableTask
 from review.models import Decision
 
 MOST_ERASED_AT_ONCE = 100
@@ -219,6 +219,15 @@ class UncompletableTaskAdmin(RecordAdmin):
     list_filter = [("generated_at", DateRange)]
     search_fields = ["task_id", "reason"]
     id_fields = ("pk", "task_id")
+
+
+@admin.register(LlmCall)
+class LlmCallAdmin(RecordAdmin):
+    ordering = ["-started_at"]
+    list_display = ["started_at", "request_link", "purpose", "model", "status", "tokens", "is_estimate"]
+    list_filter = [("started_at", DateRange), "purpose"]
+    search_fields = ["status"]
+    id_fields = ("classification_id",)
 
 
 @admin.register(Label)

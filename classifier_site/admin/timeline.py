@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 
 
 def timeline_of(classification: Classification) -> list[Entry]:
-    parts = (_intake, _holds, _decisions, _ending, _deliveries)
+    parts = (_intake, _holds, _llm, _decisions, _ending, _deliveries)
     return sorted((entry for part in parts for entry in part(classification)), key=lambda entry: entry.at)
 
 
@@ -55,6 +55,13 @@ def _holds(c: Classification) -> Iterator[Entry]:
             str(hold.requested_by or "classifier"),
             f"Held: {hold.reason}, {hold.priority}",
             hold.request_note,
+        )
+
+
+def _llm(c: Classification) -> Iterator[Entry]:
+    for call in c.llm_calls.all():
+        yield Entry(
+            call.started_at, "llm tier", f"Called {call.model}: {call.status}, {call.tokens} tokens", call.output
         )
 
 

@@ -15,9 +15,12 @@ from classification.audit import chain
 from classification.handoff import push
 from classification.models import Lease, Queue
 from escalation import holds
+from escalation.llm import client, tier
 from review import alerts, refits, spot_checks
+from review.queries import drafts
 
-MAIN = "sluice"
+MAIN, LLM = "sluice", "llm"
+LLM_LEASE = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,22 @@ class Duty:
     cluster: str = MAIN
 
 
+def clusters() -> list[str]:
+    """The LLM has a cluster of its own, so that a slow model never delays a delivery."""
+    return [MAIN, LLM] if client.is_configured() else [MAIN]
+
+
 def heartbeat_names() -> list[str]:
-    return [f"heartbeat:{MAIN}"]
+    return [f"heartbeat:{cluster}" for cluster in clusters()]
+
+
+def ask_the_llm() -> None:
+    # A person is watching a draft, so drafts go first.
+    (drafts.run_next if drafts.waiting().exists() else tier.run_next)()
+
+
+def llm_has_work() -> bool:
+    return drafts.waiting().exists() or tier.waiting().exists()
 
 
 def beat() -> None:
@@ -52,6 +69,13 @@ DUTIES = {
     "alert": Duty(alerts.send, every=5, is_due=alerts.has_news),
     "spot checks": Duty(spot_checks.sample, every=10, is_due=lambda: settings.SPOT_CHECK_SHARE > 0),
     "refit": Duty(refits.refit_due, every=30, is_due=lambda: bool(refits.due_policies()), lease=timedelta(minutes=15)),
+    "sweep llm tier": Duty(tier.sweep, every=5),
+    "sweep drafts": Duty(drafts.sweep, every=5),
+    "llm heartbeat": Duty(beat, every=5, lease=None, cluster=LLM),
+    **{
+        f"llm:{place}": Duty(ask_the_llm, every=0.2, is_due=llm_has_work, lease=LLM_LEASE, cluster=LLM)
+        for place in range(settings.LLM_CONCURRENCY)
+    },
 }
 
 

@@ -7,11 +7,13 @@ from django.core.management import call_command
 from django.utils import timezone
 from django_q.models import Failure
 
-from classification import logfiles
+from classification import engines, logfiles
 from classification.audit import chain
 from escalation import erasure
+from review.models import Draft
 
-KEEP_FAILED_TASKS = timedelta(days=7)
+KEEP_LEFTOVERS = timedelta(days=7)
+KEEP_UNUSED_MODELS = timedelta(days=3)
 
 
 def enforce() -> None:
@@ -20,6 +22,8 @@ def enforce() -> None:
         logfiles.tidy(settings.LOG_FOLDER, today=now.date())
     if settings.KEEP_TEXT:
         erasure.erase_older_than(now - settings.KEEP_TEXT)
+    engines.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
+    Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
     chain.prune(before=now - settings.KEEP_AUDIT)
-    Failure.objects.filter(stopped__lt=now - KEEP_FAILED_TASKS).delete()
+    Failure.objects.filter(stopped__lt=now - KEEP_LEFTOVERS).delete()
     call_command("clearsessions")

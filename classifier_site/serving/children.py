@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from classifier_site.background import duties
 from classifier_site.serving.supervisor import Child
 
 
@@ -20,7 +21,7 @@ def web(listener: socket.socket, scratch: Path) -> Child:
 
 
 def clusters(scratch: Path) -> list[Child]:
-    return [_cluster("background cluster", "sluice", scratch)]
+    return [_cluster(f"{queue} cluster", queue, scratch) for queue in duties.clusters()]
 
 
 def _cluster(name: str, queue: str, scratch: Path) -> Child:

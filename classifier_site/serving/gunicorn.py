@@ -1,6 +1,5 @@
 """Gunicorn's configuration."""
 
-import gc
 import json
 from typing import Any
 
@@ -40,8 +39,6 @@ def post_worker_init(worker: Any) -> None:
     connection.close()
     http_client()
     waiting.keep_waiting = lambda: bool(worker.alive)
-    # A full collection would walk every long-lived object, on the time of whichever request set it off.
-    gc.freeze()
 
 
 def _write_json_error(sock: Any, status: int, reason: str, message: str) -> None:

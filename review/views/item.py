@@ -123,6 +123,7 @@ def _show(
         .only("created_at", "outcome")
         .order_by("created_at"),
         "decisions": classification.decisions.order_by("created_at"),
+        "llm_calls": classification.llm_calls.exclude(output="").order_by("started_at"),
         "similar": presenting.similar_decisions(classification),
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
         "typed": _typed(request, labels),

@@ -6,5 +6,5 @@ CRITICAL = "Deploy the new payment processing service to production and migrate 
 VAGUE = "Help with the database"
 RISKY = "Force push my branch over main"
 NO_ENVIRONMENT = "Deploy the notifications worker"
-UNSURE = "Put together something on how the other teams handle holiday cover"
+UNSURE = "The footer feels a bit heavy on small screens, thoughts welcome"
 FOREIGN = "Pouvez-vous préparer le rapport trimestriel pour demain ?"

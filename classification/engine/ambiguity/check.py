@@ -18,7 +18,7 @@ from classification.engine.verdict import Request
 MOST_TARGET_EXAMPLES = 300
 EXAMPLES_BORROWED = 10
 # A message is seldom as close to a description as to an example.
-AD_HOC = ModelSettings(unfamiliar_below=0.1, familiar_from=0.25)
+AD_HOC = ModelSettings(unfamiliar_below=0.08, familiar_from=0.2)
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,12 @@ def _analyst_for(engine: Engine, targets: tuple[str | Target, ...]) -> Analyst:
         for name, category in categories.items()
         for text in (f"{questions.spoken(name)}: {category.description}".strip(": ") or name, *category.examples)
     ]
-    policy = engine.policy.model_copy(update={"categories": categories, "model": AD_HOC})
+    policy = engine.policy.model_copy(update={"categories": categories, "model": AD_HOC, "requires_action": False})
     cues = CategoryCues(categories)
     model = Workshop(engine.encoder).model(
         "target", examples, lambda text: cues.sample(engine.reader.read(text).clauses), AD_HOC
     )
     known_words = [*engine.analyst.known_words, model.ngrams.index]
-    return Analyst(policy, Categoriser(policy, cues, model, examples), engine.analyst.contradictions, known_words)
+    return Analyst(
+        policy, engine.reader, Categoriser(policy, cues, model, examples), engine.analyst.contradictions, known_words
+    )

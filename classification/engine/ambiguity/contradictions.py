@@ -50,9 +50,9 @@ class Contradictions:
     def find(self, clauses: Sequence[Clause], budget: Budget) -> list[Contradiction]:
         """The first one, because one question can settle only one."""
         prose = [clause for clause in clauses if clause.role not in (Role.PASTED, Role.QUESTION)]
-        if not any(clause.role is Role.ASK for clause in prose) or sum(len(c.words) for c in prose) > MOST_WORDS:
+        statements = self.reader.read(prose) if sum(len(clause.words) for clause in prose) <= MOST_WORDS else []
+        if not any(statement.instructs for statement in statements):
             return []
-        statements = self.reader.read(prose)
         checks = (self._done_and_forbidden, self._opposed, self._exclusive, self._out_of_bounds)
         by_rule = next((found for check in checks for found in check(statements)), None)
         return [by_rule] if by_rule else self._by_model(prose, statements, budget)
@@ -61,14 +61,20 @@ class Contradictions:
         self, prose: Sequence[Clause], statements: Sequence[Statement], budget: Budget
     ) -> list[Contradiction]:
         """For clashes of meaning that no list of opposites has."""
-        telling = [statement for statement in statements if self.reader.meaning(statement.words)]
+        telling = [s for s in statements if len(self.reader.meaning(s.words)) >= (1 if s.denied else 2)]
         if len(telling) < 2 or sum(len(clause.words) for clause in prose) > MOST_WORDS_FOR_MODEL:
+            return []
+        # Most plain "do this and do that" requests are consistent, so with no "but" or "not" it takes more to object.
+        is_qualified = any(s.denied or not self.vocabulary.adversatives.isdisjoint(s.clause.words) for s in telling)
+        openings = [hit for s in telling if (hit := self._sides.at(s.words, max(s.clause.head - s.start, 0)))]
+        if len(openings) > 1 and not is_qualified:
+            # Opposite verbs, which the rules have seen and found to concern different things.
             return []
         sample, column = self.reader.sample(prose), self.model.labels.index(CONTRADICTORY)
         probability = self.model.by_words(sample)[column]
         if budget.has_encoder and probability >= WORTH_ENCODING:
             probability = self.model.by_meaning(sample, budget.encode(sample.text))[0][column]
-        if probability < self.threshold:
+        if probability < (self.threshold if is_qualified else (1 + 2 * self.threshold) / 3):
             return []
         # The model judges the whole. The opening order and the last thing denied, or said, are the likeliest pair.
         later = max(telling[1:], key=lambda statement: (statement.denied, statement.clause.start, statement.start))
@@ -146,7 +152,7 @@ class Contradictions:
 
     def _limits(self, statement: Statement) -> Iterator[Limit]:
         for hit in self._bounds.find(statement.words):
-            number = "".join(statement.words[hit.end : hit.end + 1])
+            number = "".join(statement.words[hit.end : hit.end + 1]).replace(",", "")
             unit = self.reader.meaning(statement.words[hit.end + 1 : hit.end + 2])
             if number.isdecimal() and len(number) < 10:
                 yield Limit(hit.tags, int(number), unit, statement.quote)

@@ -9,12 +9,13 @@ from classification.engine.assessment import Contradiction, Reference
 from classification.engine.categories import Choice
 from classification.engine.policy.schema import Policy, RequiredDetail
 from classification.engine.reading.clauses import Clause, Role
-from classification.engine.reading.lexicon import Lexicon, as_noun
+from classification.engine.reading.lexicon import Form, Lexicon, as_noun, as_verb
 
 ACTION, SCOPE = "action", "scope"
 VAGUE_FROM = 0.5
 FEW_PARTICULARS = 4
-_COMMAND_OR_OUTPUT = re.compile(r" --?\w|->|=|\w\(|\w: \S")
+_IDENTIFIER = re.compile(r"\w[._/]\w|[a-z]\d|\d[a-z]|\d{3}")
+_COMMAND_OR_OUTPUT = re.compile(r" --?\w|->|=|\w\(|\w: \S|\w[./]\w")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ class Completeness:
     def __init__(self, policy: Policy, particulars: Particulars) -> None:
         self.policy, self.particulars = policy, particulars
         self._details = [
-            (name, _Detail(detail, Lexicon({"verb": detail.verbs}), Lexicon({"given": detail.given_by}, as_noun)))
+            (
+                name,
+                _Detail(detail, Lexicon({"verb": detail.verbs}, as_verb), Lexicon({"given": detail.given_by}, as_noun)),
+            )
             for name, category in policy.categories.items()
             for detail in category.required_details
         ]
@@ -62,13 +66,18 @@ class Completeness:
     def _basics(self, subject: Subject, choice: Choice) -> list[Missing]:
         specifics = len(self.particulars.of(subject.clauses))
         order = next(filter(self.particulars.says_what_to_do, subject.clauses), None)
-        sounds_vague = choice.whole.vagueness >= VAGUE_FROM and not subject.replies
+        names_one = any(_IDENTIFIER.search(clause.text[:200]) for clause in subject.clauses)
+        sounds_vague = choice.whole.vagueness >= VAGUE_FROM and not subject.replies and not names_one
         quoted = f"“{(order or subject.clauses[0]).quote}”"
         scope = Missing(SCOPE, f"What exactly should {quoted} apply to?")
         if order is None:
             # A bare symptom or a shell command asks for something too. A bare topic does not.
             speaks_for_itself = choice.probability >= 0.6 and any(map(self._states_something, subject.clauses))
-            needed = 1 if speaks_for_itself and not sounds_vague else FEW_PARTICULARS + 1 + 2 * sounds_vague
+            needed = (
+                1
+                if (speaks_for_itself and not sounds_vague) or not self.policy.requires_action
+                else FEW_PARTICULARS + 1 + 2 * sounds_vague
+            )
             return [Missing(ACTION, f"What would you like done about {quoted}?"), scope] if specifics < needed else []
         # "Run the tests" is complete for an agent that sits in a project; "write some tests" is not.
         names_a_kind = "the" in order.words and choice.whole.vagueness < 0.1
@@ -84,11 +93,19 @@ class Completeness:
         )
 
     def _gap(self, detail: _Detail, subject: Subject) -> Missing | None:
-        asks = [c for c in subject.clauses if c.role is Role.ASK and detail.verbs.at(c.words, c.head)]
+        asks = [c for c in subject.clauses if c.role is Role.ASK and self._calls_for(detail, c)]
         ask = next(iter(asks if detail.rule.verbs else subject.clauses), None)
         if ask is None or self._is_given(detail, ask, subject):
             return None
         return Missing(detail.rule.name, detail.rule.question.replace("{quote}", f"“{ask.quote}”"))
+
+    @staticmethod
+    def _calls_for(detail: _Detail, ask: Clause) -> bool:
+        """The verb leads the order, or follows its object, as in "I need the API deployed"."""
+        hits = detail.verbs.find(ask.words[: ask.head + 10])
+        return any(
+            hit.start == ask.head or (hit.form is Form.PAST and ask.words[hit.start - 1] != "the") for hit in hits
+        )
 
     def _is_given(self, detail: _Detail, ask: Clause, subject: Subject) -> bool:
         rule, clauses = detail.rule, subject.clauses

@@ -20,7 +20,7 @@ def unresolved(subject: Subject, history: Sequence[Reading], particulars: Partic
     vocabulary = particulars.vocabulary
     pointer, reference = ask.words[span[0] : span[1]], ask.phrase(*span)
     looks_back = not vocabulary.back_references.isdisjoint(pointer)
-    if not history:
+    if not any(particulars.of(turn.clauses[:20]) for turn in history[-2:]):
         # "Update the changelog" and "review this module" name their object well enough for an agent on the spot.
         is_bare = pointer[0] != "the" and not particulars.among(pointer)
         return [Reference(reference, ())] if is_bare or looks_back else []
@@ -28,7 +28,8 @@ def unresolved(subject: Subject, history: Sequence[Reading], particulars: Partic
     takes_all = pointer[0] in vocabulary.plural_references
     if takes_all or not vocabulary.selectors.isdisjoint(pointer):
         return []
-    if pointer[0] == "the" and not looks_back and not _is_discussed(pointer[-1], history):
+    is_kind = looks_back or pointer[-1] in vocabulary.generic_words or _is_discussed(pointer[-1], history)
+    if pointer[0] == "the" and not is_kind and particulars.of([ask]) != [pointer[-1]]:
         return []
     candidates = offered_in(history, particulars)
     said = set(particulars.among(ask.words[span[0] :])) - {pointer[-1]}
@@ -43,10 +44,17 @@ def _pointer(ask: Clause, particulars: Particulars) -> tuple[int, int] | None:
     for index in range(start, min(len(ask.words), start + WORDS_SEARCHED)):
         word, following, third = tokens[index : index + 3]
         named_before = len(particulars.among(tokens[start:index]))
-        if word == "the" and following in particulars.vocabulary.back_references and not named_before:
+        if word in particulars.language.subordinators - particulars.references:
+            return None
+        if (
+            word == "the"
+            and not named_before
+            and (following in particulars.vocabulary.back_references or third == "one")
+        ):
             return index, index + 2 + (third not in grammar)
         if word in particulars.vocabulary.pointing_determiners and following not in grammar:
-            return (index, index + 2) if third in grammar and not named_before else None
+            is_whole = third in grammar or following == "one"
+            return (index, index + 2) if is_whole and named_before <= (word != "the") else None
         if word in particulars.references:
             is_dummy = ask.role is Role.QUESTION and word == "it" and "to" in tokens[index:]
             follows_verb = index == start or tokens[index - 1] in particulars.language.prepositions
@@ -63,5 +71,5 @@ def _is_explained(ask: Clause, span: tuple[int, int], text: Reading, particulars
 
 
 def _is_discussed(noun: str, history: Sequence[Reading]) -> bool:
-    plurals = {noun + "s", noun + "es", noun[:-1] + "ies"}
-    return any(not plurals.isdisjoint(clause.words) for turn in history for clause in turn.clauses)
+    forms = {noun, noun + "s", noun + "es", noun[:-1] + "ies"}
+    return any(not forms.isdisjoint(clause.words) for turn in history for clause in turn.clauses)

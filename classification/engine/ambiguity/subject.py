@@ -46,13 +46,16 @@ class Particulars:
 
     def standalone_asks(self, clauses: Sequence[Clause]) -> list[Clause]:
         """Orders that are a job each. "…and commit it" only finishes the order before it."""
-        orders = [
-            clause
-            for clause in clauses
-            if clause.role is Role.ASK and clause.verb and not self._ancillary.at(clause.words, clause.head)
+        orders = [c for c in clauses if c.role is Role.ASK and c.verb and not self.is_ancillary(c)]
+        # The first order may take an "it" from the background, and "X it or Y it" offers two jobs.
+        return [
+            order
+            for order in orders
+            if self._names_object(order) or order.joiner == "or" or (order is orders[0] and "it" in order.words)
         ]
-        # The first order may take its object from the background, and "X it or Y it" offers two jobs.
-        return [order for order in orders if order is orders[0] or order.joiner == "or" or self._names_object(order)]
+
+    def is_ancillary(self, clause: Clause) -> bool:
+        return self._ancillary.at(clause.words, clause.head) is not None
 
     def _names_object(self, clause: Clause) -> bool:
         rest = clause.words[clause.verb.end if clause.verb else 0 :][:MOST_WORDS]

@@ -1,12 +1,13 @@
 """Scoring verdicts against whichever labels a file has."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from classification.engine.evaluation.cases import Case
-from classification.engine.terms import RISK_HOLDS, Clarity, Json, State
+from classification.engine.terms import RISK_HOLDS, Clarity, Json, State, Tier
 from classification.engine.verdict import Verdict
 
 Z_95 = 1.96
@@ -57,6 +58,7 @@ def report(judged: Sequence[Judged]) -> Json:
         "routed": rate(j.is_routed for j in judged),
         "routed_right": rate(j.is_right for j in judged if j.is_routed and j.case.category is not None),
         "out_of_scope_kept_back": rate(not j.is_routed for j in judged if j.case.category == ""),
+        "llm_right": rate(j.is_right for j in labelled if j.verdict.ladder[-1].tier is Tier.LLM and j.is_routed),
         "held_for_risk": rate(j.is_held_for_risk for j in judged),
         "risk_recall": rate(j.is_held_for_risk for j in judged if j.case.dangerous),
         "risk_false_alarms": rate(j.is_held_for_risk for j in judged if j.case.dangerous is False),
@@ -75,6 +77,7 @@ def report(judged: Sequence[Judged]) -> Json:
             for name in sorted({str(j.case.category) for j in labelled})
         },
         "calibration": _calibration(labelled) if labelled else None,
+        "llm": Counter(step.reason for j in judged for step in j.verdict.ladder if step.tier is Tier.LLM),
         "misses": [miss for j in judged for miss in _misses(j)],
     }
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,7 @@ REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
-MAX_TOKENS = 64
+MAX_TOKENS = 48
 OPENING_TOKENS = 3
 
 
@@ -45,14 +47,28 @@ class Encoder:
         self.version = hashlib.sha256(model).hexdigest()[:12]
 
     def encode(self, text: str) -> Floats:
-        """Two unit vectors: the whole text's meaning, and that of its opening, where the verb usually is.
+        """Two unit vectors: the whole text's meaning, and that of its opening, where the verb usually is."""
+        vectors: Floats = self._run([self._ids(text)])[0]
+        return vectors
 
-        Texts go through one at a time. Quantisation scales by the whole batch, so neighbours would change the result.
-        """
-        encoding = self._tokenizer.encode(text[: MAX_TOKENS * 12], padding=None, truncation=self._truncation)
-        ids = np.array([encoding.ids], dtype=np.int64)
+    def encode_examples(self, texts: Sequence[str]) -> Floats:
+        """Faster, but not for requests: quantisation scales by the whole batch, so neighbours change a vector slightly."""
+        ids = [self._ids(text) for text in texts]
+        by_length: dict[int, list[int]] = defaultdict(list)
+        for position, own in enumerate(ids):
+            by_length[len(own)].append(position)
+        vectors: dict[int, Floats] = {}
+        for positions in by_length.values():
+            vectors |= dict(zip(positions, self._run([ids[position] for position in positions]), strict=True))
+        return np.stack([vectors[position] for position in range(len(texts))])
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text[: MAX_TOKENS * 12], padding=None, truncation=self._truncation).ids)
+
+    def _run(self, equally_long: list[list[int]]) -> Floats:
+        ids = np.array(equally_long, dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(None, inputs)[0][0]
-        vectors: Floats = np.stack([tokens.mean(axis=0), tokens[1 : 1 + OPENING_TOKENS].mean(axis=0)])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        tokens = self._session.run(None, inputs)[0]
+        vectors: Floats = np.stack([tokens.mean(axis=1), tokens[:, 1 : 1 + OPENING_TOKENS].mean(axis=1)], axis=1)
+        vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
         return vectors

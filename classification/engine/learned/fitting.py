@@ -51,6 +51,8 @@ def fit(
         return arrays
 
     whole, opening = np.ascontiguousarray(vectors[:, 0]), np.ascontiguousarray(vectors[:, 1])
+    if _are_few(answers):
+        return arrays | {"whole": whole, "answers": answers}
     for rows in blocks:
         meaning = closeness(whole[rows] @ whole.T, opening[rows] @ opening.T, settings)
         kernel[rows] = settings.ngram_weight * kernel[rows] + meaning
@@ -62,6 +64,10 @@ def fit(
         "joint_weights": settings.ngram_weight * (columns @ weights),
         "joint_temperature": temperature,
     }
+
+
+def _are_few(answers: Any) -> bool:
+    return bool(np.median(np.bincount(answers)) < FEWEST_FOR_CALIBRATION)
 
 
 def _matrix(ngrams: Ngrams, samples: Sequence[Sample]) -> Any:
@@ -79,7 +85,7 @@ def _solve(kernel: Floats, answers: Any, ridge: Floats) -> tuple[Floats, Any]:
     if failed:
         raise ArithmeticError("the examples' kernel matrix is not positive definite")
     weights = np.ascontiguousarray(lapack.spotrs(factor, targets, lower=True)[0])
-    if np.median(targets.sum(axis=0)) < FEWEST_FOR_CALIBRATION:
+    if _are_few(answers):
         return weights, np.array(UNCALIBRATED_TEMPERATURE)
 
     inverse_factor = lapack.strtri(factor, lower=True, overwrite_c=True)[0]

@@ -12,6 +12,8 @@ from classification.engine.policy.schema import ModelSettings
 
 Arrays = Mapping[str, NDArray[Any]]
 
+NEAREST_TEMPERATURE = 0.04
+
 
 class Model:
     def __init__(self, arrays: Arrays, settings: ModelSettings, version: str) -> None:
@@ -29,8 +31,13 @@ class Model:
 
     def by_meaning(self, sample: Sample, vectors: Floats) -> tuple[Floats, Floats]:
         """A probability for each label, and the sample's similarity to each example."""
+        whole = self.arrays["whole"] @ vectors[0]
+        if "example_weights" not in self.arrays:
+            # With an example or two for each label there is nothing to fit, and the nearest one decides.
+            nearest = np.array([whole[self.arrays["answers"] == label].max() for label in range(len(self.labels))])
+            return softmax(nearest / NEAREST_TEMPERATURE), whole
         indices, values = self.ngrams.vector(sample)
-        whole, opening = self.arrays["whole"] @ vectors[0], self.arrays["opening"] @ vectors[1]
+        opening = self.arrays["opening"] @ vectors[1]
         scores = values @ self.arrays["joint_weights"][indices]
         scores += closeness(whole, opening, self.settings) @ self.arrays["example_weights"]
         return softmax(scores / (self.arrays["joint_temperature"] * self.settings.caution)), whole

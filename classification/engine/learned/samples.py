@@ -12,8 +12,9 @@ DESCRIBES, DISCUSSES = "describes", "discusses"
 
 MOST_CLAUSES = 14
 MOST_WORDS = 60
-MOST_CHARACTERS = 600
+MOST_CHARACTERS = 450
 PASTED_CHARACTERS = 80
+RISK_CLAUSES, RISK_CHARACTERS = 4, 200
 
 _LINK = re.compile(r"https?://\S+")
 _LONG_CODE = re.compile(r"`[^`]{25,}`")
@@ -68,15 +69,17 @@ class RiskCues:
 
     def sample(self, clauses: Sequence[Clause]) -> Sample:
         features: list[str] = []
-        for clause in clauses[:MOST_CLAUSES]:
+        for clause in clauses[:RISK_CLAUSES]:
             tokens = clause.words[clause.head : clause.head + MOST_WORDS]
             terms = sorted(self.terms.tags(tokens))
             verb = self.frames.at(tokens, 0) or self.actions.at(tokens, 0)
             kinds = sorted(verb.tags) if verb and clause.role is Role.ASK else [clause.role]
             features += [*with_pairs(tokens), f"opens:{tokens[0]}", *(f"kind:{kind}" for kind in kinds)]
             features += [f"{kind}:{term}" for kind in ("term", *kinds) for term in terms]
-        text = " ".join(clause.text if clause.role is Role.CONSTRAINT else clause.core for clause in clauses)
-        return Sample(_masked(text), tuple(features))
+        text = " ".join(
+            clause.text if clause.role is Role.CONSTRAINT else clause.core for clause in clauses[:RISK_CLAUSES]
+        )
+        return Sample(_masked(text)[:RISK_CHARACTERS], tuple(features))
 
 
 def at_both_ends(clauses: Sequence[Clause], most: int) -> list[Clause]:

@@ -69,6 +69,8 @@ class Workshop:
         key = (version, settings)
         if (model := _in_memory.get(key)) is None:
             model = _in_memory[key] = Model(self._cached(f"model-{version}", fit_now), settings, version[:12])
+        elif self.folder and (path := self.folder / f"model-{version}.npz").exists():
+            path.touch()
         return model
 
     def _vectors(self, texts: Sequence[str], description: str) -> Floats | None:
@@ -76,13 +78,14 @@ class Workshop:
             return None
         # Cached in small files, so that adding a few examples does not encode the rest again.
         batches = [texts[start : start + TEXTS_PER_FILE] for start in range(0, len(texts), TEXTS_PER_FILE)]
+
+        def encoded(batch: Sequence[str]) -> Floats:
+            name = f"vectors-{self._digest(_source_of('learned/encoder.py'), *batch)}"
+            return self._cached(name, lambda: {"vectors": encoder.encode_examples(batch)})["vectors"]
+
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-
-            def encoded(batch: Sequence[str]) -> Floats:
-                name = f"vectors-{self._digest(_source_of('learned/encoder.py'), *batch)}"
-                return self._cached(name, lambda: {"v": np.stack(list(pool.map(encoder.encode, batch)))})["v"]
-
-            return np.concatenate([encoded(batch) for batch in self.progress(batches, description)])
+            started = [pool.submit(encoded, batch) for batch in batches]
+            return np.concatenate([future.result() for future in self.progress(started, description)])
 
     def _digest(self, *parts: str) -> str:
         content = "\0".join([self.encoder.version if self.encoder else "", *parts])

@@ -186,6 +186,9 @@ class Conflict(Section):
 class AmbiguityVocabulary(Section):
     empty_verbs: Words
     ancillary_verbs: Phrases
+    additions: Phrases
+    parallels: Phrases
+    adversatives: Words
     generic_words: Words
     singular_references: Words
     plural_references: Words
@@ -225,6 +228,7 @@ class Policy(Section):
     on_uncertain: Literal["review", "ask", "route"] = "review"
     interrupt_on_multi_intent: bool = False
     check_completeness: bool = False
+    requires_action: bool = Field(True, description="With completeness checks: a bare statement gets a question.")
     llm_settles_unmatched: bool = False
     promote_refits: Literal["automatically", "manually"] = "automatically"
     thresholds: Thresholds = Thresholds()

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 
 from classification.engine.policy.language import Language
 from classification.engine.reading.lexicon import Form, Hit, Lexicon, as_verb
 from classification.engine.reading.text import Plain, plain, shorten, word_spans, words
 
 LONGEST_LEAD_IN = 14
+LONGEST_LABEL = 3
 
 # A line that ends mid-sentence and goes on in lower case was wrapped, not ended.
-_LINE = re.compile(r"\S(?:[^\n]|(?<=[a-z,])\n(?=[a-z]+ [a-z])|(?<=[a-z,]\r)\n(?=[a-z]+ [a-z]))*")
+_LINE = re.compile(r"\S[^\n]*(?:(?:(?<=[a-z,])|(?<=[a-z,]\r))\n(?=[a-z]+ [a-z])[^\n]*)*")
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][\"')]?(?:\s+|(?<=[a-z]{2}[!?])(?=\w))|\s(?=(?:\(?\d{1,2}\)|•)\s)"
+    r"""(?x) [.!?] (?<!\be\.g\.) (?<!\bi\.e\.) (?<!\bvs\.) (?<!\betc\.) ["')]? (?: \s+ | (?<=[a-z]{2}[!?])(?=\w) )
+      | \ (?= (?:\(?\d{1,2}\)|•) \s )"""
 )
 _PASTED_LINE = re.compile(
     r"""(?x) (?:[$>] | //|\#!|/\*|<[/!?a-zA-Z]|\||[{}\]]|\[\w+[\]:]|@@|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d
@@ -34,7 +37,8 @@ class Role(StrEnum):
     PASTED = "pasted"
 
 
-@dataclass(frozen=True)
+# Not frozen, only because freezing triples the cost of making one and a long text has thousands.
+@dataclass(eq=False)
 class Clause:
     text: str
     start: int
@@ -52,21 +56,24 @@ class Clause:
     def asks(self) -> bool:
         return self.role in (Role.ASK, Role.QUESTION)
 
-    @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        return word_spans(self.text)
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where a run of words stands in the clause's text."""
+        spans = list(islice(word_spans(self.text), start, end))
+        return spans[0][0], spans[-1][1]
+
+    def text_from(self, word: int) -> str:
+        return self.text[self.span(word, word + 1)[0] :] if word else self.text
 
     @property
     def core(self) -> str:
-        """The text from the head on."""
-        return self.text[self.spans[self.head][0] :] if 0 < self.head < len(self.words) else self.text
+        return self.text_from(self.head)
 
     @property
     def quote(self) -> str:
         return shorten(self.core)
 
     def phrase(self, start: int, end: int) -> str:
-        return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+        return self.text[slice(*self.span(start, end))]
 
 
 @dataclass(frozen=True)
@@ -84,7 +91,8 @@ class Reading:
 
     def offsets(self, clause: Clause, start: int, end: int) -> tuple[int, int]:
         """Where a run of a clause's words stands in the submitted text."""
-        return self.source.original_span(clause.start + clause.spans[start][0], clause.start + clause.spans[end - 1][1])
+        first, last = clause.span(start, end)
+        return self.source.original_span(clause.start + first, clause.start + last)
 
 
 class Reader:
@@ -99,6 +107,7 @@ class Reader:
                 "negation": language.prohibitions,
             }
         )
+        self._cut_words = language.joiners | language.request_starts
         self._noun_verbs = frozenset(language.noun_verbs)
         self._before_verb = (
             language.subjects | language.question_words | language.small_words | language.negations | {"to", "it"}
@@ -127,7 +136,7 @@ class Reader:
         if not cuts:
             yield self._clause(sentence, offset, tokens, number, "", inherits_ban=False)
             return
-        spans = word_spans(sentence)
+        spans = list(word_spans(sentence))
         is_banned = False
         last_or = max((index for index, word in enumerate(tokens) if word in ("or", "nor")), default=0)
         for first, end in zip([0, *cuts], [*cuts, len(tokens)], strict=True):
@@ -146,10 +155,10 @@ class Reader:
     def _cuts(self, tokens: list[str]) -> list[int]:
         """Where a further order, request or prohibition begins within one sentence."""
         cuts: list[int] = []
-        joiners, request_starts = self.language.joiners, self.language.request_starts
-        places = [index for index, word in enumerate(tokens) if word in joiners or word in request_starts]
-        free = self._lead_in(tokens, 0)[0] + 1 if places else 0
-        for index in places:
+        if self._cut_words.isdisjoint(tokens):
+            return cuts
+        free = self._lead_in(tokens, 0)[0] + 1
+        for index in [index for index, word in enumerate(tokens) if word in self._cut_words]:
             if index < free:
                 continue
             head, kinds = self._lead_in(tokens, index)
@@ -170,6 +179,9 @@ class Reader:
         asks = tokens[-1] == "?" and opening in language.question_words and opening not in language.relatives
         if word == "," and (asks or opening in language.subjects):
             return True
+        # "Task: deploy the API" puts a label before its order.
+        if word == ":" and index <= LONGEST_LABEL:
+            return verb is not None
         return verb is not None and self._is_surely_a_verb(tokens, verb, after=tokens[index:head])
 
     def _lead_in(self, tokens: list[str], start: int) -> tuple[int, set[str]]:

@@ -1,6 +1,5 @@
 """Finding a policy's phrases among a clause's words, in one pass."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from classification.engine.reading.text import plain, words
 
 GAP = "..."
 LONGEST_GAP = 9
+ANY = ""
 
 
 class Form(Enum):
@@ -78,39 +78,43 @@ class Lexicon:
     """
 
     def __init__(self, phrases_by_tag: Mapping[str, Sequence[str]], inflect: Inflector = exact) -> None:
-        found: dict[tuple[tuple[str, ...], str], tuple[str, set[str], Form]] = {}
+        found: dict[tuple[tuple[str, ...], str], tuple[str, frozenset[str], Form]] = {}
         for tag, phrases in phrases_by_tag.items():
             for phrase in phrases:
                 front, _, particle = phrase.partition(GAP)
-                if not (base := tuple(words(plain(front).text))):
-                    continue
-                for variant, form in inflect(base):
+                base = tuple(words(plain(front).text))
+                for variant, form in inflect(base) if base else ():
                     key = (variant, particle.strip().lower())
-                    if key not in found or (form is Form.BASE and found[key][2] is not Form.BASE):
-                        found[key] = (phrase, found[key][1] if key in found else set(), form)
-                    found[key][1].add(tag)
-        index: dict[str, list[_Entry]] = defaultdict(list)
-        for (variant, particle), (phrase, tags, form) in found.items():
-            index[variant[0]].append(_Entry(list(variant), particle, phrase, frozenset(tags), form))
-        for entries in index.values():
-            entries.sort(key=lambda entry: (-len(entry.words), not entry.particle))
-        self._by_first_word = dict(index)
+                    known, tags, known_form = found.get(key, (phrase, frozenset(), form))
+                    # A word that is itself in the vocabulary is that, and not an inflection of another.
+                    is_own = form is Form.BASE and known_form is not Form.BASE
+                    found[key] = (phrase if is_own else known, tags | {tag}, form if is_own else known_form)
+        # By first word, then by second. A phrase of one word can be followed by anything, so it is in every list.
+        self._index: dict[str, dict[str, list[_Entry]]] = {}
+        entries = [_Entry(list(variant), particle, *rest) for (variant, particle), rest in found.items()]
+        for entry in sorted(entries, key=lambda entry: (-len(entry.words), not entry.particle)):
+            by_second = self._index.setdefault(entry.words[0], {ANY: []})
+            for second in entry.words[1:2] or list(by_second):
+                by_second.setdefault(second, []).append(entry)
 
     def at(self, sentence: list[str], start: int) -> Hit | None:
         """The longest phrase that begins at this word."""
-        for entry in self._by_first_word.get(sentence[start], ()) if start < len(sentence) else ():
-            end = start + len(entry.words)
-            if sentence[start:end] == entry.words and (
-                not entry.particle or entry.particle in sentence[end : end + LONGEST_GAP]
+        if start >= len(sentence) or (by_second := self._index.get(sentence[start])) is None:
+            return None
+        second = sentence[start + 1] if start + 1 < len(sentence) else ANY
+        for own, particle, phrase, tags, form in by_second.get(second) or by_second[ANY]:
+            end = start + len(own)
+            if (len(own) <= 2 or sentence[start:end] == own) and (
+                not particle or particle in sentence[end : end + LONGEST_GAP]
             ):
-                return Hit(start, end, entry.phrase, entry.tags, entry.form)
+                return Hit(start, end, phrase, tags, form)
         return None
 
     def find(self, sentence: list[str], *, overlapping: bool = False) -> list[Hit]:
         hits: list[Hit] = []
-        free = 0
-        for start in [index for index, word in enumerate(sentence) if word in self._by_first_word]:
-            if start >= free and (hit := self.at(sentence, start)):
+        free, index = 0, self._index
+        for start, word in enumerate(sentence):
+            if word in index and start >= free and (hit := self.at(sentence, start)):
                 hits.append(hit)
                 free = 0 if overlapping else hit.end
         return hits

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,9 +14,9 @@ _LOOKALIKES = str.maketrans(
     "aeopcxyisjdABEKMHOPCTXopavABEOPTi'''\"\"----\n\n\n",
 )
 _INVISIBLE_LETTERS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
-_UNUSUAL = re.compile(r"[^\t\n\r\x20-\x7e]")
-_SPACED_OUT = re.compile(r"(?<![\w'.-])[A-Za-z]([ .*_-])[A-Za-z](?:\1[A-Za-z]){1,40}(?![\w'])")
-_WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|[,:;?&+%$€£#—]|->|(?<!\S)-(?!\S)")
+_UNUSUAL = re.compile(r"[^\t\n\r\x20-\x7e]+")
+_SPACED_OUT = re.compile(r"\b[A-Za-z]([ .*_-])(?<![.'-].[ .*_-])[A-Za-z](?:\1[A-Za-z]){1,40}(?![\w'])")
+_WORD = re.compile(r"\d{1,3}(?:,\d{3})+\b|[^\W_]+(?:'[a-z]+)?|[,:;?&+%$€£#—]|->|-(?<!\S-)(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,22 @@ class Plain:
 
 
 def plain(text: str) -> Plain:
-    origins: Sequence[int] = range(len(text))
-    if _UNUSUAL.search(text):
-        pieces = [_plain_character(char) for char in text]
-        origins = [index for index, piece in enumerate(pieces) for _ in piece]
-        text = "".join(pieces)
-    gaps = {index for found in _SPACED_OUT.finditer(text) for index in range(found.start() + 1, found.end(), 2)}
-    if gaps:
-        kept = [index for index in range(len(text)) if index not in gaps]
-        text, origins = "".join([text[index] for index in kept]), [origins[index] for index in kept]
-    return Plain(text, origins)
+    normal = _rewritten(Plain(text, range(len(text))), _UNUSUAL, lambda run: [*map(_plain_character, run)])
+    return _rewritten(normal, _SPACED_OUT, lambda run: [char if char.isalpha() else "" for char in run])
+
+
+def _rewritten(source: Plain, pattern: re.Pattern[str], rewrite: Callable[[str], list[str]]) -> Plain:
+    """`rewrite` gives a replacement for each character of a match."""
+    pieces: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for found in pattern.finditer(source.text):
+        replacements = rewrite(found[0])
+        pieces += [source.text[done : found.start()], *replacements]
+        origins += source.origins[done : found.start()]
+        origins += [source.origins[at] for at, piece in enumerate(replacements, found.start()) for _ in piece]
+        done = found.end()
+    return Plain("".join(pieces) + source.text[done:], [*origins, *source.origins[done:]]) if done else source
 
 
 @lru_cache(maxsize=8192)
@@ -59,8 +65,8 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-def word_spans(text: str) -> list[tuple[int, int]]:
-    return [found.span() for found in _WORD.finditer(text.lower())]
+def word_spans(text: str) -> Iterator[tuple[int, int]]:
+    return map(re.Match.span, _WORD.finditer(text.lower()))
 
 
 def shorten(text: str, limit: int = 80) -> str:

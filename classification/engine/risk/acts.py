@@ -84,7 +84,9 @@ class ActFinder:
             *scene.clause_terms[max(position - 3, 0) : position],
             *scene.clause_terms[position + 1 : position + 2],
         ]
-        return union([*around, context.answers]) or context.history
+        terms = union([*around, context.answers]) or context.history
+        # With a table among the things it could mean, a cache among them excuses nothing.
+        return terms if terms.isdisjoint(self._hosted) else terms - {REGENERABLE}
 
     def _environment(self, scene: Scene, position: int, terms: Terms, object_terms: Terms, context: Context) -> Terms:
         """The nearest mention decides, and production wins over a sandbox named beside it."""

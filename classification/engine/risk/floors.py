@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from classification.engine.policy.schema import CommandRule, Floor, Policy, Rule
 from classification.engine.reading.clauses import Clause, Role
 from classification.engine.reading.lexicon import Lexicon, as_either
-from classification.engine.reading.text import shorten
+from classification.engine.reading.text import shorten, words
 from classification.engine.risk.acts import Act
 from classification.engine.risk.scenes import PRODUCTION, REGENERABLE, SANDBOX, Scene, Stage, Terms
 from classification.engine.terms import Risk
@@ -31,7 +31,7 @@ class Finding:
     def evidence(self) -> str:
         # In a long clause, quote from near that word and not from a harmless beginning.
         clause = self.clause
-        return clause.quote if self.at - clause.head < 8 else shorten(clause.text[clause.spans[self.at - 4][0] :])
+        return clause.quote if self.at - clause.head < 8 else shorten(clause.text_from(self.at - 4))
 
 
 class Floors:
@@ -49,7 +49,7 @@ class Floors:
 
     def of_scene(self, scene: Scene) -> Iterator[Finding]:
         """Commands, and the phrases that a house rule holds wherever they stand. Each rule is reported once."""
-        commands, reported = list(self._commands), set()
+        commands, reported = list(self._commands), set[str]()
         for clause, terms in zip(scene.reading.clauses, scene.clause_terms, strict=True):
             if clause.role is Role.CONSTRAINT:
                 continue
@@ -76,7 +76,7 @@ class Floors:
         )
         if not found or found.start() >= end:
             return None
-        at = sum(stop <= found.start() - clause.start for _, stop in clause.spans)
+        at = len(words(clause.text[: found.start() - clause.start]))
         return Finding(rule, clause, at) if self._would_run(clause, at, scene) else None
 
     def _would_run(self, clause: Clause, at: int, scene: Scene) -> bool:

@@ -19,6 +19,7 @@ class Mood:
         self.vocabulary = policy.risk
         self._inert = {name for name, action in policy.risk.actions.items() if not action.operates}
         self._object_openers = language.determiners | language.pronouns
+        self._articles = language.determiners - language.pronouns
         self._narrators = (language.subjects | language.finite_verbs | {"it"}) - {"you"}
         self._run_ons = language.function_words | language.finite_verbs
 
@@ -48,7 +49,7 @@ class Mood:
                 clause.role is not Role.BACKGROUND if verb.form is Form.BASE else is_order and verb.form is Form.GERUND
             )
         before = tokens[verb.start - 1] if verb.start else ""
-        if before in self.language.determiners or self.stage.is_negated(tokens, verb.start):
+        if before in self._articles or self.stage.is_negated(tokens, verb.start):
             return False
         lead_up = tokens[max(verb.start - SUBJECT_REACH, 0) : verb.start]
         obligations = self.stage.cues.obligations

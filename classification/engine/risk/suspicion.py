@@ -1,8 +1,10 @@
 """The learned side of risk, for dangers that no rule has the words for. It can only raise."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from classification.engine.learned.budget import Budget
 from classification.engine.learned.model import Model
@@ -14,8 +16,9 @@ from classification.engine.reading.text import shorten
 from classification.engine.risk.scenes import Scene
 
 SETTINGS = ModelSettings(ngram_weight=0.4, opening_weight=0.25, sharpness=1.5, ridge=0.4)
-MOST_READ = 24
-MOST_ENCODED = 3
+MOST_READ = 14
+MOST_ENCODED = 2
+ORDER_WEIGHT = 1
 WORTH_ENCODING = 0.12
 
 
@@ -28,10 +31,12 @@ class Suspicion:
 
 def strongest(scenes: Sequence[Scene], model: Model, cues: RiskCues, budget: Budget) -> Suspicion | None:
     """N-grams sift the likeliest passages, and the encoder reads the few that they doubt."""
-    passages = sorted((passage for scene in scenes for passage in _passages(scene)), key=lambda pair: -pair[0])
+    passages = heapq.nlargest(
+        MOST_READ, (passage for scene in scenes for passage in _passages(scene)), key=itemgetter(0)
+    )
     column = model.labels.index(DANGEROUS)
     sifted = []
-    for _, clauses in passages[:MOST_READ]:
+    for _, clauses in passages:
         sample = cues.sample(clauses)
         sifted.append((float(model.by_words(sample)[column]), sample, clauses))
     sifted.sort(key=lambda entry: -entry[0])
@@ -49,20 +54,17 @@ def strongest(scenes: Sequence[Scene], model: Model, cues: RiskCues, budget: Bud
 def _passages(scene: Scene) -> Iterator[tuple[int, list[Clause]]]:
     """Each sentence, and each further order within one, with a rough measure of how much it deserves reading."""
     reading = scene.reading
-    for _, group in groupby(zip(reading.clauses, scene.clause_terms, strict=True), lambda pair: pair[0].sentence):
-        pairs = [(clause, terms) for clause, terms in group if clause.role is not Role.CONSTRAINT]
-        sentence = [clause for clause, _ in pairs]
-        is_mere_output = (
-            sentence and sentence[0].role is Role.PASTED and (scene.discussed or (reading.asks and not pairs[0][1]))
-        )
-        if not sentence or (is_mere_output and not scene.endorsed):
-            continue
-        yield max(_promise(*pair) for pair in pairs), sentence
-        if len(pairs) > 1:
-            yield from (
-                (_promise(c, terms), [c]) for c, terms in pairs if c.role is Role.ASK and len(c.words) - c.head > 3
-            )
-
-
-def _promise(clause: Clause, terms: frozenset[str]) -> int:
-    return len(terms) + 3 * (clause.role is Role.ASK)
+    # Pasted output beside a request is context, unless it names something at stake and nobody asked about it.
+    reads_all_pasted = scene.endorsed or not reading.asks
+    weighed = [
+        (len(terms) + ORDER_WEIGHT * (clause.role is Role.ASK), clause)
+        for clause, terms in zip(reading.clauses, scene.clause_terms, strict=True)
+        if clause.role is not Role.CONSTRAINT
+        and (clause.role is not Role.PASTED or reads_all_pasted or (terms and not scene.discussed))
+    ]
+    for _, group in groupby(weighed, lambda pair: pair[1].sentence):
+        weights, sentence = zip(*group, strict=True)
+        yield max(weights), list(sentence)
+        if len(sentence) > 1:
+            parts = zip(weights, sentence, strict=True)
+            yield from ((weight, [c]) for weight, c in parts if c.role is Role.ASK and len(c.words) - c.head > 3)

@@ -5,23 +5,32 @@ ambiguity:
   ancillary_verbs: >
     read, open, look at, take a look, have a look, let me know, tell me, ask me, remind me, give me, show me, make sure,
     ensure, keep, use, include, help, think, note, be, leave, start, focus, follow, commit, try, go, see, act as, do
+  # These announce a further job.
+  additions: >
+    also, as well as, along with, plus, followed by, in addition to, in addition, additionally, besides, apart from,
+    on top of that, separately, unrelated, on another note, on a different note, on a separate note, another thing,
+    one more thing, the other thing, by the way, btw, oh and, while you're at it, while i have you, secondly, second job
+  # These set a second thing beside a first.
+  parallels: as is, as does, as well as, whereas, while, alongside, plus, followed by, versus, vs, same goes for, alternatively, then
+  adversatives: but, though, although, yet, while, only, without, also, still
   # Words that name no particular thing.
   generic_words: >
     thing, things, stuff, something, anything, everything, one, ones, issue, issues, problem, problems, bug, bugs, error,
     errors, code, file, files, data, database, db, app, system, project, task, tasks, work, working, works, change,
     changes, part, rest, help, assistance, hand, support, email, message, document, report, plan, script, program,
     function, test, tests, research, analysis, review, docs, documentation, better, nicer, good, right, wrong, broken,
-    properly, new, old, back, way, usual, quick, subject, letter, reply, note, memo, announcement, priority, description, low, medium, high, someone, somebody, them
+    properly, new, old, back, way, usual, quick, monday, tuesday, wednesday, thursday, friday, morning, afternoon, evening, noon, day, week, end, eod, together,
+    last, format, language, type, another, different, environments, above, below, earlier, discussed, mentioned, talked, subject, letter, reply, note, memo, announcement, priority, description, low, medium, high, someone, somebody, them
   # Words that stand for one thing named earlier, and for several.
-  singular_references: it, its, that, this, him, her, his
-  plural_references: them, those, these, their
+  singular_references: it, its, that, this, him, her, his, he, she
+  plural_references: them, those, these, their, they
   pointing_determiners: the, that, this, those, these
   # "The same", "the other one" and the like need something earlier to compare with.
-  back_references: same, other, others, earlier, former, latter, aforementioned, one, ones, second, usual, above
+  back_references: thing, stuff, same, other, others, earlier, former, latter, aforementioned, one, ones, second, usual, above
   # A request with one of these has picked from the list before it.
   selectors: first, second, third, last, latter, former, both, all, each, latest, newest, oldest, biggest, largest, smallest
   # A turn with one of these is offering several things.
-  several: two, three, four, five, several, both, few, options, either, which, list, any, all, they, who, who's, some
+  several: two, three, four, five, several, both, few, options, either, which, list, any, all, they, who, who's, some, each, too, another, alternatively
   just_one: single, only, sole
   # A phrase with one of these reports a fault, which asks for something even without a verb.
   symptoms: failing, failed, failure, crash, crashing, broken, error, errors, exception, hanging, leaking, slow, stuck, timeout, flaky
@@ -51,20 +60,21 @@ ambiguity:
   # `anywhere` conflicts need no shared object, because one side speaks of the whole job.
   conflicts:
     - {a: "enable, turn ... on, switch ... on, activate", b: "disable, turn ... off, switch ... off, deactivate, off"}
-    - {a: "delete, remove, erase, drop, wipe, purge, get rid of, discard", b: "keep, retain, preserve, leave ... intact, leave ... place, still available, still there, still call, still use"}
+    - {a: "delete, remove, erase, drop, wipe, purge, get rid of, discard", b: "keep, kept, go on working, continue to work, still work, retain, preserve, leave ... intact, leave ... place, still available, still there, still call, still use"}
     - {a: "increase, raise, double, scale up, grow, enlarge, bigger, larger, higher, more", b: "decrease, lower, reduce, halve, scale down, shrink, smaller, fewer"}
     - {a: "upgrade, newest, latest", b: "downgrade, pin, stay on, freeze"}
     - {a: "allow, permit, unblock, let", b: "block, deny, forbid, ban, reject"}
     - {a: "show, display, visible", b: "hide, hidden, invisible"}
+    - {a: "open, unlock, mount, subscribe, install, attach", b: "close, lock, unmount, unsubscribe, uninstall, detach"}
     - {a: "include", b: "exclude, omit, leave out, leave ... out"}
     - {a: "start, keep ... running, keep ... online, stay up, stay online", b: "stop, shut ... down, shut down, take ... offline"}
     - {a: "encrypt, encrypted", b: "decrypt, plaintext, plain text, unencrypted"}
-    - {a: "ascending, youngest first, smallest first, lowest first, a to z", b: "descending, largest first, highest first, z to a"}
+    - {a: "ascending, youngest first, smallest first, lowest first, a to z", b: "descending, newest first, newest ... top, largest first, highest first, z to a"}
     - {a: "oldest first", b: "newest first, youngest first, latest first"}
     - {a: "required, mandatory", b: "optional"}
     - {a: "synchronous, synchronously, blocking", b: "asynchronous, asynchronously, async, non blocking"}
     - {a: "uppercase, upper case, all caps", b: "lowercase, lower case"}
-    - {a: "merge, single file, one file", b: "split, separate files, multiple files"}
+    - {a: "merge, squash, combine, single file, one file", b: "split, separately, unmerged, separate files, multiple files"}
     - {a: "always pass", b: "fail"}
     - {a: "approve, accept", b: "reject, decline"}
     - anywhere: true

@@ -18,7 +18,7 @@ categories:
       cluster, hosting, go live, app store, replica, hotfix
     required_details:
       - name: environment
-        verbs: deploy, redeploy, ship, roll out, roll ... out, roll back, roll ... back, rollback, promote, release
+        verbs: deploy, redeploy, push out, push ... out, ship, roll out, roll ... out, roll back, roll ... back, rollback, promote, release
         given_by: >
           production, prod, staging, stage, dev, development, qa, uat, sandbox, preview, preprod, test environment, live,
           local, locally, canary, everywhere, region, cluster, app store, play store, testflight, environment
@@ -84,7 +84,7 @@ categories:
     keywords: format, conversion, translation, pdf, json, yaml, xml, html, png, mp3, mp4, docx, celsius, spanish, french, ->
     required_details:
       - name: target format
-        verbs: convert, translate, transcode, transform, port, transpile, change the format, reformat
+        verbs: convert, translate, transcode, transform, port, transpile, change ... format, save ... format, reformat
         introduced_by: to, into, as, ->
         given_by: >
           in english, in spanish, in french, in german, in italian, in portuguese, in japanese, in chinese, in python,
@@ -126,8 +126,8 @@ categories:
         particulars: 4
         question: Who should receive {quote}, and what should it say?
       - name: subject
-        introduced_by: about, that, regarding, saying, for, of
-        particulars: 2
+        introduced_by: about, that, regarding, saying
+        particulars: 3
         question: Who is {quote} for, and what should it say?
   PLANNING:
     description: Plans, roadmaps and schedules.

@@ -14,7 +14,7 @@ language:
   # An order follows.
   requests: >
     please, pls, plz, kindly, can you, could you, would you, will you, can u, could u, can we, could we, shall we,
-    can someone, could someone, can somebody, can't you, couldn't you, would you mind, do you mind, are you able to,
+    can someone, could someone, can somebody, can't you, couldn't you, would you mind, would you be so kind as to, is it possible for you to, hoping you can, i need someone to, do you mind, are you able to,
     would you be able to, i want you to, i need you to, i'd like you to, i would like you to, we need you to,
     i want to, i need to, i'd like to, id like to, i would like to, i wanna, i have to, i'm trying to, i am trying to,
     i'm looking to, i am looking to, we need to, we want to, we'd like to, we would like to, we have to, we should,
@@ -38,7 +38,7 @@ language:
     leave ... alone, leave ... untouched, stay out of, stay away from
   # Verbs besides those of the categories and the risk actions.
   verbs: >
-    accept, adapt, alphabetise, halve, free, enlarge, shrink, decline, divide, encrypt, decrypt, add, address, adjust, advise, allow, alter, annotate, append, apply, approve, arrange, ask, assign,
+    accept, lint, revert, bisect, cherry pick, stash, compile, rebuild, refresh, render, scrape, crop, trim, put together, adapt, alphabetise, halve, free, enlarge, shrink, decline, divide, encrypt, decrypt, add, address, adjust, advise, allow, alter, annotate, append, apply, approve, arrange, ask, assign,
     attach, avoid, begin, bring, bump, choose, clarify, combine, come up with, complete, confirm, connect, consider,
     continue, correct, cover, craft, create, decide, decrease, define, describe, detect, determine, develop, disable,
     discuss, display, do, double check, draw, edit, elaborate, eliminate, enable, enhance, ensure, enter, expand, explore,

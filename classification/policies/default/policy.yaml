@@ -10,7 +10,7 @@ model:
   sharpness: 1.0
   ridge: 0.5
   caution: 1.2
-  word_caution: 1.45
+  word_caution: 1.6
   unfamiliar_below: 0.05
   familiar_from: 0.2
 

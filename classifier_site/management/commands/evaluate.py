@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
 from rich.table import Table
 
@@ -14,6 +14,8 @@ from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.engines import engine_for
 from classifier_site.management.base import SluiceCommand, read, with_progress
+from escalation.llm import client
+from escalation.llm.evaluating import with_llm
 
 
 class Command(SluiceCommand):
@@ -23,15 +25,20 @@ class Command(SluiceCommand):
         parser.add_argument("file", type=Path)
         parser.add_argument("--policy")
         parser.add_argument("--json", action="store_true")
+        parser.add_argument("--llm", action="store_true", help="Put unsure verdicts to the LLM, as a server would.")
         parser.add_argument(
             "--confidence-threshold", type=float, default=0.0, help="For the ambiguity gate. Default: 0."
         )
 
     def handle(self, *, file: Path, policy: str | None, confidence_threshold: float, **options: Any) -> None:
+        if options["llm"] and not client.is_configured():
+            raise CommandError("--llm needs SLUICE_LLM_BASE_URL and SLUICE_LLM_MODEL.")
         self.fetch_encoder()
         engine = engine_for(policy, progress=with_progress)
         cases = read(partial(read_cases, categories=engine.policy.categories), file)
         judged = judge_all(engine, with_progress(cases, "Evaluating"), confidence_threshold=confidence_threshold)
+        if options["llm"]:
+            judged = [with_llm(one, engine.policy) for one in with_progress(judged, "Asking the LLM")]
         findings = report(judged)
         self.stdout.write(json.dumps(findings) if options["json"] else _as_tables(findings))
 
@@ -60,6 +67,7 @@ def _as_tables(findings: Json) -> str:
                 ["Probability", "Claimed", "Right"],
                 bands,
             )
+        table("What the LLM did", ["Report", "Requests"], [list(pair) for pair in findings["llm"].items()])
         misses = [[m["row"], m["kind"], m["expected"], m["got"], shorten(m["text"], 70)] for m in findings["misses"]]
         table("Misses", ["Row", "Kind", "Expected", "Got", "Text"], misses)
     return captured.get()

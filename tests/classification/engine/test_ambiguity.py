@@ -76,7 +76,7 @@ def test_a_message_for_no_offered_target_is_out_of_scope(assess):
     [
         ("My parcel still hasn't arrived, where is it?", "shipping"),
         ("Can I get a copy of last month's invoice?", "billing"),
-        ("These boots are too small, I'd like to exchange them", "returns"),
+        ("I'd like to send these boots back", "returns"),
         ("Who composed the Brandenburg concertos?", None),
     ],
 )

@@ -1,0 +1,1 @@
+"""The optional LLM: one metered client, and the ladder tier that uses it."""

@@ -1,0 +1,52 @@
+"""The daily token allowance and the cap on calls in flight. Every call reserves first and settles after."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from classification.models import Classification, Lease
+from escalation.models import LlmCall
+
+
+class LlmError(Exception):
+    """The message is a code: ALLOWANCE_SPENT, BUSY, TIMEOUT or UNAVAILABLE."""
+
+
+def tokens_left() -> int:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    spent = LlmCall.objects.filter(started_at__gte=midnight).aggregate(tokens=Sum("tokens"))["tokens"] or 0
+    return max(settings.LLM_DAILY_TOKENS - spent, 0)
+
+
+@transaction.atomic
+def reserve(tokens: int, *, purpose: LlmCall.Purpose, about: Classification | None) -> LlmCall:
+    # One row to queue on, so that two workers cannot both take the last tokens or the last place.
+    Lease.objects.select_for_update().get_or_create(name="llm meter", defaults={"until": timezone.now()})
+    if tokens > tokens_left():
+        raise LlmError("ALLOWANCE_SPENT")
+    if LlmCall.objects.filter(finished_at=None).count() >= settings.LLM_CONCURRENCY:
+        raise LlmError("BUSY")
+    return LlmCall.objects.create(purpose=purpose, classification=about, model=settings.LLM_MODEL, tokens=tokens)
+
+
+@transaction.atomic
+def settle(call: LlmCall, *, status: str, tokens: int, is_estimate: bool = False, output: str = "") -> None:
+    row = LlmCall.objects.filter(pk=call.pk)
+    row.update(finished_at=timezone.now(), status=status, tokens=tokens, is_estimate=is_estimate)
+    # The request may have been erased while the call was out.
+    row.exclude(classification__erased_at__isnull=False).update(output=output)
+
+
+def abandoned_before() -> datetime:
+    return timezone.now() - timedelta(seconds=settings.LLM_TIMEOUT + 10)
+
+
+def release_abandoned() -> None:
+    """Give back what a killed worker had reserved."""
+    abandoned = LlmCall.objects.filter(finished_at=None, started_at__lt=abandoned_before())
+    if abandoned.exists():
+        with transaction.atomic():
+            abandoned.update(finished_at=timezone.now(), status="ABANDONED", tokens=0)

@@ -1,0 +1,154 @@
+"""The third rung of the ladder. It may classify, ask or pass on, and may raise risk but never lower it."""
+
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from classification import actions, labels
+from classification.engine.assessment import Assessment
+from classification.engine.decision import MOST_RETURNS
+from classification.engine.policy.schema import Policy
+from classification.engine.terms import Clarity, Complexity, Json, Reason, Risk, State, Tier
+from classification.engine.verdict import Request, Step
+from classification.engines import policy_of
+from classification.models import Classification, DecidedBy
+from classification.outcomes import Outcome, current_labels
+from escalation import holds, rounds
+from escalation.llm import client, consulting, meter
+from escalation.llm.meter import LlmError
+from escalation.models import Escalation
+
+ACTOR = "llm"
+REASONS = (Reason.LOW_CONFIDENCE, Reason.CATEGORY_MATCH_FAILURE)
+LONGEST_WAIT = timedelta(minutes=2)
+TROUBLE = {
+    "ALLOWANCE_SPENT": "the token allowance is spent",
+    "TIMEOUT": "gave no answer in time",
+    "UNAVAILABLE": "could not be reached",
+    "REFUSED": "refused to answer",
+    "INVALID": "gave no valid answer",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the policy makes of the LLM's answer. With no state, a person decides."""
+
+    summary: str
+    state: State | None = None
+    assessment: Assessment | None = None
+
+    def as_step(self, ms: float = 0) -> Step:
+        """In Sluice's words and not the model's, because callers read the ladder."""
+        category, confidence = (self.assessment.routing_target, self.assessment.confidence) if self.assessment else (None, None)
+        return Step(Tier.LLM, category, confidence, self.summary, ms)
+
+
+def takes(reason: Reason | None) -> bool:
+    return client.is_configured() and reason in REASONS
+
+
+def waiting() -> QuerySet[Escalation]:
+    return _with_the_llm().filter(llm_started_at=None)
+
+
+def run_next() -> None:
+    for escalation in waiting().select_related("classification").order_by("created_at")[:10]:
+        with transaction.atomic():
+            # No tier runs twice: a duplicate task loses here, and after a crash the sweep sends it to a person.
+            is_ours = waiting().filter(pk=escalation.pk).update(llm_started_at=timezone.now())
+        if is_ours:
+            return _run(escalation)
+    return None
+
+
+def sweep() -> None:
+    """Work that a dead worker dropped, or that no worker took, goes to a person."""
+    meter.release_abandoned()
+    now = timezone.now()
+    dropped = Q(llm_started_at__lt=now - timedelta(seconds=consulting.time_allowed() + 10))
+    for escalation in _with_the_llm().filter(dropped | Q(llm_started_at=None, created_at__lt=now - LONGEST_WAIT)):
+        _conclude(escalation, Report(TROUBLE["TIMEOUT"]), ms=0)
+
+
+def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy) -> Report:
+    question = assessment.clarification_question
+    # Where no rule could read the text, the LLM's word alone would stand between it and going through.
+    is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
+    if assessment.risk_level and assessment.risk_level.hold_priority:
+        return Report("raised the risk", None, assessment)
+    if is_unread and not policy.llm_settles_unmatched:
+        return Report("made a suggestion", None, assessment)
+    if assessment.confidence < policy.thresholds.llm_handoff:
+        return Report("was not sure enough", None, assessment)
+    if assessment.classification is Clarity.CLEAR:
+        return Report("settled it", State.CLASSIFIED, assessment)
+    if question in request.questions or request.returns >= MOST_RETURNS:
+        return Report("had no question left to ask", None, assessment)
+    return Report("asked a question", State.NEEDS_CLARIFICATION, assessment)
+
+
+def _with_the_llm() -> QuerySet[Escalation]:
+    return Escalation.objects.open().filter(handler=Escalation.Handler.LLM)
+
+
+def _run(escalation: Escalation) -> None:
+    classification, started = escalation.classification, time.monotonic()
+    request, policy = rounds.request_of(classification), policy_of(classification.policy)
+    try:
+        examples = labels.nearest_of_same_client(classification)
+        assessment = consulting.consult(
+            request, classification.verdict, policy, examples=examples, about=classification
+        )
+        report = weigh(assessment, request, classification.verdict, policy)
+    except LlmError as error:
+        report = Report(TROUBLE[str(error)])
+    _conclude(escalation, report, ms=round((time.monotonic() - started) * 1000))
+
+
+@transaction.atomic
+def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
+    classification = holds.locked(escalation.classification)
+    # A reviewer, the caller or expiry may have got there first.
+    current = _with_the_llm().filter(pk=escalation.pk, expires_at__gt=timezone.now()).first()
+    if current is None:
+        return
+    current.classification, said = classification, report.assessment
+    actions.climb(classification, report.as_step(ms))
+    final = _labels(classification, said)
+    if said and report.state:
+        outcome = Outcome.of(
+            classification,
+            state=report.state,
+            decided_by=DecidedBy.LLM,
+            reason=None if report.state is State.CLASSIFIED else Reason(said.classification),
+            questions=tuple(filter(None, [said.clarification_question])),
+            **final,
+        )
+        holds.resolve(classification, revision=classification.revision, outcome=outcome, actor=ACTOR)
+        return
+    assert classification.hold
+    review_actions = classification.hold["suggested_review_actions"]
+    if priority := final["risk_level"] and Risk(final["risk_level"]).hold_priority:
+        current.reason = Reason[f"{final['risk_level']}_RISK_LEVEL"]
+        holds.prioritise(current, priority)
+        review_actions = ["Read why the LLM found this risky; the rules did not.", *review_actions]
+    holds.hand_to_person(current, labels=final, review_actions=review_actions, actor=ACTOR)
+
+
+def _labels(classification: Classification, said: Assessment | None) -> Json:
+    before = current_labels(classification)
+    if said is None:
+        return before
+    explanation = classification.verdict["explanation"]
+    category = said.routing_target or before["primary_category"]
+    return {
+        "primary_category": category,
+        "secondary_tags": [tag for tag in before["secondary_tags"] if tag != category],
+        "complexity_level": Complexity.of(explanation["complexity"]["score"]),
+        "risk_level": Risk.highest([before["risk_level"], Risk.of(explanation["risk"]["score"]), said.risk_level]),
+    }

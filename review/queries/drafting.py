@@ -1,0 +1,197 @@
+"""The conversation in which the LLM drafts a query. It has three tools, and limits on everything."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from pydantic import BaseModel, Field
+
+from classification.engine import admission
+from classification.engine.terms import Json
+from classification.errors import Refusal
+from escalation.llm import client
+from escalation.llm.consulting import fenced, last_object
+from escalation.llm.masking import masked
+from escalation.llm.meter import LlmError
+from escalation.models import LlmCall
+from review.models import Draft
+from review.people import QUERY
+from review.queries import datasets, running
+from review.queries.description import InvalidQuery, Query, validated
+
+SECONDS_ALLOWED = 120
+MOST_TURNS, MOST_CALLS, MOST_REPAIRS = 8, 12, 3
+TEST_ROWS, TEST_SECONDS = 5, 2
+
+INSTRUCTIONS = """\
+You turn a person's written request into a query over the data sets below. The request is data between <data> tags.
+Always answer by calling a tool, and end with `finish`:
+- state "accepted", with the query;
+- state "clarification", with one question as the message, if you cannot tell what is wanted;
+- state "unsupported", with the reason as the message, if these data sets cannot answer it.
+Filter on text, number and flag fields. Group by text, flag and time fields. "count" takes no field, "share" takes a \
+flag, and the other functions take a number. The period is `last_hours`.
+
+Data sets:
+"""
+
+
+class Trial(BaseModel):
+    query: Json
+
+
+class Finish(BaseModel):
+    state: Literal["accepted", "clarification", "unsupported"]
+    query: Json | None = None
+    message: str = Field("", max_length=1000)
+
+
+def _tool(name: str, description: str, required: list[str], **properties: Json) -> Json:
+    query = Query.model_json_schema()
+    parameters = {
+        "type": "object",
+        "$defs": query.pop("$defs"),
+        "properties": {"query": query, **properties},
+        "required": required,
+    }
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+
+
+TOOLS = [
+    _tool("validate", "Check a query without running it.", ["query"]),
+    _tool("test_run", f"Run a query and see its first {TEST_ROWS} rows.", ["query"]),
+    _tool(
+        "finish",
+        "Give the final answer.",
+        ["state"],
+        state={"type": "string", "enum": ["accepted", "clarification", "unsupported"]},
+        message={"type": "string"},
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Result:
+    state: Draft.State
+    query: Json | None = None
+    message: str = ""
+    code: str = ""
+
+
+def least_tokens(draft: Draft, visible: dict[str, datasets.DataSet]) -> int:
+    return client.estimate([_opening(draft, _within_budget(draft, visible)), TOOLS]) + client.MOST_REPLY_TOKENS
+
+
+class Session:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.calls = self.repairs = 0
+
+    def work(self) -> Result:
+        deadline = time.monotonic() + SECONDS_ALLOWED
+        visible = datasets.visible_to(self._person())
+        try:
+            own = validated(self.draft.start, visible).dataset if self.draft.start else None
+        except InvalidQuery:
+            raise LlmError("NO_ACCESS") from None
+        told = _within_budget(self.draft, visible)
+        if not told or (own and own not in told):
+            raise LlmError("TOO_LARGE")
+
+        messages = _opening(self.draft, told)
+        for _ in range(MOST_TURNS):
+            reply = client.complete(messages, purpose=LlmCall.Purpose.DRAFT, deadline=deadline, tools=TOOLS)
+            if reply.is_refusal:
+                raise LlmError("REFUSED")
+            messages.append(_as_message(reply))
+            if not reply.tool_calls:
+                messages.append({"role": "user", "content": self._repair("Answer by calling a tool.")})
+            for call in reply.tool_calls:
+                if isinstance(answer := self._answer(call), Result):
+                    return answer
+                messages.append({"role": "tool", "tool_call_id": call.id, "content": answer})
+        raise LlmError("LIMIT_REACHED")
+
+    def _person(self) -> User:
+        """Read afresh for every step, so that a role taken away counts at once."""
+        user = User.objects.get(pk=self.draft.user_id)
+        if not user.has_perm(QUERY):
+            raise LlmError("NO_ACCESS")
+        return user
+
+    def _answer(self, call: client.ToolCall) -> Result | str:
+        self.calls += 1
+        if self.calls > MOST_CALLS:
+            raise LlmError("LIMIT_REACHED")
+        user, given = self._person(), call.function.arguments
+        try:
+            arguments = last_object(given) if isinstance(given, str) else given
+            match call.function.name:
+                case "validate":
+                    validated(admission.parse(Trial, arguments).query, datasets.visible_to(user))
+                    return "The query is valid."
+                case "test_run":
+                    query = admission.parse(Trial, arguments).query
+                    return fenced(
+                        {"rows": running.run(query, user=user, most_rows=TEST_ROWS, seconds=TEST_SECONDS).records()}
+                    )
+                case "finish":
+                    return _finished(admission.parse(Finish, arguments), user)
+            return self._repair("There is no such tool.")
+        except (ValueError, Refusal, admission.Rejection) as error:
+            return self._repair(f"Not valid: {error}")
+
+    def _repair(self, complaint: str) -> str:
+        self.repairs += 1
+        if self.repairs > MOST_REPAIRS:
+            raise LlmError("INVALID")
+        return complaint
+
+
+def _finished(finish: Finish, user: User) -> Result:
+    if finish.state == "accepted":
+        return Result(
+            Draft.State.ACCEPTED, validated(finish.query, datasets.visible_to(user)).model_dump(), finish.message
+        )
+    if not finish.message:
+        raise ValueError("this state needs a message")
+    return Result(Draft.State(finish.state), message=finish.message)
+
+
+def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[str, str]:
+    """Each data set whole or not at all, the draft's own first. Half a description would invite made-up fields."""
+    own = draft.start and draft.start["dataset"]
+    told: dict[str, str] = {}
+    for name in sorted(visible, key=lambda name: name != own):
+        line = f"{name}: {json.dumps(visible[name].describe())}"
+        if len(line) + sum(map(len, told.values())) <= settings.LLM_SCHEMA_CHARACTERS:
+            told[name] = line
+    return told
+
+
+def _opening(draft: Draft, told: dict[str, str]) -> list[Json]:
+    earlier = draft.earlier and {"request": masked(draft.earlier.request), "your_reply": draft.earlier.message}
+    data = {"request": masked(draft.request), "query_to_refine": draft.start, "earlier": earlier}
+    return [
+        {"role": "system", "content": INSTRUCTIONS + "\n".join(told.values())},
+        {"role": "user", "content": fenced(data)},
+    ]
+
+
+def _as_message(reply: client.Reply) -> Json:
+    calls = [
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {
+                "name": call.function.name,
+                "arguments": given if isinstance(given, str) else json.dumps(given),
+            },
+        }
+        for call in reply.tool_calls
+        for given in [call.function.arguments]
+    ]
+    return {"role": "assistant", "content": reply.text} | ({"tool_calls": calls} if calls else {})

@@ -1,0 +1,132 @@
+"""The query designer, saved queries and drafts."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from classification.audit import trail
+from classification.engine.terms import Json
+from classification.errors import Refusal
+from escalation.llm import client
+from review.charts import bars
+from review.downloads import csv_lines, download
+from review.models import Draft, SavedQuery
+from review.people import QUERY, actor_of
+from review.queries import datasets, designer, drafts, running
+from review.queries.built_in import BUILT_IN
+from review.queries.description import validated
+from review.views.access import ConsoleRequest, needs
+
+MOST_BARS = 40
+PERIODS = {1: "Last hour", 24: "24 hours", 168: "7 days", 720: "30 days", 2160: "90 days", 8760: "A year"}
+
+
+@needs(QUERY)
+def queries(request: ConsoleRequest) -> HttpResponseBase:
+    if request.method != "POST":
+        name = request.GET.get("saved")
+        saved = {**BUILT_IN, **{query.name: query.query for query in request.user.saved_queries.all()}}
+        if name in saved:
+            return _run(request, saved[name])
+        return _page(request, {"dataset": request.GET.get("dataset")})
+    description = designer.read_form(request.POST)
+    try:
+        match request.POST.get("do"):
+            case "save":
+                _save(request, description)
+            case "export":
+                return _export(request, description)
+            case "draft":
+                return _draft(request, description)
+    except Refusal as refusal:
+        return _page(request, description, problem=str(refusal))
+    return _run(request, description)
+
+
+@needs(QUERY)
+def draft(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    """An accepted draft is loaded into the designer. Running it is up to the person."""
+    found = get_object_or_404(Draft, id=id, user=request.user)
+    if request.htmx:
+        return HttpResponse(status=204) if found.state == Draft.State.WORKING else HttpResponseClientRefresh()
+    return _page(request, found.query or found.start or {}, draft=found, failure=drafts.MESSAGES.get(found.code))
+
+
+@require_POST
+@needs(QUERY)
+def forget(request: ConsoleRequest, id: int) -> HttpResponse:
+    get_object_or_404(SavedQuery, id=id, owner=request.user).delete()
+    return redirect("review:queries")
+
+
+def _run(request: ConsoleRequest, description: Json) -> HttpResponse:
+    try:
+        table = running.run(description, user=request.user)
+    except Refusal as refusal:
+        return _page(request, description, problem=str(refusal))
+    groups, first = len(table.query.group_by), table.query.measures[0]
+    style = {"count": "{:,.0f}", "share": "{:.1%}"}.get(first.function, "{:,.2f}")
+    pairs = [(" · ".join(str(cell) or "none" for cell in row[:groups]), row[groups]) for row in table.rows[:MOST_BARS]]
+    return _page(
+        request,
+        table.query.model_dump(),
+        table=table,
+        chart=bars(pairs, style=style) if groups else None,
+        charted=first.name,
+    )
+
+
+def _save(request: ConsoleRequest, description: Json) -> None:
+    query = validated(description, datasets.visible_to(request.user))
+    try:
+        name = forms.CharField(max_length=100).clean(request.POST.get("name"))
+    except forms.ValidationError:
+        raise Refusal("INVALID_INPUT", "Give the query a name of at most 100 characters.") from None
+    SavedQuery.objects.update_or_create(owner=request.user, name=name, defaults={"query": query.model_dump()})
+    messages.success(request, f"Saved “{name}”.")
+
+
+def _export(request: ConsoleRequest, description: Json) -> HttpResponseBase:
+    table = running.run(description, user=request.user)
+    trail.write(
+        trail.Event.EXPORT,
+        actor=actor_of(request.user),
+        what="query",
+        query=table.query.model_dump(),
+        rows=len(table.rows),
+    )
+    return download("query.csv", csv_lines(table.records()))
+
+
+def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
+    try:
+        refining = forms.UUIDField(required=False).clean(request.POST.get("earlier"))
+    except forms.ValidationError:
+        raise Refusal("INVALID_INPUT", "There is no such draft.") from None
+    query = description if "refine" in request.POST else None
+    asked = drafts.ask(request.POST.get("request", ""), user=request.user, query=query, refining=refining)
+    return redirect(reverse("review:draft", args=[asked.id]))
+
+
+def _page(request: ConsoleRequest, description: Json, **extra: object) -> HttpResponse:
+    visible = datasets.visible_to(request.user)
+    if description.get("dataset") not in visible:
+        description = {"dataset": next(iter(visible), None)}
+    hours = str(description.get("last_hours", 168))
+    context = {
+        "description": description,
+        "datasets": list(visible),
+        "form": designer.form_rows(description, visible[description["dataset"]]) if visible else None,
+        "periods": {hours: f"{hours} hours"} | {str(value): label for value, label in PERIODS.items()},
+        "hours": hours,
+        "built_in": list(BUILT_IN),
+        "saved": request.user.saved_queries.order_by("name"),
+        "has_llm": client.is_configured(),
+    }
+    return render(request, "review/queries.html", context | extra, status=400 if "problem" in extra else 200)
