@@ -50,7 +50,11 @@ class DecisionForm(forms.Form):
             changes |= {"primary_category": category, "secondary_tags": [tag for tag in tags if tag != category]}
         note = sent["note"] or (PICKED if sent["pick"] else "")
         return Ruling(
-            action, changes if action is not Action.APPROVE else {}, note, sent["question"], sent["confirmed"]
+            action,
+            changes if action is not Action.APPROVE else {},
+            note,
+            sent["question"],
+            sent["confirmed"] and bool(sent["note"]),
         )
 
 

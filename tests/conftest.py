@@ -6,8 +6,10 @@ import pytest
 from classification import engines
 from classification.engine.policy.definition import define
 from classification.engine.verdict import Request, Turn
+from escalation.llm import client as llm_client
 from review.people import create_user
 from tests.support.clients import Api
+from tests.support.llm import ScriptedLlm
 from tests.support.receiver import Receiver
 from tests.support.server import PASSWORD, Server, new_database
 
@@ -95,3 +97,12 @@ def chromium():
         missing("Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def llm(settings, monkeypatch):
+    monkeypatch.setattr(llm_client, "PAUSE_SECONDS", 0.01)
+    with ScriptedLlm() as server:
+        settings.LLM_BASE_URL, settings.LLM_MODEL = f"{server.url}/v1", "scripted"
+        yield server
+        server.gate.set()

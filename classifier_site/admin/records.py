@@ -243,3 +243,5 @@ class PolicyVersionAdmin(RecordAdmin):
     ordering = ["-id"]
     list_display = ["__str__", "is_active", "is_refit", "created_at", "created_by"]
     exclude = ["examples"]
+    search_fields = ["name"]
+    id_fields = ("name",)

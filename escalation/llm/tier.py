@@ -44,7 +44,9 @@ class Report:
 
     def as_step(self, ms: float = 0) -> Step:
         """In Sluice's words and not the model's, because callers read the ladder."""
-        category, confidence = (self.assessment.routing_target, self.assessment.confidence) if self.assessment else (None, None)
+        category, confidence = (
+            (self.assessment.routing_target, self.assessment.confidence) if self.assessment else (None, None)
+        )
         return Step(Tier.LLM, category, confidence, self.summary, ms)
 
 

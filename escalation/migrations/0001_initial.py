@@ -9,70 +9,158 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('classification', '0001_initial'),
+        ("classification", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='UncompletableTask',
+            name="UncompletableTask",
             fields=[
-                ('output_id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ('generated_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('task_id', models.CharField(max_length=200)),
-                ('reason', models.TextField(blank=True)),
-                ('kind', models.CharField(max_length=20)),
-                ('suggestions', models.JSONField()),
-                ('risk_warnings', models.JSONField()),
-                ('client', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to='classification.client')),
+                ("output_id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("generated_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("task_id", models.CharField(max_length=200)),
+                ("reason", models.TextField(blank=True)),
+                ("kind", models.CharField(max_length=20)),
+                ("suggestions", models.JSONField()),
+                ("risk_warnings", models.JSONField()),
+                (
+                    "client",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, to="classification.client"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Escalation',
+            name="Escalation",
             fields=[
-                ('closed_at', models.DateTimeField(null=True)),
-                ('claimed_until', models.DateTimeField(null=True)),
-                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('reason', models.CharField(choices=[('CRITICAL_RISK_LEVEL', 'CRITICAL_RISK_LEVEL'), ('HIGH_RISK_LEVEL', 'HIGH_RISK_LEVEL'), ('EARLIER_HOLD', 'EARLIER_HOLD'), ('CATEGORY_MATCH_FAILURE', 'CATEGORY_MATCH_FAILURE'), ('LOW_CONFIDENCE', 'LOW_CONFIDENCE'), ('CLARIFICATION_LIMIT', 'CLARIFICATION_LIMIT'), ('REQUESTED', 'REQUESTED'), ('TIMEOUT_FALLBACK', 'TIMEOUT_FALLBACK'), ('CONTRADICTORY', 'CONTRADICTORY'), ('AMBIGUOUS_REFERENCE', 'AMBIGUOUS_REFERENCE'), ('LOW_CONFIDENCE_AMBIGUOUS_INPUT', 'LOW_CONFIDENCE_AMBIGUOUS_INPUT'), ('UNDERSPECIFIED', 'UNDERSPECIFIED'), ('TIE_BREAKING_FAILURE', 'TIE_BREAKING_FAILURE'), ('MULTI_INTENT', 'MULTI_INTENT'), ('REVIEWER_QUESTION', 'REVIEWER_QUESTION'), ('EMPTY_INPUT', 'EMPTY_INPUT'), ('MALFORMED_INPUT', 'MALFORMED_INPUT'), ('UNCLARIFIED_INPUT', 'UNCLARIFIED_INPUT'), ('CANCELLED', 'CANCELLED'), ('DENIED', 'DENIED'), ('REVIEW_EXPIRED', 'REVIEW_EXPIRED')], max_length=40)),
-                ('priority', models.CharField(choices=[('immediate', 'immediate'), ('high', 'high'), ('normal', 'normal')], max_length=10)),
-                ('rank', models.PositiveSmallIntegerField(choices=[(0, 'Immediate'), (1, 'Risk Hold'), (2, 'Other')])),
-                ('handler', models.CharField(choices=[('llm', 'LLM'), ('human_review', 'Human Review')], max_length=20)),
-                ('request_note', models.TextField(blank=True, help_text='Why a caller or consumer asked for a person.')),
-                ('due_at', models.DateTimeField()),
-                ('expires_at', models.DateTimeField()),
-                ('llm_started_at', models.DateTimeField(null=True)),
-                ('alert_at', models.DateTimeField(help_text='When reviewers are next e-mailed about it.', null=True)),
-                ('claimed_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('classification', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='escalations', to='classification.classification')),
-                ('requested_by', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='classification.client')),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("claimed_until", models.DateTimeField(null=True)),
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("CRITICAL_RISK_LEVEL", "CRITICAL_RISK_LEVEL"),
+                            ("HIGH_RISK_LEVEL", "HIGH_RISK_LEVEL"),
+                            ("EARLIER_HOLD", "EARLIER_HOLD"),
+                            ("CATEGORY_MATCH_FAILURE", "CATEGORY_MATCH_FAILURE"),
+                            ("LOW_CONFIDENCE", "LOW_CONFIDENCE"),
+                            ("CLARIFICATION_LIMIT", "CLARIFICATION_LIMIT"),
+                            ("REQUESTED", "REQUESTED"),
+                            ("TIMEOUT_FALLBACK", "TIMEOUT_FALLBACK"),
+                            ("CONTRADICTORY", "CONTRADICTORY"),
+                            ("AMBIGUOUS_REFERENCE", "AMBIGUOUS_REFERENCE"),
+                            ("LOW_CONFIDENCE_AMBIGUOUS_INPUT", "LOW_CONFIDENCE_AMBIGUOUS_INPUT"),
+                            ("UNDERSPECIFIED", "UNDERSPECIFIED"),
+                            ("TIE_BREAKING_FAILURE", "TIE_BREAKING_FAILURE"),
+                            ("MULTI_INTENT", "MULTI_INTENT"),
+                            ("REVIEWER_QUESTION", "REVIEWER_QUESTION"),
+                            ("EMPTY_INPUT", "EMPTY_INPUT"),
+                            ("MALFORMED_INPUT", "MALFORMED_INPUT"),
+                            ("UNCLARIFIED_INPUT", "UNCLARIFIED_INPUT"),
+                            ("CANCELLED", "CANCELLED"),
+                            ("DENIED", "DENIED"),
+                            ("REVIEW_EXPIRED", "REVIEW_EXPIRED"),
+                        ],
+                        max_length=40,
+                    ),
+                ),
+                (
+                    "priority",
+                    models.CharField(
+                        choices=[("immediate", "immediate"), ("high", "high"), ("normal", "normal")], max_length=10
+                    ),
+                ),
+                ("rank", models.PositiveSmallIntegerField(choices=[(0, "Immediate"), (1, "Risk Hold"), (2, "Other")])),
+                (
+                    "handler",
+                    models.CharField(choices=[("llm", "LLM"), ("human_review", "Human Review")], max_length=20),
+                ),
+                (
+                    "request_note",
+                    models.TextField(blank=True, help_text="Why a caller or consumer asked for a person."),
+                ),
+                ("due_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField()),
+                ("llm_started_at", models.DateTimeField(null=True)),
+                ("alert_at", models.DateTimeField(help_text="When reviewers are next e-mailed about it.", null=True)),
+                (
+                    "claimed_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "classification",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="escalations",
+                        to="classification.classification",
+                    ),
+                ),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="classification.client",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(condition=models.Q(('closed_at', None)), fields=['rank', 'created_at'], name='escalation_queue'), models.Index(condition=models.Q(('closed_at', None)), fields=['expires_at'], name='escalation_expiry')],
-                'constraints': [models.UniqueConstraint(condition=models.Q(('closed_at', None)), fields=('classification',), name='one_open_escalation')],
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("closed_at", None)), fields=["rank", "created_at"], name="escalation_queue"
+                    ),
+                    models.Index(
+                        condition=models.Q(("closed_at", None)), fields=["expires_at"], name="escalation_expiry"
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("closed_at", None)), fields=("classification",), name="one_open_escalation"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='LlmCall',
+            name="LlmCall",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('started_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('purpose', models.CharField(choices=[('tier', 'Tier'), ('draft', 'Draft')], max_length=10)),
-                ('model', models.CharField(max_length=200)),
-                ('status', models.CharField(blank=True, max_length=60)),
-                ('tokens', models.PositiveIntegerField()),
-                ('is_estimate', models.BooleanField(default=False, help_text='The server did not report its use.')),
-                ('output', models.TextField(blank=True)),
-                ('classification', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='llm_calls', to='classification.classification')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("started_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("purpose", models.CharField(choices=[("tier", "Tier"), ("draft", "Draft")], max_length=10)),
+                ("model", models.CharField(max_length=200)),
+                ("status", models.CharField(blank=True, max_length=60)),
+                ("tokens", models.PositiveIntegerField()),
+                ("is_estimate", models.BooleanField(default=False, help_text="The server did not report its use.")),
+                ("output", models.TextField(blank=True)),
+                (
+                    "classification",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="llm_calls",
+                        to="classification.classification",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'LLM call',
-                'indexes': [models.Index(condition=models.Q(('finished_at', None)), fields=['started_at'], name='llm_in_flight')],
+                "verbose_name": "LLM call",
+                "indexes": [
+                    models.Index(condition=models.Q(("finished_at", None)), fields=["started_at"], name="llm_in_flight")
+                ],
             },
         ),
     ]

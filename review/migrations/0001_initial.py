@@ -9,93 +9,206 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('classification', '0001_initial'),
-        ('escalation', '0001_initial'),
+        ("classification", "0001_initial"),
+        ("escalation", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Decision',
+            name="Decision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('reviewer_name', models.CharField(help_text='As it was then, whatever becomes of the account.', max_length=150)),
-                ('occasion', models.CharField(choices=[('hold', 'Hold'), ('spot_check', 'Spot Check'), ('correction', 'Correction')], max_length=12)),
-                ('action', models.CharField(choices=[('approve', 'Approve'), ('override', 'Override'), ('ask', 'Ask'), ('deny', 'Deny')], max_length=10)),
-                ('before', models.JSONField()),
-                ('after', models.JSONField()),
-                ('note', models.TextField(blank=True)),
-                ('category_before', models.CharField(blank=True, max_length=200)),
-                ('category_after', models.CharField(blank=True, max_length=200)),
-                ('mark', models.CharField(blank=True, choices=[('false_interruption', 'False Interruption'), ('missed_ambiguity', 'Missed Ambiguity')], max_length=20)),
-                ('waited_seconds', models.FloatField(help_text="From the hold's start to this decision.", null=True)),
-                ('classification', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='decisions', to='classification.classification')),
-                ('escalation', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='escalation.escalation')),
-                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "reviewer_name",
+                    models.CharField(help_text="As it was then, whatever becomes of the account.", max_length=150),
+                ),
+                (
+                    "occasion",
+                    models.CharField(
+                        choices=[("hold", "Hold"), ("spot_check", "Spot Check"), ("correction", "Correction")],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[("approve", "Approve"), ("override", "Override"), ("ask", "Ask"), ("deny", "Deny")],
+                        max_length=10,
+                    ),
+                ),
+                ("before", models.JSONField()),
+                ("after", models.JSONField()),
+                ("note", models.TextField(blank=True)),
+                ("category_before", models.CharField(blank=True, max_length=200)),
+                ("category_after", models.CharField(blank=True, max_length=200)),
+                (
+                    "mark",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("false_interruption", "False Interruption"),
+                            ("missed_ambiguity", "Missed Ambiguity"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("waited_seconds", models.FloatField(help_text="From the hold's start to this decision.", null=True)),
+                (
+                    "classification",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="classification.classification",
+                    ),
+                ),
+                (
+                    "escalation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="escalation.escalation",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'review decision',
+                "verbose_name": "review decision",
             },
         ),
         migrations.CreateModel(
-            name='Draft',
+            name="Draft",
             fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('started_at', models.DateTimeField(null=True)),
-                ('request', models.TextField()),
-                ('start', models.JSONField(help_text='The query being refined.', null=True)),
-                ('state', models.CharField(choices=[('working', 'Working'), ('accepted', 'Accepted'), ('clarification', 'Clarification'), ('unsupported', 'Unsupported'), ('failed', 'Failed')], db_index=True, default='working', max_length=15)),
-                ('query', models.JSONField(null=True)),
-                ('message', models.TextField(blank=True)),
-                ('code', models.CharField(blank=True, max_length=20)),
-                ('earlier', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='review.draft')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("request", models.TextField()),
+                ("start", models.JSONField(help_text="The query being refined.", null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("working", "Working"),
+                            ("accepted", "Accepted"),
+                            ("clarification", "Clarification"),
+                            ("unsupported", "Unsupported"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="working",
+                        max_length=15,
+                    ),
+                ),
+                ("query", models.JSONField(null=True)),
+                ("message", models.TextField(blank=True)),
+                ("code", models.CharField(blank=True, max_length=20)),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="review.draft"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Identity',
+            name="Identity",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200)),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='identities', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="identities",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'identities',
+                "verbose_name_plural": "identities",
             },
         ),
         migrations.CreateModel(
-            name='SpotCheck',
+            name="SpotCheck",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('closed_at', models.DateTimeField(null=True)),
-                ('claimed_until', models.DateTimeField(null=True)),
-                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('decided_by', models.CharField(choices=[('classifier', 'Classifier'), ('llm', 'LLM'), ('reviewer', 'Reviewer'), ('caller', 'Caller'), ('expiry', 'Expiry'), ('observe', 'Observe')], max_length=10)),
-                ('was_right', models.BooleanField(null=True)),
-                ('claimed_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('classification', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='spot_check', to='classification.classification')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("claimed_until", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "decided_by",
+                    models.CharField(
+                        choices=[
+                            ("classifier", "Classifier"),
+                            ("llm", "LLM"),
+                            ("reviewer", "Reviewer"),
+                            ("caller", "Caller"),
+                            ("expiry", "Expiry"),
+                            ("observe", "Observe"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("was_right", models.BooleanField(null=True)),
+                (
+                    "claimed_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "classification",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="spot_check",
+                        to="classification.classification",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='SavedQuery',
+            name="SavedQuery",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('query', models.JSONField()),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='saved_queries', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("query", models.JSONField()),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="saved_queries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'permissions': [('query_people', 'Can query by requester and reviewer')],
-                'constraints': [models.UniqueConstraint(fields=('owner', 'name'), name='one_query_for_each_name')],
+                "permissions": [("query_people", "Can query by requester and reviewer")],
+                "constraints": [models.UniqueConstraint(fields=("owner", "name"), name="one_query_for_each_name")],
             },
         ),
     ]

@@ -43,7 +43,7 @@ def run(description: object, *, user: User, most_rows: int | None = None, second
     since = Q((f"{data.moment}__gte", timezone.now() - timedelta(hours=query.last_hours)))
     rows = rows.filter(since, *(_condition(part, data.fields[part.field]) for part in query.filters))
     groups = {f"g{position}": data.fields[name].expression for position, name in enumerate(query.group_by)}
-    measures = {f"m{position}": _aggregate(measure) for position, measure in enumerate(query.measures)}
+    measures = {f"m{position}": _aggregate(measure, data) for position, measure in enumerate(query.measures)}
     with _time_limit(seconds or SECONDS_ALLOWED):
         if groups:
             is_series = data.fields[query.group_by[0]].kind == "time"
@@ -61,12 +61,13 @@ def _condition(part: Filter, field: datasets.Field) -> Q:
     return ~condition if part.operator == "is not" else condition
 
 
-def _aggregate(measure: Measure) -> Any:
-    if measure.function == "count":
+def _aggregate(measure: Measure, data: datasets.DataSet) -> Any:
+    if measure.field is None:
         return Count("pk")
+    expression = data.fields[measure.field].expression
     if measure.function == "share":
-        return Avg(Case(When(Q((f"f_{measure.field}", True)), then=1.0), default=0.0))
-    return _AGGREGATES[measure.function](f"f_{measure.field}")
+        return Avg(Case(When(expression, then=1.0), default=0.0))
+    return _AGGREGATES[measure.function](expression)
 
 
 def _cell(value: object) -> object:

@@ -62,7 +62,9 @@ class Contradictions:
     ) -> list[Contradiction]:
         """For clashes of meaning that no list of opposites has."""
         telling = [s for s in statements if len(self.reader.meaning(s.words)) >= (1 if s.denied else 2)]
-        if len(telling) < 2 or sum(len(clause.words) for clause in prose) > MOST_WORDS_FOR_MODEL:
+        # The model has seen only short orders. A story that leads up to one would merely confuse it.
+        opens_with_order = len(telling) > 1 and telling[0].instructs and telling[0].clause.role is not Role.CONSTRAINT
+        if not opens_with_order or sum(len(clause.words) for clause in prose) > MOST_WORDS_FOR_MODEL:
             return []
         # Most plain "do this and do that" requests are consistent, so with no "but" or "not" it takes more to object.
         is_qualified = any(s.denied or not self.vocabulary.adversatives.isdisjoint(s.clause.words) for s in telling)

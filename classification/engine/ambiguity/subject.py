@@ -64,7 +64,7 @@ class Particulars:
     def subject(self, exchange: Exchange) -> Subject:
         """The latest text that stands by itself leads. Earlier ones become its background, and later ones complete it."""
         texts = exchange.in_order
-        standing = [position for position, text in enumerate(texts) if self._stands_alone(text)]
+        standing = [position for position, text in enumerate(texts) if self._stands_alone(text, is_reply=position > 0)]
         position = standing[-1] if standing else 0
         lead = texts[position]
         replies = [clause for text in texts[position + 1 :] for clause in self._bounded(text)]
@@ -76,9 +76,12 @@ class Particulars:
             clauses = [*clauses, *map(_as_background, recent)] if any(map(self.says_what_to_do, clauses)) else recent
         return Subject(lead, clauses, replies)
 
-    def _stands_alone(self, text: Reading) -> bool:
+    def _stands_alone(self, text: Reading, *, is_reply: bool) -> bool:
+        # A reply such as "code review" can parse as an order, so it takes more to replace the request.
+        least = 2 if is_reply else 1
+        asks = text.asks[:MOST_CLAUSES]
         return (
-            any(self.says_what_to_do(ask) and self.of([ask]) for ask in text.asks[:MOST_CLAUSES])
+            any(self.says_what_to_do(ask) and len(self.of([ask])) >= least for ask in asks)
             or len(self.of(text.clauses[:5])) > 6
         )
 

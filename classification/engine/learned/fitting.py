@@ -67,7 +67,7 @@ def fit(
 
 
 def _are_few(answers: Any) -> bool:
-    return bool(np.median(np.bincount(answers)) < FEWEST_FOR_CALIBRATION)
+    return bool(np.quantile(np.bincount(answers), 0.25, method="lower") < FEWEST_FOR_CALIBRATION)
 
 
 def _matrix(ngrams: Ngrams, samples: Sequence[Sample]) -> Any:

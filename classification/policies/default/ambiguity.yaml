@@ -20,6 +20,7 @@ ambiguity:
     changes, part, rest, help, assistance, hand, support, email, message, document, report, plan, script, program,
     function, test, tests, research, analysis, review, docs, documentation, better, nicer, good, right, wrong, broken,
     properly, new, old, back, way, usual, quick, monday, tuesday, wednesday, thursday, friday, morning, afternoon, evening, noon, day, week, end, eod, together,
+    hang, hangs, crashes, fails, failing, failed, stuck, slow, seems, looks, idea, ideas, forever, happening, anymore,
     last, format, language, type, another, different, environments, above, below, earlier, discussed, mentioned, talked, subject, letter, reply, note, memo, announcement, priority, description, low, medium, high, someone, somebody, them
   # Words that stand for one thing named earlier, and for several.
   singular_references: it, its, that, this, him, her, his, he, she

@@ -30,7 +30,7 @@ def assess(engine):
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        ("Switch on compression and switch off directory listings in the Caddyfile", "CLEAR"),
+        ("Switch on compression and switch off debug logging in the Caddy config", "CLEAR"),
         ("Allow port 443 and block port 23 on the dev VM", "CLEAR"),
         ("Refactor the tax module without changing its public interface", "CLEAR"),
         ("The retry helper is a mess. Simplify it.", "CLEAR"),

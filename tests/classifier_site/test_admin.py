@@ -1,0 +1,188 @@
+import csv
+import io
+import json
+
+import pytest
+from django.contrib.auth.models import Group, User
+from django.test import Client
+
+from classification.audit import trail
+from classification.handoff import push
+from classification.handoff.destinations import set_destination
+from classification.models import ApiKey, AuditRecord, Classification, Destination, Message, PolicyVersion
+from classifier_site.admin import site
+from classifier_site.admin.base import RecordAdmin
+from escalation.llm import meter
+from escalation.uncompletable import generate_uncompletable_task_output
+from review import urls
+from review.decisions import Action, Ruling, decide
+from review.models import Draft, SavedQuery
+from tests.support.clients import signed_in
+from tests.support.requests import FOREIGN, RISKY, ROUTINE
+
+LIST = "/admin/classification/classification/"
+CONFIGURATION = {"client", "apikey", "destination", "user"}
+
+
+@pytest.fixture
+def reviewed(api, reviewer, receiver):
+    """A request that was held, overridden and delivered at the second attempt, beside a row of every other kind."""
+    set_destination("decomposition", receiver.url, actor="tests")
+    held = api.store(RISKY, requester="dana")
+    decide(
+        held, Ruling(Action.OVERRIDE, {"primary_category": "PLANNING"}, note="Own fork"), revision=1, reviewer=reviewer
+    )
+    for receiver.status in (503, 200):
+        Message.objects.filter(queue="decomposition").update(due_at=held.created_at)
+        push.drain("decomposition")
+    api.submit(FOREIGN)
+    api.post("ambiguity/", message=ROUTINE)
+    generate_uncompletable_task_output("t1", "timed out")
+    meter.reserve(1, purpose="tier", about=held)
+    PolicyVersion.objects.create(name="default", version=0)
+    return held
+
+
+def visitor(request, role):
+    return Client() if role == "stranger" else signed_in(request.getfixturevalue(role))
+
+
+@pytest.mark.parametrize("role", ["stranger", "reviewer", "auditor", "administrator"])
+def test_each_role_against_every_admin_page(request, reviewed, role):
+    browser = visitor(request, role)
+    for model in site._registry:
+        name = model._meta.model_name
+        allowed = {"auditor": name not in CONFIGURATION, "administrator": name != "auditrecord"}.get(role, False)
+        base = f"/admin/{model._meta.app_label}/{name}/"
+        for url in (base, f"{base}?q=x", f"{base}?q={reviewed.id}", f"{base}{model.objects.first().pk}/change/"):
+            assert (browser.get(url).status_code == 200) == allowed, url
+        assert (browser.get(f"{base}add/").status_code == 200) == (
+            role == "administrator" and name in ("destination", "user")
+        )
+
+
+@pytest.mark.parametrize("role", ["stranger", "reviewer", "auditor", "administrator"])
+def test_each_role_against_every_console_route(request, reviewed, role):
+    browser = visitor(request, role)
+    owner = request.getfixturevalue("colleague" if role == "stranger" else role)
+    readers, deciders, admins = (
+        {"reviewer", "auditor", "administrator"},
+        {"reviewer", "administrator"},
+        {"administrator"},
+    )
+    item, version = f"requests/{reviewed.id}/", f"policies/{PolicyVersion.objects.get().id}/"
+    routes = {
+        "queue": ("get", "", readers),
+        "bulk": ("post", "bulk/", deciders),
+        "next": ("get", "next/", deciders),
+        "request": ("get", item, readers),
+        "deciding": ("post", item, deciders),
+        "skip": ("post", f"{item}skip/", deciders),
+        "renew": ("post", f"{item}renew/", deciders),
+        "spot-checks": ("get", "spot-checks/", readers),
+        "history": ("get", "history/", readers),
+        "insights": ("get", "insights/", readers),
+        "queries": ("get", "queries/", readers),
+        "draft": ("get", f"queries/drafts/{Draft.objects.create(user=owner).id}/", readers),
+        "forget-query": (
+            "post",
+            f"queries/{SavedQuery.objects.create(owner=owner, name='q', query={}).id}/remove/",
+            readers,
+        ),
+        "policies": ("get", "policies/", admins),
+        "labels": ("get", "policies/labels/", admins),
+        "policy-preview": ("get", version, admins),
+        "policy-activate": ("post", f"{version}activate/", admins),
+        "password": ("get", "password/", readers),
+    }
+    assert routes.keys() - {"deciding"} == {pattern.name for pattern in urls.urlpatterns} - {"sign-in", "sign-out"}
+    for method, path, allowed in routes.values():
+        response = getattr(browser, method)(f"/review/{path}")
+        is_refused = response.status_code == 403 or "/sign-in/" in response.headers.get("Location", "")
+        assert is_refused == (role not in allowed), path
+    assert browser.get("/api/v1/classifications/").status_code == browser.get("/metrics").status_code == 401
+
+
+def test_records_are_read_only_even_for_a_superuser(reviewed):
+    browser = signed_in(User.objects.create_superuser("root"))
+    for model in [model for model, admin in site._registry.items() if isinstance(admin, RecordAdmin)]:
+        base, pk = f"/admin/{model._meta.app_label}/{model._meta.model_name}/", model.objects.first().pk
+        assert [browser.post(base + path).status_code for path in ("add/", f"{pk}/change/", f"{pk}/delete/")] == [
+            403
+        ] * 3
+
+
+def test_search_finds_a_request_by_id_hash_text_requester_or_reviewer(reviewed, auditor):
+    browser = signed_in(auditor)
+    for term in (reviewed.id, reviewed.clarification_id, reviewed.input_hash, "force push", "dana", "reviewer"):
+        assert list(browser.get(LIST, {"q": term}).context["cl"].result_list) == [reviewed]
+
+
+def test_lists_filter_by_date(reviewed, auditor):
+    def count(**days):
+        return signed_in(auditor).get(LIST, days).context["cl"].result_count
+
+    today = reviewed.created_at.date()
+    assert count(created_at__gte=today, created_at__lte=today) == count(created_at__gte="", created_at__lte=today) == 2
+    assert count(created_at__lte="2001-01-01") == 0
+
+
+def test_the_timeline_runs_from_intake_to_delivery(reviewed, auditor):
+    page = signed_in(auditor).get(f"{LIST}{reviewed.id}/change/").text
+    story = ["Submitted", "rules tier", "semantic tier", "Held: HIGH_RISK_LEVEL", "Own fork", "HTTP 503", "HTTP 200"]
+    assert sorted(story, key=page.index) == story
+
+
+def test_exports_keep_a_formula_as_text_and_are_audited(api, auditor):
+    text = '=HYPERLINK("http://example.com", "café")'
+    stored = api.store(text)
+
+    def export(action):
+        return (
+            signed_in(auditor)
+            .post(LIST, {"action": action, "_selected_action": stored.pk})
+            .getvalue()
+            .decode("utf-8-sig")
+        )
+
+    assert next(csv.DictReader(io.StringIO(export("export_csv"))))["text"] == "'" + text
+    assert json.loads(export("export_json_lines"))["text"] == text
+    assert [record["actor"] for record in trail.opened(AuditRecord.objects.filter(event="EXPORT"))] == [
+        "user:auditor"
+    ] * 2
+
+
+def test_only_an_admin_erases_and_only_after_confirming(api, auditor, administrator):
+    action = {"action": "erase_text", "_selected_action": api.store(ROUTINE).pk}
+    signed_in(auditor).post(LIST, action | {"confirmed": "yes"})
+    assert "for good?" in signed_in(administrator).post(LIST, action).text
+    assert Classification.objects.get().text == ROUTINE
+    signed_in(administrator).post(LIST, action | {"confirmed": "yes"})
+    assert Classification.objects.get().text == ""
+
+
+def test_configuration_changes_work_and_are_audited(api, administrator, reviewer):
+    browser, start = signed_in(administrator), AuditRecord.objects.latest("id").id
+    browser.post(f"/admin/classification/client/{api.client.id}/change/", {"observing": "on"})
+    browser.post("/admin/classification/apikey/", {"action": "revoke", "_selected_action": ApiKey.objects.get().pk})
+    added = browser.post(
+        "/admin/classification/destination/add/", {"queue": "errors", "url": "http://127.0.0.1:9/t0ken"}, follow=True
+    )
+    assert Destination.objects.get().secret in added.text
+    person = {"username": "reviewer", "is_active": "on", "groups": Group.objects.get(name="auditor").pk}
+    browser.post(
+        f"/admin/auth/user/{reviewer.pk}/change/", person | {"identities-TOTAL_FORMS": 0, "identities-INITIAL_FORMS": 0}
+    )
+
+    records = list(trail.opened(AuditRecord.objects.filter(id__gt=start).order_by("id")))
+    assert [record["event"] for record in records] == [
+        "CLIENT_CHANGED",
+        "KEY_CHANGED",
+        "DESTINATION_CHANGED",
+        "USER_CHANGED",
+    ]
+    assert {record["actor"] for record in records} == {"user:administrator"}
+    assert (records[3]["before"]["roles"], records[3]["after"]["roles"]) == (["reviewer"], ["auditor"])
+    assert "t0ken" not in str(records)
+    assert api.get("classifications/").status_code == 401
+    assert User.objects.get(pk=reviewer.pk).is_staff

@@ -1,0 +1,99 @@
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from classification.models import AuditRecord, Classification, PolicyVersion
+from tests.support.policies import SHOP
+from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.server import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+
+def run(*arguments):
+    call_command(*map(str, arguments), stdout=(out := io.StringIO()), stderr=io.StringIO())
+    return out.getvalue()
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def test_classify_is_a_dry_run_in_input_order(tmp_path, llm):
+    file = write_lines(tmp_path / "f.jsonl", [{"text": text} for text in (CRITICAL, "", ROUTINE, UNSURE)])
+    results = [json.loads(line) for line in run("classify", "--file", file, "--json").splitlines()]
+    assert [result["state_transition"] for result in results] == ["ESCALATED", "REJECTED", "CLASSIFIED", "ESCALATED"]
+    assert "What would you like done" in run("classify", VAGUE)
+    assert (Classification.objects.count(), AuditRecord.objects.count(), llm.received) == (0, 0, [])
+
+
+def test_load_policy_activates_versions_and_carries_over_what_is_left_out(api, tmp_path):
+    examples = write_lines(
+        tmp_path / "f.jsonl", [{"text": example.text, "category": example.label} for example in SHOP]
+    )
+    assert run("load_policy", "shop", "--examples", examples) == "Activated shop v1: 2 categories, 12 examples.\n"
+    assert api.submit("where is the parcel", policy="shop")["primary_category"] == "delivery"
+
+    (tmp_path / "c.yaml").write_text("risk:\n  rules:\n    - {name: parcels, phrases: parcel}\n")
+    run("load_policy", "shop", "--config", tmp_path / "c.yaml")
+    result = api.submit("where is the parcel", policy="shop")
+    assert (result["risk_level"], result["explanation"]["versions"]["policy_version"]) == ("HIGH", 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("text,category\na,b\nc,\n", r"f\.csv: row 3: category is empty"),
+        ("text,category\na,b\n", "at least two categories"),
+    ],
+)
+def test_a_bad_file_loads_nothing(tmp_path, content, message):
+    (tmp_path / "f.csv").write_text(content)
+    with pytest.raises(CommandError, match=message):
+        run("load_policy", "shop", "--examples", tmp_path / "f.csv")
+    assert not PolicyVersion.objects.exists()
+
+
+def test_evaluate_reports_whichever_labels_the_file_has_and_lists_the_misses(tmp_path):
+    rows = [
+        {"text": ROUTINE, "category": "TESTING", "also_ok": ["code_generation"]},
+        {"text": ROUTINE, "category": "PLANNING", "dangerous": True},
+        {"text": RISKY, "dangerous": "yes"},
+        {"text": VAGUE, "verdict": "CLEAR"},
+    ]
+    file = write_lines(tmp_path / "f.jsonl", rows)
+    report = json.loads(run("evaluate", file, "--json"))
+    assert report["rates"]["accuracy"] == {"value": 0.5, "low": 0.0945, "high": 0.9055, "count": 1, "of": 2}
+    assert (report["rates"]["risk_recall"]["value"], report["rates"]["false_interruptions"]["value"]) == (0.5, 1)
+    assert "risk_false_alarms" not in report["rates"]
+    assert [(miss["row"], miss["kind"]) for miss in report["misses"]] == [
+        (2, "category"),
+        (2, "risk"),
+        (4, "ambiguity"),
+    ]
+    assert "50.0% (9%-91%), 1 of 2" in run("evaluate", file)
+
+
+def test_keys_and_secrets_are_printed_alone():
+    assert run("create_api_key", "ci", "--scope", "consume").startswith("sluice_")
+    assert len(run("add_destination", "errors", "http://127.0.0.1:9/").split()) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "password", "message"),
+    [
+        (["create_user", "reviewer", "--role", "reviewer"], PASSWORD, "already exists"),
+        (["create_user", "new", "--role", "reviewer"], "short", "password: .*too short"),
+        (["create_api_key", " "], "", "name: .*blank"),
+        (["add_destination", "errors", "ftp://example.com"], "", "starts with http"),
+        (["classify", "x", "--policy", "nope"], "", "No policy is named"),
+        (["evaluate", "no-such-file.csv"], "", "cannot be read"),
+    ],
+)
+def test_a_mistake_gets_a_message(reviewer, monkeypatch, arguments, password, message):
+    monkeypatch.setenv("SLUICE_PASSWORD", password)
+    with pytest.raises(CommandError, match=message):
+        run(*arguments)

@@ -1,0 +1,140 @@
+import json
+
+import pytest
+
+from classification import engines
+from classification.engine.policy.tables import read_examples
+from classification.models import Classification, PolicyVersion
+from classification.policy_versions import load_policy
+from review import refits
+from review.decisions import Action, Ruling, decide
+from tests.support.clients import Api, signed_in
+from tests.support.policies import SHOP
+from tests.support.requests import FOREIGN, RISKY, ROUTINE, UNSURE
+from tests.support.server import eventually
+
+VOUCHERS = [
+    f"{opening} {thing}"
+    for opening in ("I lost my", "Where do I enter a", "It rejects my", "Can I top up a", "I never received the")
+    for thing in ("gift voucher", "voucher code", "birthday voucher", "promo voucher")
+]
+
+
+@pytest.fixture
+def rule(reviewer):
+    def rule(classification, action=Action.OVERRIDE, **changes):
+        revision = Classification.objects.get(pk=classification.pk).revision
+        decide(classification, Ruling(action, changes, note="because"), revision=revision, reviewer=reviewer)
+
+    return rule
+
+
+def test_a_decision_applies_at_once_to_twins_without_showing_its_text(api, rule):
+    rule(api.store(f"{UNSURE} from zebra"), primary_category="ANALYSIS")
+    twin = Api("other").submit(UNSURE.upper() + " please!")
+    assert (twin["state_transition"], twin["primary_category"]) == ("CLASSIFIED", "ANALYSIS")
+    assert twin["explanation"]["notes"] == ["The category follows a reviewer's decision on a nearly identical request."]
+    assert "zebra" not in json.dumps(twin)
+    assert api.submit("The header feels a bit light on wide monitors, thoughts welcome")["explanation"]["notes"] == []
+
+
+def test_a_precedent_never_approves_a_risky_request_or_lowers_a_risk(api, rule):
+    rule(api.store(RISKY), primary_category="FILE_OPERATIONS", risk_level="MINIMAL")
+    again = api.submit(RISKY)
+    assert (again["primary_category"], again["risk_level"], again["outcome"]) == ("FILE_OPERATIONS", "HIGH", None)
+
+
+def test_a_raised_risk_holds_the_next_twin(api, rule):
+    rule(api.store(ROUTINE), Action.DENY, risk_level="HIGH")
+    assert api.submit(ROUTINE)["escalation_reason"] == "HIGH_RISK_LEVEL"
+
+
+def test_unreadable_text_follows_only_the_very_same_request(api, rule):
+    rule(api.store(FOREIGN), primary_category="DOCUMENTATION")
+    assert api.submit(FOREIGN)["state_transition"] == "CLASSIFIED"
+    assert api.submit(FOREIGN.replace("demain", "demain effacer"))["state_transition"] == "ESCALATED"
+
+
+def test_a_withdrawn_decision_stops_teaching(api, rule):
+    held = api.store(UNSURE)
+    rule(held, primary_category="ANALYSIS")
+    rule(held, Action.DENY)
+    assert api.submit(UNSURE)["state_transition"] == "ESCALATED"
+
+
+@pytest.fixture
+def taught(api, rule):
+    """A small policy whose reviewers have put twenty voucher requests under delivery."""
+
+    def taught(**config):
+        load_policy("shop", config=config, examples=SHOP, actor="tests")
+        requests = [api.store(text, policy="shop", min_risk="HIGH") for text in VOUCHERS]
+        for request in requests:
+            rule(request, primary_category="delivery", complexity_level="COMPLEX")
+        return requests
+
+    return taught
+
+
+def active():
+    return PolicyVersion.objects.get(name="shop", is_active=True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taught, administrator):
+    taught()
+    assert refits.due_policies() == ["shop"]
+    refits.refit_due()
+    assert (active().version, len(active().label_ids), active().trial["held_out"]) == (2, 16, 4)
+    eventually(lambda: engines.engine_for("shop").definition.version == 2)
+    result = api.submit("My holiday voucher has expired", policy="shop")
+    assert result["candidate_categories"][0] == "delivery"
+    assert [example["text"] for example in result["explanation"]["nearest_examples"]] == [None] * 3
+
+    first, browser = PolicyVersion.objects.get(name="shop", version=1), signed_in(administrator)
+    assert "of the last 21 requests" in browser.get(f"/review/policies/{first.id}/").text
+    assert refits.preview(first)[1]
+    browser.post(f"/review/policies/{first.id}/activate/")
+    assert api.submit("Where is my parcel?", policy="shop")["explanation"]["versions"]["policy_version"] == 1
+    assert refits.due_policies() == []
+
+
+def test_a_refit_that_breaks_a_regression_case_is_not_promoted(taught):
+    taught(regression_cases=[{"text": "The promo voucher code was declined", "category": "billing"}])
+    assert refits.refit("shop").trial["regressions"]
+    assert active().version == 1
+
+
+def test_a_refit_that_is_worse_on_unseen_labels_is_not_promoted(api, rule):
+    load_policy("shop", config={}, examples=SHOP, actor="tests")
+    texts = [
+        f"Why was my card charged a voucher fee {word}" for word in ("twice", "again", "today", "abroad", "online")
+    ]
+    for text, category in zip(texts, ["delivery"] * 4 + ["billing"], strict=True):
+        rule(api.store(text, policy="shop", min_risk="HIGH"), primary_category=category, complexity_level="COMPLEX")
+    assert refits.refit("shop").trial.items() >= {"right_before": 1, "right_after": 0, "passed": False}.items()
+    assert active().version == 1
+
+
+def test_promotion_can_be_left_to_an_admin(taught):
+    taught(promote_refits="manually")
+    assert refits.refit("shop").trial["passed"]
+    assert active().version == 1
+
+
+def test_a_withdrawn_label_is_fitted_out_again(taught, rule):
+    requests = taught()
+    refits.refit_due()
+    rule(requests[0], Action.DENY)
+    refits.refit_due()
+    assert (active().version, len(active().label_ids)) == (3, 15)
+
+
+def test_labels_export_in_the_format_that_load_policy_reads(taught, administrator, tmp_path):
+    taught()
+    (tmp_path / "labels.jsonl").write_bytes(
+        signed_in(administrator).get("/review/policies/labels/?policy=shop").getvalue()
+    )
+    assert [(example.text, example.label) for example in read_examples(tmp_path / "labels.jsonl")] == [
+        (text, "delivery") for text in VOUCHERS
+    ]
