@@ -31,7 +31,7 @@ def engine_for(name: str | None = None, *, progress: Progress = silently) -> Eng
     if active is None and name != DEFAULT:
         raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
     id, is_refit = active or (None, False)
-    if name in _engines and _engines[name][0] != id and is_refit:
+    if name in _engines and _engines[name][0] != id and is_refit and _config(id) == _config(_engines[name][0]):
         # A refit only refines, so requests need not wait while a machine without it in its cache fits it again.
         if not _loading.locked():
             threading.Thread(target=_load_in_background, args=(name, id), daemon=True).start()
@@ -39,6 +39,10 @@ def engine_for(name: str | None = None, *, progress: Progress = silently) -> Eng
         # Requests wait for this: judging by the old version would ignore a rule that an admin has just added.
         _load(name, id, progress)
     return _engines[name][1]
+
+
+def _config(id: int | None) -> object:
+    return PolicyVersion.objects.filter(id=id).values_list("config", flat=True).first() or {} if id else {}
 
 
 def _load(name: str, id: int | None, progress: Progress = silently) -> None:

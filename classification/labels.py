@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from classification.engine import precedents
@@ -13,6 +13,7 @@ from classification.models import Classification, Label, LabelKey
 
 # "Yes, do that" means something else in every conversation.
 FEWEST_WORDS = 2
+MOST_COMPARED = 20
 
 
 def teach(classification: Classification, *, category: str | None, risk: Risk | None) -> None:
@@ -54,9 +55,13 @@ def precedent_for(classification: Classification) -> Precedent | None:
     text = _whole_text(classification)
     wording = precedents.wording_of(text)
     sharing = LabelKey.objects.filter(key__in=precedents.keys_of(wording), label__policy=classification.policy)
-    ids = [
-        row["label"] for row in sharing.values("label").annotate(shared=Count("id")).order_by("-shared", "-label")[:20]
-    ]
+    # Those that raised the risk come first, so that no number of approvals can crowd one out.
+    raised = Q(label__risk__gt="")
+    ranked = sharing.values("label").annotate(shared=Count("id"), raised=Count("id", filter=raised))
+    rows = list(ranked.order_by("-raised", "-shared", "-label")[:MOST_COMPARED])
+    if len(rows) == MOST_COMPARED and rows[0]["raised"]:
+        rows += ranked.order_by("-shared", "-label")[:MOST_COMPARED]
+    ids = [row["label"] for row in rows]
     near = [
         label
         for label in Label.objects.filter(id__in=ids)

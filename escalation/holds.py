@@ -64,12 +64,12 @@ def waiting_step(escalation: Escalation) -> Step:
 
 
 def locked(classification: Classification) -> Classification:
-    """The current row, locked until the transaction ends. Every change locks this first, so none can deadlock."""
-    return (
-        Classification.objects.select_for_update(of=["self"], no_key=True)
-        .select_related("client")
-        .get(pk=classification.pk)
-    )
+    """The current row, with its exchange locked until the transaction ends.
+
+    Every change locks the exchange's first round before anything else, so changes to its rounds take turns.
+    """
+    Classification.objects.select_for_update(no_key=True).only("id").get(pk=classification.chain_id)
+    return Classification.objects.select_related("client").get(pk=classification.pk)
 
 
 @transaction.atomic
@@ -77,6 +77,7 @@ def resolve(classification: Classification, *, revision: int, outcome: Outcome, 
     """Settle a request, and close its escalation if it has one."""
     actions.settle(classification, revision=revision, outcome=outcome, actor=actor)
     classification.escalations.open().update(closed_at=outcome.decided_at, claimed_by=None, claimed_until=None)
+    _mark_later_rounds(classification)
 
 
 @transaction.atomic
@@ -88,6 +89,26 @@ def hand_to_person(escalation: Escalation, *, labels: Json, review_actions: Sequ
     hold = describe(escalation, labels=labels, review_actions=review_actions)
     actions.put_on_hold(classification, revision=classification.revision, hold=hold, actor=actor)
     escalation.save()
+    _mark_later_rounds(classification)
+
+
+def _mark_later_rounds(classification: Classification) -> None:
+    """A denial or a raised risk also binds rounds that came in while this one was waiting."""
+    if not (mark := classification.chain_hold):
+        return
+    later = Classification.objects.filter(chain_id=classification.chain_id, created_at__gt=classification.created_at)
+    unmarked = list(later.exclude(chain_hold__in=[mark, Priority.IMMEDIATE]).values_list("id", flat=True))
+    later.filter(id__in=unmarked).update(chain_hold=mark)
+    for escalation in Escalation.objects.open().filter(classification__in=unmarked):
+        if not escalation.is_risk_hold:
+            escalation.reason = Reason.EARLIER_HOLD
+        prioritise(escalation, Priority(mark))
+        hand_to_person(
+            escalation,
+            labels=current_labels(escalation.classification),
+            review_actions=["Read why an earlier round was held or denied."],
+            actor=trail.SYSTEM,
+        )
 
 
 @transaction.atomic
@@ -114,7 +135,12 @@ def request_review(classification: Classification, *, reason: str, client: Clien
 def cancel(classification: Classification, *, client: Client) -> Classification:
     classification = locked(classification)
     _require_enforced(classification)
-    if classification.outcome_state != State.REJECTED:
+    if classification.outcome_state == State.NEEDS_CLARIFICATION:
+        # The request lives on in the round that answered this one.
+        for answered in classification.next_rounds.all():
+            cancel(answered, client=client)
+    # A reviewer can correct a denial, but not a withdrawal.
+    if classification.outcome_state != State.REJECTED or classification.decided_by == DecidedBy.REVIEWER:
         outcome = Outcome.of(classification, state=State.REJECTED, decided_by=DecidedBy.CALLER, reason=Reason.CANCELLED)
         resolve(classification, revision=classification.revision, outcome=outcome, actor=client.actor)
     return classification

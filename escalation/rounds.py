@@ -86,23 +86,29 @@ def first_round(client: Client, submission: Submission) -> Classification:
 def continue_from(previous: Classification, current: Classification) -> None:
     """Make `current` the round after `previous`, carrying the whole exchange."""
     current.previous, current.chain_id = previous, previous.chain_id
+    if previous.requester and current.requester not in ("", previous.requester):
+        current.context["also_asked_by"] = current.requester
     current.requester = previous.requester or current.requester
-    current.policy = current.policy or previous.policy
+    current.policy = previous.policy or current.policy
     current.metadata = previous.metadata | current.metadata
     current.expires_at = current.expires_at or previous.expires_at
     current.min_risk = Risk.highest([previous.min_risk, current.min_risk]) or ""
 
+    before, now = previous.context, current.context
+    texts = [*before.get("earlier_texts", []), *([] if previous.text in ("", current.text) else [previous.text])]
     asked = (previous.outcome or {}).get("questions") or []
-    carried = {
-        "earlier_texts": [] if previous.text in ("", current.text) else [previous.text],
-        "questions": asked[:1],
-        "answers": [],
-    }
-    for name, added in carried.items():
-        merged = [*previous.context.get(name, []), *added, *current.context[name]]
-        current.context[name] = list(dict.fromkeys(merged))
-    current.context["earlier_texts"] = current.context["earlier_texts"][-MOST_REMEMBERED:]
-    current.context["history"] = (current.context["history"] or previous.context.get("history", []))[-HISTORY_TURNS:]
+    answers = before.get("answers", [])
+    # A clarification system sends every answer so far; the answer route sends only the new one.
+    repeats_answers = len(now["answers"]) > len(answers) and now["answers"][: len(answers)] == answers
+    now["earlier_texts"] = list(dict.fromkeys(texts))[-MOST_REMEMBERED:]
+    now["questions"] = list(dict.fromkeys([*before.get("questions", []), *asked[:1], *now["questions"]]))
+    now["answers"] = now["answers"] if repeats_answers else [*answers, *now["answers"]]
+    now["history"] = (now["history"] or before.get("history", []))[-HISTORY_TURNS:]
+
+
+def revisions_of(classification: Classification) -> dict[uuid.UUID, int]:
+    """Differs once any round of the exchange has been added or decided."""
+    return dict(Classification.objects.filter(chain_id=classification.chain_id).values_list("id", "revision"))
 
 
 def request_of(classification: Classification) -> Request:

@@ -1,6 +1,7 @@
 """Taking a request in: admit it, judge it outside any transaction, then store everything in one."""
 
 import uuid
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from classification.outcomes import LABELS
 from escalation import holds, rounds
 from escalation.llm import tier
 from escalation.models import Escalation
+
+MOST_TRIES = 3
 
 
 class Submitted(NamedTuple):
@@ -44,46 +47,53 @@ def submit(data: object, *, client: Client) -> Submitted:
 
 def answer(previous: Classification, text: str) -> Submitted:
     """The same request again, with one more response. Sending the same answer twice gives the same round."""
-    if previous.use is None or previous.erased_at:
+    if previous.use is None or previous.clarification_id is None or previous.erased_at:
         raise _no_open_question()
     submission = Submission(
         clarified_input=previous.text,
         original_input=previous.original_text,
-        clarification_id=previous.clarification_id or uuid.uuid4(),
+        clarification_id=previous.clarification_id,
         clarification_status="complete",
         clarification_responses=[text],
         previous_classification_id=previous.id,
     )
-    if (
-        not previous.awaits_clarification
-        and not previous.next_rounds.filter(fingerprint=rounds.fingerprint(submission)).exists()
-    ):
-        raise _no_open_question()
-    return _submit(submission, previous.client)
+    return _submit(submission, previous.client, is_answer=True)
 
 
-def _submit(submission: Submission, client: Client) -> Submitted:
+class _ExchangeChanged(Exception):
+    """A round was added or decided while this one was being judged."""
+
+
+def _submit(submission: Submission, client: Client, *, is_answer: bool = False) -> Submitted:
+    for _ in range(MOST_TRIES - 1):
+        # After losing a race, looking again finds a repeat, a conflict, or more to judge this round on.
+        with suppress(IntegrityError, _ExchangeChanged):
+            return _submit_once(submission, client, is_answer)
     try:
-        return _submit_once(submission, client)
-    except IntegrityError:
-        # Another submission took this use of the id first. Looking again finds it: a repeat, or a conflict.
-        return _submit_once(submission, client)
+        return _submit_once(submission, client, is_answer)
+    except _ExchangeChanged:
+        raise Conflict("EXCHANGE_BUSY", "Other rounds of this exchange keep changing. Send it again.") from None
 
 
-def _submit_once(submission: Submission, client: Client) -> Submitted:
+def _submit_once(submission: Submission, client: Client, is_answer: bool) -> Submitted:
     classification = rounds.first_round(client, submission)
     uses = rounds.uses_of(client, submission.clarification_id)
     for use in uses:
         if use.fingerprint == classification.fingerprint:
             return Submitted(use, is_new=False)
     classification.use = len(uses)
+    if is_answer and not (uses[-1].id == submission.previous_classification_id and uses[-1].awaits_clarification):
+        raise _no_open_question()
     if previous := rounds.previous_round(client, submission, uses):
         rounds.continue_from(previous, classification)
+        seen = rounds.revisions_of(previous) | {previous.id: previous.revision}
 
     engine = engine_for(classification.policy)
     classification.policy = engine.definition.name
     verdict = engine.judge(rounds.request_of(classification))
     with transaction.atomic():
+        if previous and rounds.revisions_of(holds.locked(previous)) != seen:
+            raise _ExchangeChanged
         _store(classification, verdict)
         failures.note_clarified(classification)
     metrics.count_verdict(verdict)

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
@@ -102,18 +103,21 @@ class Options(Body):
     @property
     def questions(self) -> list[str]:
         asked = self.clarification_questions_asked
-        return asked if isinstance(asked, list) else []
+        answered = [question for question, _ in self._responses() if question]
+        return list(dict.fromkeys([*(asked if isinstance(asked, list) else []), *answered]))
 
     @property
     def answers(self) -> list[str]:
-        """Responses come as a list, as answers keyed by question, or as one object for each exchange."""
+        return [answer for _, answer in self._responses()]
+
+    def _responses(self) -> Iterator[tuple[str, str]]:
+        """They come as a list of answers, as answers keyed by question, or as one object for each exchange."""
         responses = self.clarification_responses
-        entries = [responses] if isinstance(responses, dict) else responses
-        return [
-            answer
-            for entry in entries
-            for answer in ([entry] if isinstance(entry, str) else [v for k, v in entry.items() if k != "question"])
-        ]
+        for entry in [responses] if isinstance(responses, dict) else responses:
+            if isinstance(entry, str):
+                yield "", entry
+            else:
+                yield from ((entry.get("question", key), text) for key, text in entry.items() if key != "question")
 
 
 class PlainSubmission(Options):

@@ -15,8 +15,7 @@ from classification.models import Attempt, Client, Destination, Message
 
 
 def pull(queue: str, *, limit: int, lease: timedelta) -> list[Json]:
-    if Destination.objects.filter(queue=queue).exists():
-        raise Conflict("QUEUE_IS_PUSHED", f"The {queue} queue has a destination, so it is pushed, not pulled.")
+    _require_pulled(queue)
     messages = leasing.take(queue, limit=limit, lease=lease)
     return [{"id": str(message.id), "type": message.type, "data": payload(message)} for message in messages]
 
@@ -24,6 +23,7 @@ def pull(queue: str, *, limit: int, lease: timedelta) -> list[Json]:
 @transaction.atomic
 def acknowledge(queue: str, ids: Collection[UUID], *, consumer: Client) -> int:
     """Return how many were newly acknowledged. Repeats, and ids that were never handed out, change nothing."""
+    _require_pulled(queue)
     handed_out = Message.objects.filter(queue=queue, id__in=ids, attempted_at__isnull=False, delivered_at=None)
     messages = list(handed_out.select_for_update().order_by("id"))
     leasing.mark_delivered(messages)
@@ -32,3 +32,8 @@ def acknowledge(queue: str, ids: Collection[UUID], *, consumer: Client) -> int:
         for message in messages
     )
     return len(messages)
+
+
+def _require_pulled(queue: str) -> None:
+    if Destination.objects.filter(queue=queue).exists():
+        raise Conflict("QUEUE_IS_PUSHED", f"The {queue} queue has a destination, so it is pushed, not pulled.")

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import UTC
 from typing import Any
 
 from django.contrib import admin
@@ -31,7 +32,7 @@ class DateRange(admin.FieldListFilter):
         for name, time in zip(self.expected_parameters(), ("00:00", "23:59:59.999999"), strict=True):
             if day := self._day(name):
                 try:
-                    queryset = queryset.filter(**{str(name): DateTimeField().clean(f"{day} {time}")})
-                except ValidationError as error:
+                    queryset = queryset.filter(**{str(name): DateTimeField().clean(f"{day} {time}").astimezone(UTC)})
+                except (ValidationError, OverflowError) as error:
                     raise IncorrectLookupParameters(error) from None
         return queryset

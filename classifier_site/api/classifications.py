@@ -1,9 +1,11 @@
 """Submitting requests, and following them."""
 
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
 import django_filters
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
@@ -18,7 +20,7 @@ from classification.errors import Refusal
 from classification.models import Classification, Scope
 from classification.models.fields import choices
 from classification.results import result_with_delivery
-from classifier_site.api import shapes, waiting
+from classifier_site.api import errors, shapes, waiting
 from classifier_site.api.base import EITHER, SUBMIT, KeyedView
 from escalation import holds
 from escalation.submit import Submitted, answer, submit, submit_body
@@ -30,6 +32,8 @@ SUBMITTED = {
     201: OpenApiResponse(shapes.Result, "A new result."),
     200: OpenApiResponse(shapes.Result, "The same input came before: the stored result as it stands now."),
 }
+# Converting a moment at the edge of the calendar to UTC overflows.
+IN_RANGE = [MinValueValidator(datetime(2, 1, 1, tzinfo=UTC)), MaxValueValidator(datetime(9999, 1, 1, tzinfo=UTC))]
 
 
 class Filters(django_filters.FilterSet):  # type: ignore[misc]
@@ -40,8 +44,8 @@ class Filters(django_filters.FilterSet):  # type: ignore[misc]
     clarification_id = django_filters.UUIDFilter()
     requester = django_filters.CharFilter()
     policy = django_filters.CharFilter()
-    since = django_filters.IsoDateTimeFilter("created_at", "gte")
-    until = django_filters.IsoDateTimeFilter("created_at", "lt")
+    since = django_filters.IsoDateTimeFilter("created_at", "gte", validators=IN_RANGE)
+    until = django_filters.IsoDateTimeFilter("created_at", "lt", validators=IN_RANGE)
 
     def by_outcome(self, rows: QuerySet[Classification], name: str, value: str) -> QuerySet[Classification]:
         return rows.filter(outcome_state="" if value in ("held", State.ESCALATED) else value)
@@ -125,9 +129,13 @@ class Batch(ClassificationView):
     def _submit(self, item: object) -> Json:
         try:
             submitted = submit(item, client=self.client)
-        except Refusal as refusal:
-            return {"status": refusal.status, **refusal.as_json()}
-        return {"status": _status(submitted), **result_with_delivery(submitted.classification)}
+            return {"status": _status(submitted), **result_with_delivery(submitted.classification)}
+        except Exception as error:
+            # A database outage too fails only its items: earlier ones are stored, and the caller must learn of them.
+            if (found := errors.as_refusal(error)) is None:
+                raise
+            status, refusal = found
+            return {"status": status, **refusal.as_json()}
 
 
 class One(ClassificationView):

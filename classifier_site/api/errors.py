@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 def exception_handler(error: Exception, context: Any) -> Response | None:
     """None leaves a fault to Django, which logs it and calls `server_error`."""
-    if (found := _as_refusal(error)) is None:
+    if (found := as_refusal(error)) is None:
         return None
     status, refusal = found
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
@@ -28,7 +28,7 @@ def exception_handler(error: Exception, context: Any) -> Response | None:
     return Response(refusal.as_json(), status, headers=headers)
 
 
-def _as_refusal(error: Exception) -> tuple[int, Refusal] | None:
+def as_refusal(error: Exception) -> tuple[int, Refusal] | None:
     match error:
         case Refusal():
             return error.status, error

@@ -39,7 +39,7 @@ class Ack(KeyedView):
         operation_id="ack",
         parameters=[NAME],
         request=shapes.Ack,
-        responses=shapes.replies({200: shapes.Acknowledged}, 404, 413),
+        responses=shapes.replies({200: shapes.Acknowledged}, 404, 409, 413),
     )
     def post(self, request: Request, name: str) -> Response:
         """Acknowledge pulled messages, so that they are not handed out again."""

@@ -12,7 +12,7 @@ from classification import actions, labels
 from classification.engine.assessment import Assessment
 from classification.engine.decision import MOST_RETURNS
 from classification.engine.policy.schema import Policy
-from classification.engine.terms import Clarity, Complexity, Json, Reason, Risk, State, Tier
+from classification.engine.terms import Clarity, Complexity, Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Request, Step
 from classification.engines import policy_of
 from classification.models import Classification, DecidedBy
@@ -116,10 +116,12 @@ def _run(escalation: Escalation) -> None:
 def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
     classification = holds.locked(escalation.classification)
     # A reviewer, the caller or expiry may have got there first.
-    current = _with_the_llm().filter(pk=escalation.pk, expires_at__gt=timezone.now()).first()
-    if current is None:
+    current = Escalation.objects.open().filter(pk=escalation.pk, expires_at__gt=timezone.now()).first()
+    said = report.assessment
+    warns = said and said.risk_level and said.risk_level.hold_priority
+    if current is None or (current.handler != Escalation.Handler.LLM and not warns):
         return
-    current.classification, said = classification, report.assessment
+    current.classification = classification
     actions.climb(classification, report.as_step(ms))
     final = _labels(classification, said)
     if said and report.state:
@@ -137,7 +139,7 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
     review_actions = classification.hold["suggested_review_actions"]
     if priority := final["risk_level"] and Risk(final["risk_level"]).hold_priority:
         current.reason = Reason[f"{final['risk_level']}_RISK_LEVEL"]
-        holds.prioritise(current, priority)
+        holds.prioritise(current, Priority.IMMEDIATE if current.priority == Priority.IMMEDIATE else priority)
         review_actions = ["Read why the LLM found this risky; the rules did not.", *review_actions]
     holds.hand_to_person(current, labels=final, review_actions=review_actions, actor=ACTOR)
 

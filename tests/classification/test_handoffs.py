@@ -221,3 +221,9 @@ def test_replay_never_resends_a_go_ahead_that_was_withdrawn(api, receiver):
     attempt_all()
     api.act("cancel", result)
     assert push.replay(Message.objects.filter(type="request.classified"), actor="tests") == 0
+
+
+def test_a_consumer_cannot_acknowledge_what_a_destination_has_yet_to_get(consumer, failing):
+    ids = [str(id) for id in Message.objects.values_list("id", flat=True)]
+    assert consumer.post("queues/decomposition/ack/", ids=ids).json()["error_type"] == "QUEUE_IS_PUSHED"
+    assert not Message.objects.filter(state="delivered").exists()

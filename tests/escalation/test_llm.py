@@ -239,3 +239,24 @@ def test_evaluate_can_measure_the_llm(db, llm, tmp_path):
         1,
         {"settled it": 1},
     )
+
+
+def test_a_risk_that_it_finds_counts_even_if_the_caller_asked_for_a_person_meanwhile(api, llm, monkeypatch):
+    held, weigh = api.store(UNSURE), tier.weigh
+    llm.script = [says(opinion(risk_level="CRITICAL"))]
+    monkeypatch.setattr(tier, "weigh", lambda *said: api.act("escalate", held, reason="slow") and weigh(*said))
+    tier.run_next()
+    escalation = held.escalations.open().get()
+    assert (escalation.reason, escalation.priority, escalation.request_note) == (
+        "CRITICAL_RISK_LEVEL",
+        "immediate",
+        "slow",
+    )
+
+
+def test_it_cannot_settle_a_round_once_an_earlier_one_is_denied(api, llm, reviewer):
+    first = api.store(UNSURE)
+    second = api.submit(f"{UNSURE}.", previous_classification_id=str(first.id))
+    decide(first, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
+    tier.run_next()
+    assert (api.result(second)["outcome"], llm.received) == (None, [])

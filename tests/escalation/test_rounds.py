@@ -2,9 +2,12 @@ import uuid
 
 import pytest
 
+from classification.errors import Refusal
 from classification.models import Classification, FailureLog
-from review.decisions import Action, Ruling, decide
+from classification.policy_versions import load_policy
+from review.decisions import Action, Ruling, decide, decide_in_bulk
 from tests.support.clients import Api, at_once
+from tests.support.policies import SHOP
 from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
 
 
@@ -95,3 +98,85 @@ def test_a_failure_log_learns_that_the_next_round_recovered(api):
     assert (log.get().recovery_action, log.get().recovery_successful) == ("REQUEST_CLARIFICATION", None)
     api.act("answer", first, text="refactoring")
     assert log.get().recovery_successful is True
+
+
+@pytest.mark.parametrize(
+    "responses",
+    [
+        {"Shall I also drop the orders table in production?": "yes"},
+        [{"question": "Shall I also drop the orders table in production?", "answer": "yes"}],
+    ],
+)
+def test_a_question_sent_with_its_answer_is_read(api, responses):
+    assert api.submit(ROUTINE, clarification_responses=responses)["risk_level"] in ("HIGH", "CRITICAL")
+
+
+def test_the_same_answer_to_two_questions_is_kept_twice(api):
+    second = api.act("answer", api.submit(VAGUE), text="the database").json()
+    third = api.act("answer", second, text="the database").json()
+    assert Classification.objects.get(id=third["classification_id"]).context["answers"] == ["the database"] * 2
+
+
+def test_answers_that_a_clarification_system_sends_again_are_kept_once(api):
+    id = str(uuid.uuid4())
+    api.submit(VAGUE, clarification_id=id, clarification_responses=["the database"])
+    second = api.store(VAGUE, clarification_id=id, clarification_responses=["the database", "it is slow"])
+    assert second.context["answers"] == ["the database", "it is slow"]
+
+
+def test_an_earlier_question_cannot_be_answered_in_place_of_the_open_one(api):
+    first = api.submit(VAGUE)
+    assert api.act("answer", first, text="the database").json()["state_transition"] == "NEEDS_CLARIFICATION"
+    assert api.act("answer", first, text="it is slow").json()["error_type"] == "NO_OPEN_QUESTION"
+
+
+def test_a_later_round_cannot_change_the_policy(api):
+    load_policy("shop", config=None, examples=SHOP, actor="tests")
+    first = api.submit(NO_ENVIRONMENT)
+    assert (
+        api.store("staging", policy="shop", previous_classification_id=first["classification_id"]).policy == "default"
+    )
+
+
+def test_whoever_asked_in_a_later_round_cannot_release_it(api, reviewer):
+    first = api.submit(VAGUE, requester="dana")
+    second = api.store(RISKY, requester="reviewer-in-chat", previous_classification_id=first["classification_id"])
+    with pytest.raises(Refusal, match="You asked for this"):
+        decide(second, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
+
+
+def test_a_denial_binds_a_round_that_was_already_waiting(api, reviewer):
+    first = api.store(UNSURE)
+    second = api.store(f"{UNSURE}.", previous_classification_id=str(first.id))
+    assert second.reason == "LOW_CONFIDENCE"
+    decide(first, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
+    escalation = second.escalations.open().get()
+    assert (escalation.reason, escalation.is_risk_hold) == ("EARLIER_HOLD", True)
+    assert decide_in_bulk({second.id: 1}, Ruling(Action.APPROVE), reviewer=reviewer)[0] == 0
+
+
+def test_a_denial_that_lands_while_the_next_round_is_judged_still_counts(api, reviewer, engine, monkeypatch):
+    first = api.store(UNSURE)
+
+    def deny_and_judge(request):
+        monkeypatch.undo()
+        decide(first, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
+        return engine.judge(request)
+
+    monkeypatch.setattr(engine, "judge", deny_and_judge)
+    assert api.submit(ROUTINE, previous_classification_id=str(first.id))["escalation_reason"] == "EARLIER_HOLD"
+
+
+def test_cancelling_an_answered_round_withdraws_the_round_that_answered_it(api):
+    first = api.submit(NO_ENVIRONMENT)
+    second = api.act("answer", first, text="production").json()
+    api.act("cancel", first)
+    assert api.result(second)["outcome"]["reason"] == "CANCELLED"
+
+
+def test_a_denied_request_that_was_then_cancelled_cannot_be_released(api, reviewer):
+    held = api.store(RISKY)
+    decide(held, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
+    revision = api.act("cancel", held).json()["revision"]
+    with pytest.raises(Refusal, match="withdrawn"):
+        decide(held, Ruling(Action.APPROVE, note="on reflection"), revision=revision, reviewer=reviewer)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from classification import engines
+from classification import engines, labels
 from classification.engine.policy.tables import read_examples
 from classification.models import Classification, PolicyVersion
 from classification.policy_versions import load_policy
@@ -138,3 +138,20 @@ def test_labels_export_in_the_format_that_load_policy_reads(taught, administrato
     assert [(example.text, example.label) for example in read_examples(tmp_path / "labels.jsonl")] == [
         (text, "delivery") for text in VOUCHERS
     ]
+
+
+def test_no_number_of_approvals_crowds_out_a_raised_risk(api):
+    twins = [api.store(ROUTINE) for _ in range(labels.MOST_COMPARED + 2)]
+    labels.teach(twins[0], category=None, risk="HIGH")
+    for twin in twins[1:]:
+        labels.teach(twin, category="CODE_GENERATION", risk=None)
+    assert api.submit(ROUTINE)["escalation_reason"] == "HIGH_RISK_LEVEL"
+
+
+def test_a_process_that_missed_a_new_rule_does_not_judge_without_it_during_a_refit(api):
+    rule = {"name": "names the vault", "phrases": "vault", "floor": "HIGH"}
+    load_policy("shop", config=None, examples=SHOP, actor="tests")
+    assert api.submit("Where is the vault parcel?", policy="shop")["risk_level"] != "HIGH"
+    version = load_policy("shop", config={"risk": {"rules": [rule]}}, examples=None, actor="tests")
+    PolicyVersion.objects.filter(pk=version.pk).update(is_refit=True)
+    assert api.submit("Where is the vault parcel?", policy="shop")["risk_level"] == "HIGH"

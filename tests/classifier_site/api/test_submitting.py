@@ -2,6 +2,7 @@ import json
 import uuid
 
 import pytest
+from django.db import OperationalError, connection
 from django.test import Client
 
 from classification import clients
@@ -213,3 +214,24 @@ def test_an_observing_client_is_judged_but_never_held(api):
     assert api.act("escalate", result, reason="why").status_code == 409
     assert not Escalation.objects.exists()
     assert not Message.objects.exists()
+
+
+def test_a_database_outage_during_a_batch_does_not_hide_what_was_stored(api):
+    stored = []
+
+    def fail_after_one(execute, sql, *rest):
+        if sql.startswith('INSERT INTO "classification_classification"'):
+            if stored:
+                raise OperationalError("the server closed the connection")
+            stored.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(fail_after_one):
+        results = api.post("classifications/batch/", items=[{"text": ROUTINE}] * 2).json()["results"]
+    assert [result["status"] for result in results] == [201, 503]
+    assert str(Classification.objects.get().id) == results[0]["classification_id"]
+
+
+@pytest.mark.parametrize("moment", ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-14:00"])
+def test_a_moment_at_the_edge_of_the_calendar_is_refused(api, moment):
+    assert api.get("classifications/", since=moment).json()["error_details"]["field"] == "since"
