@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pins
+.PHONY: run test lint schema pins
 
 run: .venv/.run
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -9,13 +9,16 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
 
-lint: export SLUICE_HOME := $(CURDIR)/.venv/lint-home
+lint schema: export SLUICE_HOME := $(CURDIR)/.venv/lint-home
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+schema: .venv/.dev
+	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file docs/openapi.yaml
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

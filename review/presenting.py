@@ -14,7 +14,7 @@ WHY_HELD = {
     Reason.CRITICAL_RISK_LEVEL: "Doing this could cause serious harm that cannot be undone.",
     Reason.HIGH_RISK_LEVEL: "Doing this could cause harm that is hard to undo.",
     Reason.EARLIER_HOLD: "An earlier round of this conversation was held for risk or denied.",
-    Reason.CATEGORY_MATCH_FAILURE: "It fits no category. It may be off-topic, or in a language that Sluice cannot read.",
+    Reason.CATEGORY_MATCH_FAILURE: "It fits no category. It may be off-topic, or in a language Sluice cannot read.",
     Reason.LOW_CONFIDENCE: "Sluice is not sure what kind of work this is.",
     Reason.CLARIFICATION_LIMIT: "The requester has been asked already, and it is still unclear.",
     Reason.REQUESTED: "The caller or a downstream system asked for a person.",

@@ -84,7 +84,8 @@ def sluice(tmp_path):
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    with new_database() as url, Server(tmp_path_factory.mktemp("home"), url) as server:
+    limits = {"SLUICE_WEB_WORKERS": "2", "SLUICE_MAX_WAITING": "8"}
+    with new_database() as url, Server(tmp_path_factory.mktemp("home"), url, **limits) as server:
         yield server.start()
 
 

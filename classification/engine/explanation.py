@@ -82,13 +82,15 @@ def review_actions(reason: Reason | None, risk: RiskReport, analysis: Analysis |
         return (*dict.fromkeys(checks), "Get the approval of the owner of the system or data concerned.")
     if reason is Reason.EARLIER_HOLD:
         return (
-            f"Read the earlier rounds: one was held for risk or denied. Check that “{quote}” is not the same request reworded.",
+            "Read the earlier rounds: one was held for risk or denied.",
+            f"Check that “{quote}” is not the same request reworded.",
         )
     if reason is Reason.CLARIFICATION_LIMIT:
         return (f"Read the answers so far, then choose a category for “{quote}”, ask a sharper question, or deny it.",)
     if analysis is None or analysis.fits_nothing:
         return (
-            f"Decide whether “{quote}” is a request at all, and judge its risk yourself: the rules may not have understood it.",
+            f"Decide whether “{quote}” is a request at all.",
+            "Judge its risk yourself: the rules may not have understood it.",
         )
     unread = (
         () if analysis.survey.is_wholly_readable else ("Part of the text could not be read. Judge its risk yourself.",)

@@ -53,7 +53,7 @@ def llm_has_work() -> bool:
 
 
 def beat() -> None:
-    """Runs as a task like any other, so it shows that tasks get through. `serve` restarts a cluster that falls silent."""
+    """A task like any other, so it shows that tasks get through. `serve` restarts a cluster that falls silent."""
     now = timezone.now()
     Lease.objects.update_or_create(name=f"heartbeat:{Conf.CLUSTER_NAME}", defaults={"until": now, "finished_at": now})
     if path := os.environ.get("SLUICE_HEARTBEAT_FILE"):

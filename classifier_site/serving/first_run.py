@@ -21,6 +21,7 @@ def welcome() -> str | None:
     password = secrets.token_urlsafe(15)
     create_user("admin", password=password, roles=[Role.ADMIN, Role.AUDITOR], actor=SYSTEM)
     key = clients.create_key("first-client", actor=SYSTEM)
+    body = shlex.quote(json.dumps(HELD_REQUEST))
     return f"""
 This is the first run. The password and the key are shown only this once.
 
@@ -31,5 +32,5 @@ This is the first run. The password and the key are shown only this once.
 
 This request will be held for you to decide in the console:
 
-  curl {settings.PUBLIC_URL}/api/v1/classifications/ -H 'Authorization: Bearer {key}' -d {shlex.quote(json.dumps(HELD_REQUEST))}
+  curl {settings.PUBLIC_URL}/api/v1/classifications/ -H 'Authorization: Bearer {key}' -d {body}
 """

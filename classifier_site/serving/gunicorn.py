@@ -43,8 +43,8 @@ def post_worker_init(worker: Any) -> None:
 
 def _write_json_error(sock: Any, status: int, reason: str, message: str) -> None:
     body = json.dumps({"error": message or reason, "error_type": "BAD_HTTP", "error_details": {}}).encode()
-    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-    util.write_nonblock(sock, head.encode() + body)
+    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: application/json\r\n"
+    util.write_nonblock(sock, f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
 
 
 # Gunicorn answers an unparsable request itself, in HTML, and has no setting for that.

@@ -16,7 +16,8 @@ _SECRETS = re.compile(
 )
 _LABELLED = re.compile(
     r"""(?xi)
-    ( (?:password|passwd|passphrase|pwd|secret|token|api[-_ ]?key|access[-_ ]?key)\w{0,20}["']?\s{0,3}(?:[:=]|\ is\b)\s{0,3}
+    ( (?:password|passwd|passphrase|pwd|secret|token|api[-_ ]?key|access[-_ ]?key)\w{0,20}
+      ["']?\s{0,3}(?:[:=]|\ is\b)\s{0,3}
     | \b(?:bearer|basic)\ (?=[\w.+/=-]{12})
     | --password[ ]
     ) (?:"[^"\n]*"|'[^'\n]*'|\S+)

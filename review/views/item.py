@@ -133,7 +133,7 @@ def _show(
 
 
 def _typed(request: ConsoleRequest, labels: Json) -> Json:
-    """What the forms show: whatever was just sent, so that a refusal loses nothing, and otherwise the current labels."""
+    """What the forms show: whatever was just sent, so that a refusal loses nothing, or else the current labels."""
     sent: Json = request.POST.dict()
     if sent.get("action") == Decision.Action.OVERRIDE:
         sent["secondary_tags"] = request.POST.getlist("secondary_tags")

@@ -50,7 +50,8 @@ def attempt_all(times=1):
             ROUTINE,
             "decomposition",
             "request.classified",
-            "primary_category secondary_tags complexity_level risk_level confidence_score clarified_input routing_priority",
+            "primary_category secondary_tags complexity_level risk_level confidence_score "
+            "clarified_input routing_priority",
         ),
         (
             VAGUE,
@@ -62,7 +63,8 @@ def attempt_all(times=1):
             CRITICAL,
             "human_review",
             "request.escalated",
-            "escalation_reason confidence_score risk_level candidate_categories clarified_input classification_attempt routing_priority review_url",
+            "escalation_reason confidence_score risk_level candidate_categories clarified_input "
+            "classification_attempt routing_priority review_url",
         ),
         (" ", "errors", "request.rejected", "rejection_reason original_input error_details"),
     ],

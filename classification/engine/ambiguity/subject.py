@@ -62,7 +62,7 @@ class Particulars:
         return not self.language.function_words.issuperset(rest) and rest[0] not in self.references - {"this", "these"}
 
     def subject(self, exchange: Exchange) -> Subject:
-        """The latest text that stands by itself leads. Earlier ones become its background, and later ones complete it."""
+        """The latest text that stands by itself leads. Earlier ones are its background, and later ones complete it."""
         texts = exchange.in_order
         standing = [position for position, text in enumerate(texts) if self._stands_alone(text, is_reply=position > 0)]
         position = standing[-1] if standing else 0

@@ -52,7 +52,7 @@ class Encoder:
         return vectors
 
     def encode_examples(self, texts: Sequence[str]) -> Floats:
-        """Faster, but not for requests: quantisation scales by the whole batch, so neighbours change a vector slightly."""
+        """Faster, but not for requests: quantisation scales by the whole batch, so neighbours shift a vector."""
         ids = [self._ids(text) for text in texts]
         by_length: dict[int, list[int]] = defaultdict(list)
         for position, own in enumerate(ids):

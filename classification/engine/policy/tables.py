@@ -191,7 +191,7 @@ def _below_header(table: Sequence[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
         filled = [position for position, cell in enumerate(record, 1) if cell is not None and not is_blank(str(cell))]
         if filled and filled[-1] > width:
             raise FileError(
-                f"row {number}: has more cells than the header; put quotation marks round text that contains the separator"
+                f"row {number}: has more cells than the header; put quotation marks round text with a separator in it"
             )
         if filled and _columns(record) != columns:
             yield Row(number, dict(zip(columns, [*record, *[None] * len(columns)], strict=False)))

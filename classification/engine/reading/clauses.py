@@ -22,7 +22,8 @@ _SENTENCE_END = re.compile(
 )
 _PASTED_LINE = re.compile(
     r"""(?x) (?:[$>] | //|\#!|/\*|<[/!?a-zA-Z]|\||[{}\]]|\[\w+[\]:]|@@|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d
-      | (?:def|class|func|fn|function|const|let|var|public|private|import|from|return|package)\ [\w{*]+\s*(?:[(:={.,;]|$|import|from)
+      | (?:def|class|func|fn|function|const|let|var|public|private|import|from|return|package)
+        \ [\w{*]+\s*(?:[(:={.,;]|$|import|from)
       | at\ [\w.$<>]+\ ?\( | File\ " | Traceback | (?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|npm\ ERR)\b[\ :!]
       | [\w.]+(?:Error|Exception): | [\w.\[\]]+\ ?[:+]?=\ | [\w.]+\(.*\)\W*$ )"""
 )

@@ -11,7 +11,8 @@ from classification.engine.terms import Priority, Risk
 from classification.engine.verdict import Request, Turn
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))
-PIECES = """drop delete deploy write fix convert send enable disable keep run the a all it them that one this orders table
+PIECES = """drop delete deploy write fix convert send enable disable keep run the a all it them that one this
+orders table
     prod staging local customers tests don't never not without only just please and or then but to in on at most least
     3 2) , ; : . ? ! - -> + # $ ` ``` " ' ( ) rm -rf / git push --force can you yes what is either İ ß \u200b 数据 é"""
 

@@ -1,0 +1,38 @@
+import os
+import signal
+
+from tests.support.llm import ScriptedLlm
+from tests.support.load import Load, assert_nothing_lost, push_everything
+from tests.support.requests import UNSURE
+from tests.support.server import eventually, processes
+
+
+def test_killing_the_web_server_and_the_workers_under_load_loses_nothing(sluice, receiver):
+    push_everything(sluice, receiver)
+    api = sluice.start().api()
+    with Load(api) as load:
+        load.await_more(20)
+        killed = [sluice.child(name) for name in ("gunicorn", "qcluster")]
+        for group in killed:
+            os.killpg(group, signal.SIGKILL)
+        load.await_more(20)
+    assert 500 not in load.statuses
+    assert {sluice.child("gunicorn"), sluice.child("qcluster")}.isdisjoint([None, *killed])
+    assert_nothing_lost(load.acknowledged, server=sluice, api=api, receiver=receiver)
+
+
+def test_a_worker_killed_during_an_llm_call_leaves_the_request_with_a_person(sluice):
+    with ScriptedLlm() as llm:
+        llm.gate.clear()
+        sluice.env |= {"SLUICE_LLM_BASE_URL": f"{llm.url}/v1", "SLUICE_LLM_MODEL": "slow", "SLUICE_LLM_TIMEOUT": "2"}
+        api = sluice.start().api()
+        route = f"classifications/{api.post('classifications/', json={'text': UNSURE}).json()['classification_id']}/"
+        eventually(lambda: llm.received, what="the call")
+        for pid, parent, _, command in processes():
+            if parent == sluice.process.pid and "qcluster" in command:
+                os.killpg(pid, signal.SIGKILL)
+        llm.gate.set()
+        eventually(lambda: api.get(route).json()["hold"]["next_system"] == "human_review", what="the hand-over")
+        result = api.get(route).json()
+        assert (result["outcome"], result["revision"], len(llm.received)) == (None, 2, 1)
+        assert [step["tier"] for step in result["ladder"]] == ["rules", "semantic", "llm", "human"]

@@ -1,0 +1,31 @@
+"""The OpenAPI file is a promise to callers. FUZZ_EXAMPLES sets how hard the server is tried against it."""
+
+import os
+import subprocess
+import sys
+
+import httpx
+import yaml
+
+from tests.support.server import ROOT
+
+SCHEMA = ROOT / "docs/openapi.yaml"
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+
+
+def test_the_committed_schema_is_the_one_served(running):
+    served = yaml.safe_load(httpx.get(f"{running.url}/api/v1/schema/").text)
+    assert served == yaml.safe_load(SCHEMA.read_text()), "Run: make schema"
+
+
+def test_generated_requests_get_no_error_and_no_reply_outside_the_schema(running, tmp_path):
+    api = running.api("fuzzer", "--scope", "submit", "--scope", "consume", "--per-minute", "1000000")
+    command = [sys.executable, "-m", "schemathesis.cli", "run", SCHEMA, "--url", running.url, "--checks", CHECKS]
+    command += ["--header", f"Authorization: {api.headers['Authorization']}", "--suppress-health-check", "all"]
+    if examples := os.environ.get("FUZZ_EXAMPLES"):
+        command += ["--max-examples", examples]
+    else:
+        command += ["--max-examples", "15", "--seed", "1", "--phases", "fuzzing"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert api.get("classifications/").json()["results"]
