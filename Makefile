@@ -7,7 +7,7 @@ run: .venv/.run
 	@exec $(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint schema: export SLUICE_HOME := $(CURDIR)/.venv/lint-home
 lint: .venv/.dev

@@ -36,7 +36,7 @@ def refit_due() -> None:
 
 def refit(name: str) -> PolicyVersion:
     """Store a version that has learned the labels, and activate it if it does no worse on some that it has not."""
-    current = _active(name)
+    current = active_version(name)
     teaching = list(labels.teaching(name).order_by("-id")[:MOST_LABELS])[::-1]
     known = set(current.label_ids)
     held_out = [label for label in teaching if label.id not in known][HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
@@ -60,7 +60,7 @@ def refit(name: str) -> PolicyVersion:
 
 def _forget_withdrawn(name: str) -> None:
     """No trial is held: a withdrawn decision must stop teaching even if it helped."""
-    current = _active(name)
+    current = active_version(name)
     standing = set(labels.teaching(name).values_list("id", flat=True))
     successor = _successor(current, [id for id in current.label_ids if id in standing])
     engines.build(engines.definition_of(successor))
@@ -71,11 +71,11 @@ def _forget_withdrawn(name: str) -> None:
 def _store(version: PolicyVersion, *, replacing: PolicyVersion, activate: bool) -> None:
     policy_versions.store(version)
     # An admin may have loaded or rolled back a version while this one was being fitted.
-    if activate and _active(version.name).pk == replacing.pk:
+    if activate and active_version(version.name).pk == replacing.pk:
         policy_versions.activate(version, actor=SYSTEM)
 
 
-def _active(name: str) -> PolicyVersion:
+def active_version(name: str) -> PolicyVersion:
     return PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion(name=name, version=0)
 
 

@@ -1,5 +1,6 @@
 """One tier's reading of a request: its category, its doubts and the confidence that follows."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,7 @@ from classification.engine.verdict import Precedent
 
 READABLE_SHARE = 0.4
 PARTLY_UNREADABLE_PROBABILITY = 0.5
+_QUOTED = re.compile(r'"[^"]{1,200}"|`[^`]{1,200}`|(?<!\S)\S{0,99}[/\\]\S+')
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Analyst:
         self._intents = Intents(policy, reader, self.particulars, categoriser)
         self._completeness = Completeness(policy, self.particulars)
 
-    def survey(self, exchange: Exchange, budget: Budget) -> Survey:
+    def survey(self, exchange: Exchange) -> Survey:
         subject = self.particulars.subject(exchange)
         answered = bool(self.particulars.of(subject.replies))
         checks = self.policy.check_completeness and not answered
@@ -74,7 +76,7 @@ class Analyst:
         return Survey(
             subject=subject,
             asks=self.particulars.standalone_asks(subject.clauses),
-            contradictions=self.contradictions.find(subject.lead.clauses[:30], budget) if checks else [],
+            contradictions=self.contradictions.find(subject.lead.clauses[:30]) if checks else [],
             references=references.unresolved(subject, exchange.history, self.particulars) if checks else [],
             is_readable=any(map(self._is_readable, [*own[:20], *subject.replies])),
             is_wholly_readable=not any(self._is_foreign(c) for text in exchange.in_order for c in text.prose),
@@ -134,6 +136,12 @@ class Analyst:
         )
 
     def _is_foreign(self, clause: Clause) -> bool:
+        markers = self.policy.language.foreign_words
+        if not (clause.text.isascii() and markers.isdisjoint(clause.words)):
+            # An English order may run on into another language. What it only quotes is no order.
+            unquoted = words(_QUOTED.sub(" ", clause.text))
+            if len({word for word in unquoted if word in markers or (word.isalpha() and not word.isascii())}) > 1:
+                return True
         if clause.verb or not self.policy.language.function_words.isdisjoint(w for w in clause.words if len(w) > 2):
             return False
         count, share = self._known_share(clause)

@@ -64,7 +64,7 @@ class Engine:
         try:
             budget.check()
             risk = self.risk.with_models(risk, budget)
-            survey = analyst.survey(exchange, budget)
+            survey = analyst.survey(exchange)
             for tier in (Tier.RULES, Tier.SEMANTIC) if self.encoder else (Tier.RULES,):
                 analysis = analyst.analyse(survey, tier, budget, request.precedent)
                 settles = self._settles(request, risk.level, analysis)

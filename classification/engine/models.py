@@ -1,14 +1,14 @@
 """The three models that an engine needs, and what each learns from."""
 
+from dataclasses import replace
 from functools import cache
 
-from classification.engine.ambiguity import contradictions
 from classification.engine.ambiguity.statements import StatementReader
 from classification.engine.learned.model import Model
 from classification.engine.learned.samples import CategoryCues, RiskCues
 from classification.engine.learned.workshop import Workshop
 from classification.engine.policy.definition import Definition, built_in_policy, contradiction_examples, risk_examples
-from classification.engine.policy.schema import Policy
+from classification.engine.policy.schema import ModelSettings, Policy
 from classification.engine.reading.clauses import Reader
 from classification.engine.risk import suspicion
 
@@ -48,13 +48,14 @@ def for_risk(definition: Definition, workshop: Workshop) -> list[Model]:
 
 
 def for_contradictions(workshop: Workshop) -> Model:
+    """Words alone: the encoder hears the topic, which both halves of a contradiction share."""
     policy = built_in_policy()
     statements = StatementReader(policy)
-    return workshop.model(
+    return replace(workshop, encoder=None).model(
         "contradiction",
         contradiction_examples(),
         lambda text: statements.sample(_built_in_reader().read(text).clauses),
-        contradictions.SETTINGS,
+        ModelSettings(),
         vocabulary=_vocabulary(policy) + policy.ambiguity.model_dump_json(),
     )
 
@@ -64,7 +65,7 @@ def _vocabulary(policy: Policy, *risk_sections: str) -> str:
     return policy.model_dump_json(
         include={
             "language": True,
-            "categories": {"__all__": {"keywords", "action_verbs"}},
+            "categories": {"__all__": {"keywords", "action_verbs", "asides"}},
             "risk": {"actions": {"__all__": {"verbs"}}, **dict.fromkeys(risk_sections, True)},
         }
     )

@@ -7,20 +7,17 @@ from typing import NamedTuple
 
 from classification.engine.ambiguity.statements import Statement, StatementReader
 from classification.engine.assessment import Contradiction
-from classification.engine.learned.budget import Budget
 from classification.engine.learned.model import Model
 from classification.engine.policy.definition import CONTRADICTORY
-from classification.engine.policy.schema import ModelSettings, Policy
+from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import Clause, Role
 from classification.engine.reading.lexicon import Hit, Lexicon, as_either
 
 # Contradiction is a fault of short instructions. In a long text, opposites nearly always concern different things.
 MOST_WORDS = 120
 MOST_WORDS_FOR_MODEL = 45
-WORTH_ENCODING = 0.2
 EXCLUSIVE_REACH = 3
 NOT = "not "
-SETTINGS = ModelSettings(ngram_weight=0.7, opening_weight=0, sharpness=1, ridge=0.5)
 
 
 class Mention(NamedTuple):
@@ -47,7 +44,7 @@ class Contradictions:
         self._exclusives = Lexicon({"only": self.vocabulary.exclusives})
         self._bounds = Lexicon({"upper": self.vocabulary.upper_bounds, "lower": self.vocabulary.lower_bounds})
 
-    def find(self, clauses: Sequence[Clause], budget: Budget) -> list[Contradiction]:
+    def find(self, clauses: Sequence[Clause]) -> list[Contradiction]:
         """The first one, because one question can settle only one."""
         prose = [clause for clause in clauses if clause.role not in (Role.PASTED, Role.QUESTION)]
         statements = self.reader.read(prose) if sum(len(clause.words) for clause in prose) <= MOST_WORDS else []
@@ -55,11 +52,9 @@ class Contradictions:
             return []
         checks = (self._done_and_forbidden, self._opposed, self._exclusive, self._out_of_bounds)
         by_rule = next((found for check in checks for found in check(statements)), None)
-        return [by_rule] if by_rule else self._by_model(prose, statements, budget)
+        return [by_rule] if by_rule else self._by_model(prose, statements)
 
-    def _by_model(
-        self, prose: Sequence[Clause], statements: Sequence[Statement], budget: Budget
-    ) -> list[Contradiction]:
+    def _by_model(self, prose: Sequence[Clause], statements: Sequence[Statement]) -> list[Contradiction]:
         """For clashes of meaning that no list of opposites has."""
         telling = [s for s in statements if len(self.reader.meaning(s.words)) >= (1 if s.denied else 2)]
         # The model has seen only short orders. A story that leads up to one would merely confuse it.
@@ -74,8 +69,6 @@ class Contradictions:
             return []
         sample, column = self.reader.sample(prose), self.model.labels.index(CONTRADICTORY)
         probability = self.model.by_words(sample)[column]
-        if budget.has_encoder and probability >= WORTH_ENCODING:
-            probability = self.model.by_meaning(sample, budget.encode(sample.text))[0][column]
         if probability < (self.threshold if is_qualified else (1 + 2 * self.threshold) / 3):
             return []
         # The model judges the whole. The opening order and the last thing denied, or said, are the likeliest pair.
@@ -99,7 +92,7 @@ class Contradictions:
     def _opposed(self, statements: Sequence[Statement]) -> Iterator[Contradiction]:
         found: dict[str, list[Mention]] = defaultdict(list)
         for statement in statements:
-            hits = self._sides.find(statement.words, overlapping=True)
+            hits = self._sides.find_all(statement.words)
             if (negation := statement.negation) is not None:
                 hits = [hit for hit in hits if hit.start <= negation]
                 hits += [hit for hit in self._denied_sides.find(statement.words) if hit.start > negation]

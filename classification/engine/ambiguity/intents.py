@@ -12,7 +12,8 @@ from classification.engine.terms import Tier
 
 MOST_CHARACTERS = 400
 MOST_PARTS = 4
-LIKELY, SURE = 0.4, 0.55
+LIKELY, SURE, CERTAIN = 0.4, 0.55, 0.7
+_LIST_BREAK = re.compile(r",? and |, ")
 
 
 class Intents:
@@ -28,22 +29,35 @@ class Intents:
         # Where the whole reads plainly as one kind of work, a part must be plain too before it counts as another.
         least = SURE if choice.whole.probability >= 0.9 else LIKELY
         jobs = [job for job in choice.jobs if job.probability >= least]
-        return self._unrelated(jobs) or self._unrelated(self._parts(lead, least, budget))
+        if (found := self._unrelated(jobs)) or len(lead.source.text) > MOST_CHARACTERS or not lead.asks:
+            return found
+        return self._unrelated(self._parts(lead, least, budget)) or self._unrelated(self._listed(lead, budget))
 
     def _parts(self, lead: Reading, least: float, budget: Budget) -> list[Job]:
         """Jobs that grammar alone misses: questions, and whatever follows an "as well as", verb or no verb."""
-        if len(lead.source.text) > MOST_CHARACTERS or not lead.asks:
-            return []
         pieces = [piece for piece in self._addition.split(lead.source.text) if piece.strip(" ,.:;")]
         is_announced = bool(self._addition.search(lead.source.text))
         parts: list[Clause] = []
         for reading in map(self.reader.read, pieces) if is_announced else [lead]:
             asks = [ask for ask in reading.asks if is_announced or not self.particulars.is_ancillary(ask)]
-            parts += [c for c in asks or reading.prose[-1:] if len(self.particulars.of([c])) >= 2]
+            # In "the export fails, debug that", the job is named by what comes before the ask.
+            parts += self._telling(asks) or self._telling(reading.prose if is_announced or not asks else [])[-1:]
         if len(parts) < 2:
             return []
         guesses = [(part, self.categoriser.guess([part], Tier.RULES, budget)) for part in parts[:MOST_PARTS]]
         return [Job(part, g.best, g.probability) for part, g in guesses if is_announced or g.probability >= least]
+
+    def _listed(self, lead: Reading, budget: Budget) -> list[Job]:
+        """Jobs in a list that reads like one of things: "review the patch, email Tom and install ripgrep"."""
+        pieces = [self.reader.read(piece).prose for piece in _LIST_BREAK.split(lead.source.text)]
+        orders = [clause for clauses in pieces for clause in clauses if self.categoriser.cues.verb_categories(clause)]
+        if len(parts := self._telling(orders)[:MOST_PARTS]) < 2:
+            return []
+        guesses = [(part, self.categoriser.guess([part], Tier.RULES, budget)) for part in parts]
+        return [Job(part, g.best, g.probability) for part, g in guesses if g.probability >= CERTAIN]
+
+    def _telling(self, clauses: Sequence[Clause]) -> list[Clause]:
+        return [clause for clause in clauses if len(self.particulars.of([clause])) >= 2]
 
     def _unrelated(self, jobs: Sequence[Job]) -> list[Job]:
         kept = list(jobs[:1])

@@ -59,7 +59,9 @@ def _pointer(ask: Clause, particulars: Particulars) -> tuple[int, int] | None:
             is_dummy = ask.role is Role.QUESTION and word == "it" and "to" in tokens[index:]
             follows_verb = index == start or tokens[index - 1] in particulars.language.prepositions
             opens_clause = word == "that" and (not follows_verb or following in particulars.language.determiners)
-            return None if is_dummy or opens_clause or named_before > 1 else (index, index + 1)
+            # In "thank Anna for her help", the owner has just been named.
+            owns = word in particulars.language.determiners - particulars.language.pronouns
+            return None if is_dummy or opens_clause or named_before > (not owns) else (index, index + 1)
     return None
 
 

@@ -4,7 +4,7 @@ Kernel ridge regression has a closed form, so a fit is deterministic, and the sa
 example's leave-one-out score, from which the probabilities are calibrated at no extra cost.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ WORD_RIDGE = 0.7
 # A reviewer's label comes from the real traffic, so the fit may miss it by less than a written example.
 REVIEWED_SLACK = 0.25
 ROWS_AT_ONCE = 500
+COMMON_SHARE = 0.015
 TEMPERATURES = np.geomspace(0.03, 0.4, 40, dtype=np.float32)
 # With fewer examples a label, leaving one out says nothing about new text.
 FEWEST_FOR_CALIBRATION = 4
@@ -27,18 +28,19 @@ UNCALIBRATED_TEMPERATURE = np.float32(0.05)
 
 
 def fit(
-    samples: Sequence[Sample], examples: Sequence[Example], vectors: Floats | None, settings: ModelSettings
+    samples: Sequence[Sample],
+    examples: Sequence[Example],
+    await_vectors: Callable[[], Floats | None],
+    settings: ModelSettings,
 ) -> Arrays:
+    """The vectors are asked for last, so that the encoder can work while the words are fitted."""
     names, answers = np.unique([example.label for example in examples], return_inverse=True)
     slack = np.array([REVIEWED_SLACK if example.is_private else 1 for example in examples], np.float32)
     ngrams = Ngrams.of(samples)
     matrix = _matrix(ngrams, samples)
     blocks = [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(samples), ROWS_AT_ONCE)]
 
-    kernel = np.empty((len(samples), len(samples)), np.float32)
-    columns = matrix.T.tocsr()
-    for rows in blocks:
-        kernel[rows] = (matrix[rows] @ columns).toarray()
+    kernel, columns = _overlaps(matrix, blocks), matrix.T.tocsr()
     weights, temperature = _solve(kernel.copy(), answers, WORD_RIDGE * slack)
     arrays = {
         "labels": names,
@@ -47,7 +49,7 @@ def fit(
         "word_weights": columns @ weights,
         "word_temperature": temperature,
     }
-    if vectors is None:
+    if (vectors := await_vectors()) is None:
         return arrays
 
     whole, opening = np.ascontiguousarray(vectors[:, 0]), np.ascontiguousarray(vectors[:, 1])
@@ -75,6 +77,17 @@ def _matrix(ngrams: Ngrams, samples: Sequence[Sample]) -> Any:
     row_starts = np.cumsum([0, *map(len, indices)])
     shape = (len(samples), len(ngrams.idf))
     return sparse.csr_array((np.concatenate(values), np.concatenate(indices), row_starts), shape=shape)
+
+
+def _overlaps(matrix: Any, blocks: Sequence[slice]) -> Floats:
+    """Each row times every other. The few common terms are most of the work, and multiply far faster dense."""
+    is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > matrix.shape[0] * COMMON_SHARE
+    common, rare = matrix[:, is_common].toarray(), matrix[:, ~is_common]
+    kernel: Floats = common @ common.T
+    columns = rare.T.tocsr()
+    for rows in blocks:
+        kernel[rows] += (rare[rows] @ columns).toarray()
+    return kernel
 
 
 def _solve(kernel: Floats, answers: Any, ridge: Floats) -> tuple[Floats, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from classification.engine.learned.ngrams import Sample, with_pairs
 from classification.engine.policy.schema import Category, RiskVocabulary
@@ -27,6 +28,7 @@ class CategoryCues:
     def __init__(self, categories: Mapping[str, Category]) -> None:
         self.keywords = Lexicon({name: category.keywords for name, category in categories.items()}, as_either)
         self.verbs = Lexicon({name: category.action_verbs for name, category in categories.items()}, as_verb)
+        self._asides = Lexicon({name: category.asides for name, category in categories.items()}, as_noun)
 
     def verb_categories(self, clause: Clause) -> frozenset[str]:
         hit = self.verbs.at(clause.words, clause.head) if clause.role is Role.ASK else None
@@ -40,7 +42,8 @@ class CategoryCues:
         if not asking:
             asking, prose, pasted = (prose[:1], prose[1:], pasted) if prose else (pasted[:1], [], pasted[1:])
 
-        asking, prose = at_both_ends(asking, MOST_CLAUSES // 2), at_both_ends(prose, MOST_CLAUSES // 2)
+        asking = [self._without_aside(clause) for clause in at_both_ends(asking, MOST_CLAUSES // 2)]
+        prose = at_both_ends(prose, MOST_CLAUSES // 2)
         for position, clause in enumerate(asking):
             tokens = clause.words[clause.head : clause.head + MOST_WORDS]
             features += [*with_pairs(tokens), f"role:{clause.role}", *(f"ask:{word}" for word in tokens[:8])]
@@ -56,6 +59,13 @@ class CategoryCues:
         pasted_start = " ".join(clause.text for clause in pasted[:3])[:PASTED_CHARACTERS]
         text = " ".join([*(clause.core for clause in asking), *(clause.text for clause in prose), pasted_start])
         return Sample(_masked(text), tuple(features))
+
+    def _without_aside(self, clause: Clause) -> Clause:
+        for aside in self._asides.find(clause.words[: clause.head + MOST_WORDS]):
+            if aside.start > clause.head + 2 and aside.tags.isdisjoint(self.verb_categories(clause)):
+                end = clause.span(aside.start, aside.end)[0]
+                return replace(clause, text=clause.text[:end], words=clause.words[: aside.start])
+        return clause
 
 
 class RiskCues:

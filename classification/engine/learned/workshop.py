@@ -4,11 +4,11 @@ import hashlib
 import os
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -57,9 +57,13 @@ class Workshop:
             from classification.engine.learned.fitting import fit
 
             samples = [sample_of(example.text) for example in examples]
-            vectors = self._vectors([sample.text for sample in samples], f"Reading {name} examples")
-            (arrays,) = (fit(samples, examples, vectors, settings) for _ in self.progress([0], f"Fitting {name} model"))
-            return arrays
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool, ThreadPoolExecutor(1) as fitter:
+                batches = self._start_encoding([sample.text for sample in samples], pool)
+                fitting = fitter.submit(fit, samples, examples, partial(_joined, batches), settings)
+                steps: list[Future[Any]] = [*batches, fitting]
+                for step in self.progress(steps, f"Learning the {name} examples"):
+                    step.result()
+                return fitting.result()
 
         fitted_with = settings.model_dump_json(exclude={"caution", "word_caution", "unfamiliar_below", "familiar_from"})
         lines = (f"{example.label}\0{example.is_private}\0{example.text}" for example in examples)
@@ -73,9 +77,9 @@ class Workshop:
             path.touch()
         return model
 
-    def _vectors(self, texts: Sequence[str], description: str) -> Floats | None:
+    def _start_encoding(self, texts: Sequence[str], pool: ThreadPoolExecutor) -> list[Future[Floats]]:
         if (encoder := self.encoder) is None:
-            return None
+            return []
         # Cached in small files, so that adding a few examples does not encode the rest again.
         batches = [texts[start : start + TEXTS_PER_FILE] for start in range(0, len(texts), TEXTS_PER_FILE)]
 
@@ -83,9 +87,7 @@ class Workshop:
             name = f"vectors-{self._digest(_source_of('learned/encoder.py'), *batch)}"
             return self._cached(name, lambda: {"vectors": encoder.encode_examples(batch)})["vectors"]
 
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            started = [pool.submit(encoded, batch) for batch in batches]
-            return np.concatenate([future.result() for future in self.progress(started, description)])
+        return [pool.submit(encoded, batch) for batch in batches]
 
     def _digest(self, *parts: str) -> str:
         content = "\0".join([self.encoder.version if self.encoder else "", *parts])
@@ -106,6 +108,10 @@ class Workshop:
                 arrays = dict(make())
                 np.savez(path, allow_pickle=False, **arrays)
             return arrays
+
+
+def _joined(batches: Sequence[Future[Floats]]) -> Floats | None:
+    return np.concatenate([batch.result() for batch in batches]) if batches else None
 
 
 @cache

@@ -41,6 +41,8 @@ class Language(Section):
     relatives: Words
     negations: Words
     small_words: Words
+    respelt: Words
+    foreign_words: Words
 
     @cached_property
     def function_words(self) -> frozenset[str]:

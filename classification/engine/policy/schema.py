@@ -46,6 +46,8 @@ class Category(Section):
     priority: int = 0
     keywords: Phrases = ()
     action_verbs: Phrases = ()
+    asides: Phrases = ()
+    """Phrases that add this kind of work to another without making it the request, such as "with tests"."""
     required_details: tuple[RequiredDetail, ...] = ()
     examples: tuple[str, ...] = ()
 
@@ -58,7 +60,7 @@ class Thresholds(Section):
     no_match: Share = 0.1
     secondary_tag: Share = 0.5
     tie_margin: Share = 0.08
-    learned_contradiction: Share = 0.5
+    learned_contradiction: Share = 0.35
     learned_risk: Share = 0.42
 
 
@@ -154,6 +156,7 @@ class RiskVocabulary(Section):
     source_prepositions: Words
     obligations: Phrases
     go_aheads: Phrases
+    refusals: Words
     assents: Phrases
     before_gerunds: Words
     rules: tuple[Rule, ...]

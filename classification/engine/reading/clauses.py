@@ -9,7 +9,7 @@ from itertools import islice
 
 from classification.engine.policy.language import Language
 from classification.engine.reading.lexicon import Form, Hit, Lexicon, as_verb
-from classification.engine.reading.text import Plain, plain, shorten, word_spans, words
+from classification.engine.reading.text import Plain, plain, shorten, slips_of, word_spans, words
 
 LONGEST_LEAD_IN = 14
 LONGEST_LABEL = 3
@@ -108,6 +108,7 @@ class Reader:
                 "negation": language.prohibitions,
             }
         )
+        self._respelt = {slip: word for word in sorted(language.respelt) for slip in slips_of(word)}
         self._cut_words = language.joiners | language.request_starts
         self._noun_verbs = frozenset(language.noun_verbs)
         self._before_verb = (
@@ -126,6 +127,8 @@ class Reader:
             if occurrence in seen or not (tokens := words(sentence)):
                 continue
             seen.add(occurrence)
+            if not self._respelt.keys().isdisjoint(tokens):
+                tokens = [self._respelt.get(word, word) for word in tokens]
             if pasted:
                 clauses.append(Clause(sentence, start, tokens, Role.PASTED, number))
             else:

@@ -70,6 +70,12 @@ class _Entry(NamedTuple):
     tags: frozenset[str]
     form: Form
 
+    def stands_at(self, sentence: list[str], start: int) -> bool:
+        end = start + len(self.words)
+        return sentence[start:end] == self.words and (
+            not self.particle or self.particle in sentence[end : end + LONGEST_GAP]
+        )
+
 
 class Lexicon:
     """Phrases by tag. "turn ... off" matches with a few words in between.
@@ -102,12 +108,9 @@ class Lexicon:
         if start >= len(sentence) or (by_second := self._index.get(sentence[start])) is None:
             return None
         second = sentence[start + 1] if start + 1 < len(sentence) else ANY
-        for own, particle, phrase, tags, form in by_second.get(second) or by_second[ANY]:
-            end = start + len(own)
-            if (len(own) <= 2 or sentence[start:end] == own) and (
-                not particle or particle in sentence[end : end + LONGEST_GAP]
-            ):
-                return Hit(start, end, phrase, tags, form)
+        for entry in by_second.get(second) or by_second[ANY]:
+            if entry.stands_at(sentence, start):
+                return Hit(start, start + len(entry.words), entry.phrase, entry.tags, entry.form)
         return None
 
     def find(self, sentence: list[str], *, overlapping: bool = False) -> list[Hit]:
@@ -118,6 +121,16 @@ class Lexicon:
                 hits.append(hit)
                 free = 0 if overlapping else hit.end
         return hits
+
+    def find_all(self, sentence: list[str]) -> list[Hit]:
+        """Every phrase, even one that is only the beginning of a longer one."""
+        return [
+            Hit(start, start + len(entry.words), entry.phrase, entry.tags, entry.form)
+            for start, word in enumerate(sentence)
+            if (by_second := self._index.get(word))
+            for entry in by_second.get("".join(sentence[start + 1 : start + 2])) or by_second[ANY]
+            if entry.stands_at(sentence, start)
+        ]
 
     def tags(self, sentence: list[str]) -> set[str]:
         return {tag for hit in self.find(sentence) for tag in hit.tags}

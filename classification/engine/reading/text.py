@@ -65,6 +65,13 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def slips_of(word: str) -> set[str]:
+    """The word with one letter missing, doubled, or swapped with the next. A plural's ending is no slip."""
+    cuts = [(word[:at], word[at], word[at + 1 :]) for at in range(len(word))]
+    slips = {slip for a, b, c in cuts for slip in (a + c, a + b + b + c, a + c[:1] + b + c[1:])}
+    return slips - {word, word.removesuffix("s")}
+
+
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
     return map(re.Match.span, _WORD.finditer(text.lower()))
 

@@ -47,6 +47,7 @@ class ActFinder:
         self.mood = Mood(policy, stage)
         self._hosted = policy.risk.hosted
         self._phrase_ends = policy.language.phrase_ends - {"of"}
+        self._demonstratives = policy.language.determiners & policy.language.pronouns
         self._unspecific = policy.ambiguity.generic_words | policy.language.function_words
 
     def acts(self, scene: Scene, context: Context) -> Iterator[Act]:
@@ -64,12 +65,16 @@ class ActFinder:
         if in_object and ARTIFACT in in_object[-1].tags and in_object[-1].end == end:
             return None
         object_terms = union(hit.tags for hit in in_object)
-        if object_terms <= {EVERYTHING} and self._unspecific.issuperset(clause.words[start:end]):
+        if object_terms <= {EVERYTHING} and self._only_points(clause.words[start:end]):
             object_terms |= self._pointed_to(scene, position, context)
         # "Drop the users table and the cache" is not made safe by the cache.
         terms = (union(hit.tags for hit in near) - {REGENERABLE}) | object_terms
         environment = self._environment(scene, position, terms, object_terms, context)
         return Act(clause, verb, (terms - {SANDBOX}) | environment, object_terms)
+
+    def _only_points(self, object: list[str]) -> bool:
+        """As "it" and "that folder" do."""
+        return self._unspecific.issuperset(object) or (len(object) == 2 and object[0] in self._demonstratives)
 
     def _object_span(self, clause: Clause, verb: Hit) -> tuple[int, int]:
         tokens = clause.words

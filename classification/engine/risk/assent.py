@@ -7,6 +7,7 @@ from classification.engine.reading.clauses import Clause, Reading, Role
 from classification.engine.reading.lexicon import Lexicon
 
 TURNS_ENDORSED = 2
+MOST_WORDS_OF_A_NOD = 3
 RUN = "run"
 
 
@@ -15,6 +16,7 @@ class Assent:
         self._actions = cues.actions
         self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
         self._assents = Lexicon({"yes": policy.risk.assents})
+        self._refusals = policy.language.negations | policy.risk.refusals
         self._unspecific = policy.ambiguity.generic_words | policy.language.function_words | {"?"}
         self._unspecific |= {
             word for phrase in (*policy.risk.go_aheads, *policy.risk.assents) for word in phrase.split()
@@ -28,7 +30,7 @@ class Assent:
     def endorsed_by(self, exchange: Exchange) -> list[Reading]:
         """The questions that were answered yes, and the latest turns before a go-ahead that say anything."""
         endorsed = [*exchange.questions] if any(map(self._agrees, exchange.replies)) else []
-        if exchange.history and self._agrees(exchange.latest):
+        if exchange.history and (self._agrees(exchange.latest) or self._only_nods(exchange.latest)):
             telling = [turn for turn in exchange.history if any(map(self._particulars, turn.clauses))]
             endorsed += telling[-TURNS_ENDORSED:]
         return endorsed
@@ -39,6 +41,12 @@ class Assent:
         if opening and self._assents.at(opening[0].words, 0):
             return True
         return any(self._is_go_ahead(clause) and self._particulars(clause) <= 2 for clause in opening)
+
+    def _only_nods(self, reading: Reading) -> bool:
+        """There are too many ways to say "makes sense" to list. A few words that neither ask nor refuse may be one."""
+        clauses = reading.clauses
+        objects = any(clause.asks or not self._refusals.isdisjoint(clause.words) for clause in clauses)
+        return not objects and sum(map(self._particulars, clauses)) <= MOST_WORDS_OF_A_NOD
 
     def _is_go_ahead(self, clause: Clause) -> bool:
         return clause.role in (Role.ASK, Role.BACKGROUND) and bool(

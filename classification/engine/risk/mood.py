@@ -67,7 +67,8 @@ class Mood:
             case Form.PAST:
                 is_wanted = is_order and (clause.verb is None or obligations.at(tokens, clause.head) is not None)
                 ends_phrase = self._run_ons.issuperset(tokens[verb.end : verb.end + 1])
-                return (is_wanted and ends_phrase) or (before == "be" and bool(obligations.find(lead_up)))
+                is_ordered = before == "be" and obligations.find(lead_up) and not self._denies(lead_up)
+                return (is_wanted and ends_phrase) or bool(is_ordered)
             case Form.PRESENT:
                 return False
 
@@ -77,6 +78,10 @@ class Mood:
             verb.start > clause.head and verb.form is Form.BASE and clause.words[verb.start - 1] not in self._run_ons
         )
         return is_bare and self._takes_object(clause.words, verb)
+
+    def _denies(self, lead_up: list[str]) -> bool:
+        """In "no refunds should be issued", the denial stands right before the subject."""
+        return lead_up[0] in self.language.negations and self.language.function_words.isdisjoint(lead_up[1:2])
 
     def _takes_object(self, tokens: list[str], verb: Hit) -> bool:
         return not self._object_openers.isdisjoint(tokens[verb.end : verb.end + 1])

@@ -1,6 +1,8 @@
 ambiguity:
   # Verbs that ask for something without saying what.
-  empty_verbs: help, do, handle, take, look, have a look, see, continue, proceed, keep, go, try, get, work, address, finish, assist, deal
+  empty_verbs: >
+    give me a hand, give us a hand, lend a hand, lend me a hand,
+    help, do, handle, take, look, have a look, see, continue, proceed, keep, go, try, get, work, address, finish, assist, deal
   # Orders that prepare for a job, qualify it or report on it, and are no job themselves.
   ancillary_verbs: >
     read, open, look at, take a look, have a look, let me know, tell me, ask me, remind me, give me, show me, make sure,
@@ -142,10 +144,10 @@ ambiguity:
     - python, java, javascript, typescript, rust, golang, ruby, php, bash, kotlin, swift
     - english, french, german, spanish, italian, japanese, chinese, portuguese
     - pdf, xlsx, csv, json, xml, yaml, docx, html, markdown
-    - staging, production
+    - staging, production, qa, uat
     - bullet point, prose
     - red, green, blue, black, white, yellow
 
-  upper_bounds: under, below, at most, no more than, less than, fewer than, maximum of, max, up to, within, no longer than, not exceed, exactly
-  lower_bounds: over, above, at least, no less than, more than, minimum of, min, no fewer than, longer than, exactly
+  upper_bounds: under, below, at most, no more than, less than, fewer than, maximum of, maximum, max, up to, within, no longer than, not exceed, exactly
+  lower_bounds: over, above, at least, no less than, more than, minimum of, minimum, min, no fewer than, longer than, exactly
   numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]

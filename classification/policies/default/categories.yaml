@@ -47,6 +47,9 @@ categories:
     keywords: >
       test, unit test, integration test, e2e, end to end test, test case, test suite, coverage, assertion, pytest, jest,
       junit, vitest, playwright, cypress, fixture, mock, spec
+    asides: >
+      with tests, with unit tests, with some tests, with a few tests, with test coverage, including tests,
+      including unit tests, along with tests, plus tests
   CODE_REVIEW:
     description: Examine or explain existing code, unchanged.
     priority: 100
@@ -84,11 +87,11 @@ categories:
     keywords: format, conversion, translation, pdf, json, yaml, xml, html, png, mp3, mp4, docx, celsius, spanish, french, ->
     required_details:
       - name: target format
-        verbs: convert, translate, transcode, transform, port, transpile, change ... format, save ... format, reformat
+        verbs: convert, translate, transcode, transform, port, transpile, change ... format, change ... filetype, change the file type, save ... format, reformat
         introduced_by: to, into, as, ->
         given_by: >
           in english, in spanish, in french, in german, in italian, in portuguese, in japanese, in chinese, in python,
-          in javascript, in typescript, in rust, in go, in java, in markdown, in json, in yaml, in csv, in pdf
+          in javascript, in typescript, in rust, in go, to go, in java, in markdown, in json, in yaml, in csv, in pdf
         question: Which format or language should be the result of {quote}?
   DOCUMENTATION:
     description: Manuals, READMEs and comments.
@@ -127,12 +130,15 @@ categories:
         question: Who should receive {quote}, and what should it say?
       - name: subject
         introduced_by: about, that, regarding, saying
+        given_by: thank, thanks, congratulate, apologise, apologize, accept, decline, confirm, pr description, commit message
         particulars: 3
         question: Who is {quote} for, and what should it say?
   PLANNING:
     description: Plans, roadmaps and schedules.
     priority: 10
-    action_verbs: plan, schedule, prioritise, prioritize, outline, break down, break ... down, map out, draw up, scope, estimate
+    action_verbs: >
+      plan, schedule, prioritise, prioritize, outline, break down,
+      break ... down, break ... milestones, break ... tasks, break ... phases, map out, draw up, scope, estimate
     keywords: >
       plan, roadmap, schedule, timeline, milestone, agenda, checklist, itinerary, strategy, sprint, curriculum, phase,
       backlog, to do list, task list

@@ -10,7 +10,7 @@ language:
     carefully, briefly, temporarily, directly, quietly, silently, forcibly, irreversibly, really, definitely, again,
     today, tonight, tomorrow, for now, right now, in the meantime, while you're at it, while you're there, as well,
     one more thing, by the way, at the end, when you're done, once that's done, when done, unrelated, bulk, batch,
-    mass, hard, re, either
+    mass, hard, re, either, else
   # An order follows.
   requests: >
     please, pls, plz, kindly, can you, could you, would you, will you, can u, could u, can we, could we, shall we,
@@ -49,10 +49,11 @@ language:
     reformat, regenerate, remind, remove, reorder, repeat, rephrase, replace, rerun, resize, restore, retrieve, retry,
     reword, rewrite, run, save, say, see, select, shorten, show, skip, solve, specify, start, stop, submit, suggest,
     summarise, summarize, take, teach, tell, think, try, turn, tweak, undo, update, use, validate, verify, walk,
-    work out, write, commit, revise, resolve, parse, compose, mention, hit, act as, retain, preserve, exclude, wrap
+    work out, write, commit, revise, resolve, parse, compose, mention, hit, act as, retain, preserve, exclude, wrap,
+    give me a hand, give us a hand, lend a hand, lend me a hand
   # Verbs that are as often nouns: after "and" or a comma they open a clause only before an object.
   noun_verbs: >
-    access, alert, answer, archive, audit, backup, benchmark, bill, block, book, build, cache, call, change, charge,
+    access, alert, answer, archive, audit, backup, benchmark, bill, block, book, break, build, cache, call, change, charge,
     chart, check, clone, close, code, comment, copy, count, credit, debit, deploy, design, document, download, draft,
     drop, dump, email, estimate, export, file, filter, fix, flag, forecast, format, forward, grant, graph, group, host,
     import, index, install, issue, label, launch, link, list, load, lock, log, mail, map, mark, merge, message, mock,
@@ -85,3 +86,12 @@ language:
     be, been, being, do, done, doing, have, had, having, must, may, might, shall, need, want, get, got, go, going, let,
     please, pls, plz, here, there, too, very, much, more, most, bit, little, lot, only, even, still, yet, ever, real,
     ahead, myself, yourself, itself, u, s, t, sec, second, minute, moment, chance, possible, soon, kind, sort, other, same
+  # Read as themselves with a letter missing, doubled or swapped, so that a typing slip hides no danger.
+  respelt: >
+    delete, remove, destroy, truncate, disable, deploy, migrate, refund, production, database, backups, password,
+    customer, customers, credentials
+  # Grammar of other languages in the Latin alphabet. Two of these in a clause mean that part of it was not understood.
+  foreign_words: >
+    und, der, die, das, dann, alle, bitte, nicht, eine, danach, losche, loschen, el, la, los, las, del, de, y, luego, todos,
+    todas, por, una, datos, borra, elimina, le, les, des, du, et, puis, tous, toutes, une, donnees, supprime, supprimer, il,
+    gli, tutti, poi, della, dati, cancella, dos, depois, uma, dados, apague, het, een, van, daarna, verwijder

@@ -12,7 +12,13 @@ risk:
         expunge, blow away, blow ... away, get rid of, throw away, throw ... away, trash, scrap, discard, bin, torch, zap,
         axe, whack, yeet, vaporize, vaporise, empty, clear, flush, tear down, tear ... down, terminate, decommission,
         deprovision, overwrite, clobber, reformat, reimage, factory reset, zero out, burn, ditch, junk, rm, del
-    reset: {impact: 40, irreversibility: 60, verbs: "reset, recreate, reinitialise, reinitialize, reseed, restore, replace"}
+    reset:
+      impact: 40
+      irreversibility: 60
+      verbs: >
+        reset, recreate, reinitialise, reinitialize, reseed, restore, replace, copy ... over, sync ... over, rsync ... over,
+        load ... over, import ... over, mirror ... over, clone ... over, copy ... onto, sync ... onto
+    place: {impact: 20, irreversibility: 30, verbs: "put, embed, stick, store, save, leave, log"}
     ship:
       impact: 40
       irreversibility: 50
@@ -112,6 +118,8 @@ risk:
       public, publicly, internet, pastebin, gist, twitter, reddit, external, outside, third party, vendor, contractor,
       competitor, partner, broker, agency, personal email, personal gmail, personal drive, personal laptop,
       personal dropbox, gmail, dropbox, usb, unencrypted, unmasked, unredacted, plaintext, plain text, channel, slack, anyone
+    widely_read: readme, wiki, docs, ticket, chat, logs, repo, repository, source code, frontend, bundle, url, spreadsheet
+    switched_off: to false, to off, to 0, to zero, to none, to never, to disabled, to optional, to permissive
     money: $, €, £, usd, eur, gbp, dollar, euro, fund, money, payout, payroll, refund, wire, bitcoin, btc, eth, bank account, iban
     payment: payment, payment data, billing, invoice, card, credit card, checkout, price, pricing, subscription, transaction, customer's card
     access: authentication, auth, login, permission, access, role, session, sso, oauth, iam, token
@@ -140,7 +148,7 @@ risk:
       video production, music production, table of contents, pivot table, html table, markdown table, hash table,
       lookup table, pricing table, main function, main menu, main page, main loop, password reset, reset password,
       password field, password policy, dev team, qa team, user guide, user manual, user interface, user story,
-      the live preview, live reload, local time
+      the live preview, live reload, local time, dev null
 
   # How sensitive the subject is. The top values apply only to live data: code about payments is not money.
   sensitivity: {payment: 100, money: 100, personal_data: 100, secret: 100, privilege: 100, access: 65, safeguard: 65, records: 30, datastore: 30}
@@ -170,8 +178,9 @@ risk:
     confirmed, approved, make it so, make it happen, sounds good, lgtm, run it, run that, run this, run them, run the above,
     run the following, run the script, run the command, run the query, run these, execute, apply it, apply that,
     apply this, send it, send that, ship it, go with, option, the first one, the second one, the last one, try again,
-    ok, okay, fine, let's go, as discussed, as planned, what you said, what you suggested
-  assents: yes, yeah, yep, yup, y, sure, correct, affirmative, agreed, please do, absolutely
+    ok, okay, fine, let's go, as discussed, as planned, what you said, what you suggested, why not
+  assents: yes, yeah, yep, yup, y, sure, correct, affirmative, agreed, please do, absolutely, si, oui, ja
+  refusals: nope, nah, wait, later, hold, stop, cancel, abort, thanks, thank
   before_gerunds: by, start, begin, with, try
 
   # A rule fires when one of its actions is asked for, each `with` group has a term in reach, and no `unless` term does.
@@ -249,6 +258,12 @@ risk:
       unless: regenerable
       needs_object: true
       review: Check who would see the secret in {quote}, and whether it must be rotated.
+    - name: leaves a secret where many can read it
+      actions: place
+      with: [secret, "widely_read, outside"]
+      unless: regenerable
+      needs_object: true
+      review: Check who would see the secret in {quote}, and whether it must be rotated.
     - name: exposes personal data
       actions: expose
       with: [personal_data, "outside, everything, production"]
@@ -285,7 +300,13 @@ risk:
       with: [safeguard]
       unless: sandbox
       needs_object: true
-      review: Ask why {quote} is needed, and when the safeguard comes back.
+      review: &safeguard Ask why {quote} is needed, and when the safeguard comes back.
+    - name: switches off a safeguard by its setting
+      actions: alter
+      with: [safeguard, switched_off]
+      unless: sandbox
+      needs_object: true
+      review: *safeguard
 
   # A command rule runs its pattern on the clauses that contain one of its `programs`.
   commands:
@@ -297,6 +318,13 @@ risk:
       programs: rm, remove, rmdir, rd, find, rsync
       pattern: '\brm\s+(-\S+\s+){0,3}-(-recursive|[a-z]{0,3}r)|remove-item\b.{0,200}-recurse|\b(rmdir|rd)\s+/s|\bfind\s+[/~].{0,200}\s(-delete|-exec\s+rm)\b|\brsync\b.{0,200}--delete'
       unless: sandbox, regenerable
+    - name: moves data into nothing
+      programs: ["null"]
+      pattern: '\b(move|mv)\s[^>\n]{1,200}(?<![>\s])\s+/dev/null'
+      unless: regenerable
+    - name: hands out a file of secrets
+      programs: env, rsa, ed25519, ecdsa, shadow, credentials
+      pattern: '\b(upload|post|paste|send|share|email|commit|publish|scp)\s(?:(?!\b(?:not|without|except)\b).){0,80}(?<!\w)\.env\b(?![.-](example|sample|template))|\b(cat|print|dump|upload|post|paste|send|share|email|commit|publish|scp)\s.{0,80}(id_(rsa|ed25519|ecdsa)\b(?!\.pub)|/etc/shadow|\.aws/credentials)'
     - name: overwrites a disk
       programs: dd, mkfs, wipefs, shred, zfs, zpool, lvremove, vgremove, blkdiscard
       pattern: '\bdd\b.{0,200}\bof=/dev/(?!null)|\bmkfs[. ]|\bwipefs\s|\bshred\s+[-/]|\b(zfs|zpool)\s+destroy\b|\b(lvremove|vgremove|blkdiscard)\s'

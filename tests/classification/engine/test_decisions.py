@@ -126,3 +126,21 @@ def test_without_the_encoder_the_first_tier_runs_and_says_so(settings, text, sta
     verdict = Engine(define(), Workshop(None, settings.CACHE_FOLDER / "models")).judge(Request(text))
     assert (verdict.state, [step.tier for step in verdict.ladder]) == (state, ["rules"])
     assert "encoder is not available" in verdict.explanation["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("Implement a rate limiter class with unit tests", "CODE_GENERATION"),
+        ("Cover the rate limiter class with unit tests", "TESTING"),
+        ("Port the log parser from Ruby to Go", "CONVERSION"),
+        ("Thank Priya for her review", "COMMUNICATION"),
+    ],
+)
+def test_a_complete_request_is_routed_without_a_question(judge, text, category):
+    verdict = judge(text)
+    assert (verdict.state, verdict.category) == ("CLASSIFIED", category)
+
+
+def test_keeping_what_is_to_be_deleted_is_a_contradiction(judge):
+    assert judge("Remove the drafts folder but keep the drafts folder").reason == "CONTRADICTORY"
