@@ -52,7 +52,8 @@ def revoke_key(key: ApiKey, *, actor: str) -> None:
 
 
 def find_key(secret: str) -> ApiKey | None:
-    return ApiKey.objects.select_related("client").filter(digest=ApiKey.digest_of(secret), revoked_at=None).first()
+    key = next(iter(ApiKey.objects.select_related("client").filter(digest=ApiKey.digest_of(secret))), None)
+    return None if key is None or key.revoked_at else key
 
 
 @transaction.atomic
@@ -60,8 +61,8 @@ def spend(key: ApiKey, count: int = 1) -> None:
     """Count requests against the key's minute. Conditional updates keep this exact across processes."""
     now = timezone.now()
     row = ApiKey.objects.filter(pk=key.pk)
-    ended = Q(window_started_at=None) | Q(window_started_at__lte=now - WINDOW)
     if key.window_started_at is None or key.window_started_at <= now - WINDOW:
+        ended = Q(window_started_at=None) | Q(window_started_at__lte=now - WINDOW)
         row.filter(ended).update(window_started_at=now, used_in_window=0)
         key.window_started_at = now
     if not row.filter(used_in_window__lte=F("per_minute") - count).update(used_in_window=F("used_in_window") + count):

@@ -75,7 +75,8 @@ def categories_of(name: str) -> list[str]:
 
 
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:
-    return Engine(definition, Workshop(load_encoder()[0], settings.CACHE_FOLDER / "models", progress))
+    workshop = Workshop(load_encoder()[0], settings.CACHE_FOLDER / "models", progress)
+    return Engine(definition, workshop, cpu_seconds=settings.CPU_SECONDS)
 
 
 def definition_of(version: PolicyVersion) -> Definition:

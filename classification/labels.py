@@ -54,7 +54,11 @@ def as_examples(policy: str) -> Iterator[Json]:
 def precedent_for(classification: Classification) -> Precedent | None:
     text = _whole_text(classification)
     wording = precedents.wording_of(text)
-    sharing = LabelKey.objects.filter(key__in=precedents.keys_of(wording), label__policy=classification.policy)
+    sharing = LabelKey.objects.filter(key__in=precedents.keys_of(wording))
+    # Most requests have no precedent, and this is a third of the cost of the ranking below.
+    if not sharing.exists():
+        return None
+    sharing = sharing.filter(label__policy=classification.policy)
     # Those that raised the risk come first, so that no number of approvals can crowd one out.
     raised = Q(label__risk__gt="")
     ranked = sharing.values("label").annotate(shared=Count("id"), raised=Count("id", filter=raised))

@@ -22,10 +22,12 @@ def fingerprint(submission: Submission) -> str:
     return sha256(json.dumps(fields, sort_keys=True))
 
 
-def uses_of(client: Client, clarification_id: uuid.UUID | None) -> list[Classification]:
-    """Every result stored under the id, oldest first."""
-    uses = Classification.objects.filter(client=client, clarification_id=clarification_id, use__isnull=False)
-    return list(uses.order_by("use"))
+def stored_under(client: Client, submission: Submission) -> list[Classification]:
+    """Every result with the submission's clarification id, by use. A rejected one has no `use`."""
+    if submission.has_generated_id:
+        return []
+    stored = Classification.objects.filter(client=client, clarification_id=submission.clarification_id)
+    return list(stored.order_by("use"))
 
 
 def previous_round(client: Client, submission: Submission, uses: list[Classification]) -> Classification | None:

@@ -77,7 +77,8 @@ def _submit(submission: Submission, client: Client, *, is_answer: bool = False) 
 
 def _submit_once(submission: Submission, client: Client, is_answer: bool) -> Submitted:
     classification = rounds.first_round(client, submission)
-    uses = rounds.uses_of(client, submission.clarification_id)
+    stored = rounds.stored_under(client, submission)
+    uses = [result for result in stored if result.use is not None]
     for use in uses:
         if use.fingerprint == classification.fingerprint:
             return Submitted(use, is_new=False)
@@ -95,7 +96,8 @@ def _submit_once(submission: Submission, client: Client, is_answer: bool) -> Sub
         if previous and rounds.revisions_of(holds.locked(previous)) != seen:
             raise _ExchangeChanged
         _store(classification, verdict)
-        failures.note_clarified(classification)
+        if len(stored) > len(uses):
+            failures.note_clarified(classification)
     metrics.count_verdict(verdict)
     return Submitted(classification, is_new=True)
 

@@ -10,6 +10,8 @@ for name in [
 ]:
     del os.environ[name]
 os.environ["SLUICE_HOME"] = tempfile.mkdtemp(prefix="sluice-tests-")
+# No verdict in a test may depend on the machine's speed. The test of F07 sets its own limit.
+os.environ["SLUICE_CPU_LIMIT_MS"] = "10000"
 atexit.register(shutil.rmtree, os.environ["SLUICE_HOME"], ignore_errors=True)
 
 from classifier_site.settings import *  # noqa: E402, F403

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 from uuid import UUID, uuid4
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
 from classification.engine.terms import Failure, Json, Priority, Reason, Risk, State
 from classification.engine.verdict import Turn, Verdict
@@ -134,6 +134,11 @@ class Submission(Options):
     original_input: Text
     clarification_id: UUID
     clarification_status: Name = Field(examples=["complete"])
+    _has_generated_id: bool = PrivateAttr(False)
+
+    @property
+    def has_generated_id(self) -> bool:
+        return self._has_generated_id
 
 
 class _RepeatedKeys(dict[str, Any]):
@@ -163,6 +168,7 @@ def admit(data: object) -> Submission:
     text = fields.get(name)
     if text is None or (isinstance(text, str) and is_blank(text)):
         raise Rejection(Failure.EMPTY_INPUT, name, "is missing" if text is None else "is blank")
+    has_id = "clarification_id" in fields
     if name == "text":
         if fields.get("clarified_input", text) != text:
             raise _malformed("text", "differs from clarified_input; send one of the two")
@@ -172,6 +178,7 @@ def admit(data: object) -> Submission:
     submission = _validate(Submission, fields)
     if submission.clarification_status != "complete":
         raise Rejection(Failure.UNCLARIFIED_INPUT, "clarification_status", 'is not "complete"')
+    submission._has_generated_id = not has_id
     return submission
 
 

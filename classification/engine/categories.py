@@ -124,7 +124,7 @@ class Categoriser:
         return Choice(tier, whole, category, probability, ranked, tuple(tags[:MOST_TAGS]), jobs, tie, is_named)
 
     def guess(self, clauses: Sequence[Clause], tier: Tier, budget: Budget) -> Guess:
-        sample = self.cues.sample(clauses)
+        sample = budget.once(self.cues.sample, tuple(clauses))
         nearest: list[tuple[Example, float]] = []
         if tier is Tier.SEMANTIC:
             shares, similarities = self.model.by_meaning(sample, budget.encode(sample.text))
@@ -134,7 +134,7 @@ class Categoriser:
             ]
             familiarity = self._familiarity(nearest[0][1])
         else:
-            shares, familiarity = self.model.by_words(sample), 1.0
+            shares, familiarity = budget.once(self.model.by_words, sample), 1.0
         is_sound = bool(np.isfinite(shares).all())
         by_label = dict(
             zip(self.model.labels, shares.tolist() if is_sound else [1 / len(shares)] * len(shares), strict=True)

@@ -117,7 +117,7 @@ def test_a_missing_or_wrong_audit_key_stops_start_up(sluice):
     (sluice.home / "audit.keys").unlink()
     missing = sluice.run("serve", "--port", "0", check=False, timeout=60)
     assert not (sluice.home / "audit.keys").exists()
-    sluice.env["SLUICE_AUDIT_KEYS"] = "A" * 43 + "="
+    sluice.env["SLUICE_AUDIT_KEYS"] = "a" * 64
     wrong = sluice.run("serve", "--port", "0", check=False, timeout=60)
     for refused in (missing, wrong):
         assert (refused.returncode, "Traceback" in refused.stderr) == (1, False)

@@ -1,10 +1,15 @@
 """One request's share of the processor."""
 
 import time
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
 
 from classification.engine.learned.encoder import Encoder, Floats
 
 CPU_SECONDS = 0.1
+
+Given = TypeVar("Given", bound=Hashable)
+Made = TypeVar("Made")
 
 
 class OutOfTime(Exception):
@@ -12,12 +17,12 @@ class OutOfTime(Exception):
 
 
 class Budget:
-    """Counts this thread's own CPU time, so a busy machine does not use it up. Each text is encoded once."""
+    """Counts this thread's own CPU time, so a busy machine does not use it up. No work is done twice."""
 
     def __init__(self, encoder: Encoder | None, seconds: float = CPU_SECONDS) -> None:
         self._encoder = encoder
         self._deadline = time.thread_time() + seconds
-        self._vectors: dict[str, Floats] = {}
+        self._done: dict[Hashable, Any] = {}
 
     @property
     def has_encoder(self) -> bool:
@@ -29,7 +34,12 @@ class Budget:
 
     def encode(self, text: str) -> Floats:
         assert self._encoder
-        if text not in self._vectors:
+        if (self._encoder.encode, text) not in self._done:
             self.check()
-            self._vectors[text] = self._encoder.encode(text)
-        return self._vectors[text]
+        return self.once(self._encoder.encode, text)
+
+    def once(self, work: Callable[[Given], Made], given: Given) -> Made:
+        """The second tier asks much of what the first has already worked out."""
+        if (work, given) not in self._done:
+            self._done[work, given] = work(given)
+        return cast(Made, self._done[work, given])

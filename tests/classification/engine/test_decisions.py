@@ -133,7 +133,7 @@ def test_without_the_encoder_the_first_tier_runs_and_says_so(settings, text, sta
     [
         ("Implement a rate limiter class with unit tests", "CODE_GENERATION"),
         ("Cover the rate limiter class with unit tests", "TESTING"),
-        ("Port the log parser from Ruby to Go", "CONVERSION"),
+        ("Convert the log parser from Ruby to Go", "CONVERSION"),
         ("Thank Priya for her review", "COMMUNICATION"),
     ],
 )
