@@ -127,11 +127,8 @@ class Categoriser:
         sample = budget.once(self.cues.sample, tuple(clauses))
         nearest: list[tuple[Example, float]] = []
         if tier is Tier.SEMANTIC:
-            shares, similarities = self.model.by_meaning(sample, budget.encode(sample.text))
-            closest = np.argpartition(-similarities, min(3, len(similarities) - 1))[:3]
-            nearest = [
-                (self.examples[i], float(similarities[i])) for i in sorted(closest, key=lambda i: -similarities[i])
-            ]
+            shares, closest = self.model.by_meaning(sample, budget.encode(sample.text))
+            nearest = [(self.examples[position], similarity) for position, similarity in closest]
             familiarity = self._familiarity(nearest[0][1])
         else:
             shares, familiarity = budget.once(self.model.by_words, sample), 1.0

@@ -11,9 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
+from classification.engine.learned import sketch
 from classification.engine.learned.encoder import Floats
-from classification.engine.learned.model import Arrays, closeness, softmax
+from classification.engine.learned.model import softmax
 from classification.engine.learned.ngrams import Ngrams, Sample
+from classification.engine.learned.sketch import Arrays
 from classification.engine.policy.schema import Example, ModelSettings
 
 WORD_RIDGE = 0.7
@@ -52,17 +54,14 @@ def fit(
     if (vectors := await_vectors()) is None:
         return arrays
 
-    whole, opening = np.ascontiguousarray(vectors[:, 0]), np.ascontiguousarray(vectors[:, 1])
     if _are_few(answers):
-        return arrays | {"whole": whole, "answers": answers}
+        return arrays | {"vectors": vectors, "answers": answers}
+    joined = sketch.joined(vectors, settings)
     for rows in blocks:
-        meaning = closeness(whole[rows] @ whole.T, opening[rows] @ opening.T, settings)
-        kernel[rows] = settings.ngram_weight * kernel[rows] + meaning
+        kernel[rows] = settings.ngram_weight * kernel[rows] + sketch.closeness(joined[rows] @ joined.T, settings)
     weights, temperature = _solve(kernel, answers, settings.ridge * slack)
     return arrays | {
-        "whole": whole,
-        "opening": opening,
-        "example_weights": weights,
+        **sketch.make(vectors, weights, settings),
         "joint_weights": settings.ngram_weight * (columns @ weights),
         "joint_temperature": temperature,
     }

@@ -1,18 +1,18 @@
 """A fitted classifier: kernel ridge regression over n-grams alone, and over n-grams with sentence vectors."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from classification.engine.learned import sketch
 from classification.engine.learned.encoder import Floats
-from classification.engine.learned.ngrams import Ngrams, Sample
+from classification.engine.learned.ngrams import Indices, Ngrams, Sample
+from classification.engine.learned.sketch import Arrays
 from classification.engine.policy.schema import ModelSettings
 
-Arrays = Mapping[str, NDArray[Any]]
-
 NEAREST_TEMPERATURE = 0.04
+NEAREST_SHOWN = 3
 
 
 class Model:
@@ -29,24 +29,22 @@ class Model:
         scores = values @ self.arrays["word_weights"][indices]
         return softmax(scores / (self.arrays["word_temperature"] * self.settings.word_caution))
 
-    def by_meaning(self, sample: Sample, vectors: Floats) -> tuple[Floats, Floats]:
-        """A probability for each label, and the sample's similarity to each example."""
-        whole = self.arrays["whole"] @ vectors[0]
-        if "example_weights" not in self.arrays:
+    def by_meaning(self, sample: Sample, vectors: Floats) -> tuple[Floats, list[tuple[int, float]]]:
+        """A probability for each label, and the nearest examples' positions and similarities."""
+        if "sketch" not in self.arrays:
             # With an example or two for each label there is nothing to fit, and the nearest one decides.
-            nearest = np.array([whole[self.arrays["answers"] == label].max() for label in range(len(self.labels))])
-            return softmax(nearest / NEAREST_TEMPERATURE), whole
+            whole = self.arrays["vectors"][:, 0] @ vectors[0]
+            best = np.array([whole[self.arrays["answers"] == label].max() for label in range(len(self.labels))])
+            return softmax(best / NEAREST_TEMPERATURE), self._nearest(np.arange(len(whole)), vectors)
         indices, values = self.ngrams.vector(sample)
-        opening = self.arrays["opening"] @ vectors[1]
-        scores = values @ self.arrays["joint_weights"][indices]
-        scores += closeness(whole, opening, self.settings) @ self.arrays["example_weights"]
-        return softmax(scores / (self.arrays["joint_temperature"] * self.settings.caution)), whole
+        votes, closest = sketch.compare(self.arrays, vectors, self.settings)
+        scores = votes + values @ self.arrays["joint_weights"][indices]
+        temperature = self.arrays["joint_temperature"] * self.settings.caution
+        return softmax(scores / temperature), self._nearest(closest, vectors)
 
-
-def closeness(whole: Floats, opening: Floats, settings: ModelSettings) -> Floats:
-    share = settings.opening_weight
-    kernel: Floats = np.exp(settings.sharpness * ((1 - share) * whole + share * opening - 1))
-    return kernel
+    def _nearest(self, among: Indices, vectors: Floats) -> list[tuple[int, float]]:
+        similarities = self.arrays["vectors"][among, 0] @ vectors[0]
+        return [(int(among[i]), float(similarities[i])) for i in np.argsort(-similarities)[:NEAREST_SHOWN]]
 
 
 def softmax(logits: NDArray[Any]) -> Floats:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +52,7 @@ class Ngrams:
         """Each block has length one, counting terms never seen, so that strange text scores low everywhere."""
         indices, values = [], []
         for block in sample.blocks:
-            found = np.array([self.index.get(term, -1) for term in block], np.intp)
+            found = np.fromiter(map(self.index.get, block, repeat(-1)), np.intp, len(block))
             known = found >= 0
             frequency = 1 + np.log(np.fromiter(block.values(), np.float32))
             weights = frequency * np.where(known, self.idf[found], self._unseen_idf)

@@ -15,8 +15,9 @@ import numpy as np
 from filelock import FileLock
 
 from classification.engine.learned.encoder import Encoder, Floats
-from classification.engine.learned.model import Arrays, Model
+from classification.engine.learned.model import Model
 from classification.engine.learned.ngrams import Sample
+from classification.engine.learned.sketch import Arrays
 from classification.engine.policy.schema import Example, ModelSettings
 
 TEXTS_PER_FILE = 250
