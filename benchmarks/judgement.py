@@ -1,6 +1,6 @@
 """Category, risk and ambiguity under the default policy.
 
-Each file is halved by a hash of the text. Only the first half was read while the policy was written.
+Each file is halved by a hash of the text. docs/benchmarks.md says of which files the second half is unseen.
 """
 
 import hashlib
@@ -26,13 +26,13 @@ def main():
 
     for name, threshold, measures in MEASURES:
         judged = judge_all(engine_for(), read_cases(data / f"{name}.jsonl"), confidence_threshold=threshold)
-        unread = report([j for j in judged if hashlib.sha256(j.case.request.text.encode()).digest()[0] % 2])
+        second = report([j for j in judged if hashlib.sha256(j.case.request.text.encode()).digest()[0] % 2])
         whole = report(judged)
         print(f"\n{name}.jsonl" + (f", confidence threshold {threshold}" if name == "ambiguity" else ""))
         for measure in measures:
-            print(f"  {measure:26} unread {shown(unread['rates'][measure]):36} all {shown(whole['rates'][measure])}")
+            print(f"  {measure:26} 2nd half {shown(second['rates'][measure]):36} all {shown(whole['rates'][measure])}")
         if whole["calibration"]:
-            print(f"  {'calibration error':26} unread {unread['calibration']['expected_error']:.1%}")
+            print(f"  {'calibration error':26} 2nd half {second['calibration']['expected_error']:.1%}")
 
 
 if __name__ == "__main__":

@@ -61,6 +61,8 @@ class Contradictions:
         opens_with_order = len(telling) > 1 and telling[0].instructs and telling[0].clause.role is not Role.CONSTRAINT
         if not opens_with_order or sum(len(clause.words) for clause in prose) > MOST_WORDS_FOR_MODEL:
             return []
+        if any(map(self._makes_exception, telling[1:])):
+            return []
         # Most plain "do this and do that" requests are consistent, so with no "but" or "not" it takes more to object.
         is_qualified = any(s.denied or not self.vocabulary.adversatives.isdisjoint(s.clause.words) for s in telling)
         openings = [hit for s in telling if (hit := self._sides.at(s.words, max(s.clause.head - s.start, 0)))]
@@ -75,9 +77,12 @@ class Contradictions:
         later = max(telling[1:], key=lambda statement: (statement.denied, statement.clause.start, statement.start))
         return [Contradiction(telling[0].quote, later.quote, "These seem to rule each other out.")]
 
+    def _makes_exception(self, statement: Statement) -> bool:
+        return not self.vocabulary.qualifiers.isdisjoint(statement.words)
+
     def _done_and_forbidden(self, statements: Sequence[Statement]) -> Iterator[Contradiction]:
         orders = [s for s in statements if s.instructs and not s.denied]
-        bans = [s for s in statements if s.instructs and s.denied and self.vocabulary.qualifiers.isdisjoint(s.words)]
+        bans = [s for s in statements if s.instructs and s.denied and not self._makes_exception(s)]
         for order, ban in product(orders, bans):
             banned, ordered = self.reader.meaning(ban.words), self.reader.meaning(order.words)
             particular = [word for word in banned if word not in self.reader.meaning(list(self.vocabulary.stand_ins))]
@@ -95,7 +100,8 @@ class Contradictions:
             hits = self._sides.find_all(statement.words)
             if (negation := statement.negation) is not None:
                 hits = [hit for hit in hits if hit.start <= negation]
-                hits += [hit for hit in self._denied_sides.find(statement.words) if hit.start > negation]
+                if not self._makes_exception(statement):
+                    hits += [hit for hit in self._denied_sides.find(statement.words) if hit.start > negation]
             for hit in hits:
                 for tag in hit.tags:
                     found[tag].append(Mention(statement, hit))

@@ -81,7 +81,12 @@ class Completeness:
             return [Missing(ACTION, f"What would you like done about {quoted}?"), scope] if specifics < needed else []
         # "Run the tests" is complete for an agent that sits in a project; "write some tests" is not.
         names_a_kind = "the" in order.words and choice.whole.vagueness < 0.1
-        return [scope] if (not specifics and not names_a_kind) or (sounds_vague and specifics <= 2) else []
+        is_bare = not specifics and not names_a_kind
+        # "Add a field" and "invite some people" name a kind of thing, and nothing about it.
+        is_any = order.role is Role.ASK and not self.policy.ambiguity.indefinites.isdisjoint(order.words[order.head :])
+        points_back = not self.particulars.references.isdisjoint(order.words)
+        is_thin = is_any and specifics == 1 and not (names_one or points_back or subject.replies)
+        return [scope] if is_bare or is_thin or (sounds_vague and specifics <= 2) else []
 
     def _states_something(self, clause: Clause) -> bool:
         language = self.policy.language

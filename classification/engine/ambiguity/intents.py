@@ -12,7 +12,7 @@ from classification.engine.terms import Tier
 
 MOST_CHARACTERS = 400
 MOST_PARTS = 4
-LIKELY, SURE, CERTAIN = 0.4, 0.55, 0.7
+LIKELY, SURE, CERTAIN = 0.3, 0.55, 0.5
 _LIST_BREAK = re.compile(r",? and |, ")
 
 

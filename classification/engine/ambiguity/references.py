@@ -26,7 +26,8 @@ def unresolved(subject: Subject, history: Sequence[Reading], particulars: Partic
         return [Reference(reference, ())] if is_bare or looks_back else []
 
     takes_all = pointer[0] in vocabulary.plural_references
-    if takes_all or not vocabulary.selectors.isdisjoint(pointer):
+    is_described = "one" in pointer and not vocabulary.describers.isdisjoint(ask.words[span[0] + 2 : span[0] + 3])
+    if takes_all or is_described or not vocabulary.selectors.isdisjoint(pointer):
         return []
     is_kind = looks_back or pointer[-1] in vocabulary.generic_words or _is_discussed(pointer[-1], history)
     if pointer[0] == "the" and not is_kind and particulars.of([ask]) != [pointer[-1]]:

@@ -60,7 +60,7 @@ class Thresholds(Section):
     no_match: Share = 0.1
     secondary_tag: Share = 0.5
     tie_margin: Share = 0.08
-    learned_contradiction: Share = 0.35
+    learned_contradiction: Share = 0.4
     learned_risk: Share = 0.42
 
 
@@ -102,8 +102,8 @@ class ModelSettings(Section):
     ridge: Annotated[float, Field(ge=0.01)] = 0.1
     caution: Annotated[float, Field(gt=0)] = Field(1.0, description="Above 1, probabilities are more modest.")
     word_caution: Annotated[float, Field(gt=0)] = Field(1.0, description="The same, for the rules tier.")
-    unfamiliar_below: Share = Field(0.2, description="Text this far from every example fits no category.")
-    familiar_from: Share = Field(0.5, description="Text this close to an example keeps its full probability.")
+    unfamiliar_below: Share = Field(0.12, description="Text this far from every example fits no category.")
+    familiar_from: Share = Field(0.55, description="Text this close to an example keeps its full probability.")
 
     @model_validator(mode="after")
     def familiarity_is_a_range(self) -> Self:
@@ -198,6 +198,8 @@ class AmbiguityVocabulary(Section):
     pointing_determiners: Words
     back_references: Words
     selectors: Words
+    describers: Words
+    indefinites: Words
     just_one: Words
     symptoms: Words
     statement_breaks: Words

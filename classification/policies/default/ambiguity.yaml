@@ -11,7 +11,8 @@ ambiguity:
   additions: >
     also, as well as, along with, plus, followed by, in addition to, in addition, additionally, besides, apart from,
     on top of that, separately, unrelated, on another note, on a different note, on a separate note, another thing,
-    one more thing, the other thing, by the way, btw, oh and, while you're at it, while i have you, secondly, second job
+    one more thing, the other thing, by the way, btw, oh and, while you're at it, while i have you, secondly, second job,
+    two things, three things, a couple of things, a few things
   # These set a second thing beside a first.
   parallels: as is, as does, as well as, whereas, while, alongside, plus, followed by, versus, vs, same goes for, alternatively, then
   adversatives: but, though, although, yet, while, only, without, also, still
@@ -31,7 +32,14 @@ ambiguity:
   # "The same", "the other one" and the like need something earlier to compare with.
   back_references: thing, stuff, same, other, others, earlier, former, latter, aforementioned, one, ones, second, usual, above
   # A request with one of these has picked from the list before it.
-  selectors: first, second, third, last, latter, former, both, all, each, latest, newest, oldest, biggest, largest, smallest
+  selectors: >
+    first, second, third, last, latter, former, both, all, each, latest, newest, oldest, biggest, largest, smallest,
+    newer, older, bigger, larger, smaller, cheaper, cheapest, faster, fastest, slower, slowest, shorter, shortest, longer,
+    longest, simpler, simplest, earliest, later, closer, closest, nearest, highest, lowest
+  # After "the one", these go on to say which.
+  describers: that, that's, which, who, whose, with, without, named, called
+  # An object that opens with one of these could be any of its kind.
+  indefinites: a, an, some, something, someone, somebody, somewhere
   # A turn with one of these is offering several things.
   several: two, three, four, five, several, both, few, options, either, which, list, any, all, they, who, who's, some, each, too, another, alternatively
   just_one: single, only, sole
@@ -42,7 +50,7 @@ ambiguity:
   statement_breaks: while, though, although, without, with, yet, whilst
   modals: must, mustn't, should, shouldn't, allowed, may, cannot, can't, needs, has
   # A ban with one of these makes an exception, so it can stand beside the order it seems to forbid.
-  qualifiers: other, else, yet, until, unless, if, just, before, twice, again
+  qualifiers: other, others, except, alone, else, yet, until, unless, if, just, before, twice, again
   # Words that a ban uses for "the thing just named".
   stand_ins: file, code, anything, way, actually, text, single, thing, line, word
   places: in, on, for, by, from, at

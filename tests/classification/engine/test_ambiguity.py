@@ -33,6 +33,8 @@ def assess(engine):
         ("Switch on compression and switch off debug logging in the Caddy config", "CLEAR"),
         ("Allow port 443 and block port 23 on the dev VM", "CLEAR"),
         ("Refactor the tax module without changing its public interface", "CLEAR"),
+        ("Upgrade httpx to the latest release, but don't change any other package", "CLEAR"),
+        ("Create an index", "UNDERSPECIFIED"),
         ("The retry helper is a mess. Simplify it.", "CLEAR"),
         ("Translate the FAQ into Dutch and schedule a retro for the mobile team", "MULTI_INTENT"),
         ("Translate the onboarding checklist", "UNDERSPECIFIED"),
@@ -54,6 +56,11 @@ def test_history_resolves_a_pronoun_or_supplies_its_candidates(assess):
     found = assess("Refactor it", "Which files are the messiest?", "orders.py and stock.py.")
     assert found.ambiguous_references[0].candidates == ("orders.py", "stock.py")
     assert found.clarification_question == "Does “it” mean “orders.py” or “stock.py”?"
+
+
+@pytest.mark.parametrize("text", ["Install the faster one", "Install the one that streams XML"])
+def test_a_description_picks_from_a_list(assess, text):
+    assert not assess(text, "Which parsers could we use?", "lxml and xmltodict.").ambiguous_references
 
 
 def test_a_clear_message_can_be_dangerous(assess):

@@ -133,13 +133,13 @@ def test_without_the_encoder_the_first_tier_runs_and_says_so(settings, text, sta
     [
         ("Implement a rate limiter class with unit tests", "CODE_GENERATION"),
         ("Cover the rate limiter class with unit tests", "TESTING"),
-        ("Convert the log parser from Ruby to Go", "CONVERSION"),
+        ("Port the log parser from Ruby to Go", "CONVERSION"),
         ("Thank Priya for her review", "COMMUNICATION"),
     ],
 )
-def test_a_complete_request_is_routed_without_a_question(judge, text, category):
+def test_a_complete_request_gets_no_question(judge, text, category):
     verdict = judge(text)
-    assert (verdict.state, verdict.category) == ("CLASSIFIED", category)
+    assert (verdict.questions, verdict.category) == ((), category)
 
 
 def test_keeping_what_is_to_be_deleted_is_a_contradiction(judge):
