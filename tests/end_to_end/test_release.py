@@ -1,0 +1,53 @@
+"""Sluice as an operator gets it: from a wheel, behind TLS, and with data that an earlier release stored."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+import zipfile
+
+import httpx
+import pytest
+
+from tests.support.requests import RISKY
+from tests.support.server import ROOT, Server
+
+RELEASES = sorted(path.parent for path in ROOT.glob("tests/releases/*/dump.sql"))
+
+
+def test_the_wheel_serves_the_console_from_any_folder(sluice, tmp_path):
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("tests")]
+    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", wheel], check=True)
+    sluice.program = [tmp_path / "site/bin/sluice"]
+    sluice.env["PYTHONPATH"] = str(tmp_path / "site")
+    sluice.start()
+    assert "Sign in" in httpx.get(f"{sluice.url}/review/", follow_redirects=True).text
+    assert httpx.get(f"{sluice.url}/static/review/console.css").status_code == 200
+    assert sluice.api().post("classifications/", json={"text": RISKY}).json()["risk_level"] == "HIGH"
+
+
+def test_the_deployment_check_is_clean_behind_tls(tmp_path):
+    server = Server(tmp_path, SLUICE_URL="https://sluice.example.com")
+    assert "no issues" in server.run("check", "--deploy", "--fail-level", "WARNING").stdout
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_what_a_release_stored_opens_whole_and_its_trail_verifies(release, tmp_path):
+    expected = json.loads((release / "expected.json").read_text())
+    with sqlite3.connect(tmp_path / "sluice.sqlite3") as database:
+        database.executescript((release / "dump.sql").read_text())
+    # Retention must not depend on how old the dump is.
+    forever = {"SLUICE_TEXT_RETENTION_DAYS": "36500", "SLUICE_AUDIT_RETENTION_DAYS": "36500"}
+    with Server(tmp_path, SLUICE_AUDIT_KEYS=expected["audit_keys"], **forever) as server:
+        server.start("--only", "web", health="/healthz?skip=workers")
+        server.run("verify_audit", "--head", expected["head"])
+        api = httpx.Client(base_url=f"{server.url}/api/v1/", headers={"Authorization": f"Bearer {expected['api_key']}"})
+        for stored in expected["results"]:
+            # A later release may add fields.
+            assert stored.items() <= api.get(f"classifications/{stored['classification_id']}/").json().items()
+        assert len(api.post("queues/decomposition/pull/").json()["messages"]) == expected["undelivered"]
+        routed = api.post("classifications/", json={"text": "Where is my parcel?", "policy": "shop"}).json()
+        assert routed["primary_category"] == "delivery"

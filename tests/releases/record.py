@@ -1,0 +1,72 @@
+"""Record what this release stores, for every later one to open: `python -m tests.releases.record VERSION`."""
+
+import json
+import re
+import sqlite3
+import sys
+import tempfile
+from pathlib import Path
+
+import httpx
+
+from tests.support.policies import SHOP
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
+from tests.support.server import PASSWORD, Server
+
+
+def override(server, result):
+    with httpx.Client(base_url=f"{server.url}/review/") as browser:
+
+        def send(page, **fields):
+            browser.get(page)
+            fields["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
+            assert browser.post(page, data=fields).status_code == 302
+
+        send("sign-in/", username="reviewer", password=PASSWORD)
+        labels = {"primary_category": "CODE_REVIEW", "complexity_level": "SIMPLE", "risk_level": "LOW"}
+        send(f"requests/{result['classification_id']}/", action="override", revision=1, note="An opinion", **labels)
+
+
+def use(server):
+    examples = server.home / "shop.jsonl"
+    examples.write_text("\n".join(json.dumps({"text": e.text, "category": e.label}) for e in SHOP))
+    server.run("load_policy", "shop", "--examples", examples)
+    server.run("create_user", "reviewer", "--role", "reviewer", "--identity", "reviewer-in-chat")
+    api = server.start().api("upstream", "--scope", "submit", "--scope", "consume")
+
+    def submit(text, **fields):
+        return api.post("classifications/", json={"text": text, **fields}).json()
+
+    submit(ROUTINE, metadata={"ticket": 7})
+    submit(CRITICAL)
+    submit(" ")
+    submit("I was charged twice", policy="shop")
+    server.run("rotate_audit_key")
+    api.post(f"classifications/{submit(RISKY)['classification_id']}/cancel/")
+    api.post(f"classifications/{submit(NO_ENVIRONMENT)['classification_id']}/answer/", json={"text": "To staging"})
+    override(server, submit(UNSURE))
+    api.post("ambiguity/", json={"message": "Sort them by date"})
+    api.post("uncompletable-tasks/", json={"task_id": "t-1", "failure_reason": "The job timed out"})
+    return api
+
+
+def record(folder):
+    with tempfile.TemporaryDirectory() as home, Server(home) as server:
+        api = use(server)
+        results = api.get("classifications/").json()["results"]
+        server.stop()
+        expected = {
+            "audit_keys": ",".join((server.home / "audit.keys").read_text().split()),
+            "head": server.run("verify_audit").stdout.split()[-1],
+            "api_key": api.headers["Authorization"].removeprefix("Bearer "),
+            "undelivered": sum(d["queue"] == "decomposition" for result in results for d in result["delivery"]),
+            "results": results,
+        }
+        dump = "\n".join(sqlite3.connect(server.home / "sluice.sqlite3").iterdump())
+    folder.mkdir()
+    (folder / "dump.sql").write_text(re.sub(r'(?m)^INSERT INTO "django_q_ormq".*\n', "", dump) + "\n")
+    (folder / "expected.json").write_text(json.dumps(expected) + "\n")
+
+
+if __name__ == "__main__":
+    record(Path(__file__).with_name(sys.argv[1]))
