@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -5,6 +6,9 @@ import sys
 def main() -> None:
     """`sluice` once installed, and `manage.py` in a clone."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "classifier_site.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Output quotes requests, which a terminal's encoding may have no letters for.
+        sys.stdout.reconfigure(errors="backslashreplace")
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 

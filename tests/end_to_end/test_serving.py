@@ -122,3 +122,8 @@ def test_a_missing_or_wrong_audit_key_stops_start_up(sluice):
     for refused in (missing, wrong):
         assert (refused.returncode, "Traceback" in refused.stderr) == (1, False)
         assert "audit" in refused.stderr
+
+
+def test_classify_prints_to_a_terminal_that_knows_only_ascii(sluice):
+    sluice.env["PYTHONIOENCODING"] = "ascii"
+    assert "caf\\xe9" in sluice.run("classify", "Rename the café folder to drinks").stdout

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from classification.engine.admission import History, turns
-from classification.engine.policy.tables import FileError, Row, read_rows
+from classification.engine.policy.tables import FileError, Row, label_key, read_rows
 from classification.engine.terms import Clarity
 from classification.engine.verdict import Request
 
@@ -71,6 +71,6 @@ def _known(name: str, row: Row, categories: Collection[str] | None) -> str:
     if not name or categories is None or name in categories:
         return name
     for category in categories:
-        if category.casefold() == name.casefold():
+        if label_key(category) == label_key(name):
             return category
     raise FileError(f"row {row.number}: the policy has no category {name!r}")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -65,17 +66,25 @@ def read_examples(path: Path) -> list[Example]:
         if not name:
             problem = "category is empty" if "category" in row.cells else "there is no category column"
             raise FileError(f"row {row.number}: {problem}")
-        label = spellings.setdefault(name.casefold(), name)
+        label = spellings.setdefault(label_key(name), name)
         examples.append(Example(text, OFF_TOPIC if _column(label) == "out_of_scope" else label))
     return examples
 
 
+def label_key(name: str) -> str:
+    """What two spellings of one category have in common."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
 def read_config(path: Path) -> Json:
     try:
-        config = yaml.safe_load(_decode(_read(path))) or {}
+        config = yaml.safe_load(_decode(_read(path)))
         check_storable(config := json.loads(json.dumps(config, default=str)))
     except (yaml.YAMLError, Rejection, TypeError, ValueError) as error:
         raise FileError(" ".join(str(error).split())) from None
+    if config is None:
+        # Loading it would silently drop the active version's house rules.
+        raise FileError("is empty; to clear the config, write {}")
     if not isinstance(config, dict):
         raise FileError("must be a YAML or JSON mapping, such as `extends: default`")
     return config
@@ -85,13 +94,19 @@ def read_rows(path: Path) -> list[Row]:
     content = _read(path)
     if zipfile.is_zipfile(io.BytesIO(content)):
         rows = list(_from_workbook(content))
-    elif (text := _decode(content)).lstrip().startswith(("{", "[")) and path.suffix.lower() not in (".csv", ".tsv"):
+    elif _is_json(text := _decode(content), path.suffix.lower()):
         rows = list(_from_json(text))
     else:
         rows = list(_from_delimited(text, may_be_plain=path.suffix.lower() not in (".csv", ".tsv", ".jsonl")))
     if not rows:
         raise FileError("has no rows")
     return rows
+
+
+def _is_json(text: str, suffix: str) -> bool:
+    if suffix == ".jsonl" and "{" in text:
+        return True
+    return text.lstrip().startswith(("{", "[")) and suffix not in (".csv", ".tsv")
 
 
 def _read(path: Path) -> bytes:

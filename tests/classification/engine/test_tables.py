@@ -45,7 +45,7 @@ def test_a_workbook_is_read_from_whichever_sheet_has_the_table(tmp_path):
 
 
 def test_a_category_is_one_category_in_any_case(tmp_path):
-    (tmp_path / "f.csv").write_text("text,category\none,Billing\ntwo,billing \n")
+    (tmp_path / "f.csv").write_text("text,category\none,Billing\ntwo,billing \nthree,billing.\nfour,\uff42illing\n")
     assert {example.label for example in read_examples(tmp_path / "f.csv")} == {"Billing"}
 
 
@@ -65,6 +65,7 @@ def test_plain_text_is_one_request_a_line(tmp_path):
         ("f.csv", b"one,a\ntwo,b\n", "no header"),
         ("f.csv", b"text,category\n", "has no rows"),
         ("f.jsonl", b'{"text": "a", "category": "b"}\n{"text": \n', "row 2: is not valid JSON"),
+        ("f.jsonl", b'# March\n{"text": "a", "category": "b"}\n', "row 1: is not valid JSON"),
         ("f.jsonl", b'{"text": "a\\u0000", "category": "b"}\n', "row 1: text contains NUL"),
         ("f.jsonl", b'{"text": ["a"], "category": "b"}\n', "row 1: text must be a single value"),
     ],
@@ -80,4 +81,10 @@ def test_a_config_must_be_a_mapping(tmp_path):
     assert read_config(tmp_path / "c.yaml") == {"extends": "default"}
     (tmp_path / "c.yaml").write_text("a: [\n")
     with pytest.raises(FileError, match="line 2"):
+        read_config(tmp_path / "c.yaml")
+
+
+def test_an_empty_config_does_not_pass_for_one_with_no_rules(tmp_path):
+    (tmp_path / "c.yaml").write_text("")
+    with pytest.raises(FileError, match="is empty"):
         read_config(tmp_path / "c.yaml")
