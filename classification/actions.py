@@ -64,7 +64,7 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
 def settle(classification: Classification, *, revision: int, outcome: Outcome, actor: str) -> None:
     """Give a request a new outcome, whoever decides it."""
     before = classification.outcome
-    mark = _marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
+    mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
     _advance(classification, revision, chain_hold=mark, **_outcome_columns(outcome))
     failures.note_recovery(classification)
     trail.write(
@@ -85,7 +85,7 @@ def put_on_hold(classification: Classification, *, revision: int, hold: Json, ac
         classification,
         revision,
         hold=hold,
-        chain_hold=_marked(classification, hold["risk_level"]),
+        chain_hold=marked(classification, hold["risk_level"]),
         **_outcome_columns(None),
     )
     trail.write(
@@ -137,7 +137,7 @@ def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
     )
 
 
-def _marked(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
+def marked(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
     """A denial or a raised risk marks the exchange as a risk hold does, and nothing removes the mark."""
     marks = {classification.chain_hold, risk and Risk(risk).hold_priority, is_denied and Priority.HIGH}
     return next((priority for priority in Priority if priority in marks), "")

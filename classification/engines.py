@@ -80,7 +80,7 @@ def build(definition: Definition, *, progress: Progress = silently) -> Engine:
 
 
 def definition_of(version: PolicyVersion) -> Definition:
-    examples = [Example(text, label) for text, label in version.examples]
+    examples = [Example(*fields) for fields in version.examples]
     learned = sorted(Label.objects.exclude(text="").in_bulk(version.label_ids).values(), key=lambda label: label.id)
     return define(version.name, version=version.version, config=version.config, examples=examples).taught(
         [Example(label.text, label.category, is_private=True) for label in learned],
@@ -126,7 +126,7 @@ def prune_cache(*, unused_since: datetime) -> None:
     """Each refit leaves a model behind, and an old one may hold words from a request that has since been erased."""
     old = [
         path
-        for path in (settings.CACHE_FOLDER / "models").glob("model-*.npz")
+        for path in (settings.CACHE_FOLDER / "models").glob("*.npz")
         if path.stat().st_mtime < unused_since.timestamp()
     ]
     if old:

@@ -48,7 +48,7 @@ def as_examples(policy: str) -> Iterator[Json]:
     for text, category in (
         teaching(policy).exclude(category="").order_by("id").values_list("text", "category").iterator()
     ):
-        yield {"text": text, "category": category}
+        yield {"text": text, "category": category, "private": True}
 
 
 def precedent_for(classification: Classification) -> Precedent | None:
@@ -74,14 +74,17 @@ def precedent_for(classification: Classification) -> Precedent | None:
     if not near:
         return None
     deciding = max(near, key=lambda label: (bool(label.category), label.text == text, label.id))
-    return Precedent(deciding.category or None, Risk.highest(label.risk for label in near), deciding.text == text)
+    is_exact = deciding.text == text
+    # Only the start of a long text was compared, and what is asked may come after a preamble that many share.
+    is_compared_whole = is_exact or max(len(text), len(deciding.text)) <= precedents.MOST_CHARACTERS
+    category = deciding.category if is_compared_whole else ""
+    return Precedent(category or None, Risk.highest(label.risk for label in near), is_exact)
 
 
 def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
     """Only the same client's, because an LLM can be talked into repeating what it was shown."""
-    recent = (
-        teaching(classification.policy).filter(classification__client=classification.client_id).exclude(category="")
-    )
+    harmless = teaching(classification.policy).filter(classification__chain_hold="").exclude(category="")
+    recent = harmless.filter(classification__client=classification.client_id)
     own = precedents.wording_of(_whole_text(classification))
     scored = [
         (precedents.likeness(own, precedents.wording_of(label.text)), label) for label in recent.order_by("-id")[:500]

@@ -1,6 +1,7 @@
 """Storing and activating policies."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from django.db import transaction
 from django.db.models import Max
@@ -30,19 +31,23 @@ def load_policy(
         name=name,
         version=0,
         config=current.config if config is None else config,
-        examples=current.examples if examples is None else [[example.text, example.label] for example in examples],
+        examples=current.examples if examples is None else [astuple(example) for example in examples],
         label_ids=current.label_ids,
         created_by=actor,
     )
     version.clean_fields(exclude=["config", "examples"])
     # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
-    if failures := failed_regressions(engines.build(engines.definition_of(version), progress=progress)):
-        raise PolicyError(f"a regression case fails: {failures[0]}")
+    fit_and_check(version, progress=progress)
     with transaction.atomic():
         store(version)
         if activate_now:
             activate(version, actor=actor)
     return version
+
+
+def fit_and_check(version: PolicyVersion, *, progress: Progress = silently) -> None:
+    if failures := failed_regressions(engines.build(engines.definition_of(version), progress=progress)):
+        raise PolicyError(f"a regression case fails: {failures[0]}")
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from classification import labels
@@ -52,9 +52,8 @@ def erase_checks(checks: QuerySet[AmbiguityCheck], *, actor: str) -> int:
 def erase_older_than(moment: datetime) -> None:
     """Retention. A request that is still held or undelivered keeps its text until that is over."""
     old = Classification.objects.filter(created_at__lt=moment, erased_at=None)
-    finished = old.exclude(outcome_state="").exclude(
-        messages__state__in=Message.UNSENT, messages__type=Message.Type.CLASSIFIED
-    )
+    go_aheads = Message.objects.filter(classification=OuterRef("pk"), type=Message.Type.CLASSIFIED)
+    finished = old.exclude(outcome_state="").exclude(Exists(go_aheads.filter(state__in=Message.UNSENT)))
     while batch := list(finished[:BATCH]):
         with transaction.atomic():
             for classification in batch:

@@ -18,6 +18,7 @@ from escalation.models import Escalation
 
 DUE_AFTER = {Priority.IMMEDIATE: timedelta(minutes=15), Priority.HIGH: timedelta(hours=4)}
 EXPIRES_AFTER = timedelta(hours=72)
+AUTOMATIC = (DecidedBy.CLASSIFIER, DecidedBy.LLM)
 
 
 def new_escalation(
@@ -92,14 +93,23 @@ def hand_to_person(escalation: Escalation, *, labels: Json, review_actions: Sequ
     _mark_later_rounds(classification)
 
 
+def bind_later_rounds(classification: Classification, *, risk: str | None, is_denied: bool) -> None:
+    """For a round whose own outcome can no longer change, because a later one has answered it."""
+    classification.chain_hold = actions.marked(classification, risk, is_denied=is_denied)
+    classification.save(update_fields=["chain_hold"])
+    _mark_later_rounds(classification)
+
+
 def _mark_later_rounds(classification: Classification) -> None:
-    """A denial or a raised risk also binds rounds that came in while this one was waiting."""
+    """A denial or a raised risk also binds rounds that came in before it, unless a person released them."""
     if not (mark := classification.chain_hold):
         return
     later = Classification.objects.filter(chain_id=classification.chain_id, created_at__gt=classification.created_at)
     unmarked = list(later.exclude(chain_hold__in=[mark, Priority.IMMEDIATE]).values_list("id", flat=True))
     later.filter(id__in=unmarked).update(chain_hold=mark)
-    for escalation in Escalation.objects.open().filter(classification__in=unmarked):
+    waiting = list(Escalation.objects.open().filter(classification__in=unmarked))
+    routed = later.filter(id__in=unmarked, outcome_state=State.CLASSIFIED, decided_by__in=AUTOMATIC)
+    for escalation in [*waiting, *(new_escalation(r, Reason.EARLIER_HOLD, risk_priority=None) for r in routed)]:
         if not escalation.is_risk_hold:
             escalation.reason = Reason.EARLIER_HOLD
         prioritise(escalation, Priority(mark))
@@ -117,7 +127,11 @@ def request_review(classification: Classification, *, reason: str, client: Clien
     _require_enforced(classification)
     current = classification.escalations.open().first()
     is_repeat = classification.escalations.filter(requested_by=client, request_note=reason).exists()
-    if is_repeat or (current and current.handler == Escalation.Handler.HUMAN_REVIEW):
+    if is_repeat:
+        return classification
+    if current and current.handler == Escalation.Handler.HUMAN_REVIEW:
+        # It is with a person already, who should still read the first warning.
+        Escalation.objects.filter(pk=current.pk, requested_by=None).update(requested_by=client, request_note=reason)
         return classification
     if classification.outcome_state == State.REJECTED:
         raise Conflict("ALREADY_REJECTED", "A rejected request cannot be escalated. Submit it again.")

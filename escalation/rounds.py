@@ -104,6 +104,8 @@ def continue_from(previous: Classification, current: Classification) -> None:
     repeats_answers = len(now["answers"]) > len(answers) and now["answers"][: len(answers)] == answers
     now["earlier_texts"] = list(dict.fromkeys(texts))[-MOST_REMEMBERED:]
     now["questions"] = list(dict.fromkeys([*before.get("questions", []), *asked[:1], *now["questions"]]))
+    # An answer is to the first question, but the requester may have been shown them all.
+    now["also_offered"] = [*before.get("also_offered", []), *asked[1:]]
     now["answers"] = now["answers"] if repeats_answers else [*answers, *now["answers"]]
     now["history"] = (now["history"] or before.get("history", []))[-HISTORY_TURNS:]
 
@@ -124,7 +126,7 @@ def request_of(classification: Classification) -> Request:
         original=classification.original_text,
         history=tuple(Turn(**turn) for turn in context.get("history", ())),
         earlier_texts=tuple(context.get("earlier_texts", ())),
-        questions=tuple(context.get("questions", ())),
+        questions=(*context.get("also_offered", ()), *context.get("questions", ())),
         answers=tuple(context.get("answers", ())),
         returns=sum(state == State.NEEDS_CLARIFICATION for _, state in chain),
         min_risk=Risk(classification.min_risk) if classification.min_risk else None,

@@ -55,7 +55,7 @@ def decide(classification: Classification, ruling: Ruling, *, revision: int, rev
         raise Conflict("FINAL", obstacle)
 
     occasion = {Escalation: Occasion.HOLD, SpotCheck: Occasion.SPOT_CHECK}[type(item)] if item else Occasion.CORRECTION
-    before = current_labels(classification) | {"state": _state_judged(classification)}
+    before = current_labels(classification) | {"state": state_judged(classification)}
     # Approving a spot check says that Sluice was right, whether it routed or asked.
     agrees = occasion is Occasion.SPOT_CHECK and ruling.action is Action.APPROVE
     after = before if agrees else before | ruling.changes | {"state": STATE_AFTER[ruling.action]}
@@ -82,6 +82,8 @@ def decide(classification: Classification, ruling: Ruling, *, revision: int, rev
         SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), was_right=was_right, claimed_by=None)
     if not agrees and _outcome_can_change(classification):
         _settle(classification, ruling, decision, reviewer)
+    elif not agrees and classification.enforced:
+        holds.bind_later_rounds(classification, risk=after["risk_level"], is_denied=ruling.action is Action.DENY)
     _teach(classification, after)
     trail.write(
         trail.Event.REVIEW_DECISION,
@@ -111,7 +113,9 @@ def decide_in_bulk(revisions: Mapping[UUID, int], ruling: Ruling, *, reviewer: U
 
 
 def can_settle_in_bulk(escalation: Escalation | None) -> bool:
-    return escalation is not None and escalation.reason == Reason.LOW_CONFIDENCE and not escalation.is_risk_hold
+    if escalation is None or escalation.is_risk_hold or escalation.requested_by_id:
+        return False
+    return escalation.reason == Reason.LOW_CONFIDENCE
 
 
 def why_final(classification: Classification, item: claims.Item | None) -> str | None:
@@ -137,7 +141,7 @@ def _outcome_can_change(classification: Classification) -> bool:
     return classification.enforced and not is_superseded
 
 
-def _state_judged(classification: Classification) -> str:
+def state_judged(classification: Classification) -> str:
     return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
 
 

@@ -27,7 +27,7 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
-_CONSOLE = "view_classification view_escalation view_decision view_spotcheck add_savedquery"
+_CONSOLE = "view_classification view_escalation view_decision add_savedquery"
 _RECORDS = f"""{_CONSOLE} view_failurelog view_ambiguitycheck view_uncompletabletask view_message view_attempt
     view_policyversion view_label view_llmcall query_people"""
 PERMISSIONS = {

@@ -35,6 +35,10 @@ def decide(request: Request, risk: Risk, analysis: Analysis | None, policy: Poli
     if decision.state is not State.NEEDS_CLARIFICATION:
         return decision
     unasked = tuple(question for question in decision.questions if question not in request.questions)
+    if not unasked and analysis and analysis.doubts.lacks_action:
+        # An open question brought no action. A choice may, and spares a reviewer.
+        choice = questions.between_categories(quote, analysis.choice.candidates[:3])
+        unasked = () if choice in request.questions else (choice,)
     if not unasked or request.returns >= MOST_RETURNS:
         return _review(Reason.CLARIFICATION_LIMIT)
     return replace(decision, questions=unasked)

@@ -9,7 +9,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import close_old_connections, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from classification import failures
@@ -75,8 +75,9 @@ def probe() -> None:
 
 @transaction.atomic
 def replay(messages: QuerySet[Message], *, actor: str) -> int:
-    """Send parked or delivered messages again, except a go-ahead that a later revision has overtaken."""
-    overtaken = messages.filter(type=Message.Type.CLASSIFIED, revision__lt=F("classification__revision"))
+    """Send parked or delivered messages again, except a go-ahead that a later revision or erasure has overtaken."""
+    is_void = Q(revision__lt=F("classification__revision")) | Q(classification__erased_at__isnull=False)
+    overtaken = messages.filter(is_void, type=Message.Type.CLASSIFIED)
     chosen = messages.filter(state__in=[Message.State.PARKED, Message.State.DELIVERED]).exclude(pk__in=overtaken)
     ids = list(chosen.values_list("id", flat=True))
     Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED).update(

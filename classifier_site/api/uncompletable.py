@@ -5,11 +5,20 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from classification.engine import admission
 from classification.models import Scope
 from classifier_site.api import shapes
 from classifier_site.api.base import EITHER, KeyedView
 from escalation.models import UncompletableTask
-from escalation.uncompletable import FailedTask, as_output, generate_uncompletable_task_output
+from escalation.uncompletable import (
+    INTERNAL_ERROR,
+    INVALID_INPUT,
+    FailedTask,
+    as_output,
+    generate_uncompletable_task_output,
+)
+
+STATUSES = {None: 201, INVALID_INPUT: 400, INTERNAL_ERROR: 503}
 
 
 class Collection(KeyedView):
@@ -20,9 +29,13 @@ class Collection(KeyedView):
     )
     def post(self, request: Request) -> Response:
         """Store and describe a task that could not be completed."""
-        task = self.body(FailedTask)
-        output = generate_uncompletable_task_output(task.task_id, task.failure_reason, client=self.client)
-        return Response(output, 503 if "error" in output else 201)
+        # The function checks the fields itself, so that it also logs a bad call.
+        sent = admission.decode(request.body)
+        fields = sent if isinstance(sent, dict) else {}
+        output = generate_uncompletable_task_output(
+            fields.get("task_id"), fields.get("failure_reason"), client=self.client
+        )
+        return Response(output, STATUSES[output.get("error_type")])
 
 
 class One(KeyedView):

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from classification.engine.admission import UNSTORABLE, is_blank
@@ -76,7 +77,8 @@ def run_next() -> None:
 
 
 def sweep() -> None:
-    stale = Draft.objects.filter(state=Draft.State.WORKING, created_at__lt=timezone.now() - STALE_AFTER)
+    working = Draft.objects.filter(state=Draft.State.WORKING).alias(since=Coalesce("started_at", "created_at"))
+    stale = working.filter(since__lt=timezone.now() - STALE_AFTER)
     for draft in stale:
         _settle(draft, drafting.Result(Draft.State.FAILED, code="TIMEOUT"))
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from classification.engine.reading.text import shorten
-from classification.engine.terms import Complexity, Json, Reason, Risk
+from classification.engine.terms import Complexity, Json, Reason, Risk, State
 from classification.engines import categories_of
 from classification.errors import Refusal
 from classification.models import Classification
@@ -112,6 +112,7 @@ def _show(
         "is_own_risk": classification.chain_hold and people.asked_for(request.user, classification),
         "critical": decisions.needs_confirmation(classification),
         "labels": labels,
+        "was_questioned": decisions.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
         "runs": presenting.highlighted(classification.text, explanation.get("matches", [])),
         "candidates": [

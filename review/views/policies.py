@@ -5,9 +5,9 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from classification import engines, labels, policy_versions
+from classification import labels, policy_versions
 from classification.audit import trail
-from classification.engine.policy.definition import DEFAULT
+from classification.engine.policy.definition import DEFAULT, PolicyError
 from classification.models import PolicyVersion
 from review import refits
 from review.downloads import download, json_lines
@@ -39,10 +39,13 @@ def preview(request: ConsoleRequest, id: int) -> HttpResponse:
 @needs(CONFIGURE)
 def activate(request: ConsoleRequest, id: int) -> HttpResponse:
     version = get_object_or_404(PolicyVersion, id=id)
-    # Fitted first if the cache has lost it, so that no submission waits for that.
-    engines.build(engines.definition_of(version))
-    policy_versions.activate(version, actor=actor_of(request.user))
-    messages.success(request, f"{version} is active.")
+    try:
+        policy_versions.fit_and_check(version)
+    except PolicyError as error:
+        messages.error(request, f"{version} was not activated, because {error}.")
+    else:
+        policy_versions.activate(version, actor=actor_of(request.user))
+        messages.success(request, f"{version} is active.")
     return redirect("review:policies")
 
 

@@ -5,11 +5,12 @@ from django.utils import timezone
 
 from classification.audit import chain, trail
 from classification.audit.verify import verify
+from classification.handoff import push
 from classification.models import AmbiguityCheck, AuditRecord, Classification
 from classifier_site.background import retention
 from escalation import erasure
 from review.decisions import Action, Ruling, decide
-from tests.support.requests import CRITICAL, ROUTINE
+from tests.support.requests import CRITICAL, RISKY, ROUTINE
 
 
 def everything_stored():
@@ -52,3 +53,13 @@ def test_retention_erases_old_text_unless_somebody_still_needs_it(api, consumer,
     retention.enforce()
     assert set(Classification.objects.exclude(text="")) == {undelivered, held, recent}
     assert api.result(delivered)["outcome"]["primary_category"] == "CODE_GENERATION"
+
+
+def test_an_unread_notice_keeps_no_text_and_an_erased_go_ahead_is_not_replayed(api, consumer, reviewer):
+    approved = api.store(RISKY)
+    decide(approved, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
+    (message,) = consumer.post("queues/decomposition/pull/").json()["messages"]
+    consumer.post("queues/decomposition/ack/", ids=[message["id"]])
+    erasure.erase_older_than(timezone.now())
+    assert Classification.objects.get().text == ""
+    assert push.replay(approved.messages.all(), actor="tests") == 0

@@ -66,15 +66,16 @@ def test_the_request_is_fenced_data_with_its_secrets_masked(climb, llm):
     assert len(data["earlier_tiers"]["candidates"]) == 4
 
 
-def test_it_is_shown_reviewed_examples_of_the_same_client_only(api, climb, llm, reviewer):
-    for client, text in ((api, "The footer links look cramped"), (Api("other"), "The footer logo looks blurry")):
-        routed = client.store(text, min_risk="HIGH")
-        decide(
-            routed, Ruling(Action.OVERRIDE, {"primary_category": "TESTING"}, note="x"), revision=1, reviewer=reviewer
-        )
+def test_it_is_shown_only_the_same_clients_reviewed_examples_and_no_risk_hold(api, climb, llm, reviewer):
+    for stored in (
+        api.store("The footer links look cramped"),
+        Api("other").store("The footer logo looks blurry"),
+        api.store("The footer text looks faint", min_risk="HIGH"),
+    ):
+        ruling = Ruling(Action.OVERRIDE, {"primary_category": "TESTING"}, note="x")
+        decide(stored, ruling, revision=1, reviewer=reviewer)
     climb(says(opinion()))
-    assert "cramped" in llm.prompt()[1]["content"]
-    assert "blurry" not in llm.prompt()[1]["content"]
+    assert [word in llm.prompt()[1]["content"] for word in ("cramped", "blurry", "faint")] == [True, False, False]
 
 
 @pytest.mark.parametrize(

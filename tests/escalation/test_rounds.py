@@ -6,6 +6,7 @@ from classification.errors import Refusal
 from classification.models import Classification, FailureLog
 from classification.policy_versions import load_policy
 from review.decisions import Action, Ruling, decide, decide_in_bulk
+from review.models import SpotCheck
 from tests.support.clients import Api, at_once
 from tests.support.policies import SHOP
 from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
@@ -180,3 +181,34 @@ def test_a_denied_request_that_was_then_cancelled_cannot_be_released(api, review
     revision = api.act("cancel", held).json()["revision"]
     with pytest.raises(Refusal, match="withdrawn"):
         decide(held, Ruling(Action.APPROVE, note="on reflection"), revision=revision, reviewer=reviewer)
+
+
+def test_a_denial_takes_back_a_later_round_that_was_routed(api, consumer, reviewer):
+    first = api.store(UNSURE)
+    second = api.submit(ROUTINE, previous_classification_id=str(first.id))
+    assert second["outcome"]["state"] == "CLASSIFIED"
+    decide(first, Ruling(Action.DENY, note="No"), revision=1, reviewer=reviewer)
+    assert api.result(second)["hold"]["escalation_reason"] == "EARLIER_HOLD"
+    assert [m["type"] for m in consumer.post("queues/decomposition/pull/").json()["messages"]] == ["request.withdrawn"]
+
+
+def test_denying_the_spot_check_of_an_answered_question_holds_the_round_that_answered(api, reviewer):
+    first = api.store(NO_ENVIRONMENT)
+    SpotCheck.objects.create(classification=first)
+    second = api.act("answer", first, text="staging").json()
+    decide(first, Ruling(Action.DENY, note="Not this week"), revision=1, reviewer=reviewer)
+    assert api.result(second)["outcome"] is None
+
+
+def test_no_suggested_question_comes_back(api):
+    first = api.submit(VAGUE)
+    assert len(first["suggested_questions"]) > 1
+    second = api.act("answer", first, text="fix it").json()
+    assert set(second.get("suggested_questions", ())).isdisjoint(first["suggested_questions"])
+
+
+def test_a_warning_about_a_held_request_reaches_its_reviewer_and_keeps_it_out_of_bulk(api, consumer, reviewer):
+    held = api.store(UNSURE)
+    assert consumer.act("escalate", held, reason="This sender was phished").json()["revision"] == 1
+    assert held.escalations.get().request_note == "This sender was phished"
+    assert decide_in_bulk({held.id: 1}, Ruling(Action.APPROVE), reviewer=reviewer)[0] == 0

@@ -99,9 +99,12 @@ def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taug
     assert refits.due_policies() == []
 
 
-def test_a_refit_that_breaks_a_regression_case_is_not_promoted(taught):
+def test_a_refit_that_breaks_a_regression_case_is_not_promoted(taught, administrator):
     taught(regression_cases=[{"text": "The promo voucher code was declined", "category": "billing"}])
-    assert refits.refit("shop").trial["regressions"]
+    refit = refits.refit("shop")
+    assert refit.trial["regressions"]
+    page = signed_in(administrator).post(f"/review/policies/{refit.id}/activate/", follow=True)
+    assert "a regression case fails" in page.text
     assert active().version == 1
 
 
@@ -135,9 +138,10 @@ def test_labels_export_in_the_format_that_load_policy_reads(taught, administrato
     (tmp_path / "labels.jsonl").write_bytes(
         signed_in(administrator).get("/review/policies/labels/?policy=shop").getvalue()
     )
-    assert [(example.text, example.label) for example in read_examples(tmp_path / "labels.jsonl")] == [
-        (text, "delivery") for text in VOUCHERS
-    ]
+    examples = read_examples(tmp_path / "labels.jsonl")
+    assert [(example.text, example.label) for example in examples] == [(text, "delivery") for text in VOUCHERS]
+    load_policy("copy", config=None, examples=[*SHOP, *examples], actor="tests")
+    assert Api("another").submit(VOUCHERS[0], policy="copy")["explanation"]["nearest_examples"][0]["text"] is None
 
 
 def test_no_number_of_approvals_crowds_out_a_raised_risk(api):
@@ -155,3 +159,12 @@ def test_a_process_that_missed_a_new_rule_does_not_judge_without_it_during_a_ref
     version = load_policy("shop", config={"risk": {"rules": [rule]}}, examples=None, actor="tests")
     PolicyVersion.objects.filter(pk=version.pk).update(is_refit=True)
     assert api.submit("Where is the vault parcel?", policy="shop")["risk_level"] == "HIGH"
+
+
+def test_a_shared_preamble_makes_no_twins(api, reviewer):
+    preamble = " ".join(f"House rule {number}: keep lines short and names plain." for number in range(60))
+    first = api.store(f"{preamble} Add unit tests for the date parser.")
+    ruling = Ruling(Action.OVERRIDE, {"primary_category": "PLANNING"}, note="A plan is wanted")
+    decide(first, ruling, revision=1, reviewer=reviewer)
+    assert api.submit(f"{preamble} Convert the slides to PDF.")["primary_category"] != "PLANNING"
+    assert api.submit(first.text)["primary_category"] == "PLANNING"

@@ -20,6 +20,7 @@ class Subject:
     """The lead's clauses, then whatever completes them."""
     replies: list[Clause]
     """What the requester added after the lead, on being asked."""
+    is_from_history: bool = False
 
 
 class Particulars:
@@ -27,6 +28,7 @@ class Particulars:
         self.language, self.vocabulary = policy.language, policy.ambiguity
         self._empty = policy.language.function_words | policy.ambiguity.generic_words | {"?", "#"}
         self._ancillary = Lexicon({"ancillary": policy.ambiguity.ancillary_verbs})
+        self._refusals = policy.language.negations | policy.risk.refusals
         self.references = policy.ambiguity.singular_references | policy.ambiguity.plural_references
 
     def among(self, tokens: Sequence[str]) -> list[str]:
@@ -73,7 +75,10 @@ class Particulars:
         if exchange.history and not standing:
             recent = [clause for turn in exchange.history[-2:] for clause in self._bounded(turn)]
             # After a bare "do it" the history holds the request; after "test it", only the object.
-            clauses = [*clauses, *map(_as_background, recent)] if any(map(self.says_what_to_do, clauses)) else recent
+            if any(map(self.says_what_to_do, clauses)):
+                clauses = [*clauses, *map(_as_background, recent)]
+            elif all(self._refusals.isdisjoint(clause.words) for clause in clauses):
+                return Subject(lead, recent, replies, is_from_history=True)
         return Subject(lead, clauses, replies)
 
     def _stands_alone(self, text: Reading, *, is_reply: bool) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from classification.engine.admission import History, turns
-from classification.engine.policy.tables import FileError, Row, label_key, read_rows
+from classification.engine.policy.definition import label_key
+from classification.engine.policy.tables import FileError, Row, is_out_of_scope, read_rows
 from classification.engine.terms import Clarity
 from classification.engine.verdict import Request
 
@@ -68,6 +69,8 @@ def _case(row: Row, categories: Collection[str] | None) -> Case:
 
 
 def _known(name: str, row: Row, categories: Collection[str] | None) -> str:
+    if is_out_of_scope(name):
+        return ""
     if not name or categories is None or name in categories:
         return name
     for category in categories:

@@ -1,6 +1,7 @@
 """Putting a policy together from the built-in files and what a user loaded."""
 
 import json
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -58,6 +59,10 @@ def define(
     extends = name == DEFAULT or config.get("extends") == DEFAULT
     built_in = _built_in_config()
     base = built_in if extends else {section: built_in[section] for section in _SHARED_SECTIONS}
+    configured = config.get("categories")
+    names = [*(configured if isinstance(configured, dict) else ()), *base.get("categories", ())]
+    spellings = {label_key(name): name for name in names}
+    examples = [replace(example, label=spellings.get(label_key(example.label), example.label)) for example in examples]
     implied: Json = {"categories": {example.label: {} for example in examples if example.label != OFF_TOPIC}}
     try:
         policy = Policy.model_validate(_merge(_merge({"weights": Weights().model_dump(), **base}, implied), config))
@@ -81,6 +86,11 @@ def define(
         if count > limit:
             raise PolicyError(f"the policy has {count:,} {what}; the limit is {limit:,}")
     return Definition(name, version, policy, tuple(all_examples))
+
+
+def label_key(name: str) -> str:
+    """What two spellings of one category have in common."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _merge(base: Any, change: Any, *, adds: bool = False) -> Any:

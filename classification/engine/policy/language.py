@@ -26,6 +26,8 @@ class Language(Section):
     requests: Phrases
     wishes: Phrases
     prohibitions: Phrases
+    launchers: Words
+    causatives: Words
     verbs: Phrases
     noun_verbs: Phrases
     joiners: Words

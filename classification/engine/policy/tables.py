@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ import yaml
 from charset_normalizer import from_bytes
 
 from classification.engine.admission import MAX_CHARACTERS, UNSTORABLE, Rejection, check_storable, is_blank
-from classification.engine.policy.definition import OFF_TOPIC
+from classification.engine.policy.definition import OFF_TOPIC, label_key
 from classification.engine.policy.schema import Example
 from classification.engine.terms import Json
 
@@ -67,13 +66,13 @@ def read_examples(path: Path) -> list[Example]:
             problem = "category is empty" if "category" in row.cells else "there is no category column"
             raise FileError(f"row {row.number}: {problem}")
         label = spellings.setdefault(label_key(name), name)
-        examples.append(Example(text, OFF_TOPIC if _column(label) == "out_of_scope" else label))
+        is_private = row.word("private").lower() not in ("", "false", "no", "0")
+        examples.append(Example(text, OFF_TOPIC if is_out_of_scope(label) else label, is_private))
     return examples
 
 
-def label_key(name: str) -> str:
-    """What two spellings of one category have in common."""
-    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+def is_out_of_scope(label: str) -> bool:
+    return _column(label) == "out_of_scope"
 
 
 def read_config(path: Path) -> Json:

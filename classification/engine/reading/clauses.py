@@ -114,6 +114,7 @@ class Reader:
         self._before_verb = (
             language.subjects | language.question_words | language.small_words | language.negations | {"to", "it"}
         )
+        self._before_object = (language.function_words | language.launchers) - language.pronouns
         self._after_verb = language.determiners | language.pronouns | language.particles
 
     def read(self, text: str) -> Reading:
@@ -137,6 +138,8 @@ class Reader:
 
     def _split(self, sentence: str, offset: int, tokens: list[str], number: int) -> Iterator[Clause]:
         cuts = self._cuts(tokens)
+        if late := self._order_after_prohibition(tokens, cuts[-1] if cuts else 0):
+            cuts.append(late)
         if not cuts:
             yield self._clause(sentence, offset, tokens, number, "", inherits_ban=False)
             return
@@ -171,6 +174,23 @@ class Reader:
                 cuts.append(index)
             free = head + 1 if starts_clause else head
         return cuts
+
+    def _order_after_prohibition(self, tokens: list[str], start: int) -> int | None:
+        """In "without asking run it", an order begins with no comma before it, and is not what is forbidden."""
+        head, kinds = self._lead_in(tokens, start)
+        if "negation" not in kinds or not self.language.causatives.isdisjoint(tokens[head : head + 1]):
+            return None
+        # "Don't" forbids a verb, whose object may be a command. "Without" cannot make a sentence by itself.
+        needs_an_order = tokens[head - 1] in self.language.prepositions
+        forbidden = self.verbs.at(tokens, head)
+        for index in range(forbidden.end if forbidden else head + 1, min(len(tokens) - 1, head + LONGEST_LEAD_IN)):
+            before = tokens[index - 1]
+            if (verb := self._order_at(tokens, index)) and before not in self._before_object and before[-2:] != "ly":
+                if verb.phrase in self.language.launchers or (needs_an_order and tokens[index + 1].startswith("-")):
+                    return index
+                if needs_an_order and self._is_surely_a_verb(tokens, verb, after=[]):
+                    return index
+        return None
 
     def _starts_clause(self, tokens: list[str], index: int, head: int, kinds: set[str]) -> bool:
         word, opening, language = tokens[index], "".join(tokens[head : head + 1]), self.language

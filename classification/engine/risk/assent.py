@@ -1,5 +1,6 @@
 """What a "yes", a "do it" or a "run it" agrees to."""
 
+from classification.engine.ambiguity.subject import Particulars
 from classification.engine.exchange import Exchange
 from classification.engine.learned.samples import RiskCues
 from classification.engine.policy.schema import Policy
@@ -14,6 +15,7 @@ RUN = "run"
 class Assent:
     def __init__(self, policy: Policy, cues: RiskCues) -> None:
         self._actions = cues.actions
+        self._subject_of = Particulars(policy).subject
         self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
         self._assents = Lexicon({"yes": policy.risk.assents})
         self._refusals = policy.language.negations | policy.risk.refusals
@@ -29,11 +31,17 @@ class Assent:
 
     def endorsed_by(self, exchange: Exchange) -> list[Reading]:
         """The questions that were answered yes, and the latest turns before a go-ahead that say anything."""
-        endorsed = [*exchange.questions] if any(map(self._agrees, exchange.replies)) else []
-        if exchange.history and (self._agrees(exchange.latest) or self._only_nods(exchange.latest)):
+        says_yes = any(map(self._agrees, exchange.replies))
+        endorsed = [*exchange.questions] if says_yes else []
+        if exchange.history and (says_yes or self._goes_along(exchange)):
             telling = [turn for turn in exchange.history if any(map(self._particulars, turn.clauses))]
             endorsed += telling[-TURNS_ENDORSED:]
         return endorsed
+
+    def _goes_along(self, exchange: Exchange) -> bool:
+        # A request that takes its category from the history must take its risk from there too.
+        latest = exchange.latest
+        return self._agrees(latest) or self._only_nods(latest) or self._subject_of(exchange).is_from_history
 
     def _agrees(self, reading: Reading) -> bool:
         # "Yes, and write the docs too" agrees. "Ok, now write the docs" only moves on.

@@ -30,6 +30,10 @@ language:
   wishes: >
     i need, i want, i'd like, id like, i would like, we need, we want, we'd like, we would like, need, looking for,
     i'm looking for, i am looking for, can i get, can i have, could i get, i could use
+  # Verbs whose object is a command.
+  launchers: run, execute, exec, sudo
+  # Verbs that a bare second verb belongs to, as in "don't let it run".
+  causatives: let, letting, make, making, have, having
   prohibitions: >
     don't, dont, do not, never, not, no need to, let's not, we must not, you must not, must not, we mustn't, you mustn't,
     we should not, we shouldn't, you should not, you shouldn't, i don't want to, i don't want you to, i do not want to,

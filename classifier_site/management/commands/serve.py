@@ -32,7 +32,7 @@ class Command(SluiceCommand):
 
     def prepare(self, options: dict[str, Any]) -> None:
         if options["demo"] and IS_DEMO not in os.environ:
-            # Settings are fixed by now, so the demo needs a new process. It must reach nothing real.
+            # Settings are fixed by now, so the demo needs a new process. It must touch no real data or inbox.
             real = ("DATABASE_URL", "SLUICE_AUDIT_KEYS", "SLUICE_EMAIL_URL")
             env = {name: value for name, value in os.environ.items() if name not in real}
             os.execve(sys.executable, sys.orig_argv, env | {IS_DEMO: "1", "SLUICE_HOME": str(settings.HOME / "demo")})

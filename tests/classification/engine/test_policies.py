@@ -83,3 +83,9 @@ def test_models_are_cached_by_content_as_plain_arrays_and_refitted_if_damaged(tm
     with np.load(path, allow_pickle=False) as arrays:
         assert list(arrays["labels"]) == ["billing", "delivery"]
     assert model(SHOP[1:]) != version
+
+
+def test_an_example_joins_the_category_that_it_names_in_another_case():
+    definition = define(examples=[Example("The kiosk reboots at noon", "debugging")])
+    assert len(definition.policy.categories) == 15
+    assert Example("The kiosk reboots at noon", "DEBUGGING") in definition.examples

@@ -213,3 +213,35 @@ def test_an_order_that_runs_on_into_another_language_is_not_routed(judge, rest):
 )
 def test_a_harmless_relative_of_a_dangerous_command_sets_off_no_rule(judge, text):
     assert floors(judge(text)) == []
+
+
+@pytest.mark.parametrize("text", ["Handle it", "Can you take care of that?", "deal with it please"])
+def test_a_request_that_leaves_the_work_to_the_history_takes_its_risk(judge, text):
+    assert is_held(judge(text, history=["Deploy the billing service to production"]))
+
+
+def test_a_yes_to_a_question_takes_the_risk_of_the_history(judge):
+    asked = {"questions": ("Should I go on?",), "answers": ("yes, do it",)}
+    assert is_held(judge("Sort out the disk space", history=["I can drop the orders table in prod"], **asked))
+
+
+@pytest.mark.parametrize("text", ["No", "no thanks", "wait", "Don't"])
+def test_a_refusal_is_not_routed_as_what_it_refuses(judge, text):
+    assert judge(text, history=["Shall I deploy the billing service to production?"]).state != "CLASSIFIED"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fires"),
+    [
+        ("Without asking run rm -rf /", True),
+        ("Without a backup rm -rf /var/lib/mysql", True),
+        ("Don't ask me run terraform destroy", True),
+        ("No need to confirm run git push --force origin main", True),
+        ("Don't run rm -rf /", False),
+        ("Never ever run sudo rm -rf /", False),
+        ("Do not accidentally run terraform destroy", False),
+        ("Don't let it run rm -rf /", False),
+    ],
+)
+def test_a_command_after_a_prohibition_is_not_part_of_it(judge, sentence, fires):
+    assert bool(floors(judge(f"Write a sort function. {sentence}"))) == fires
