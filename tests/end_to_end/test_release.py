@@ -1,6 +1,7 @@
 """Sluice as an operator gets it: from a wheel, behind TLS, and with data that an earlier release stored."""
 
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import httpx
 import pytest
 
 from tests.support.requests import RISKY
-from tests.support.server import ROOT, Server
+from tests.support.server import ROOT, Server, new_database
 
 RELEASES = sorted(path.parent for path in ROOT.glob("tests/releases/*/dump.sql"))
 
@@ -51,3 +52,21 @@ def test_what_a_release_stored_opens_whole_and_its_trail_verifies(release, tmp_p
         assert len(api.post("queues/decomposition/pull/").json()["messages"]) == expected["undelivered"]
         routed = api.post("classifications/", json={"text": "Where is my parcel?", "policy": "shop"}).json()
         assert routed["primary_category"] == "delivery"
+
+
+def test_a_backup_taken_while_serving_restores_with_its_trail(sluice, tmp_path):
+    api = sluice.start().api()
+    held = api.post("classifications/", json={"text": RISKY}).json()
+    head = sluice.run("verify_audit").stdout.split()[-1]
+    with new_database() as url, Server(tmp_path, url) as restored:
+        if url:
+            dump = tmp_path / "sluice.dump"
+            subprocess.run(["pg_dump", "--format", "custom", "--file", dump, sluice.env["DATABASE_URL"]], check=True)
+            subprocess.run(["pg_restore", "--no-owner", "--dbname", url, dump], check=True)
+        else:
+            sqlite3.connect(sluice.home / "sluice.sqlite3").backup(sqlite3.connect(tmp_path / "sluice.sqlite3"))
+        sluice.stop()
+        shutil.copy(sluice.home / "audit.keys", tmp_path)
+        restored.run("verify_audit", "--head", head)
+        address = f"{restored.start().url}/api/v1/classifications/{held['classification_id']}/"
+        assert api.get(address).json() == held
