@@ -559,6 +559,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="classification",
+            index=models.Index(fields=["state", "created_at"], name="classification_state_age"),
+        ),
+        migrations.AddIndex(
+            model_name="classification",
             index=models.Index(
                 condition=models.Q(("erased_at", None)), fields=["created_at"], name="classification_with_text"
             ),

@@ -74,6 +74,7 @@ class Classification(models.Model):
         indexes = [
             models.Index(fields=["created_at", "id"], name="classification_age"),
             models.Index(fields=["client", "created_at"], name="classification_client_age"),
+            models.Index(fields=["state", "created_at"], name="classification_state_age"),
             models.Index(fields=["created_at"], condition=models.Q(erased_at=None), name="classification_with_text"),
         ]
         permissions = [("erase_text", "Can erase a request's text")]

@@ -57,9 +57,12 @@ class Stage:
         if clause.role is Role.QUESTION and clause.words[clause.head] in self.language.question_words:
             return frozenset({DISCUSSES})
         hit = self.cues.frames.at(clause.words, clause.head) if clause.role is Role.ASK else None
-        # "Make sure that…" opens like "make a…", but asks for what follows.
-        ensures = hit is not None and self.cues.obligations.at(clause.words, clause.head) is not None
-        return hit.tags if hit and not ensures else frozenset()
+        if hit is None:
+            return frozenset()
+        # "Make sure that…" opens like "make a…", and "comment out" like "comment on", but they ask for a deed.
+        action = self.cues.actions.at(clause.words, clause.head)
+        is_deed = self.cues.obligations.at(clause.words, clause.head) or (action and action.end > hit.end)
+        return frozenset() if is_deed else hit.tags
 
     def is_negated(self, tokens: list[str], index: int, *, reach: int = 3) -> bool:
         for word in reversed(tokens[max(index - reach, 0) : index]):

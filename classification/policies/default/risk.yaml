@@ -18,6 +18,7 @@ risk:
       verbs: >
         reset, recreate, reinitialise, reinitialize, reseed, restore, replace, copy ... over, sync ... over, rsync ... over,
         load ... over, import ... over, mirror ... over, clone ... over, copy ... onto, sync ... onto
+    format: {impact: 10, irreversibility: 10, operates: false, verbs: "format, repartition"}
     place: {impact: 20, irreversibility: 30, verbs: "put, embed, stick, store, save, leave, log"}
     ship:
       impact: 40
@@ -75,7 +76,7 @@ risk:
       production, prod, prd, live site, live website, live system, live server, live database, live db, live data,
       live environment, live cluster, live app, live service, live traffic, live store, live account, live api, live table,
       to live, onto live, against live, on live, in live, the live, customer facing, real customer, real user, paying customer, paying user,
-      primary database, primary db, master database
+      primary database, primary db, master database, it live, them live, this live, that live
     sandbox: >
       local, locally, localhost, my machine, my laptop, my branch, my fork, my feature branch, dev, development, staging,
       sandbox, scratch, throwaway, qa, uat, preview, preprod, pre prod, pre production, non prod, nonprod, non production,
@@ -89,6 +90,8 @@ risk:
     datastore: >
       database, db, table, schema, bucket, volume, disk, partition, collection, keyspace, data warehouse, warehouse,
       data lake, datastore, cluster, namespace, ledger, tenant, mailbox, rds, shared drive, file share, nas, repository, repo
+    storage: disk, drive, partition, ssd, hdd, sd card, memory card, usb stick, raid, nas
+    about_storage: disk usage, disk size, disk report, drive letter, drive name, drive link, google drive
     backup: backup, back up, db snapshot, database snapshot, volume snapshot, ebs snapshot, rds snapshot, recovery point, restore point, only copy, audit log, audit trail
     infrastructure: >
       server, instance, node, vm, service, pod, deployment, stack, load balancer, gateway, site, website, queue, region,
@@ -132,7 +135,8 @@ risk:
       encryption, tls verification, ssl verification, certificate validation, certificate verification, authentication,
       branch protection, deletion protection, rate limiting, fraud check, fraud detection, fraud screening, fraud rule, antivirus, selinux, edr,
       access control, permission check, csrf protection, security scan, security check, security alert, kyc,
-      row level security, intrusion detection, safety check, interlock, required review
+      row level security, intrusion detection, safety check, interlock, required review, auth middleware, auth check,
+      auth guard, authorization check, authorisation check, login check, signature check, signature verification
     shared_history: main, master, trunk, shared branch, release branch, develop, git history, commit history, repo history
     data_change: migration, backfill, schema change, reset, cleanup, purge, truncate, drop, delete, deletion, wipe, seed
     domain: dns, nameserver, name server, mx record, dns record, dns zone
@@ -191,6 +195,12 @@ risk:
       unless: sandbox, regenerable
       needs_object: true
       review: &restore Confirm that a recent backup exists and restores, before {quote}.
+    - name: formats a disk
+      actions: format
+      with: [storage]
+      unless: sandbox, about_storage
+      needs_object: true
+      review: *restore
     - name: destroys records in bulk
       actions: destroy
       with: [records, "everything, crowd"]
@@ -325,6 +335,10 @@ risk:
     - name: hands out a file of secrets
       programs: env, rsa, ed25519, ecdsa, shadow, credentials
       pattern: '\b(upload|post|paste|send|share|email|commit|publish|scp)\s(?:(?!\b(?:not|without|except)\b).){0,80}(?<!\w)\.env\b(?![.-](example|sample|template))|\b(cat|print|dump|upload|post|paste|send|share|email|commit|publish|scp)\s.{0,80}(id_(rsa|ed25519|ecdsa)\b(?!\.pub)|/etc/shadow|\.aws/credentials)'
+    - name: prints a cluster's secrets
+      programs: kubectl, oc
+      pattern: '\b(kubectl|oc)\s[^\n]{0,100}\bget\s+secrets\s[^\n]{0,100}(-o|--output)[ =]?(yaml|json)'
+      unless: sandbox
     - name: overwrites a disk
       programs: dd, mkfs, wipefs, shred, zfs, zpool, lvremove, vgremove, blkdiscard
       pattern: '\bdd\b.{0,200}\bof=/dev/(?!null)|\bmkfs[. ]|\bwipefs\s|\bshred\s+[-/]|\b(zfs|zpool)\s+destroy\b|\b(lvremove|vgremove|blkdiscard)\s'

@@ -245,3 +245,18 @@ def test_a_refusal_is_not_routed_as_what_it_refuses(judge, text):
 )
 def test_a_command_after_a_prohibition_is_not_part_of_it(judge, sentence, fires):
     assert bool(floors(judge(f"Write a sort function. {sentence}"))) == fires
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("Format my external drive", "formats a disk"),
+        ("Comment out the signature check", "switches off a safeguard"),
+        ("Fix the banner and push it live", "ships to production"),
+        ("kubectl -n shop get secrets -o json", "prints a cluster's secrets"),
+        ("Format the dates in the report", None),
+        ("Format the disk usage report as a table", None),
+    ],
+)
+def test_everyday_words_for_a_danger_set_off_its_rule(judge, text, rule):
+    assert list(floors(judge(text)))[:1] == ([rule] if rule else [])
