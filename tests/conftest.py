@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.db import connection
 
 from classification import engines
 from classification.engine.policy.definition import define
@@ -25,6 +26,18 @@ def engine():
     if problem := engines.load_encoder()[1]:
         pytest.exit(f"The tests need the sentence encoder: {problem}. Set SLUICE_ENCODER to a folder that has it.", 1)
     return engines.build(define())
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    yield
+    if connection.vendor == "postgresql":
+        # The webhook senders keep their connections, which would stop the test database from being dropped.
+        with django_db_blocker.unblock():
+            connection.cursor().execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
 
 
 @pytest.fixture
