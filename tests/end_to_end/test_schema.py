@@ -22,6 +22,8 @@ def test_generated_requests_get_no_error_and_no_reply_outside_the_schema(running
     api = running.api("fuzzer", "--scope", "submit", "--scope", "consume", "--per-minute", "1000000")
     command = [sys.executable, "-m", "schemathesis.cli", "run", SCHEMA, "--url", running.url, "--checks", CHECKS]
     command += ["--header", f"Authorization: {api.headers['Authorization']}", "--suppress-health-check", "all"]
+    # Longer than any `?wait=` that it may generate.
+    command += ["--request-timeout", "45"]
     if examples := os.environ.get("FUZZ_EXAMPLES"):
         command += ["--max-examples", examples]
     else:
