@@ -162,7 +162,7 @@ def decode(body: bytes) -> object:
 
 
 def admit(data: object) -> Submission:
-    fields = _fields(data)
+    fields = fields_of(data)
     name = "clarified_input" if "clarified_input" in fields or "original_input" in fields else "text"
     name = "text" if "text" in fields else name
     text = fields.get(name)
@@ -187,10 +187,10 @@ BodyT = TypeVar("BodyT", bound=BaseModel)
 
 def parse(shape: type[BodyT], data: object) -> BodyT:
     """Check any other body by the rules that a submission meets."""
-    return _validate(shape, _fields(data))
+    return _validate(shape, fields_of(data))
 
 
-def _fields(data: object) -> Json:
+def fields_of(data: object) -> Json:
     if not isinstance(data, dict):
         raise _malformed("body", "must be a JSON object")
     check_storable(data)

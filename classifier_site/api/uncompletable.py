@@ -30,8 +30,7 @@ class Collection(KeyedView):
     def post(self, request: Request) -> Response:
         """Store and describe a task that could not be completed."""
         # The function checks the fields itself, so that it also logs a bad call.
-        sent = admission.decode(request.body)
-        fields = sent if isinstance(sent, dict) else {}
+        fields = admission.fields_of(admission.decode(request.body))
         output = generate_uncompletable_task_output(
             fields.get("task_id"), fields.get("failure_reason"), client=self.client
         )

@@ -71,6 +71,15 @@ def test_bad_input_is_a_400(api):
     assert (response.status_code, response.json()["error_details"]["field"]) == (400, "failure_reason")
 
 
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [(b"[]", "must be a JSON object"), (b'{"task_id": "a", "task_id": "b", "failure_reason": "x"}', "same key twice")],
+)
+def test_a_bad_body_is_refused_with_its_cause(api, body, cause):
+    response = api.post("uncompletable-tasks/", body)
+    assert (response.status_code, cause in response.json()["error"]) == (400, True)
+
+
 def test_a_storage_failure_is_an_error_too(monkeypatch):
     monkeypatch.setattr(uncompletable, "_store", lambda *arguments: 1 / 0)
     assert generate("t1", "x")["error_type"] == "INTERNAL_ERROR"
