@@ -52,8 +52,7 @@ def revoke_key(key: ApiKey, *, actor: str) -> None:
 
 
 def find_key(secret: str) -> ApiKey | None:
-    key = next(iter(ApiKey.objects.select_related("client").filter(digest=ApiKey.digest_of(secret))), None)
-    return None if key is None or key.revoked_at else key
+    return ApiKey.objects.select_related("client").filter(digest=ApiKey.digest_of(secret), revoked_at=None).first()
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from classification.engine.complexity import ComplexityScorer
 from classification.engine.decision import decide
 from classification.engine.exchange import Exchange
 from classification.engine.findings import Findings, compose
-from classification.engine.learned.budget import CPU_SECONDS, Budget, OutOfTime
+from classification.engine.learned.budget import Budget, OutOfTime
 from classification.engine.learned.samples import CategoryCues, RiskCues
 from classification.engine.learned.workshop import Workshop
 from classification.engine.policy.definition import Definition
@@ -22,7 +22,7 @@ from classification.engine.verdict import Request, Step, Verdict
 
 
 class Engine:
-    def __init__(self, definition: Definition, workshop: Workshop, *, cpu_seconds: float = CPU_SECONDS) -> None:
+    def __init__(self, definition: Definition, workshop: Workshop, *, cpu_seconds: float) -> None:
         self.definition = definition
         self.policy = policy = definition.policy
         self.encoder = workshop.encoder

@@ -12,7 +12,7 @@ from classification.engine.terms import Tier
 
 MOST_CHARACTERS = 400
 MOST_PARTS = 4
-LIKELY, SURE, CERTAIN = 0.3, 0.55, 0.5
+LIKELY, LIKELY_IN_A_LIST, SURE = 0.3, 0.5, 0.55
 _LIST_BREAK = re.compile(r",? and |, ")
 
 
@@ -54,7 +54,7 @@ class Intents:
         if len(parts := self._telling(orders)[:MOST_PARTS]) < 2:
             return []
         guesses = [(part, self.categoriser.guess([part], Tier.RULES, budget)) for part in parts]
-        return [Job(part, g.best, g.probability) for part, g in guesses if g.probability >= CERTAIN]
+        return [Job(part, g.best, g.probability) for part, g in guesses if g.probability >= LIKELY_IN_A_LIST]
 
     def _telling(self, clauses: Sequence[Clause]) -> list[Clause]:
         return [clause for clause in clauses if len(self.particulars.of([clause])) >= 2]

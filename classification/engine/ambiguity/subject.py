@@ -28,7 +28,7 @@ class Particulars:
         self.language, self.vocabulary = policy.language, policy.ambiguity
         self._empty = policy.language.function_words | policy.ambiguity.generic_words | {"?", "#"}
         self._ancillary = Lexicon({"ancillary": policy.ambiguity.ancillary_verbs})
-        self._refusals = policy.language.negations | policy.risk.refusals
+        self.refusals = policy.language.negations | policy.risk.refusals
         self.references = policy.ambiguity.singular_references | policy.ambiguity.plural_references
 
     def among(self, tokens: Sequence[str]) -> list[str]:
@@ -77,7 +77,7 @@ class Particulars:
             # After a bare "do it" the history holds the request; after "test it", only the object.
             if any(map(self.says_what_to_do, clauses)):
                 clauses = [*clauses, *map(_as_background, recent)]
-            elif all(self._refusals.isdisjoint(clause.words) for clause in clauses):
+            elif all(self.refusals.isdisjoint(clause.words) for clause in clauses):
                 return Subject(lead, recent, replies, is_from_history=True)
         return Subject(lead, clauses, replies)
 

@@ -6,8 +6,6 @@ from typing import Any, TypeVar, cast
 
 from classification.engine.learned.encoder import Encoder, Floats
 
-CPU_SECONDS = 0.1
-
 Given = TypeVar("Given", bound=Hashable)
 Made = TypeVar("Made")
 
@@ -19,7 +17,7 @@ class OutOfTime(Exception):
 class Budget:
     """Counts this thread's own CPU time, so a busy machine does not use it up. No work is done twice."""
 
-    def __init__(self, encoder: Encoder | None, seconds: float = CPU_SECONDS) -> None:
+    def __init__(self, encoder: Encoder | None, seconds: float) -> None:
         self._encoder = encoder
         self._deadline = time.thread_time() + seconds
         self._done: dict[Hashable, Any] = {}

@@ -35,16 +35,16 @@ class Model:
             # With an example or two for each label there is nothing to fit, and the nearest one decides.
             whole = self.arrays["vectors"][:, 0] @ vectors[0]
             best = np.array([whole[self.arrays["answers"] == label].max() for label in range(len(self.labels))])
-            return softmax(best / NEAREST_TEMPERATURE), self._nearest(np.arange(len(whole)), vectors)
+            return softmax(best / NEAREST_TEMPERATURE), _nearest(np.arange(len(whole)), whole)
         indices, values = self.ngrams.vector(sample)
         votes, closest = sketch.compare(self.arrays, vectors, self.settings)
         scores = votes + values @ self.arrays["joint_weights"][indices]
         temperature = self.arrays["joint_temperature"] * self.settings.caution
-        return softmax(scores / temperature), self._nearest(closest, vectors)
+        return softmax(scores / temperature), _nearest(closest, self.arrays["vectors"][closest, 0] @ vectors[0])
 
-    def _nearest(self, among: Indices, vectors: Floats) -> list[tuple[int, float]]:
-        similarities = self.arrays["vectors"][among, 0] @ vectors[0]
-        return [(int(among[i]), float(similarities[i])) for i in np.argsort(-similarities)[:NEAREST_SHOWN]]
+
+def _nearest(among: Indices, similarities: Floats) -> list[tuple[int, float]]:
+    return [(int(among[i]), float(similarities[i])) for i in np.argsort(-similarities)[:NEAREST_SHOWN]]
 
 
 def softmax(logits: NDArray[Any]) -> Floats:

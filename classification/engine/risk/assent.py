@@ -15,10 +15,10 @@ RUN = "run"
 class Assent:
     def __init__(self, policy: Policy, cues: RiskCues) -> None:
         self._actions = cues.actions
-        self._subject_of = Particulars(policy).subject
+        particulars = Particulars(policy)
+        self._subject_of, self._refusals = particulars.subject, particulars.refusals
         self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
         self._assents = Lexicon({"yes": policy.risk.assents})
-        self._refusals = policy.language.negations | policy.risk.refusals
         self._unspecific = policy.ambiguity.generic_words | policy.language.function_words | {"?"}
         self._unspecific |= {
             word for phrase in (*policy.risk.go_aheads, *policy.risk.assents) for word in phrase.split()

@@ -123,7 +123,8 @@ def test_the_same_input_gives_the_same_verdict(judge):
     ("text", "state"), [(ROUTINE, "CLASSIFIED"), (RISKY, "ESCALATED"), (VAGUE, "NEEDS_CLARIFICATION")]
 )
 def test_without_the_encoder_the_first_tier_runs_and_says_so(settings, text, state):
-    verdict = Engine(define(), Workshop(None, settings.CACHE_FOLDER / "models")).judge(Request(text))
+    workshop = Workshop(None, settings.CACHE_FOLDER / "models")
+    verdict = Engine(define(), workshop, cpu_seconds=settings.CPU_SECONDS).judge(Request(text))
     assert (verdict.state, [step.tier for step in verdict.ladder]) == (state, ["rules"])
     assert "encoder is not available" in verdict.explanation["notes"][0]
 
