@@ -1,0 +1,1 @@
+"""What doing it would do: commands, SQL, tool calls and worded requests, each read as operations."""

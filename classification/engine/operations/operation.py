@@ -1,0 +1,100 @@
+"""One thing that a request would do. Every reader produces these, and the risk rules look at nothing else."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Effect(StrEnum):
+    READ = "read"
+    WRITE = "write"
+    DELETE = "delete"
+    EXECUTE = "execute"
+    SEND = "send"
+    PAY = "pay"
+    GRANT = "grant"
+    EXPOSE = "expose"
+    DISABLE = "disable"
+    UNKNOWN = "unknown"
+
+
+class Asset(StrEnum):
+    """What kind of thing the target is."""
+
+    OTHER = "other"
+    DISPOSABLE = "disposable"
+    """Caches, build output and whatever else can be made again."""
+    FILES = "files"
+    UNCOMMITTED_WORK = "uncommitted_work"
+    SHARED_HISTORY = "shared_history"
+    DATA = "data"
+    """Databases, tables, rows, buckets, volumes and backups."""
+    DISK = "disk"
+    RESOURCE = "resource"
+    """Servers, clusters, services, DNS and other things that run or are provisioned."""
+    RELEASE = "release"
+    SECRET = "secret"
+    PERSONAL_DATA = "personal_data"
+    MONEY = "money"
+    ACCESS = "access"
+    SAFEGUARD = "safeguard"
+    MESSAGE = "message"
+    UNREADABLE = "unreadable"
+    """Code that would run, and that Sluice could not read."""
+
+
+class Reach(StrEnum):
+    ONE = "one"
+    """What is named, and nothing else."""
+    MANY = "many"
+    """Whatever a wildcard, a recursion, a broad condition or an audience takes in."""
+    EVERYTHING = "everything"
+    """A whole machine, home folder or account."""
+
+
+class Environment(StrEnum):
+    UNSTATED = "unstated"
+    WORKSPACE = "workspace"
+    """Inside the caller's working folder."""
+    MACHINE = "machine"
+    """Elsewhere on the caller's machine."""
+    SANDBOX = "sandbox"
+    REMOTE = "remote"
+    PRODUCTION = "production"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The part of the request that an operation was read from."""
+
+    quote: str
+    field: str = "text"
+    """`text`, `name`, or the path of an argument, such as `arguments.command`."""
+    span: tuple[int, int] | None = None
+    """Character offsets in that field's value."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The policy's own action and term names that an operation matched, which its `risk.rules` are written in."""
+
+    actions: frozenset[str] = frozenset()
+    terms: frozenset[str] = frozenset()
+    object_terms: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    effect: Effect
+    target: str
+    evidence: Evidence
+    asset: Asset = Asset.OTHER
+    reach: Reach = Reach.ONE
+    reversible: bool = True
+    environment: Environment = Environment.UNSTATED
+    amount: float | None = None
+    currency: str | None = None
+    is_known: bool = True
+    """False where there is no entry for the program or tool, so that only its words were read."""
+    command: str = ""
+    """The one command or statement that it comes from, without wrappers, for a policy's `risk.commands`."""
+    wording: Wording = Wording()
