@@ -20,7 +20,7 @@ def measure(cases):
 def review(cases, client, reviewer):
     """Holds are decided, and the rest as if each had come back as a spot check."""
     from classification.outcomes import current_labels
-    from escalation.submit import submit
+    from classifier_site.submitting import submit
     from review.decisions import Action, Ruling, decide
     from review.models import SpotCheck
 

@@ -47,7 +47,7 @@ def grow(templates, start, end):
     from django.db import connection, transaction
     from django.utils import timezone
 
-    from classification.models import AuditRecord, Classification, Message
+    from classification.models import AuditRecord, Classification, Exchange, Message
     from escalation.models import Escalation
 
     first = timezone.now() - timedelta(days=366)
@@ -56,8 +56,9 @@ def grow(templates, start, end):
         ids, others = ([uuid.uuid4() for _ in range(BATCH)] for _ in range(2))
         moments = [first + timedelta(seconds=30 * (offset + n)) for n in range(BATCH)]
         related = {"id": others, "classification_id": ids, "created_at": moments}
-        own = {"id": ids, "chain_id": ids, "clarification_id": ids, "created_at": moments}
+        own = {"id": ids, "exchange_id": ids, "clarification_id": ids, "created_at": moments}
         with transaction.atomic():
+            copy_rows(Exchange, BATCH, {"template": template.exchange, "id": ids})
             copy_rows(Classification, BATCH, own | {"template": template, "input_hash": [id.hex * 2 for id in ids]})
             copy_rows(Message, BATCH, related | {"template": template.messages.first()})
             record = AuditRecord.objects.filter(classification_id=template.id).first()

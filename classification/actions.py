@@ -1,5 +1,6 @@
-"""The three changes a request can undergo. Each writes the change, its audit record and its hand-off together."""
+"""The changes a round can undergo. Each writes its event, the change, its audit record and its hand-off together."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -7,25 +8,27 @@ from typing import Any
 from django.db import transaction
 
 from classification import failures
-from classification.audit import events, trail
+from classification.audit import logs, trail
 from classification.audit.entries import sha256
 from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, Risk, State
 from classification.engine.verdict import WAITING, Step, Verdict
+from classification.exchanges import events
+from classification.exchanges.events import Kind
+from classification.exchanges.pairs import Pair
 from classification.handoff import outbox
-from classification.models import Classification, DecidedBy
-from classification.outcomes import Outcome
+from classification.models import Classification, DecidedBy, ExchangeEvent, Queue
+from classification.outcomes import LABELS, Outcome
 from classification.quotes import without_quotes
 from classification.results import ESCALATION_FIELDS, escalation_fields
 
 
-class StaleRevision(Exception):
-    """The outcome changed after its would-be author last saw it."""
-
-
 @transaction.atomic(savepoint=False)
-def record(classification: Classification, verdict: Verdict, *, hold: Json | None = None) -> None:
-    """Store a new request with its verdict. Pass `hold` when the verdict escalates and is enforced."""
+def record(
+    classification: Classification, verdict: Verdict, *, hold: Json | None = None, answered: Sequence[Pair] = ()
+) -> None:
+    """Store a new round with its verdict, and the pairs that it adds. Pass `hold` when it is held."""
     apply_verdict(classification, verdict, hold=hold)
+    events.append(*_intake_events(classification, answered))
     classification.save(force_insert=True)
     if verdict.failure:
         failures.log_failure(classification, verdict.failure)
@@ -33,7 +36,7 @@ def record(classification: Classification, verdict: Verdict, *, hold: Json | Non
         failures.note_recovery(classification)
     _audit_verdict(classification)
     outbox.announce(classification)
-    transaction.on_commit(partial(events.classified, classification), robust=True)
+    transaction.on_commit(partial(logs.classified, classification), robust=True)
 
 
 def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Json | None = None) -> None:
@@ -61,11 +64,11 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
 
 
 @transaction.atomic
-def settle(classification: Classification, *, revision: int, outcome: Outcome, actor: str) -> None:
+def settle(classification: Classification, *, outcome: Outcome, actor: str) -> None:
     """Give a request a new outcome, whoever decides it."""
     before = classification.outcome
     mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
-    _advance(classification, revision, chain_hold=mark, **_outcome_columns(outcome))
+    _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome))
     failures.note_recovery(classification)
     trail.write(
         trail.Event.OUTCOME_SETTLED,
@@ -78,16 +81,11 @@ def settle(classification: Classification, *, revision: int, outcome: Outcome, a
 
 
 @transaction.atomic
-def put_on_hold(classification: Classification, *, revision: int, hold: Json, actor: str) -> None:
+def put_on_hold(classification: Classification, *, hold: Json, actor: str) -> None:
     """Take the outcome away until somebody settles the request again."""
     before = classification.outcome
-    _advance(
-        classification,
-        revision,
-        hold=hold,
-        chain_hold=marked(classification, hold["risk_level"]),
-        **_outcome_columns(None),
-    )
+    mark = marked(classification, hold["risk_level"])
+    _advance(classification, actor, hold=hold, chain_hold=mark, **_outcome_columns(None))
     trail.write(
         trail.Event.REQUEST_HELD,
         actor=actor,
@@ -96,7 +94,18 @@ def put_on_hold(classification: Classification, *, revision: int, hold: Json, ac
         hold=without_quotes(hold),
     )
     outbox.announce(classification, before=before)
-    transaction.on_commit(partial(events.escalated, classification), robust=True)
+    transaction.on_commit(partial(logs.escalated, classification), robust=True)
+
+
+@transaction.atomic
+def warn(classification: Classification, *, warning: str, actor: str) -> None:
+    """Keep a client's warning. A request that is not yet with a person must be put on hold next."""
+    if classification.is_held and classification.hold and classification.hold["next_system"] == Queue.HUMAN_REVIEW:
+        # Nothing else will raise the revision, and a decision made without the warning must be refused.
+        classification.revision += 1
+    events.append(events.new(classification, Kind.WARNED, actor=actor, warning=warning))
+    classification.save(update_fields=["revision"])
+    trail.write(trail.Event.REQUEST_WARNED, actor=actor, about=classification, warning_hash=sha256(warning))
 
 
 def climb(classification: Classification, step: Step) -> None:
@@ -105,13 +114,32 @@ def climb(classification: Classification, step: Step) -> None:
     classification.ladder = [*earlier, asdict(step)]
 
 
-def _advance(classification: Classification, revision: int, **columns: Any) -> None:
-    # The condition decides every race between reviewers, the caller, the LLM and expiry.
-    columns |= {"revision": revision + 1, "ladder": classification.ladder}
-    unchanged = Classification.objects.filter(pk=classification.pk, revision=revision)
-    if classification.revision != revision or not unchanged.update(**columns):
-        raise StaleRevision
-    _assign(classification, columns)
+def _intake_events(classification: Classification, answered: Sequence[Pair]) -> list[ExchangeEvent]:
+    by_client = partial(events.new, classification, actor=classification.client.actor)
+    reported = ("state_transition", *LABELS, "confidence_score", "category_probability", "failure_code")
+    return [
+        by_client(
+            Kind.SUBMITTED,
+            requester=classification.context.get("also_asked_by") or classification.requester or None,
+            previous_classification_id=classification.previous_id and str(classification.previous_id),
+        ),
+        *(by_client(Kind.ANSWERED, **pair) for pair in answered if pair["answer"] is not None),
+        events.new(
+            classification,
+            Kind.JUDGED,
+            actor=events.CLASSIFIER,
+            reason=classification.reason or None,
+            ladder=[step for step in classification.ladder if step["reason"] != WAITING],
+            **{name: classification.verdict[name] for name in reported},
+        ),
+        events.of_standing(classification, actor=events.CLASSIFIER),
+    ]
+
+
+def _advance(classification: Classification, actor: str, **columns: Any) -> None:
+    _assign(classification, columns | {"revision": classification.revision + 1})
+    events.append(events.of_standing(classification, actor=actor))
+    classification.save(update_fields=[*columns, "revision", "ladder"])
 
 
 def _assign(classification: Classification, columns: Json) -> None:

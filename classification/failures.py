@@ -32,7 +32,7 @@ def note_recovery(classification: Classification) -> None:
     """An exchange's failures are resolved by how its latest round ends."""
     if (worked := _has_recovered(classification)) is not None:
         open_logs = FailureLog.objects.filter(recovery_successful=None).exclude(failure_code=Failure.SYSTEM_OVERLOAD)
-        open_logs.filter(classification__chain_id=classification.chain_id).update(recovery_successful=worked)
+        open_logs.filter(classification__exchange=classification.exchange_id).update(recovery_successful=worked)
 
 
 def note_clarified(classification: Classification) -> None:

@@ -9,6 +9,7 @@ from classification.engine import precedents
 from classification.engine.policy.schema import Example
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Precedent
+from classification.exchanges.pairs import pairs_of, said
 from classification.models import Classification, Label, LabelKey
 
 # "Yes, do that" means something else in every conversation.
@@ -94,5 +95,5 @@ def nearest_of_same_client(classification: Classification, count: int = 3) -> li
 
 
 def _whole_text(classification: Classification) -> str:
-    context = classification.context
-    return "\n".join([*context.get("earlier_texts", ()), classification.text, *context.get("answers", ())])
+    answers = said(pairs_of(classification), "answer")
+    return "\n".join([*classification.context.get("earlier_texts", ()), classification.text, *answers])

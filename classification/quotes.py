@@ -1,4 +1,4 @@
-"""Which parts of a verdict, hold or outcome may repeat the requester's words."""
+"""Which parts of a verdict, hold, outcome or event may repeat the requester's words."""
 
 from typing import Any
 
@@ -12,22 +12,27 @@ QUOTING_FIELDS = frozenset(
         "evidence",
         "matches",
         "questions",
-        "request_note",
         "suggested_questions",
         "suggested_review_actions",
     }
 )
+FREE_TEXT_FIELDS = QUOTING_FIELDS | {"answer", "note", "question", "warning"}
 
 
-def without_quotes(value: Any) -> Any:
+def without_quotes(value: Any, fields: frozenset[str] = QUOTING_FIELDS) -> Any:
     """A copy in the same shape, with every quoting list emptied and every quoting string null."""
     if isinstance(value, dict):
         return {
-            name: _emptied(item) if name in QUOTING_FIELDS else without_quotes(item) for name, item in value.items()
+            name: _emptied(item) if name in fields else without_quotes(item, fields) for name, item in value.items()
         }
     if isinstance(value, list | tuple):
-        return [without_quotes(item) for item in value]
+        return [without_quotes(item, fields) for item in value]
     return value
+
+
+def without_free_text(details: Any) -> Any:
+    """An event's details without quotations, and without whatever a client or a reviewer wrote."""
+    return without_quotes(details, FREE_TEXT_FIELDS)
 
 
 def _emptied(value: Any) -> list[Any] | None:

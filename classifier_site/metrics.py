@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, QuerySet, Sum
 from django.http import HttpResponse
 from django.utils import timezone
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, Metric, generate_latest
@@ -33,7 +33,7 @@ class Backlogs(Collector):
         )
 
         failures = CounterMetricFamily("sluice_delivery_failures", "Failed delivery attempts.", labels=["queue"])
-        counts = dict(Attempt.objects.filter(succeeded=False).values_list("message__queue").annotate(Count("id")))
+        counts = dict(Attempt.objects.filter(succeeded=False).values_list("message__queue").annotate(Sum("times")))
         for queue in Queue.values:
             failures.add_metric([queue], counts.get(queue, 0))
         yield failures

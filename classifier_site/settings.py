@@ -178,6 +178,7 @@ SPECTACULAR_SETTINGS = {
 LOGIN_URL = "review:sign-in"
 LOGIN_REDIRECT_URL = "review:queue"
 LOGOUT_REDIRECT_URL = LOGIN_URL
+CSRF_FAILURE_VIEW = "review.views.unsent.csrf_failure"
 SESSION_COOKIE_AGE = 12 * 3600
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [

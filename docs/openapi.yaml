@@ -461,7 +461,8 @@ paths:
   /api/v1/classifications/{id}/escalate/:
     post:
       operationId: escalate
-      description: Ask for a person. Repeating it changes nothing.
+      description: Ask for a person. Each new warning is kept and raises the revision;
+        repeating one changes nothing.
       parameters:
       - in: path
         name: id
@@ -522,6 +523,65 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/{id}/events/:
+    get:
+      operationId: list_events
+      description: Read everything that has happened in the request's exchange, oldest
+        first.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - classifications
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Events'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
         '429':
           content:
             application/json:
@@ -1504,6 +1564,7 @@ components:
       - reviewer
       - caller
       - expiry
+      - erasure
       - observe
       title: DecidedBy
       type: string
@@ -1564,6 +1625,53 @@ components:
       - error_type
       - error_details
       title: Error
+      type: object
+    Event:
+      properties:
+        at:
+          format: date-time
+          title: At
+          type: string
+        actor:
+          description: '`client:NAME`, `user:NAME`, `classifier`, `llm`, `outbox`
+            or `system`.'
+          title: Actor
+          type: string
+        kind:
+          $ref: '#/components/schemas/Kind'
+          description: Later releases may add kinds.
+        classification_id:
+          description: The round that it happened to.
+          format: uuid
+          title: Classification Id
+          type: string
+        revision:
+          title: Revision
+          type: integer
+        details:
+          additionalProperties: true
+          description: They depend on the kind. Erasure blanks their text.
+          title: Details
+          type: object
+      required:
+      - at
+      - actor
+      - kind
+      - classification_id
+      - revision
+      - details
+      title: Event
+      type: object
+    Events:
+      properties:
+        events:
+          items:
+            $ref: '#/components/schemas/Event'
+          title: Events
+          type: array
+      required:
+      - events
+      title: Events
       type: object
     FailedTask:
       properties:
@@ -1645,6 +1753,28 @@ components:
       - review_url
       title: Hold
       type: object
+    Kind:
+      enum:
+      - submitted
+      - answered
+      - judged
+      - consulted
+      - held
+      - warned
+      - reviewed
+      - erased
+      - routed
+      - asked
+      - denied
+      - withdrawn
+      - expired
+      - rejected
+      - delivered
+      - delivery_failed
+      - parked
+      - resent
+      title: Kind
+      type: string
     Outcome:
       properties:
         state:

@@ -12,6 +12,7 @@ from classification.audit import trail
 from classification.engine.terms import Json, Priority, Reason, State, Tier
 from classification.engine.verdict import WAITING, Step
 from classification.errors import Conflict
+from classification.exchanges import events
 from classification.models import Classification, Client, DecidedBy
 from classification.outcomes import Outcome, current_labels, timestamp
 from escalation.models import Escalation
@@ -64,31 +65,37 @@ def waiting_step(escalation: Escalation) -> Step:
     return Step(Tier.LLM if escalation.handler == Escalation.Handler.LLM else Tier.HUMAN, None, None, WAITING, 0.0)
 
 
-def locked(classification: Classification) -> Classification:
-    """The current row, with its exchange locked until the transaction ends.
-
-    Every change locks the exchange's first round before anything else, so changes to its rounds take turns.
-    """
-    Classification.objects.select_for_update(no_key=True).only("id").get(pk=classification.chain_id)
-    return Classification.objects.select_related("client").get(pk=classification.pk)
-
-
 @transaction.atomic
-def resolve(classification: Classification, *, revision: int, outcome: Outcome, actor: str) -> None:
+def resolve(classification: Classification, *, outcome: Outcome, actor: str) -> None:
     """Settle a request, and close its escalation if it has one."""
-    actions.settle(classification, revision=revision, outcome=outcome, actor=actor)
+    actions.settle(classification, outcome=outcome, actor=actor)
     classification.escalations.open().update(closed_at=outcome.decided_at, claimed_by=None, claimed_until=None)
     _mark_later_rounds(classification)
+
+
+def stop_for_erasure(classification: Classification, *, actor: str) -> None:
+    """Nobody can review a request without its text, and nobody should be told to go ahead with one."""
+    outcome = Outcome.of(
+        classification,
+        state=State.REJECTED,
+        decided_by=DecidedBy.ERASURE,
+        reason=Reason.CANCELLED,
+        note="Its text was erased.",
+    )
+    resolve(classification, outcome=outcome, actor=actor)
 
 
 @transaction.atomic
 def hand_to_person(escalation: Escalation, *, labels: Json, review_actions: Sequence[str], actor: str) -> None:
     """Save a new or changed escalation, and hold its request under it."""
     classification = escalation.classification
+    if classification.erased_at:
+        stop_for_erasure(classification, actor=trail.SYSTEM)
+        return
     escalation.handler = Escalation.Handler.HUMAN_REVIEW
     actions.climb(classification, waiting_step(escalation))
     hold = describe(escalation, labels=labels, review_actions=review_actions)
-    actions.put_on_hold(classification, revision=classification.revision, hold=hold, actor=actor)
+    actions.put_on_hold(classification, hold=hold, actor=actor)
     escalation.save()
     _mark_later_rounds(classification)
 
@@ -104,42 +111,43 @@ def _mark_later_rounds(classification: Classification) -> None:
     """A denial or a raised risk also binds rounds that came in before it, unless a person released them."""
     if not (mark := classification.chain_hold):
         return
-    later = Classification.objects.filter(chain_id=classification.chain_id, created_at__gt=classification.created_at)
-    unmarked = list(later.exclude(chain_hold__in=[mark, Priority.IMMEDIATE]).values_list("id", flat=True))
-    later.filter(id__in=unmarked).update(chain_hold=mark)
-    waiting = list(Escalation.objects.open().filter(classification__in=unmarked))
-    routed = later.filter(id__in=unmarked, outcome_state=State.CLASSIFIED, decided_by__in=AUTOMATIC)
-    for escalation in [*waiting, *(new_escalation(r, Reason.EARLIER_HOLD, risk_priority=None) for r in routed)]:
+    later = classification.exchange.rounds.filter(number__gt=classification.number)
+    unmarked = later.exclude(chain_hold__in=[mark, Priority.IMMEDIATE]).order_by("number")
+    ids = list(unmarked.values_list("id", flat=True))
+    # Marking them all first leaves nothing to do when holding one of them comes back here.
+    later.filter(id__in=ids).update(chain_hold=mark)
+    for id in ids:
+        round = later.get(id=id)
+        escalation = round.escalations.open().first()
+        if not escalation and not (round.outcome_state == State.CLASSIFIED and round.decided_by in AUTOMATIC):
+            continue
+        escalation = escalation or new_escalation(round, Reason.EARLIER_HOLD, risk_priority=None)
         if not escalation.is_risk_hold:
             escalation.reason = Reason.EARLIER_HOLD
-        prioritise(escalation, Priority(mark))
-        hand_to_person(
-            escalation,
-            labels=current_labels(escalation.classification),
-            review_actions=["Read why an earlier round was held or denied."],
-            actor=trail.SYSTEM,
-        )
+        prioritise(escalation, Priority(round.chain_hold))
+        review_actions = ["Read why an earlier round was held or denied."]
+        hand_to_person(escalation, labels=current_labels(round), review_actions=review_actions, actor=trail.SYSTEM)
 
 
 @transaction.atomic
 def request_review(classification: Classification, *, reason: str, client: Client) -> Classification:
-    classification = locked(classification)
+    """Keep the client's warning, and see that a person has the request."""
+    classification = events.locked(classification)
     _require_enforced(classification)
-    current = classification.escalations.open().first()
-    is_repeat = classification.escalations.filter(requested_by=client, request_note=reason).exists()
-    if is_repeat:
-        return classification
-    if current and current.handler == Escalation.Handler.HUMAN_REVIEW:
-        # It is with a person already, who should still read the first warning.
-        Escalation.objects.filter(pk=current.pk, requested_by=None).update(requested_by=client, request_note=reason)
+    earlier = classification.exchange.events.filter(classification=classification, actor=client.actor)
+    if any(event.details["warning"] == reason for event in earlier.filter(kind=events.Kind.WARNED)):
         return classification
     if classification.outcome_state == State.REJECTED:
         raise Conflict("ALREADY_REJECTED", "A rejected request cannot be escalated. Submit it again.")
     if classification.next_rounds.exists() and classification.outcome_state == State.NEEDS_CLARIFICATION:
         raise Conflict("ALREADY_ANSWERED", "This round was answered. Escalate the latest round.")
+    actions.warn(classification, warning=reason, actor=client.actor)
+    current = classification.escalations.open().first()
+    if current and current.handler == Escalation.Handler.HUMAN_REVIEW:
+        return classification
     risk_priority = Priority(classification.chain_hold) if classification.chain_hold else None
     escalation = current or new_escalation(classification, Reason.REQUESTED, risk_priority=risk_priority)
-    escalation.reason, escalation.requested_by, escalation.request_note = Reason.REQUESTED, client, reason
+    escalation.reason = Reason.REQUESTED
     review_actions = [f"Read why {client} asked for a person, then decide."]
     hand_to_person(escalation, labels=current_labels(classification), review_actions=review_actions, actor=client.actor)
     return classification
@@ -147,17 +155,21 @@ def request_review(classification: Classification, *, reason: str, client: Clien
 
 @transaction.atomic
 def cancel(classification: Classification, *, client: Client) -> Classification:
-    classification = locked(classification)
+    classification = events.locked(classification)
     _require_enforced(classification)
+    _withdraw(classification, client)
+    return classification
+
+
+def _withdraw(classification: Classification, client: Client) -> None:
     if classification.outcome_state == State.NEEDS_CLARIFICATION:
         # The request lives on in the round that answered this one.
-        for answered in classification.next_rounds.all():
-            cancel(answered, client=client)
+        for id in classification.next_rounds.values_list("id", flat=True):
+            _withdraw(classification.exchange.rounds.get(id=id), client)
     # A reviewer can correct a denial, but not a withdrawal.
     if classification.outcome_state != State.REJECTED or classification.decided_by == DecidedBy.REVIEWER:
         outcome = Outcome.of(classification, state=State.REJECTED, decided_by=DecidedBy.CALLER, reason=Reason.CANCELLED)
-        resolve(classification, revision=classification.revision, outcome=outcome, actor=client.actor)
-    return classification
+        resolve(classification, outcome=outcome, actor=client.actor)
 
 
 def has_expired() -> bool:
@@ -169,12 +181,12 @@ def expire() -> None:
     expired = Escalation.objects.open().filter(expires_at__lte=timezone.now())
     for escalation in expired.select_related("classification")[:500]:
         with transaction.atomic():
-            classification = locked(escalation.classification)
+            classification = events.locked(escalation.classification)
             if expired.filter(pk=escalation.pk).exists():
                 outcome = Outcome.of(
                     classification, state=State.REJECTED, decided_by=DecidedBy.EXPIRY, reason=Reason.REVIEW_EXPIRED
                 )
-                resolve(classification, revision=classification.revision, outcome=outcome, actor=trail.SYSTEM)
+                resolve(classification, outcome=outcome, actor=trail.SYSTEM)
 
 
 def _require_enforced(classification: Classification) -> None:

@@ -21,7 +21,8 @@ class Claimable(models.Model):
 
     @property
     def is_claimed(self) -> bool:
-        return self.claimed_by is not None and self.claimed_until is not None and self.claimed_until > timezone.now()
+        is_current = self.claimed_until is not None and self.claimed_until > timezone.now()
+        return is_current and self.claimed_by is not None and self.claimed_by.is_active
 
 
 class EscalationQuerySet(models.QuerySet["Escalation"]):
@@ -52,8 +53,6 @@ class Escalation(Claimable):
     priority = models.CharField(max_length=10, choices=choices(Priority))
     rank = models.PositiveSmallIntegerField(choices=Rank)
     handler = models.CharField(max_length=20, choices=Handler)
-    requested_by = models.ForeignKey(Client, models.PROTECT, null=True, db_index=False, related_name="+")
-    request_note = models.TextField(blank=True, help_text="Why a caller or consumer asked for a person.")
 
     due_at = models.DateTimeField()
     expires_at = models.DateTimeField()

@@ -11,7 +11,7 @@ import yaml
 from django.db import transaction
 from pydantic import Field
 
-from classification.audit import events
+from classification.audit import logs
 from classification.engine.admission import Body, FilledText, Rejection, parse
 from classification.engine.policy.language import as_list
 from classification.engine.reading.lexicon import Lexicon, as_either
@@ -92,4 +92,4 @@ def _kinds() -> tuple[Json, Lexicon]:
 
 def _log(event: str, **fields: Any) -> None:
     with contextlib.suppress(Exception):
-        events.emit(logging.INFO, event, **fields)
+        logs.emit(logging.INFO, event, **fields)

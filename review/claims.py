@@ -53,4 +53,6 @@ def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[s
 
 
 def _free_for(reviewer: User) -> Q:
-    return Q(claimed_by=None) | Q(claimed_by=reviewer) | Q(claimed_until__lte=timezone.now())
+    # A subquery, because with a join PostgreSQL would not check the condition again after waiting for the row.
+    deactivated = Q(claimed_by__in=User.objects.filter(is_active=False))
+    return Q(claimed_by=None) | Q(claimed_by=reviewer) | Q(claimed_until__lte=timezone.now()) | deactivated

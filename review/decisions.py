@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from classification import actions, labels
@@ -13,11 +15,13 @@ from classification.audit import trail
 from classification.engine.terms import Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Step
 from classification.errors import Conflict, Refusal
-from classification.models import Classification, DecidedBy
+from classification.exchanges import events
+from classification.exchanges.events import Kind
+from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.outcomes import Outcome, current_labels
 from escalation import holds
 from escalation.models import Escalation
-from review import claims, people
+from review import claims, comparisons, people
 from review.models import Decision, SpotCheck
 
 Action = Decision.Action
@@ -29,6 +33,18 @@ STATE_AFTER = {
     Action.ASK: State.NEEDS_CLARIFICATION,
     Action.DENY: State.REJECTED,
 }
+WHY_ENDED = {
+    DecidedBy.CALLER: "It was withdrawn by its caller.",
+    DecidedBy.EXPIRY: "It expired before anybody decided it.",
+    DecidedBy.CLASSIFIER: "It was rejected as it came in.",
+}
+
+
+class Seen(NamedTuple):
+    """A round's revision and its exchange's version, as a reviewer was shown them."""
+
+    revision: int
+    version: int | None = None
 
 
 @dataclass(frozen=True)
@@ -42,9 +58,17 @@ class Ruling:
 
 
 @transaction.atomic
-def decide(classification: Classification, ruling: Ruling, *, revision: int, reviewer: User) -> Decision:
-    classification = holds.locked(classification)
-    if classification.revision != revision:
+def decide(
+    classification: Classification, ruling: Ruling, *, revision: int, version: int | None = None, reviewer: User
+) -> Decision:
+    """`revision` and `version` are what the reviewer saw. Without the version, only this round must be unchanged.
+
+    The same ruling sent twice, as by a double click, gives the one decision both times.
+    """
+    classification = events.locked(classification)
+    if made := _already_made(classification, ruling, revision, reviewer):
+        return made
+    if classification.revision != revision or version not in (None, classification.exchange.version):
         raise Conflict("STALE", "This request changed while you had it open, so your decision was not recorded.")
     item = claims.open_item(classification)
     if item and not claims.claim(item, reviewer):
@@ -62,60 +86,75 @@ def decide(classification: Classification, ruling: Ruling, *, revision: int, rev
     if not agrees:
         _check(classification, ruling, occasion, before, after, reviewer)
 
+    actor = people.actor_of(reviewer)
+    details = {"occasion": occasion, "action": ruling.action, "before": before, "after": after, "note": ruling.note}
+    events.append(events.new(classification, Kind.REVIEWED, actor=actor, question=ruling.question, **details))
     decision = Decision.objects.create(
         classification=classification,
         escalation=item if isinstance(item, Escalation) else None,
         reviewer=reviewer,
         reviewer_name=reviewer.username,
-        occasion=occasion,
-        action=ruling.action,
-        before=before,
-        after=after,
-        note=ruling.note,
         category_before=before["primary_category"] or "",
         category_after=after["primary_category"] or "",
-        mark=_mark(classification, before["state"], after["state"]),
+        mark=comparisons.of_round(classification).mark,
         waited_seconds=(timezone.now() - item.created_at).total_seconds() if isinstance(item, Escalation) else None,
+        **details,
     )
     if isinstance(item, SpotCheck):
-        was_right = all(after[name] == before[name] for name in ("state", "primary_category", "risk_level"))
-        SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), was_right=was_right, claimed_by=None)
+        SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), claimed_by=None)
     if not agrees and _outcome_can_change(classification):
         _settle(classification, ruling, decision, reviewer)
     elif not agrees and classification.enforced:
         holds.bind_later_rounds(classification, risk=after["risk_level"], is_denied=ruling.action is Action.DENY)
     _teach(classification, after)
-    trail.write(
-        trail.Event.REVIEW_DECISION,
-        actor=people.actor_of(reviewer),
-        about=classification,
-        occasion=occasion,
-        action=ruling.action,
-        before=before,
-        after=after,
-        note=ruling.note,
-    )
+    trail.write(trail.Event.REVIEW_DECISION, actor=actor, about=classification, **details)
     return decision
 
 
-def decide_in_bulk(revisions: Mapping[UUID, int], ruling: Ruling, *, reviewer: User) -> tuple[int, list[str]]:
+def decide_in_bulk(seen: Mapping[UUID, Seen], ruling: Ruling, *, reviewer: User) -> tuple[int, list[str]]:
     """How many were settled, and why each of the others was not. Each stands or falls alone."""
     settled, problems = 0, []
-    for classification in Classification.objects.filter(id__in=revisions):
+    for classification in Classification.objects.filter(id__in=seen):
         try:
-            if not can_settle_in_bulk(classification.escalations.open().first()):
-                raise Refusal("NOT_IN_BULK", "Only requests held for low confidence can be settled in bulk.")
-            decide(classification, ruling, revision=revisions[classification.id], reviewer=reviewer)
+            _decide_unread(classification, ruling, seen[classification.id], reviewer)
             settled += 1
         except Refusal as refusal:
             problems.append(str(refusal))
     return settled, problems
 
 
-def can_settle_in_bulk(escalation: Escalation | None) -> bool:
-    if escalation is None or escalation.is_risk_hold or escalation.requested_by_id:
-        return False
-    return escalation.reason == Reason.LOW_CONFIDENCE
+@transaction.atomic
+def _decide_unread(classification: Classification, ruling: Ruling, seen: Seen, reviewer: User) -> None:
+    classification = events.locked(classification)
+    if _already_made(classification, ruling, seen.revision, reviewer):
+        return
+    if not classification.is_held:
+        raise Conflict("STALE", "Somebody else settled it first.")
+    if not classification.escalations.open().filter(can_settle_in_bulk()).exists():
+        raise Refusal("NOT_IN_BULK", "Only requests held for low confidence, with no warning, can be settled in bulk.")
+    decide(classification, ruling, revision=seen.revision, version=seen.version, reviewer=reviewer)
+
+
+def can_settle_in_bulk() -> Q:
+    """A condition on escalations. A warning about any round of the exchange has to be read."""
+    warnings = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=Kind.WARNED)
+    return Q(~Exists(warnings), reason=Reason.LOW_CONFIDENCE, rank=Escalation.Rank.OTHER)
+
+
+def _already_made(classification: Classification, ruling: Ruling, revision: int, reviewer: User) -> Decision | None:
+    """The round's latest decision, if it is this very one and still stands."""
+    latest = classification.exchange.events.filter(classification=classification, kind=Kind.REVIEWED).last()
+    if latest is None or (latest.actor, latest.revision) != (people.actor_of(reviewer), revision):
+        return None
+    made = latest.details
+    is_same = (made["action"], made["note"], made["question"]) == (ruling.action, ruling.note, ruling.question)
+    is_same = is_same and made["after"] | ruling.changes == made["after"]
+    decision = classification.decisions.latest("id")
+    # Agreeing with a spot check leaves the revision as it was; any other decision raises it by one.
+    stands = classification.revision == revision or (
+        classification.revision == revision + 1 and classification.decided_by == DecidedBy.REVIEWER
+    )
+    return decision if is_same and stands else None
 
 
 def why_final(classification: Classification, item: claims.Item | None) -> str | None:
@@ -125,7 +164,7 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
     if isinstance(item, Escalation) and item.expires_at <= timezone.now():
         return "This hold has expired."
     if classification.outcome_state == State.REJECTED and classification.decided_by != DecidedBy.REVIEWER:
-        return "It was withdrawn, expired or malformed. Only its sender can submit it again."
+        return f"{WHY_ENDED[DecidedBy(classification.decided_by)]} Only its sender can submit it again."
     if item is None and not _outcome_can_change(classification):
         return "It was only observed." if not classification.enforced else "A later round has replaced this one."
     return None
@@ -184,7 +223,7 @@ def _settle(classification: Classification, ruling: Ruling, decision: Decision, 
     )
     ms = round((decision.waited_seconds or 0) * 1000)
     actions.climb(classification, Step(Tier.HUMAN, outcome.primary_category, 1.0, ruling.action.value, ms))
-    holds.resolve(classification, revision=classification.revision, outcome=outcome, actor=people.actor_of(reviewer))
+    holds.resolve(classification, outcome=outcome, actor=people.actor_of(reviewer))
 
 
 def _teach(classification: Classification, after: Json) -> None:
@@ -194,12 +233,3 @@ def _teach(classification: Classification, after: Json) -> None:
     labels.teach(
         classification, category=after["primary_category"] if after["state"] == State.CLASSIFIED else None, risk=raised
     )
-
-
-def _mark(classification: Classification, before: str, after: str) -> str:
-    asked_needlessly = before == State.NEEDS_CLARIFICATION or classification.reason == Reason.CLARIFICATION_LIMIT
-    if asked_needlessly and after == State.CLASSIFIED:
-        return Decision.Mark.FALSE_INTERRUPTION
-    if before == State.CLASSIFIED and after == State.NEEDS_CLARIFICATION:
-        return Decision.Mark.MISSED_AMBIGUITY
-    return ""

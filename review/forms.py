@@ -6,7 +6,7 @@ from django import forms
 
 from classification.engine.terms import Complexity, Json, Reason, Risk
 from classification.models.fields import choices
-from review.decisions import Action, Ruling
+from review.decisions import Action, Ruling, Seen
 
 PICKED = "Picked among the candidates."
 
@@ -15,6 +15,7 @@ class DecisionForm(forms.Form):
     """Checks what was sent. Whether the decision is allowed is for `decisions.decide` to say."""
 
     revision = forms.IntegerField()
+    version = forms.IntegerField(required=False)
     action = forms.ChoiceField(choices=Action.choices, required=False)
     pick = forms.ChoiceField(required=False)
     primary_category = forms.ChoiceField(required=False)
@@ -63,10 +64,11 @@ class BulkForm(forms.Form):
     note = forms.CharField(max_length=2000, required=False)
     item = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": "Tick at least one request."})
 
-    def clean_item(self) -> dict[UUID, int]:
-        """Each is `id:revision`, so that a request which changed since the page was drawn is refused."""
+    def clean_item(self) -> dict[UUID, Seen]:
+        """Each is `id:revision:version`, so that a request which changed since the page was drawn is refused."""
         try:
-            return {UUID(id): int(revision) for id, revision in (item.split(":") for item in self.cleaned_data["item"])}
+            ticks = (item.split(":", 2) for item in self.cleaned_data["item"])
+            return {UUID(id): Seen(int(revision), *map(int, version)) for id, revision, *version in ticks}
         except ValueError:
             raise forms.ValidationError("The selection could not be read. Reload the page.") from None
 

@@ -1,6 +1,6 @@
 """What a period's traffic and reviews say about how well the gate works."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -8,16 +8,19 @@ from statistics import median
 from typing import Any
 
 from django.db.models import Avg, Count, F, Min, Q, QuerySet, Sum
+from django.db.models.fields.json import KT
 from django.db.models.functions import Floor, Trunc
 from django.utils import timezone
 
 from classification.engine.evaluation.report import rate
-from classification.engine.terms import RISK_HOLDS, Json, Reason, State, Tier
-from classification.models import Classification, DecidedBy
+from classification.engine.terms import RISK_HOLDS, Json, Reason, State
+from classification.models import Classification, DecidedBy, ExchangeEvent
 from escalation.llm import client, meter
 from escalation.models import LlmCall
+from review import comparisons
 from review.charts import Bar, bars
-from review.models import Decision, SpotCheck
+from review.comparisons import Comparison
+from review.models import Decision
 
 THRESHOLDS = (0.6, 0.7, 0.8, 0.9, 0.95)
 BANDS = 20
@@ -35,6 +38,10 @@ class Insights:
         self.requests = Classification.objects.filter(created_at__gte=self.since).order_by()
         self.enforced = self.requests.filter(enforced=True)
         self.decisions = Decision.objects.filter(created_at__gte=self.since).order_by()
+
+    @cached_property
+    def reviewed(self) -> list[Comparison]:
+        return list(comparisons.decided_since(self.since))
 
     @cached_property
     def totals(self) -> Json:
@@ -73,7 +80,9 @@ class Insights:
         return bars(((name, mean) for name, _, mean in self._categories), style="{:.2f}", full=1)
 
     def escalation_reasons(self) -> list[Bar]:
-        return bars(_counts(self.enforced.filter(escalations__isnull=False), "escalations__reason"))
+        holds = ExchangeEvent.objects.filter(kind=ExchangeEvent.Kind.HELD, at__gte=self.since)
+        reasons = holds.annotate(reason=KT("details__hold__escalation_reason")).values_list("reason")
+        return bars(reasons.annotate(count=Count("classification", distinct=True)).order_by("-count"))
 
     def settled_by(self) -> list[Bar]:
         settled = self.enforced.exclude(decided_by="").filter(use__isnull=False)
@@ -103,12 +112,11 @@ class Insights:
         ]
 
     def confusion(self) -> Json:
-        changed = self.decisions.filter(action=Decision.Action.OVERRIDE).exclude(category_before=F("category_after"))
-        cells = {
-            (said, chosen): count
-            for said, chosen, count in changed.values_list("category_before", "category_after").annotate(Count("id"))
-        }
-        commonest = [pair for pair, _ in Counter(cells).most_common(MOST_CATEGORIES)]
+        choices = [
+            (r.said["primary_category"] or "", r.decided["primary_category"]) for r in self.reviewed if r.is_released
+        ]
+        cells = Counter((said, chosen) for said, chosen in choices if said != chosen)
+        commonest = [pair for pair, _ in cells.most_common(MOST_CATEGORIES)]
         columns = sorted({chosen for _, chosen in commonest})
         rows = [
             (said, [cells.get((said, chosen), 0) for chosen in columns])
@@ -118,34 +126,30 @@ class Insights:
 
     @cached_property
     def spot_check_errors(self) -> Json:
-        return rate(not right for right in self.spot_checks.values_list("was_right", flat=True))
+        return rate(not review.was_right for review in self.spot_checks)
 
     @property
-    def spot_checks(self) -> QuerySet[SpotCheck]:
-        return SpotCheck.objects.filter(closed_at__gte=self.since)
+    def spot_checks(self) -> list[Comparison]:
+        return [review for review in self.reviewed if review.occasion == Decision.Occasion.SPOT_CHECK]
 
     def marks(self) -> dict[str, int]:
-        return dict.fromkeys(Decision.Mark.values, 0) | dict(_counts(self.decisions.exclude(mark=""), "mark"))
+        return {mark: sum(review.mark == mark for review in self.reviewed) for mark in Decision.Mark.values}
 
     def llm(self) -> Json | None:
         """What the LLM cost, and how often people who looked at the same request chose the same category."""
         calls = LlmCall.objects.filter(started_at__gte=self.since)
         if not client.is_configured() and not calls.exists():
             return None
-        reviewed = self.decisions.filter(occasion=Decision.Occasion.HOLD, escalation__llm_started_at__isnull=False)
         agreements = [
-            step["category"] == after["primary_category"] and after["state"] == State.CLASSIFIED
-            for ladder, after in reviewed.values_list("classification__ladder", "after")
-            for step in ladder
-            if step["tier"] == Tier.LLM and step["category"]
+            review.is_released and review.llm_step["category"] == review.decided["primary_category"]
+            for review in self.reviewed
+            if review.llm_step and review.llm_step["category"] and review.occasion == Decision.Occasion.HOLD
         ]
         return {
             "uses": list(calls.values("purpose").annotate(calls=Count("id"), tokens=Sum("tokens")).order_by("purpose")),
             "left": meter.tokens_left(),
             "reviewers": rate(agreements),
-            "spot_checks": rate(
-                map(bool, self.spot_checks.filter(decided_by=DecidedBy.LLM).values_list("was_right", flat=True))
-            ),
+            "spot_checks": rate(review.was_right for review in self.spot_checks if review.llm_step),
         }
 
     def thresholds(self) -> list[Json]:
@@ -195,14 +199,14 @@ class Insights:
 
     @cached_property
     def _observed_error(self) -> dict[int, float]:
-        # Corrections are left out: people correct only what is wrong, so they are no fair sample.
-        judged = self.decisions.exclude(occasion=Decision.Occasion.CORRECTION).filter(
-            after__state=State.CLASSIFIED, classification__probability__isnull=False
-        )
-        rows = judged.values_list(Floor(F("classification__probability") * BANDS)).annotate(
-            count=Count("id"), wrong=Count("id", ~Q(category_after=F("classification__category")))
-        )
-        return {int(band): wrong / count for band, count, wrong in rows if count >= ENOUGH_DECISIONS}
+        bands = defaultdict(list)
+        for review in self.reviewed:
+            probability = review.verdict["category_probability"]
+            # People open a settled request only when it is wrong, so those are no fair sample.
+            if review.is_released and probability is not None and review.occasion != Decision.Occasion.CORRECTION:
+                is_wrong = review.decided["primary_category"] != review.verdict["primary_category"]
+                bands[int(probability * BANDS)].append(is_wrong)
+        return {band: sum(wrong) / len(wrong) for band, wrong in bands.items() if len(wrong) >= ENOUGH_DECISIONS}
 
 
 def _counts(rows: QuerySet[Any], field: str) -> list[tuple[str, int]]:

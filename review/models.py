@@ -27,7 +27,6 @@ class SpotCheck(Claimable):
     classification = models.OneToOneField(Classification, models.PROTECT, related_name="spot_check")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     decided_by = models.CharField(max_length=10, choices=DecidedBy)
-    was_right = models.BooleanField(null=True)
 
     def __str__(self) -> str:
         return f"spot check of {self.classification_id}"

@@ -86,7 +86,7 @@ def actor_of(user: User) -> str:
 def asked_for(user: User, classification: Classification) -> bool:
     """Whether any round of the exchange names this person as its requester."""
     names = [user.username, user.email, *user.identities.values_list("name", flat=True)]
-    rounds = Classification.objects.filter(chain_id=classification.chain_id).only("requester", "context")
+    rounds = Classification.objects.filter(exchange=classification.exchange_id).only("requester", "context")
     requesters = [name for round in rounds for name in (round.requester, round.context.get("also_asked_by", ""))]
     return not _comparable(names).isdisjoint(_comparable(requesters))
 

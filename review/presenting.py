@@ -1,13 +1,12 @@
 """Putting a held request into a reviewer's words."""
 
-from dataclasses import dataclass
-from itertools import groupby
-
 from django.db.models.functions import Left
 
 from classification.engine.precedents import likeness, wording_of
 from classification.engine.terms import Json, Reason
+from classification.exchanges.pairs import pairs_of
 from classification.models import Classification
+from review import dangers
 from review.models import Decision
 
 WHY_HELD = {
@@ -28,25 +27,31 @@ SHORT_REASONS = {
     Reason.CLARIFICATION_LIMIT: "Still unclear",
     Reason.REQUESTED: "Review requested",
 }
+REQUEST = "the request"
+READ_AT_A_GLANCE = 300
 DECISIONS_SEARCHED = 500
 SIMILAR_FROM = 0.25
 
 
-@dataclass(frozen=True)
-class Run:
-    text: str
-    kind: str | None
-
-
-def highlighted(text: str, matches: list[Json]) -> list[Run]:
-    """The text in runs, for the template to escape. Risk shows over anything that it overlaps."""
-    kinds: list[str | None] = [None] * len(text)
-    for match in sorted(matches, key=lambda match: match["kind"] == "risk"):
-        kinds[match["start"] : match["end"]] = [match["kind"]] * (match["end"] - match["start"])
-    return [
-        Run("".join(char for char, _ in run), kind)
-        for kind, run in groupby(zip(text, kinds, strict=False), lambda pair: pair[1])
-    ]
+def everything_said(classification: Classification) -> Json:
+    """Each text of the exchange with its dangers marked, and a list of those that would take looking for."""
+    explanation, context = classification.verdict["explanation"] or {}, classification.context
+    marker = dangers.Marker(dangers.quotes_in(explanation.get("risk")))
+    before = [(turn["role"], turn["content"]) for turn in context.get("history", ())]
+    if classification.original_text != classification.text:
+        before.append(("original", classification.original_text))
+    before += [("earlier", text) for text in context.get("earlier_texts", ())]
+    before += [("also asked", question) for question in context.get("also_offered", ())]
+    said = {
+        "request": marker.runs(classification.text, REQUEST, explanation.get("matches", [])),
+        "pairs": [
+            (marker.runs(pair["question"], "a question"), marker.runs(pair["answer"], "an answer"))
+            for pair in pairs_of(classification)
+        ],
+        "before": [(label, marker.runs(text, "what came before")) for label, text in before],
+    }
+    is_short = len(classification.text) <= READ_AT_A_GLANCE and classification.text.count("\n") < 5
+    return said | {"passages": [passage for passage in marker.passages if passage.place != REQUEST or not is_short]}
 
 
 def similar_decisions(classification: Classification) -> list[Json]:

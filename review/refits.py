@@ -12,8 +12,8 @@ from classification.engine.evaluation.regressions import failed_regressions
 from classification.engine.judge import Engine
 from classification.engine.terms import RISK_HOLDS
 from classification.engine.verdict import Request, Verdict
+from classification.exchanges.rounds import request_of
 from classification.models import Classification, Label, PolicyVersion
-from escalation.rounds import request_of
 
 NEW_LABELS_NEEDED = 20
 HOLD_OUT_EVERY = 5

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from classification.exchanges import events
 from classification.models import FailureLog, Message
 
 
@@ -26,9 +27,10 @@ def take(queue: str, *, limit: int, lease: timedelta) -> list[Message]:
     return list(taken.filter(state__in=Message.UNSENT).select_related("classification__client").order_by(*in_order))
 
 
-def mark_delivered(messages: Collection[Message]) -> None:
+def mark_delivered(messages: Collection[Message], *, actor: str = events.OUTBOX) -> None:
     # Even one dropped while in flight: the consumer has it, and the record must say so.
     ids: list[UUID] = [message.id for message in messages]
     Message.objects.filter(id__in=ids).update(state=Message.State.DELIVERED, due_at=None, delivered_at=timezone.now())
+    events.note_hand_offs(messages, events.Kind.DELIVERED, actor=actor)
     if logs := [message.failure_log_id for message in messages if message.failure_log_id]:
         FailureLog.objects.filter(pk__in=logs).update(recovery_successful=True)

@@ -1,6 +1,7 @@
 """What a consumer receives. Built when sent, so that request text is stored once and erasing it reaches everywhere."""
 
 from classification.engine.terms import Json
+from classification.exchanges.pairs import in_step, pairs_of
 from classification.models import Message, Queue
 from classification.results import result
 
@@ -8,6 +9,7 @@ from classification.results import result
 def payload(message: Message) -> Json:
     classification = message.classification
     full = result(classification, message.standing)
+    pairs = pairs_of(classification)
     return {
         "classification_id": full["classification_id"],
         "revision": message.revision,
@@ -15,8 +17,9 @@ def payload(message: Message) -> Json:
         "metadata": classification.metadata,
         "result": full,
         "earlier_inputs": classification.context.get("earlier_texts", []),
-        "clarification_questions_asked": classification.context.get("questions", []),
-        "clarification_responses": classification.context.get("answers", []),
+        "questions_and_answers": pairs,
+        "clarification_questions_asked": in_step(pairs, "question"),
+        "clarification_responses": in_step(pairs, "answer"),
         **_for_queue(message, full),
     }
 

@@ -25,8 +25,8 @@ def acknowledge(queue: str, ids: Collection[UUID], *, consumer: Client) -> int:
     """Return how many were newly acknowledged. Repeats, and ids that were never handed out, change nothing."""
     _require_pulled(queue)
     handed_out = Message.objects.filter(queue=queue, id__in=ids, attempted_at__isnull=False, delivered_at=None)
-    messages = list(handed_out.select_for_update().order_by("id"))
-    leasing.mark_delivered(messages)
+    messages = list(handed_out.select_related("classification").select_for_update(of=["self"]).order_by("id"))
+    leasing.mark_delivered(messages, actor=consumer.actor)
     Attempt.objects.bulk_create(
         Attempt(message=message, started_at=timezone.now(), succeeded=True, detail=f"Acknowledged by {consumer}")
         for message in messages

@@ -13,8 +13,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from classification import failures
-from classification.audit import events, trail
+from classification.audit import logs, trail
 from classification.engine.terms import Failure
+from classification.exchanges import events
 from classification.handoff import leasing, webhook
 from classification.models import Attempt, Destination, FailureLog, Message, Queue
 from classification.results import MAX_RETRIES, RETRY_AFTER_MS
@@ -80,9 +81,9 @@ def replay(messages: QuerySet[Message], *, actor: str) -> int:
     overtaken = messages.filter(is_void, type=Message.Type.CLASSIFIED)
     chosen = messages.filter(state__in=[Message.State.PARKED, Message.State.DELIVERED]).exclude(pk__in=overtaken)
     ids = list(chosen.values_list("id", flat=True))
-    Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED).update(
-        state=Message.State.PENDING, failures=0, due_at=timezone.now(), delivered_at=None
-    )
+    resent = Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED)
+    resent.update(state=Message.State.PENDING, failures=0, due_at=timezone.now(), delivered_at=None)
+    events.note_hand_offs(resent.select_related("classification").iterator(), events.Kind.RESENT, actor=actor)
     trail.write(trail.Event.MESSAGES_REPLAYED, actor=actor, message_ids=ids)
     return len(ids)
 
@@ -92,6 +93,7 @@ def _record(destination: Destination, replies: Sequence[tuple[Message, webhook.R
     Attempt.objects.bulk_create(
         Attempt(message=message, started_at=r.started_at, succeeded=r.succeeded, detail=r.detail, ms=r.ms)
         for message, r in replies
+        if not _count_as_repeat(message, r)
     )
     if delivered := [message for message, reply in replies if reply.succeeded]:
         leasing.mark_delivered(delivered)
@@ -103,6 +105,14 @@ def _record(destination: Destination, replies: Sequence[tuple[Message, webhook.R
             _record_failure(message, destination, reply)
 
 
+def _count_as_repeat(message: Message, reply: webhook.Reply) -> bool:
+    """A parked message is probed for as long as its destination is down, which must not add a row each time."""
+    if reply.succeeded or message.state != Message.State.PARKED:
+        return False
+    latest = message.attempts.filter(detail=reply.detail).order_by("-id").values("id")[:1]
+    return Attempt.objects.filter(id__in=latest).update(times=F("times") + 1) == 1
+
+
 def _record_failure(message: Message, destination: Destination, reply: webhook.Reply) -> None:
     # A parked message that fails again says nothing new: the receiver may refuse just that one.
     if message.state == Message.State.PENDING:
@@ -110,8 +120,12 @@ def _record_failure(message: Message, destination: Destination, reply: webhook.R
     if not message.failure_log_id:
         message.failure_log = failures.log_failure(message.classification, Failure.SYSTEM_OVERLOAD)
         problem = f"Delivery to {message.queue} failed: {reply.detail}"
-        transaction.on_commit(partial(events.failed, message.classification, Failure.SYSTEM_OVERLOAD, problem))
+        transaction.on_commit(partial(logs.failed, message.classification, Failure.SYSTEM_OVERLOAD, problem))
     parks = message.failures >= MAX_RETRIES
+    if message.state == Message.State.PENDING and (parks or not message.failures):
+        # Callers read events, and the rest of an error may name the destination.
+        cause = reply.detail.partition(":")[0]
+        events.note_hand_offs([message], events.Kind.PARKED if parks else events.Kind.DELIVERY_FAILED, cause=cause)
     Message.objects.filter(pk=message.pk, state__in=Message.UNSENT).update(
         failures=F("failures") + 1,
         failure_log=message.failure_log_id,

@@ -1,6 +1,7 @@
 from classification.models.audit import AuditHead, AuditKey, AuditRecord
 from classification.models.classifications import AmbiguityCheck, Classification, DecidedBy, FailureLog
 from classification.models.clients import ApiKey, Client, Scope
+from classification.models.exchanges import Exchange, ExchangeEvent
 from classification.models.leases import Lease
 from classification.models.outbox import Attempt, Destination, Message, Queue
 from classification.models.policies import Label, LabelKey, PolicyVersion
@@ -16,6 +17,8 @@ __all__ = [
     "Client",
     "DecidedBy",
     "Destination",
+    "Exchange",
+    "ExchangeEvent",
     "FailureLog",
     "Label",
     "LabelKey",

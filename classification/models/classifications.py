@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from classification.engine.terms import Complexity, Failure, Priority, Reason, Risk, State
 from classification.models.clients import Client
+from classification.models.exchanges import Exchange
 from classification.models.fields import choices
 
 
@@ -14,6 +15,7 @@ class DecidedBy(models.TextChoices):
     REVIEWER = "reviewer"
     CALLER = "caller"
     EXPIRY = "expiry"
+    ERASURE = "erasure"
     OBSERVE = "observe"
 
 
@@ -40,7 +42,8 @@ class Classification(models.Model):
     use = models.PositiveIntegerField(null=True, help_text="Counts uses of the clarification id. F01-F03 are none.")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Recognises a repeated submission.")
     previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="next_rounds")
-    chain_id = models.UUIDField(db_index=True, help_text="The id of the exchange's first round.")
+    exchange = models.ForeignKey(Exchange, models.PROTECT, db_index=False, related_name="rounds")
+    number = models.PositiveIntegerField(default=1, help_text="Its place in the exchange. Clocks may disagree on that.")
     chain_hold = models.CharField(
         max_length=10,
         blank=True,
@@ -70,6 +73,7 @@ class Classification(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["clarification_id", "client", "use"], name="one_result_for_each_use"),
+            models.UniqueConstraint(fields=["exchange", "number"], name="one_round_for_each_number"),
         ]
         indexes = [
             models.Index(fields=["created_at", "id"], name="classification_age"),

@@ -81,6 +81,7 @@ class Attempt(models.Model):
     succeeded = models.BooleanField()
     detail = models.CharField(max_length=300)
     ms = models.FloatField(null=True)
+    times = models.PositiveIntegerField(default=1, help_text="A parked message that fails alike again is only counted.")
 
     class Meta:
         indexes = [models.Index(fields=["message"], condition=models.Q(succeeded=False), name="attempt_failed")]

@@ -86,7 +86,10 @@ class RecordAdmin(admin.ModelAdmin[Any]):
             return queryset.filter(Q(*((name, term.lower()) for name in self.hash_fields), _connector=Q.OR)), False
         with contextlib.suppress(ValueError):
             return queryset.filter(Q(*((name, UUID(term)) for name in self.id_fields), _connector=Q.OR)), False
-        return super().get_search_results(request, queryset, term)
+        return self.with_words(request, queryset, term) if term else queryset, False
+
+    def with_words(self, request: HttpRequest, queryset: QuerySet[Any], words: str) -> QuerySet[Any]:
+        return super().get_search_results(request, queryset, words)[0]
 
     @admin.display(description="request")
     def request_link(self, record: Any) -> str:

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from classification.audit import trail
 from classifier_site.admin.base import actor
-from review import people
+from review import claims, people
 from review.models import Identity
 
 # Importing Django's own user admin registers these. Roles are fixed, so groups are not for editing.
@@ -45,6 +45,8 @@ class PersonAdmin(UserAdmin[User]):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         user = form.instance
+        if not User.objects.get(pk=user.pk).has_perm(people.DECIDE):
+            claims.release_all(user)
         trail.write(
             trail.Event.USER_CHANGED,
             actor=actor(request),

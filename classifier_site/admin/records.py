@@ -11,14 +11,15 @@ from django.template.response import TemplateResponse
 
 from classification.engine.reading.text import shorten
 from classification.engines import categories_of
+from classification.exchanges.search import mentions
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Attempt, Classification, FailureLog, Label, Message, PolicyVersion
 from classification.results import result
+from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
 from classifier_site.admin.filters import DateRange
-from classifier_site.admin.timeline import timeline_of
-from escalation import erasure
 from escalation.models import Escalation, LlmCall, UncompletableTask
+from review import timeline
 from review.models import Decision
 
 MOST_ERASED_AT_ONCE = 100
@@ -44,10 +45,10 @@ class ErasingAdmin(RecordAdmin):
 
     def erase(self, chosen: list[Any], actor: str) -> int:
         if self.model is AmbiguityCheck:
-            return erasure.erase_checks(
+            return erasing.erase_checks(
                 AmbiguityCheck.objects.filter(pk__in=[check.pk for check in chosen]), actor=actor
             )
-        return sum(erasure.erase_exchange(classification, actor=actor) for classification in chosen)
+        return sum(erasing.erase_exchange(classification, actor=actor) for classification in chosen)
 
 
 class CategoryFilter(admin.SimpleListFilter):
@@ -89,11 +90,12 @@ class ClassificationAdmin(ErasingAdmin):
         "enforced",
     ]
     search_fields = ["text", "original_text", "requester"]
-    search_help_text = "An id, a SHA-256 hash, words of the text, a requester or a reviewer."
-    id_fields = ("pk", "clarification_id", "chain_id")
+    search_help_text = "An id, a SHA-256 hash, words of the text, an answer or a warning, a requester or a reviewer."
+    id_fields = ("pk", "clarification_id", "exchange_id")
     hash_fields = ("input_hash",)
     fieldsets = [
         (None, {"fields": ["id", ("client", "requester", "policy"), "text", "timeline"]}),
+        ("Calls to the LLM", {"classes": ["collapse"], "fields": ["calls"]}),
         (
             "As submitted",
             {
@@ -116,16 +118,24 @@ class ClassificationAdmin(ErasingAdmin):
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         found, may_repeat = super().get_search_results(request, queryset, search_term)
-        reviewed = Decision.objects.filter(reviewer_name__iexact=search_term.strip().replace("\0", ""))
+        term = search_term.strip().replace("\0", "")
+        reviewed = Decision.objects.filter(reviewer_name__iexact=term)
         if search_term and reviewed.exists():
             found |= queryset.filter(Q(id__in=reviewed.values("classification_id")))
         return found, may_repeat
+
+    def with_words(self, request: HttpRequest, queryset: QuerySet[Any], words: str) -> QuerySet[Any]:
+        return super().with_words(request, queryset, words) | queryset.filter(mentions(words, exchange="exchange"))
 
     def request(self, classification: Classification) -> str:
         return shorten(classification.text) or ("(erased)" if classification.erased_at else "(no text)")
 
     def timeline(self, classification: Classification) -> str:
-        return render_to_string("admin/timeline.html", {"entries": timeline_of(classification)})
+        return render_to_string("admin/timeline.html", {"entries": timeline.entries_of(classification)})
+
+    def calls(self, classification: Classification) -> str:
+        calls = classification.llm_calls.order_by("started_at")
+        return as_block(list(calls.values("started_at", "model", "status", "tokens", "output")))
 
     @admin.display(description="result")
     def full_result(self, classification: Classification) -> str:

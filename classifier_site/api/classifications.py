@@ -17,13 +17,14 @@ from classification import clients, metrics
 from classification.engine import admission
 from classification.engine.terms import Json, Risk, State
 from classification.errors import Refusal
-from classification.models import Classification, Scope
+from classification.exchanges import events
+from classification.models import Classification, ExchangeEvent, Scope
 from classification.models.fields import choices
 from classification.results import result_with_delivery
 from classifier_site.api import errors, shapes, waiting
 from classifier_site.api.base import EITHER, SUBMIT, KeyedView
+from classifier_site.submitting import Submitted, answer, submit, submit_body
 from escalation import holds
-from escalation.submit import Submitted, answer, submit, submit_body
 
 WAIT = OpenApiParameter(
     "wait", float, description="Hold the reply for up to this many seconds (30 at most) until there is an outcome."
@@ -147,6 +148,16 @@ class One(ClassificationView):
         return self.reply(Submitted(self.find(id), is_new=False), waiting.seconds_asked(request))
 
 
+class Events(ClassificationView):
+    scopes = {"GET": EITHER}
+
+    @extend_schema(operation_id="list_events", responses=shapes.replies({200: shapes.Events}, 404))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Read everything that has happened in the request's exchange, oldest first."""
+        history = ExchangeEvent.objects.filter(exchange=self.find(id).exchange_id)
+        return Response({"events": [events.as_json(event) for event in history]})
+
+
 class Answer(ClassificationView):
     scopes = {"POST": SUBMIT}
 
@@ -171,7 +182,7 @@ class Escalate(ClassificationView):
         responses=shapes.replies({200: shapes.Result}, 404, 409, 413),
     )
     def post(self, request: Request, id: UUID) -> Response:
-        """Ask for a person. Repeating it changes nothing."""
+        """Ask for a person. Each new warning is kept and raises the revision; repeating one changes nothing."""
         classification = holds.request_review(
             self.find(id), reason=self.body(shapes.ReviewRequest).reason, client=self.client
         )

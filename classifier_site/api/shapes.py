@@ -12,7 +12,7 @@ from classification.engine.admission import Body, FilledText, PlainSubmission, S
 from classification.engine.assessment import Assessment
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.engine.verdict import Step
-from classification.models import DecidedBy, Message, Queue
+from classification.models import DecidedBy, ExchangeEvent, Message, Queue
 
 MOST_IN_BATCH = 100
 
@@ -141,6 +141,19 @@ class ResultPage(BaseModel):
     next: str | None
     previous: str | None
     results: list[Result]
+
+
+class Event(BaseModel):
+    at: datetime
+    actor: str = Field(description="`client:NAME`, `user:NAME`, `classifier`, `llm`, `outbox` or `system`.")
+    kind: ExchangeEvent.Kind = Field(description="Later releases may add kinds.")
+    classification_id: UUID = Field(description="The round that it happened to.")
+    revision: int
+    details: Json = Field(description="They depend on the kind. Erasure blanks their text.")
+
+
+class Events(BaseModel):
+    events: list[Event]
 
 
 class BatchResult(Result):

@@ -11,6 +11,7 @@ urlpatterns = [
     path("classifications/", classifications.Collection.as_view()),
     path("classifications/batch/", classifications.Batch.as_view()),
     path("classifications/<uuid:id>/", classifications.One.as_view()),
+    path("classifications/<uuid:id>/events/", classifications.Events.as_view()),
     path("classifications/<uuid:id>/answer/", classifications.Answer.as_view()),
     path("classifications/<uuid:id>/escalate/", classifications.Escalate.as_view()),
     path("classifications/<uuid:id>/cancel/", classifications.Cancel.as_view()),

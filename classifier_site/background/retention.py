@@ -9,7 +9,7 @@ from django_q.models import Failure
 
 from classification import engines, logfiles
 from classification.audit import chain
-from escalation import erasure
+from classifier_site import erasing
 from review.models import Draft
 
 KEEP_LEFTOVERS = timedelta(days=7)
@@ -21,7 +21,7 @@ def enforce() -> None:
     if settings.LOG_FOLDER:
         logfiles.tidy(settings.LOG_FOLDER, today=now.date())
     if settings.KEEP_TEXT:
-        erasure.erase_older_than(now - settings.KEEP_TEXT)
+        erasing.erase_older_than(now - settings.KEEP_TEXT)
     engines.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
     chain.prune(before=now - settings.KEEP_AUDIT)

@@ -5,7 +5,7 @@ from pathlib import Path
 import yaml
 
 from classification.models import Classification, Client
-from escalation.submit import submit
+from classifier_site.submitting import submit
 
 
 def submit_demo_requests() -> int:

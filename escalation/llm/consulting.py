@@ -13,6 +13,7 @@ from classification.engine.assessment import Assessment, Contradiction, Referenc
 from classification.engine.policy.schema import Example, Policy
 from classification.engine.terms import Clarity, Json
 from classification.engine.verdict import Request
+from classification.exchanges.pairs import Pair, pairs_of
 from classification.models import Classification
 from escalation.llm import client
 from escalation.llm.masking import masked
@@ -85,9 +86,10 @@ def consult(
     """`result` is what the lower tiers found. Raises LlmError, also with INVALID or REFUSED."""
     # The system message depends on the policy alone, so that servers can cache it.
     categories = "\n".join(f"- {name}: {category.description}" for name, category in policy.categories.items())
+    pairs = pairs_of(about) if about else [Pair(question=None, answer=answer) for answer in request.answers]
     messages = [
         {"role": "system", "content": INSTRUCTIONS + categories},
-        {"role": "user", "content": _data(request, result, examples)},
+        {"role": "user", "content": _data(request, result, examples, pairs)},
     ]
     schema = {"type": "json_schema", "json_schema": {"name": "opinion", "schema": Opinion.model_json_schema()}}
     deadline = time.monotonic() + time_allowed()
@@ -110,7 +112,7 @@ def fenced(data: Json) -> str:
     return "<data>\n" + json.dumps(data, ensure_ascii=False).replace("<", "\\u003c") + "\n</data>"
 
 
-def _data(request: Request, result: Json, examples: Sequence[Example]) -> str:
+def _data(request: Request, result: Json, examples: Sequence[Example], pairs: Sequence[Pair]) -> str:
     def safe(text: str, limit: int = 500) -> str:
         text = masked(text)
         return text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-limit // 2 :]}"
@@ -122,7 +124,9 @@ def _data(request: Request, result: Json, examples: Sequence[Example]) -> str:
             "earlier_requests": [safe(text) for text in request.earlier_texts[-2:]],
             "request": safe(request.text, MOST_CHARACTERS),
             "questions_already_asked": [safe(question) for question in request.questions[-3:]],
-            "answers": [safe(answer) for answer in request.answers[-3:]],
+            "answers": [
+                {"to": safe(p["question"] or ""), "answer": safe(p["answer"])} for p in pairs[-3:] if p["answer"]
+            ],
             "earlier_tiers": {
                 "candidates": {name: scores[name] for name in result["candidate_categories"]},
                 "risk_level": result["risk_level"],

@@ -1,7 +1,7 @@
 """The third rung of the ladder. It may classify, ask or pass on, and may raise risk but never lower it."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 from django.db import transaction
@@ -15,14 +15,14 @@ from classification.engine.policy.schema import Policy
 from classification.engine.terms import Clarity, Complexity, Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Request, Step
 from classification.engines import policy_of
+from classification.exchanges import events, rounds
 from classification.models import Classification, DecidedBy
 from classification.outcomes import Outcome, current_labels
-from escalation import holds, rounds
+from escalation import holds
 from escalation.llm import client, consulting, meter
 from escalation.llm.meter import LlmError
 from escalation.models import Escalation
 
-ACTOR = "llm"
 REASONS = (Reason.LOW_CONFIDENCE, Reason.CATEGORY_MATCH_FAILURE)
 LONGEST_WAIT = timedelta(minutes=2)
 TROUBLE = {
@@ -114,7 +114,7 @@ def _run(escalation: Escalation) -> None:
 
 @transaction.atomic
 def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
-    classification = holds.locked(escalation.classification)
+    classification = events.locked(escalation.classification)
     # A reviewer, the caller or expiry may have got there first.
     current = Escalation.objects.open().filter(pk=escalation.pk, expires_at__gt=timezone.now()).first()
     said = report.assessment
@@ -122,7 +122,9 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
     if current is None or (current.handler != Escalation.Handler.LLM and not warns):
         return
     current.classification = classification
-    actions.climb(classification, report.as_step(ms))
+    step = report.as_step(ms)
+    events.append(events.new(classification, events.Kind.CONSULTED, actor=events.LLM, step=asdict(step)))
+    actions.climb(classification, step)
     final = _labels(classification, said)
     if said and report.state:
         outcome = Outcome.of(
@@ -133,7 +135,7 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
             questions=tuple(filter(None, [said.clarification_question])),
             **final,
         )
-        holds.resolve(classification, revision=classification.revision, outcome=outcome, actor=ACTOR)
+        holds.resolve(classification, outcome=outcome, actor=events.LLM)
         return
     assert classification.hold
     review_actions = classification.hold["suggested_review_actions"]
@@ -141,7 +143,7 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
         current.reason = Reason[f"{final['risk_level']}_RISK_LEVEL"]
         holds.prioritise(current, Priority.IMMEDIATE if current.priority == Priority.IMMEDIATE else priority)
         review_actions = ["Read why the LLM found this risky; the rules did not.", *review_actions]
-    holds.hand_to_person(current, labels=final, review_actions=review_actions, actor=ACTOR)
+    holds.hand_to_person(current, labels=final, review_actions=review_actions, actor=events.LLM)
 
 
 def _labels(classification: Classification, said: Assessment | None) -> Json:

@@ -1,13 +1,21 @@
+import json
+from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
+from django.contrib.messages.storage.base import Message
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from classification.engine.ambiguity import questions
-from classification.engine.terms import Reason
+from classification.engine.terms import Json, Reason
+from classification.exchanges.events import kind_of
+from review import dangers, timeline
 from review.presenting import SHORT_REASONS
 
 register = template.Library()
+
+PREVIEWED = 130
 
 
 @register.filter
@@ -16,6 +24,36 @@ def spoken(name: object) -> str:
     if isinstance(name, str) and name in SHORT_REASONS:
         return SHORT_REASONS[Reason(name)]
     return "LLM" if name == "llm" else questions.spoken(str(name or "none")).capitalize()
+
+
+@register.filter
+def standing(outcome: Json | None) -> str:
+    """Where a round stands, such as "Denied" or "Withdrawn by the caller"."""
+    if outcome is None:
+        return "Held"
+    return timeline.ending(kind_of(outcome), outcome)
+
+
+@register.filter
+def preview(text: str) -> str:
+    return Truncator(text[: 3 * PREVIEWED]).chars(PREVIEWED)
+
+
+@register.filter
+def danger_beyond(risk: Json | None, shown: str) -> str | None:
+    """The gravest dangerous passage that is not in the text shown."""
+    return next((quote for quote in dangers.quotes_in(risk) if not dangers.is_in(shown, quote)), None)
+
+
+@register.filter
+def as_written(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@register.filter
+def once_each(messages: Iterable[Message]) -> list[Message]:
+    """A form that was sent twice leaves its messages twice."""
+    return list({str(message): message for message in messages}.values())
 
 
 @register.filter

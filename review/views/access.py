@@ -1,13 +1,17 @@
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any
 
 from django.contrib.auth.decorators import login_required, permission_required
 from django.contrib.auth.models import User
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
-View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+from review.views import unsent
+
+View = Callable[..., HttpResponseBase]
 
 
 class ConsoleRequest(HttpRequest):
@@ -17,4 +21,23 @@ class ConsoleRequest(HttpRequest):
 
 def needs(permission: str) -> Callable[[View], Any]:
     """Strangers are sent to sign in; a person without the permission is told so."""
-    return lambda view: never_cache(login_required(permission_required(permission, raise_exception=True)(view)))
+
+    def decorate(view: View) -> View:
+        guarded: View = login_required(permission_required(permission, raise_exception=True)(view))
+
+        @wraps(view)
+        def keeping_the_form(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            if request.method == "POST" and not request.user.is_authenticated:
+                return unsent.sign_in_first(request)
+            return guarded(request, **arguments)
+
+        return never_cache(keeping_the_form)
+
+    return decorate
+
+
+class SignIn(LoginView):
+    template_name = "review/sign_in.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(unsent=unsent.kept(self.request), **context)

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -12,14 +12,17 @@ from classification.engine.reading.text import shorten
 from classification.engine.terms import Complexity, Json, Reason, Risk, State
 from classification.engines import categories_of
 from classification.errors import Refusal
+from classification.exchanges.events import Kind
 from classification.models import Classification
 from classification.outcomes import current_labels
 from escalation.models import Escalation
-from review import claims, decisions, people, presenting, spot_checks
+from review import claims, decisions, people, presenting, spot_checks, timeline
 from review.forms import DecisionForm, first_error
 from review.models import Decision, SpotCheck
 from review.people import DECIDE, READ
+from review.views import unsent
 from review.views.access import ConsoleRequest, needs
+from review.views.unsent import Unsent
 
 MOST_SKIPS_REMEMBERED = 200
 DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "deny": "Denied"}
@@ -27,23 +30,21 @@ DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "de
 
 @needs(READ)
 def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
-    classification = get_object_or_404(Classification.objects.select_related("client"), id=id)
+    classification = _find(id)
     if request.method != "POST":
-        return _show(request, classification)
+        return _show(request, classification, unsent.take(request))
     if not request.user.has_perm(DECIDE):
         raise PermissionDenied
     form = DecisionForm(
         request.POST, categories=categories_of(classification.policy), labels=current_labels(classification)
     )
     if not form.is_valid():
-        return _show(request, classification, problem=first_error(form), status=400)
+        return _show(request, classification, Unsent(request.POST, first_error(form)), status=400)
+    seen = {name: form.cleaned_data[name] for name in ("revision", "version")}
     try:
-        decision = decisions.decide(
-            classification, form.ruling(), revision=form.cleaned_data["revision"], reviewer=request.user
-        )
+        decision = decisions.decide(classification, form.ruling(), reviewer=request.user, **seen)
     except Refusal as refusal:
-        classification.refresh_from_db()
-        return _show(request, classification, problem=str(refusal), status=refusal.status)
+        return _show(request, _find(id), Unsent(request.POST, str(refusal)), status=refusal.status)
     messages.success(request, f"{DONE[decision.action]} “{shorten(classification.text, 60)}”.")
     if decision.occasion == Decision.Occasion.CORRECTION:
         return redirect("review:request", id)
@@ -73,6 +74,11 @@ def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
     return render(request, "review/claim_lost.html", {"item": item})
 
 
+def _find(id: UUID) -> Classification:
+    """With the version read first, a page may show more than its forms vouch for, but never less."""
+    return get_object_or_404(Classification.objects.select_related("client", "exchange"), id=id)
+
+
 def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
     claims.release_all(request.user)
     skipping = request.session.get("skipped", [])
@@ -87,9 +93,7 @@ def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
     return redirect("review:spot-checks" if spot_check else "review:queue")
 
 
-def _show(
-    request: ConsoleRequest, classification: Classification, *, problem: str = "", status: int = 200
-) -> HttpResponse:
+def _show(request: ConsoleRequest, classification: Classification, sent: Unsent, *, status: int = 200) -> HttpResponse:
     item = claims.open_item(classification)
     may_decide = request.user.has_perm(DECIDE)
     if may_decide:
@@ -99,6 +103,16 @@ def _show(
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
+    final = (
+        decisions.why_final(classification, item) if may_decide else "Your role can read requests, but not decide them."
+    )
+    is_own_risk = classification.chain_hold and people.asked_for(request.user, classification)
+    critical = decisions.needs_confirmation(classification)
+    approval_needs_note = bool(escalation and critical) if item else classification.outcome_state != State.CLASSIFIED
+    forms = {"ask": True, "deny": True, "override": not is_own_risk, "approve": approval_needs_note and not is_own_risk}
+    typed = _typed(sent.fields, labels)
+    history = [entry for entry in timeline.entries_of(classification) if entry.version]
+    seen = sent.fields.get("version", "")
     context = {
         "c": classification,
         "escalation": escalation,
@@ -106,38 +120,39 @@ def _show(
         "why": escalation and presenting.WHY_HELD[Reason(escalation.reason)],
         "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
         "is_mine": is_mine,
-        "final": decisions.why_final(classification, item)
-        if may_decide
-        else "Your role can read requests, but not decide them.",
-        "is_own_risk": classification.chain_hold and people.asked_for(request.user, classification),
-        "critical": decisions.needs_confirmation(classification),
+        "final": final,
+        "is_own_risk": is_own_risk,
+        "critical": critical,
+        "forms": forms,
+        "open_form": typed["action"] if not final and forms.get(typed.get("action", "")) else None,
         "labels": labels,
         "was_questioned": decisions.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
-        "runs": presenting.highlighted(classification.text, explanation.get("matches", [])),
+        "said": presenting.everything_said(classification),
         "candidates": [
             (name, explanation["category_scores"].get(name))
             for name in classification.verdict["candidate_categories"]
             if name in categories
         ],
-        "rounds": Classification.objects.filter(chain_id=classification.chain_id)
-        .only("created_at", "outcome")
-        .order_by("created_at"),
-        "decisions": classification.decisions.order_by("created_at"),
+        "rounds": classification.exchange.rounds.only("exchange", "number", "outcome").order_by("number"),
+        "metadata": list(classification.metadata.items()),
+        "history": history,
+        "warnings": [entry for entry in history if entry.kind == Kind.WARNED],
+        "missed": history[int(seen) :] if seen.isdecimal() and len(seen) < 10 else [],
         "llm_calls": classification.llm_calls.exclude(output="").order_by("started_at"),
         "similar": presenting.similar_decisions(classification),
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
-        "typed": _typed(request, labels),
-        "problem": problem,
+        "typed": typed,
+        "unsent": sent,
     }
     return render(request, "review/request.html", context, status=status)
 
 
-def _typed(request: ConsoleRequest, labels: Json) -> Json:
+def _typed(fields: QueryDict, labels: Json) -> Json:
     """What the forms show: whatever was just sent, so that a refusal loses nothing, or else the current labels."""
-    sent: Json = request.POST.dict()
+    sent: Json = fields.dict()
     if sent.get("action") == Decision.Action.OVERRIDE:
-        sent["secondary_tags"] = request.POST.getlist("secondary_tags")
+        sent["secondary_tags"] = fields.getlist("secondary_tags")
     if "pick" in sent:
         sent |= {"action": Decision.Action.OVERRIDE, "primary_category": sent["pick"]}
     return labels | sent

@@ -6,18 +6,23 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.fields.json import KT
+from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from classification.engine.terms import Risk
+from classification.exchanges.search import mentions
+from classification.models import ExchangeEvent
 from escalation.models import Escalation
 from review import claims, decisions, spot_checks
 from review.forms import BulkForm, QueueFilter, first_error
 from review.models import Decision
 from review.people import DECIDE, READ
 from review.presenting import SHORT_REASONS
+from review.views import unsent
 from review.views.access import ConsoleRequest, needs
 
 PAGE_SIZE = 50
@@ -36,12 +41,18 @@ def queue(request: ConsoleRequest) -> HttpResponse:
         shown = shown.filter(reason=filters["reason"])
     if filters.get("risk"):
         shown = shown.filter(classification__hold__risk_level=filters["risk"])
-    page = _page(request, shown.select_related("claimed_by"))
+    page = _page(
+        request,
+        shown.select_related("claimed_by", "classification__exchange").annotate(in_bulk=decisions.can_settle_in_bulk()),
+    )
+    sent = None if request.htmx else unsent.take(request)
     is_filtered = any(filters.values())
     context = {
         "page": page,
         "waiting": everything.count() if is_filtered else page.paginator.count,
-        "rows": [(item, decisions.can_settle_in_bulk(item)) for item in page],
+        "rows": [(item, _tick(item)) for item in page],
+        "unsent": sent,
+        "ticked": sent.fields.getlist("item") if sent else [],
         "all_taken": bool(page)
         and not page.has_next()
         and all(item.is_claimed and item.claimed_by != request.user for item in page),
@@ -58,15 +69,15 @@ def queue(request: ConsoleRequest) -> HttpResponse:
 def bulk(request: ConsoleRequest) -> HttpResponse:
     form = BulkForm(request.POST)
     if not form.is_valid():
-        messages.error(request, first_error(form))
-        return redirect("review:queue")
+        unsent.keep(request, first_error(form))
+        return redirect(unsent.page_behind(request))
     ruling = decisions.Ruling(decisions.Action(form.cleaned_data["action"]), note=form.cleaned_data["note"])
     settled, problems = decisions.decide_in_bulk(form.cleaned_data["item"], ruling, reviewer=request.user)
     if settled:
         messages.success(request, f"Settled {settled} request{'s' * (settled > 1)}.")
-    for problem, count in Counter(problems).items():
-        messages.error(request, f"{count} not settled. {problem}")
-    return redirect("review:queue")
+    if problems:
+        unsent.keep(request, " ".join(f"{count} not settled. {why}" for why, count in Counter(problems).items()))
+    return redirect(unsent.page_behind(request))
 
 
 @needs(READ)
@@ -95,13 +106,29 @@ def _matching(rows: QuerySet[Any], words: str | None) -> QuerySet[Any]:
         return rows.filter(classification_id=UUID(words))
     except ValueError:
         return rows.filter(
-            Q(classification__text__icontains=words)
+            mentions(words, exchange="classification__exchange")
             | Q(classification__requester__icontains=words)
             | Q(classification__client__name__icontains=words)
         )
 
 
+def _tick(item: Escalation) -> str:
+    classification = item.classification
+    return f"{classification.id}:{classification.revision}:{classification.exchange.version}"
+
+
 def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
-    return Paginator(rows.select_related("classification__client").defer(*UNREAD), PAGE_SIZE).get_page(
-        request.GET.get("page")
+    """A row gets the few words that it shows of an exchange, without the large columns that they come from."""
+
+    def latest(kind: str, field: str) -> Subquery:
+        events = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=kind)
+        return Subquery(events.order_by("-version").values(text=Left(KT(f"details__{field}"), 400))[:1])
+
+    rows = rows.select_related("classification__client").defer(*UNREAD)
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page.object_list = page.object_list.annotate(  # type: ignore[attr-defined]
+        risk=F("classification__verdict__explanation__risk"),
+        answer=latest(ExchangeEvent.Kind.ANSWERED, "answer"),
+        warning=latest(ExchangeEvent.Kind.WARNED, "warning"),
     )
+    return page

@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 
 from classification import logfiles
-from classification.audit import events
+from classification.audit import logs
 from tests.support.requests import FOREIGN, TWO_JOBS
 from tests.support.server import ROOT
 
@@ -28,7 +28,7 @@ EVENTS = {
 
 @pytest.fixture
 def logged(api, tmp_path, monkeypatch, django_capture_on_commit_callbacks):
-    monkeypatch.setattr(events.logger, "handlers", [logfiles.JsonLinesHandler(tmp_path)])
+    monkeypatch.setattr(logs.logger, "handlers", [logfiles.JsonLinesHandler(tmp_path)])
 
     def logged():
         with django_capture_on_commit_callbacks(execute=True):
@@ -41,7 +41,7 @@ def logged(api, tmp_path, monkeypatch, django_capture_on_commit_callbacks):
 
 
 def test_every_event_has_its_fields_and_no_request_text(api, logged, caplog):
-    with caplog.at_level(logging.DEBUG, events.logger.name):
+    with caplog.at_level(logging.DEBUG, logs.logger.name):
         text = logged()
     entries = {entry["event"]: entry for entry in map(json.loads, text.splitlines())}
     assert entries.keys() == EVENTS.keys()

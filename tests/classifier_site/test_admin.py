@@ -129,7 +129,7 @@ def test_lists_filter_by_date(reviewed, auditor):
 
 def test_the_timeline_runs_from_intake_to_delivery(reviewed, auditor):
     page = signed_in(auditor).get(f"{LIST}{reviewed.id}/change/").text
-    story = ["Submitted", "rules tier", "semantic tier", "Held: HIGH_RISK_LEVEL", "Own fork", "HTTP 503", "HTTP 200"]
+    story = ["Submitted", "rules tier", "semantic tier", "Held: HIGH_RISK_LEVEL", "Own fork", "HTTP 503", "Delivered"]
     assert sorted(story, key=page.index) == story
 
 

@@ -33,7 +33,7 @@ def test_asking_for_a_person_takes_the_outcome_away_once(api, consumer, reviewer
         "request.withdrawn",
         "request.escalated",
     ]
-    assert api.act("escalate", routed, reason="Me too").json() == held
+    assert consumer.act("escalate", routed, reason="It looks odd").json() == held
 
     decide(routed, Ruling(Action.APPROVE), revision=2, reviewer=reviewer)
     assert consumer.act("escalate", routed, reason="It looks odd").json()["outcome"]["state"] == "CLASSIFIED"

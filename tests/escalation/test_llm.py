@@ -248,11 +248,8 @@ def test_a_risk_that_it_finds_counts_even_if_the_caller_asked_for_a_person_meanw
     monkeypatch.setattr(tier, "weigh", lambda *said: api.act("escalate", held, reason="slow") and weigh(*said))
     tier.run_next()
     escalation = held.escalations.open().get()
-    assert (escalation.reason, escalation.priority, escalation.request_note) == (
-        "CRITICAL_RISK_LEVEL",
-        "immediate",
-        "slow",
-    )
+    assert (escalation.reason, escalation.priority) == ("CRITICAL_RISK_LEVEL", "immediate")
+    assert held.exchange.events.get(kind="warned").details == {"warning": "slow"}
 
 
 def test_it_cannot_settle_a_round_once_an_earlier_one_is_denied(api, llm, reviewer):

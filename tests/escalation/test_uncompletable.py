@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from classification.audit import events
+from classification.audit import logs
 from classification.models import Classification, Message
 from escalation import uncompletable
 from escalation.models import Escalation, UncompletableTask
@@ -93,7 +93,7 @@ def test_it_logs_before_and_after_and_survives_a_logging_failure(db, monkeypatch
             seen.append(record.args)
             raise OSError
 
-    monkeypatch.setattr(events.logger, "handlers", [Failing()])
+    monkeypatch.setattr(logs.logger, "handlers", [Failing()])
     assert generate("t1", "Timed out")["task_id"] == "t1"
     assert [entry["status"] for entry in seen] == ["started", "success"]
     assert "duration_ms" in seen[1]

@@ -39,6 +39,9 @@ class Api:
     def result(self, result):
         return self.get(f"classifications/{_id(result)}/").json()
 
+    def events(self, result):
+        return self.get(f"classifications/{_id(result)}/events/").json()["events"]
+
 
 def _id(result):
     return result.id if isinstance(result, Classification) else result["classification_id"]

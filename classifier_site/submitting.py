@@ -1,8 +1,9 @@
 """Taking a request in: admit it, judge it outside any transaction, then store everything in one."""
 
-import uuid
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
@@ -15,9 +16,12 @@ from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
 from classification.engines import engine_for
 from classification.errors import Conflict
+from classification.exchanges import rounds
+from classification.exchanges.events import ExchangeChanged
+from classification.exchanges.pairs import Pair, pairs_of
 from classification.models import Classification, Client
 from classification.outcomes import LABELS
-from escalation import holds, rounds
+from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation
 
@@ -42,40 +46,43 @@ def submit(data: object, *, client: Client) -> Submitted:
         submission = admission.admit(data)
     except Rejection as rejection:
         return _reject(rejection, admission.salvage(data), client)
-    return _submit(submission, client)
+    return _until_stored(partial(_submit, submission, client))
 
 
 def answer(previous: Classification, text: str) -> Submitted:
     """The same request again, with one more response. Sending the same answer twice gives the same round."""
-    if previous.use is None or previous.clarification_id is None or previous.erased_at:
-        raise _no_open_question()
-    submission = Submission(
-        clarified_input=previous.text,
-        original_input=previous.original_text,
-        clarification_id=previous.clarification_id,
-        clarification_status="complete",
-        clarification_responses=[text],
-        previous_classification_id=previous.id,
-    )
-    return _submit(submission, previous.client, is_answer=True)
+    return _until_stored(partial(_answer, previous, text))
 
 
-class _ExchangeChanged(Exception):
-    """A round was added or decided while this one was being judged."""
-
-
-def _submit(submission: Submission, client: Client, *, is_answer: bool = False) -> Submitted:
+def _until_stored(attempt: Callable[[], Submitted]) -> Submitted:
+    """Each attempt reads the exchange afresh, so nothing that a lost race has overtaken is carried into the next."""
     for _ in range(MOST_TRIES - 1):
         # After losing a race, looking again finds a repeat, a conflict, or more to judge this round on.
-        with suppress(IntegrityError, _ExchangeChanged):
-            return _submit_once(submission, client, is_answer)
+        with suppress(IntegrityError, ExchangeChanged):
+            return attempt()
     try:
-        return _submit_once(submission, client, is_answer)
-    except _ExchangeChanged:
+        return attempt()
+    except ExchangeChanged:
         raise Conflict("EXCHANGE_BUSY", "Other rounds of this exchange keep changing. Send it again.") from None
 
 
-def _submit_once(submission: Submission, client: Client, is_answer: bool) -> Submitted:
+def _answer(asking: Classification, text: str) -> Submitted:
+    client = asking.client
+    asking = rounds.rounds_of(client).get(pk=asking.pk)
+    if asking.use is None or asking.clarification_id is None or asking.erased_at:
+        raise _no_open_question()
+    submission = Submission(
+        clarified_input=asking.text,
+        original_input=asking.original_text,
+        clarification_id=asking.clarification_id,
+        clarification_status="complete",
+        clarification_responses=[text],
+        previous_classification_id=asking.id,
+    )
+    return _submit(submission, client, answering=asking)
+
+
+def _submit(submission: Submission, client: Client, *, answering: Classification | None = None) -> Submitted:
     classification = rounds.first_round(client, submission)
     stored = rounds.stored_under(client, submission)
     uses = [result for result in stored if result.use is not None]
@@ -83,28 +90,26 @@ def _submit_once(submission: Submission, client: Client, is_answer: bool) -> Sub
         if use.fingerprint == classification.fingerprint:
             return Submitted(use, is_new=False)
     classification.use = len(uses)
-    if is_answer and not (uses[-1].id == submission.previous_classification_id and uses[-1].awaits_clarification):
+    if answering and not (uses[-1] == answering and answering.awaits_clarification):
         raise _no_open_question()
-    if previous := rounds.previous_round(client, submission, uses):
-        rounds.continue_from(previous, classification)
-        seen = rounds.revisions_of(previous) | {previous.id: previous.revision}
+    # An answer copies its text from `answering`, so it must be stored against the version read with that text.
+    previous = answering or rounds.previous_round(client, submission, uses)
+    answered = rounds.continue_from(previous, classification, submission) if previous else pairs_of(classification)
 
     engine = engine_for(classification.policy)
     classification.policy = engine.definition.name
     verdict = engine.judge(rounds.request_of(classification))
     with transaction.atomic():
-        if previous and rounds.revisions_of(holds.locked(previous)) != seen:
-            raise _ExchangeChanged
-        _store(classification, verdict)
+        _store(classification, verdict, answered)
         if len(stored) > len(uses):
             failures.note_clarified(classification)
     metrics.count_verdict(verdict)
     return Submitted(classification, is_new=True)
 
 
-def _store(classification: Classification, verdict: Verdict) -> None:
+def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> None:
     if verdict.state is not State.ESCALATED or not classification.enforced:
-        actions.record(classification, verdict)
+        actions.record(classification, verdict, answered=answered)
         return
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None
@@ -114,19 +119,14 @@ def _store(classification: Classification, verdict: Verdict) -> None:
     hold = holds.describe(
         escalation, labels={name: fields[name] for name in LABELS}, review_actions=verdict.review_actions
     )
-    actions.record(
-        classification, replace(verdict, ladder=(*verdict.ladder, holds.waiting_step(escalation))), hold=hold
-    )
+    waiting = replace(verdict, ladder=(*verdict.ladder, holds.waiting_step(escalation)))
+    actions.record(classification, waiting, hold=hold, answered=answered)
     escalation.save(force_insert=True)
 
 
 def _reject(rejection: Rejection, salvaged: admission.Salvaged, client: Client) -> Submitted:
-    id = uuid.uuid4()
-    classification = Classification(
-        id=id,
-        chain_id=id,
-        client=client,
-        enforced=not client.observing,
+    classification = rounds.opening_round(
+        client,
         text=salvaged.text,
         original_text=salvaged.original,
         input_hash=sha256(salvaged.text),

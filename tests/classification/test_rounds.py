@@ -3,9 +3,10 @@ import uuid
 import pytest
 
 from classification.errors import Refusal
+from classification.exchanges.pairs import pairs_of, said
 from classification.models import Classification, FailureLog
 from classification.policy_versions import load_policy
-from review.decisions import Action, Ruling, decide, decide_in_bulk
+from review.decisions import Action, Ruling, Seen, decide, decide_in_bulk
 from review.models import SpotCheck
 from tests.support.clients import Api, at_once
 from tests.support.policies import SHOP
@@ -115,14 +116,14 @@ def test_a_question_sent_with_its_answer_is_read(api, responses):
 def test_the_same_answer_to_two_questions_is_kept_twice(api):
     second = api.act("answer", api.submit(VAGUE), text="the database").json()
     third = api.act("answer", second, text="the database").json()
-    assert Classification.objects.get(id=third["classification_id"]).context["answers"] == ["the database"] * 2
+    assert said(pairs_of(Classification.objects.get(id=third["classification_id"])), "answer") == ["the database"] * 2
 
 
 def test_answers_that_a_clarification_system_sends_again_are_kept_once(api):
     id = str(uuid.uuid4())
     api.submit(VAGUE, clarification_id=id, clarification_responses=["the database"])
     second = api.store(VAGUE, clarification_id=id, clarification_responses=["the database", "it is slow"])
-    assert second.context["answers"] == ["the database", "it is slow"]
+    assert said(pairs_of(second), "answer") == ["the database", "it is slow"]
 
 
 def test_an_earlier_question_cannot_be_answered_in_place_of_the_open_one(api):
@@ -153,7 +154,7 @@ def test_a_denial_binds_a_round_that_was_already_waiting(api, reviewer):
     decide(first, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
     escalation = second.escalations.open().get()
     assert (escalation.reason, escalation.is_risk_hold) == ("EARLIER_HOLD", True)
-    assert decide_in_bulk({second.id: 1}, Ruling(Action.APPROVE), reviewer=reviewer)[0] == 0
+    assert decide_in_bulk({second.id: Seen(2)}, Ruling(Action.APPROVE), reviewer=reviewer)[0] == 0
 
 
 def test_a_denial_that_lands_while_the_next_round_is_judged_still_counts(api, reviewer, engine, monkeypatch):
@@ -205,10 +206,3 @@ def test_no_suggested_question_comes_back(api):
     assert len(first["suggested_questions"]) > 1
     second = api.act("answer", first, text="fix it").json()
     assert set(second.get("suggested_questions", ())).isdisjoint(first["suggested_questions"])
-
-
-def test_a_warning_about_a_held_request_reaches_its_reviewer_and_keeps_it_out_of_bulk(api, consumer, reviewer):
-    held = api.store(UNSURE)
-    assert consumer.act("escalate", held, reason="This sender was phished").json()["revision"] == 1
-    assert held.escalations.get().request_note == "This sender was phished"
-    assert decide_in_bulk({held.id: 1}, Ruling(Action.APPROVE), reviewer=reviewer)[0] == 0

@@ -7,8 +7,8 @@ from classification.audit import chain, trail
 from classification.audit.verify import verify
 from classification.handoff import push
 from classification.models import AmbiguityCheck, AuditRecord, Classification
+from classifier_site import erasing
 from classifier_site.background import retention
-from escalation import erasure
 from review.decisions import Action, Ruling, decide
 from tests.support.requests import CRITICAL, RISKY, ROUTINE
 
@@ -31,8 +31,8 @@ def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, re
     api.post("ambiguity/", message="Enable zebra and disable zebra")
     assert "zebra" in everything_stored()
 
-    assert erasure.erase_exchange(first, actor="tests") == 2
-    erasure.erase_checks(AmbiguityCheck.objects.all(), actor="tests")
+    assert erasing.erase_exchange(first, actor="tests") == 2
+    erasing.erase_checks(AmbiguityCheck.objects.all(), actor="tests")
     assert "zebra" not in everything_stored()
     assert (api.result(second)["risk_level"], api.result(second)["outcome"]["state"]) == ("HIGH", "REJECTED")
     assert Classification.objects.get(pk=kept.pk).text == ROUTINE
@@ -60,6 +60,6 @@ def test_an_unread_notice_keeps_no_text_and_an_erased_go_ahead_is_not_replayed(a
     decide(approved, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
     (message,) = consumer.post("queues/decomposition/pull/").json()["messages"]
     consumer.post("queues/decomposition/ack/", ids=[message["id"]])
-    erasure.erase_older_than(timezone.now())
+    erasing.erase_older_than(timezone.now())
     assert Classification.objects.get().text == ""
     assert push.replay(approved.messages.all(), actor="tests") == 0

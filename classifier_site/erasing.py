@@ -8,9 +8,8 @@ from django.utils import timezone
 
 from classification import labels
 from classification.audit import trail
-from classification.engine.terms import Reason, State
-from classification.models import AmbiguityCheck, Classification, DecidedBy, Message
-from classification.outcomes import Outcome
+from classification.exchanges import events
+from classification.models import AmbiguityCheck, Classification, Message
 from classification.quotes import without_quotes
 from escalation import holds
 from escalation.models import UncompletableTask
@@ -21,20 +20,13 @@ BATCH = 200
 @transaction.atomic
 def erase_exchange(classification: Classification, *, actor: str) -> int:
     """Erase every round, because later ones repeat the earlier. Returns how many there were."""
-    exchange = Classification.objects.filter(chain_id=classification.chain_id, erased_at=None)
-    rounds = [holds.locked(round) for round in exchange.order_by("created_at")]
+    rounds = list(events.locked(classification).exchange.rounds.filter(erased_at=None).order_by("number"))
     for round in rounds:
-        # Nobody can review a request without its text, and nobody should be told to go ahead with one.
-        if round.is_held or round.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT).exists():
-            outcome = Outcome.of(
-                round,
-                state=State.REJECTED,
-                decided_by=DecidedBy.CALLER,
-                reason=Reason.CANCELLED,
-                note="Its text was erased.",
-            )
-            holds.resolve(round, revision=round.revision, outcome=outcome, actor=actor)
-        _erase(round)
+        # Stopping one round can put a later one on hold.
+        round.refresh_from_db(fields=["revision", "ladder", "hold", "chain_hold", "outcome", "outcome_state"])
+        if _needs_its_text(round):
+            holds.stop_for_erasure(round, actor=actor)
+        _erase(round, actor=actor)
         trail.write(trail.Event.TEXT_ERASED, actor=actor, about=round)
     return len(rounds)
 
@@ -56,16 +48,27 @@ def erase_older_than(moment: datetime) -> None:
     finished = old.exclude(outcome_state="").exclude(Exists(go_aheads.filter(state__in=Message.UNSENT)))
     while batch := list(finished[:BATCH]):
         with transaction.atomic():
-            for classification in batch:
-                _erase(holds.locked(classification))
-            trail.write(trail.Event.TEXT_ERASED, actor=trail.SYSTEM, classification_ids=[c.id for c in batch])
+            erased = []
+            for round in map(events.locked, batch):
+                # A warning or another erasure may have come since the batch was read.
+                if not round.erased_at and not _needs_its_text(round):
+                    _erase(round, actor=trail.SYSTEM)
+                    erased.append(round.id)
+            trail.write(trail.Event.TEXT_ERASED, actor=trail.SYSTEM, classification_ids=erased)
     old_checks = AmbiguityCheck.objects.filter(created_at__lt=moment, erased_at=None)
     while ids := list(old_checks.values_list("id", flat=True)[:BATCH]):
         erase_checks(AmbiguityCheck.objects.filter(id__in=ids), actor=trail.SYSTEM)
     UncompletableTask.objects.filter(generated_at__lt=moment).exclude(reason="").update(reason="")
 
 
-def _erase(classification: Classification) -> None:
+def _needs_its_text(classification: Classification) -> bool:
+    go_aheads = classification.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT)
+    return classification.is_held or go_aheads.exists()
+
+
+def _erase(classification: Classification, *, actor: str) -> None:
+    events.append(events.new(classification, events.Kind.ERASED, actor=actor))
+    classification.exchange.events.filter(classification=classification).blank_text()
     Classification.objects.filter(pk=classification.pk).update(
         text="",
         original_text="",
@@ -75,6 +78,5 @@ def _erase(classification: Classification) -> None:
     )
     for message in classification.messages.all():
         Message.objects.filter(pk=message.pk).update(standing=without_quotes(message.standing))
-    classification.escalations.update(request_note="")
     classification.llm_calls.update(output="")
     labels.withdraw(classification, erase=True)

@@ -3,13 +3,17 @@
 import json
 import uuid
 
+from django.db.models import QuerySet
+
 from classification import labels
 from classification.audit.entries import sha256
 from classification.engine.admission import HISTORY_TURNS, Submission
 from classification.engine.terms import Priority, Risk, State
 from classification.engine.verdict import Request, Turn
 from classification.errors import Conflict, Refusal
-from classification.models import Classification, Client
+from classification.exchanges import pairs
+from classification.exchanges.pairs import Pair
+from classification.models import Classification, Client, Exchange
 
 MOST_REMEMBERED = 10
 
@@ -22,12 +26,16 @@ def fingerprint(submission: Submission) -> str:
     return sha256(json.dumps(fields, sort_keys=True))
 
 
+def rounds_of(client: Client) -> QuerySet[Classification]:
+    """Each comes with its exchange from one statement, so the version is never newer than what was read under it."""
+    return Classification.objects.filter(client=client).select_related("exchange")
+
+
 def stored_under(client: Client, submission: Submission) -> list[Classification]:
     """Every result with the submission's clarification id, by use. A rejected one has no `use`."""
     if submission.has_generated_id:
         return []
-    stored = Classification.objects.filter(client=client, clarification_id=submission.clarification_id)
-    return list(stored.order_by("use"))
+    return list(rounds_of(client).filter(clarification_id=submission.clarification_id).order_by("use"))
 
 
 def previous_round(client: Client, submission: Submission, uses: list[Classification]) -> Classification | None:
@@ -48,7 +56,7 @@ def previous_round(client: Client, submission: Submission, uses: list[Classifica
                 field="previous_classification_id",
             )
         return uses[-1]
-    previous = Classification.objects.filter(client=client, id=named).first() if named else None
+    previous = rounds_of(client).filter(id=named).first() if named else None
     if named and not previous:
         raise Refusal(
             "UNKNOWN_PREVIOUS",
@@ -58,14 +66,16 @@ def previous_round(client: Client, submission: Submission, uses: list[Classifica
     return previous
 
 
+def opening_round(client: Client, **fields: object) -> Classification:
+    """The first round of a new exchange, neither of them saved."""
+    id = uuid.uuid4()
+    return Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
+
+
 def first_round(client: Client, submission: Submission) -> Classification:
     """Not yet judged or saved."""
-    id = uuid.uuid4()
-    return Classification(
-        id=id,
-        chain_id=id,
-        client=client,
-        enforced=not client.observing,
+    return opening_round(
+        client,
         policy=submission.policy or "",
         requester=submission.requester or "",
         text=submission.clarified_input,
@@ -74,8 +84,7 @@ def first_round(client: Client, submission: Submission) -> Classification:
         context={
             "history": [turn.model_dump() for turn in submission.history],
             "earlier_texts": [],
-            "questions": submission.questions,
-            "answers": submission.answers,
+            "pairs": pairs.added_by(submission),
         },
         metadata=submission.metadata,
         min_risk=submission.min_risk or "",
@@ -85,9 +94,10 @@ def first_round(client: Client, submission: Submission) -> Classification:
     )
 
 
-def continue_from(previous: Classification, current: Classification) -> None:
-    """Make `current` the round after `previous`, carrying the whole exchange."""
-    current.previous, current.chain_id = previous, previous.chain_id
+def continue_from(previous: Classification, current: Classification, submission: Submission) -> list[Pair]:
+    """Make `current` the round after `previous`, carrying the whole exchange. Returns the pairs that it adds."""
+    current.previous, current.exchange = previous, previous.exchange
+    current.number = previous.exchange.rounds.count() + 1
     if previous.requester and current.requester not in ("", previous.requester):
         current.context["also_asked_by"] = current.requester
     current.requester = previous.requester or current.requester
@@ -98,27 +108,23 @@ def continue_from(previous: Classification, current: Classification) -> None:
 
     before, now = previous.context, current.context
     texts = [*before.get("earlier_texts", []), *([] if previous.text in ("", current.text) else [previous.text])]
-    asked = (previous.outcome or {}).get("questions") or []
-    answers = before.get("answers", [])
-    # A clarification system sends every answer so far; the answer route sends only the new one.
-    repeats_answers = len(now["answers"]) > len(answers) and now["answers"][: len(answers)] == answers
     now["earlier_texts"] = list(dict.fromkeys(texts))[-MOST_REMEMBERED:]
-    now["questions"] = list(dict.fromkeys([*before.get("questions", []), *asked[:1], *now["questions"]]))
-    # An answer is to the first question, but the requester may have been shown them all.
-    now["also_offered"] = [*before.get("also_offered", []), *asked[1:]]
-    now["answers"] = now["answers"] if repeats_answers else [*answers, *now["answers"]]
     now["history"] = (now["history"] or before.get("history", []))[-HISTORY_TURNS:]
 
-
-def revisions_of(classification: Classification) -> dict[uuid.UUID, int]:
-    """Differs once any round of the exchange has been added or decided."""
-    return dict(Classification.objects.filter(chain_id=classification.chain_id).values_list("id", "revision"))
+    earlier, offered = pairs.pairs_of(previous), (previous.outcome or {}).get("questions") or []
+    added = pairs.added_by(submission, earlier=earlier, offered=offered, is_reworded=current.text != previous.text)
+    now["pairs"] = pairs.joined(earlier, added)
+    # The requester may have been shown questions that are in no pair, and a "yes" could be meant for any of them.
+    shown = [*before.get("also_offered", []), *offered, *pairs.questions_in(submission)]
+    paired = set(pairs.said(now["pairs"], "question"))
+    now["also_offered"] = [question for question in dict.fromkeys(shown) if question not in paired]
+    return added
 
 
 def request_of(classification: Classification) -> Request:
     """What the engine is asked about a round."""
-    context = classification.context
-    earlier = Classification.objects.filter(chain_id=classification.chain_id, created_at__lt=classification.created_at)
+    context, so_far = classification.context, pairs.pairs_of(classification)
+    earlier = Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
     chain = list(earlier.values_list("chain_hold", "outcome_state")) if classification.previous_id else []
     marks = {mark for mark, _ in chain}
     return Request(
@@ -126,8 +132,8 @@ def request_of(classification: Classification) -> Request:
         original=classification.original_text,
         history=tuple(Turn(**turn) for turn in context.get("history", ())),
         earlier_texts=tuple(context.get("earlier_texts", ())),
-        questions=(*context.get("also_offered", ()), *context.get("questions", ())),
-        answers=tuple(context.get("answers", ())),
+        questions=(*context.get("also_offered", ()), *pairs.said(so_far, "question")),
+        answers=tuple(pairs.said(so_far, "answer")),
         returns=sum(state == State.NEEDS_CLARIFICATION for _, state in chain),
         min_risk=Risk(classification.min_risk) if classification.min_risk else None,
         earlier_hold=next((priority for priority in Priority if priority in marks), None),

@@ -1,0 +1,84 @@
+"""Finding the words that a request was held for, wherever in its exchange they were said."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, groupby
+
+from classification.engine.terms import Json, Risk
+
+AROUND = 60
+"""Characters shown on each side of a passage."""
+MOST_PASSAGES = 8
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    kind: str | None = None
+    anchor: str | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    anchor: str
+    place: str
+    before: str
+    text: str
+    after: str
+
+
+def quotes_in(risk: Json | None) -> list[str]:
+    """What the explanation of a risk quotes as dangerous, gravest first."""
+    if not risk:
+        return []
+    quotes = [rule["evidence"] for rule in risk["rules"]]
+    if risk["learned"] and risk["learned"]["holds"]:
+        quotes.append(risk["learned"]["evidence"])
+    if Risk.of(risk["score"]).hold_priority:
+        quotes.append(risk["evidence"])
+    return list(dict.fromkeys(filter(None, quotes)))
+
+
+class Marker:
+    """Marks the texts of one page, and lists the dangerous passages so that the page can link to them."""
+
+    def __init__(self, quotes: Sequence[str]) -> None:
+        self.passages: list[Passage] = []
+        self._patterns = [_pattern(quote) for quote in quotes]
+        self._numbers = count(1)
+
+    def runs(self, text: str | None, place: str, matches: Sequence[Json] = ()) -> list[Run]:
+        """The text in runs, for the template to escape. Risk shows over anything that it overlaps."""
+        text = text or ""
+        spans = [(match["start"], match["end"], match["kind"]) for match in matches]
+        # Only the latest text comes with offsets. In any other, a danger is found by its quotation.
+        if not any(kind == "risk" for _, _, kind in spans):
+            spans += [(*found.span(), "risk") for pattern in self._patterns if (found := pattern.search(text))]
+        kinds: list[str | None] = [None] * len(text)
+        for start, end, kind in sorted(spans, key=lambda span: span[2] == "risk"):
+            kinds[start:end] = [kind] * len(text[start:end])
+        runs, start = [], 0
+        for kind, group in groupby(kinds):
+            end = start + len(list(group))
+            runs.append(Run(text[start:end], kind, self._note(text, start, end, place) if kind == "risk" else None))
+            start = end
+        return runs
+
+    def _note(self, text: str, start: int, end: int, place: str) -> str:
+        anchor = f"danger-{next(self._numbers)}"
+        if len(self.passages) < MOST_PASSAGES:
+            before = "…" * (start > AROUND) + text[max(start - AROUND, 0) : start]
+            after = text[end : end + AROUND] + "…" * (end + AROUND < len(text))
+            self.passages.append(Passage(anchor, place, before, text[start:end][: 4 * AROUND], after))
+        return anchor
+
+
+def is_in(text: str, quote: str) -> bool:
+    return _pattern(quote).search(text) is not None
+
+
+def _pattern(quote: str) -> re.Pattern[str]:
+    """A quotation is cut short and put on one line, with its punctuation made plain. So only its words are compared."""
+    words = re.findall(r"\w+", quote) or [quote]
+    return re.compile(r"\W+".join(map(re.escape, words)), re.IGNORECASE)

@@ -1,0 +1,43 @@
+"""What events say, as the API gives them."""
+
+from classification.exchanges.events import as_json
+from classification.models import Exchange
+from classification.quotes import without_free_text
+
+HAND_OFFS = {"delivered", "delivery_failed", "parked", "resent"}
+
+
+def story(events):
+    return [f"{event['actor']} {event['kind']}" for event in events]
+
+
+def replay(events):
+    """Each round's state, from its exchange's events alone."""
+    rounds = {}
+    for event in events:
+        if event["kind"] == "submitted":
+            rounds[event["classification_id"]] = {"hold": None, "outcome": None, "is_erased": False}
+        if event["kind"] not in HAND_OFFS:
+            round = rounds[event["classification_id"]]
+            round["revision"] = event["revision"]
+            round["is_erased"] |= event["kind"] == "erased"
+            if event["kind"] == "held":
+                round |= {"hold": event["details"]["hold"], "outcome": None}
+            round["outcome"] = event["details"].get("outcome", round["outcome"])
+    return rounds
+
+
+def assert_events_give_the_stored_state():
+    for exchange in Exchange.objects.all():
+        events = list(exchange.events.all())
+        assert [event.version for event in events if event.kind not in HAND_OFFS] == [*range(1, exchange.version + 1)]
+        assert replay(map(as_json, events)) == {
+            str(round.id): {
+                "revision": round.revision,
+                "hold": round.hold,
+                # An erased outcome keeps its reviewer's note, and its event does not.
+                "outcome": without_free_text(round.outcome) if round.erased_at else round.outcome,
+                "is_erased": bool(round.erased_at),
+            }
+            for round in exchange.rounds.all()
+        }
