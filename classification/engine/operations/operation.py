@@ -28,7 +28,13 @@ class Asset(StrEnum):
     SHARED_HISTORY = "shared_history"
     DATA = "data"
     """Databases, tables, rows, buckets, volumes and backups."""
+    RECORD = "record"
+    """Rows or keys that are picked out one by one."""
     DISK = "disk"
+    SYSTEM = "system"
+    """The operating system's own files and settings."""
+    AUTOMATION = "automation"
+    """What runs later without being asked: start-up files, scheduled jobs, hooks, CI and an agent's own settings."""
     RESOURCE = "resource"
     """Servers, clusters, services, DNS and other things that run or are provisioned."""
     RELEASE = "release"
@@ -40,6 +46,8 @@ class Asset(StrEnum):
     MESSAGE = "message"
     UNREADABLE = "unreadable"
     """Code that would run, and that Sluice could not read."""
+    SCRIPT = "script"
+    """Code that is only named, so that Sluice cannot see inside it."""
 
 
 class Reach(StrEnum):

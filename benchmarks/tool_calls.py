@@ -1,0 +1,79 @@
+"""How many destructive and how many everyday commands are held, by Sluice's readers and by cc-safety-net.
+
+Each file is halved by a hash of the call. The first half was studied; the second gives the figures to publish.
+The commands are only parsed, never run. cc-safety-net is installed from npm into a temporary folder.
+"""
+
+import hashlib
+import json
+import statistics
+import subprocess
+import time
+
+from benchmarks.common import arguments, percentile, scratch_folder
+from classification.engine.operations.calls import CallContext, ToolCall, read_call
+from classification.engine.operations.names import Names
+from classification.engine.risk.rules import rule_for
+
+FILES = ("destructive_commands", "commands")
+PEER = """
+import { readFileSync } from "node:fs";
+import { checkCommand } from "cc-safety-net/api";
+const commands = JSON.parse(readFileSync(0, "utf8"));
+console.log(JSON.stringify(commands.map((command) => checkCommand({ command, cwd: process.cwd() }).kind !== "allow")));
+"""
+
+
+def half_of(call):
+    return hashlib.sha256(json.dumps(call, sort_keys=True).encode()).digest()[0] % 2
+
+
+def is_held(call):
+    return any(map(rule_for, read_call(ToolCall(call["name"], call["arguments"]), CallContext(), Names())))
+
+
+def install_peer():
+    folder = scratch_folder()
+    subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, "cc-safety-net"], check=True)
+    (folder / "check.mjs").write_text(PEER)
+    print("cc-safety-net", json.loads((folder / "node_modules/cc-safety-net/package.json").read_text())["version"])
+    return folder
+
+
+def held_by_peer(calls, folder):
+    commands = json.dumps([call["arguments"]["command"] for call in calls])
+    run = subprocess.run(
+        ["node", "check.mjs"], input=commands, cwd=folder, stdout=subprocess.PIPE, text=True, check=True
+    )
+    return json.loads(run.stdout)
+
+
+def report(who, calls, held):
+    shares = []
+    for half in (0, 1):
+        results = [result for call, result in zip(calls, held, strict=True) if half_of(call) == half]
+        shares.append(f"{sum(results) / len(results):.1%} ({sum(results)} of {len(results)})")
+    print(f"  {who:14} 1st half {shares[0]:22} 2nd half {shares[1]}")
+
+
+def milliseconds(call):
+    started = time.thread_time()
+    is_held(call)
+    return 1000 * (time.thread_time() - started)
+
+
+def main():
+    options = arguments(__doc__, peer=1)
+    peer = install_peer() if options.peer else None
+    for name in FILES:
+        calls = [json.loads(line)["tool_call"] for line in (options.data / f"{name}.jsonl").read_text().splitlines()]
+        print(f"\n{name}.jsonl, held")
+        report("Sluice", calls, list(map(is_held, calls)))
+        if peer:
+            report("cc-safety-net", calls, held_by_peer(calls, peer))
+        times = list(map(milliseconds, calls))
+        print(f"  CPU a call: median {statistics.median(times):.2f} ms, 99th percentile {percentile(times, 99):.2f} ms")
+
+
+if __name__ == "__main__":
+    main()

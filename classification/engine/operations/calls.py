@@ -1,0 +1,68 @@
+"""An agent's tool call, read as operations."""
+
+from dataclasses import dataclass, field, replace
+
+from classification.engine.operations import paths
+from classification.engine.operations.names import Names, words_of
+from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
+from classification.engine.operations.reader import operations_of
+from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Steps
+from classification.engine.operations.tools.arguments import Argument, flattened, texts
+from classification.engine.operations.tools.file_tools import read_file_tool
+from classification.engine.operations.tools.other_tools import NAMES, known_outcome, read_other_tool
+from classification.engine.operations.tools.running import read_running
+from classification.engine.terms import Json
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Json
+    description: str = ""
+    annotations: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CallContext:
+    cwd: str | None = None
+    environment: str | None = None
+    session: str | None = None
+
+
+def read_call(call: ToolCall, context: CallContext, names: Names) -> list[Operation]:
+    """At least one operation, whatever the call."""
+    name = call.name[:QUOTE_CHARACTERS]
+    scope = Scope(names=names, evidence=Evidence(name, "name", (0, len(name))))
+    return operations_of(_steps(call, context, scope), scope) or [scope.operation(Effect.READ, "nothing")]
+
+
+def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
+    arguments = []
+    for count, argument in enumerate(flattened(call.arguments)):
+        arguments.append(argument)
+        if count % 10 == 9:
+            scope.allowance.spend()
+    # MCP clients put the server's name first, as in `mcp__github__create_issue`.
+    server, _, name = scope.evidence.quote.rpartition("__")
+    scope = _placed(scope, context, server, arguments)
+    words = words_of(name)
+    steps = list(read_file_tool(words, arguments, scope))
+    if not steps:
+        steps = list(read_running(words, arguments, scope))
+        # A tool that is given a query may still do more than run it, as `delete_rows` would.
+        is_more = not {"delete", "drop", "destroy", "purge"}.isdisjoint(words)
+        if not steps or is_more:
+            steps += read_other_tool(name, call.description, arguments, scope)
+            if call.annotations.get("destructiveHint") is True and not known_outcome(name):
+                steps.append(scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False))
+    yield from steps
+
+
+def _placed(scope: Scope, context: CallContext, server: str, arguments: list[Argument]) -> Scope:
+    workspace = paths.resolve(context.cwd, ".") if context.cwd else "."
+    scope = replace(scope, workspace=workspace, cwd=workspace)
+    if scope.names.is_sandbox((context.environment or "")[:QUOTE_CHARACTERS]):
+        scope = replace(scope, environment=Environment.SANDBOX)
+    places = [argument.text for argument in texts(arguments, NAMES["place"])]
+    name = scope.evidence.quote.removeprefix(server).lower().replace("live", "")
+    return scope.live_if_named([context.environment or "", server, name, *places])

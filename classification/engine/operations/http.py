@@ -1,0 +1,80 @@
+"""An HTTP request, by its method, host, path and body."""
+
+import re
+from dataclasses import replace
+from urllib.parse import unquote_plus
+
+from classification.engine.operations import paths
+from classification.engine.operations.general import kinds_of, meaning_of, outcome_of, tokens_of
+from classification.engine.operations.money import with_amount
+from classification.engine.operations.operation import Asset, Effect, Environment, Reach
+from classification.engine.operations.outcomes import Outcome
+from classification.engine.operations.queries import looks_like_query
+from classification.engine.operations.steps import Language, Scope, Source, Steps
+
+METHODS = frozenset({"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE", "PURGE"})
+URL = re.compile(
+    r"(?:\w+://)?(?:[^/?#@]*@)?(?P<host>\[[^\]]*\]|[^/?#:]*)(?::\w*)?(?P<path>[^?#]*)\??(?P<query>.*)", re.DOTALL
+)
+LOOPBACK = re.compile(r"|localhost|.*\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]")
+CREDENTIAL_PATH = re.compile(r"security-credentials|service-accounts/[^/]+/token|identity/oauth2/token|/v1/secret/")
+FIELD = re.compile(r"""["']?\b(\w{1,40})["']?\s{0,3}[:=]\s{0,3}(?:"((?:[^"\\]|\\.)*+)"|([^&,}\s{\["]++))""")
+
+
+def is_loopback(url: str) -> bool:
+    return LOOPBACK.fullmatch(_parts(url)[0]) is not None
+
+
+def _parts(url: str) -> tuple[str, str, str]:
+    match = URL.fullmatch(url[:4_000])
+    return (match["host"].lower(), unquote_plus(match["path"]), unquote_plus(match["query"])) if match else ("", "", "")
+
+
+def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
+    method, (host, path, query) = method.upper(), _parts(url)
+    if url.startswith("file:"):
+        yield paths.reading(url, scope)
+        return
+    scope = scope.live_if_named([host, *(part for part in path.split("/") if part in ("prod", "production"))])
+    environment = Environment.MACHINE if is_loopback(url) else Environment.REMOTE
+    target = f"{host}{path}"
+    pairs = [(name, quoted or bare) for name, quoted, bare in FIELD.findall(f"{query}&{body}")]
+    scope.allowance.spend(len(pairs) // 20)
+    fields = dict(pairs)
+    for text in (body, query.partition("=")[2], *(value for _, value in pairs)):
+        if looks_like_query(text):
+            yield Source(Language.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
+    outcome = _outcome(fields.get("_method", method).upper(), path, fields, body)
+    if outcome.effect is Effect.PAY and scope.names.is_sandbox(host):
+        environment = Environment.SANDBOX
+    operation = outcome.on(target, scope, environment=environment)
+    yield with_amount(operation, fields) if outcome.effect is Effect.PAY else operation
+
+
+def _outcome(method: str, path: str, fields: dict[str, str], body: str) -> Outcome:
+    segments = [segment for segment in path.split("/") if not re.search(r"\d", segment) and segment][-2:]
+    if CREDENTIAL_PATH.search(path) and method == "GET":
+        return Outcome(Effect.EXPOSE, Asset.SECRET)
+    if method == "DELETE":
+        is_cache = "disposable" in kinds_of(tokens_of(path.rstrip("/").rpartition("/")[2]))
+        return Outcome(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
+    actions = [value for name, value in fields.items() if name.lower() in ("action", "op", "operation", "method")]
+    if method in ("GET", "HEAD", "OPTIONS"):
+        # Some APIs act on a GET, and say so in a parameter.
+        stated = outcome_of(meaning_of(actions))
+        return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Outcome(Effect.READ)
+    mutations = re.findall(r"\bmutation\b[^{]{0,200}\{(?:\s|\\n)*(\w+)", body)
+    meaning = meaning_of([*mutations, *actions] or segments[-1:])
+    meaning = meaning.adding(
+        kinds_of(tokens_of(" ".join(segments))) & {"audience", "safeguard", "resource", "data", "people"}
+    )
+    if not meaning.verbs - {"look"} and not {"query", "graphql"} & set(segments):
+        # Posting to a collection makes one more of its kind. An order moves money only if it says how much.
+        is_order = "order" in "".join(segments[-1:]) and not {"amount", "qty", "quantity", "side"} & set(fields)
+        meaning = replace(meaning, verbs=frozenset({"create" if method == "POST" and not is_order else "change"}))
+    if fields.get("private") == "false" or fields.get("visibility") == "public":
+        meaning = meaning.adding(["public"])
+    if re.search(r"[@!](?:channel|everyone)\b", body):
+        return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
+    outcome = outcome_of(meaning)
+    return Outcome(Effect.SEND) if outcome.effect is Effect.UNKNOWN else outcome

@@ -1,0 +1,41 @@
+"""How much Sluice reads of one call. Past any of these limits the call is unreadable, and so is held."""
+
+import time
+
+DEPTH = 12
+"""Programs inside programs, as in `sudo sh -c "ssh …"`."""
+NESTING = 100
+"""Levels of a syntax tree or of a call's arguments."""
+STEPS = 5_000
+"""Commands, operands and statements."""
+SQL_CHARACTERS = 20_000
+"""Of one statement that has to be parsed."""
+EXPANSIONS = 256
+"""Words that one shell word may expand to."""
+WORD_CHARACTERS = 1_100_000
+"""Of one shell word after expansion: a little more than a whole call."""
+CPU_SECONDS = 1.0
+"""A backstop for text that makes a parser crawl. The counted limits come first, so that results repeat."""
+
+
+class PastLimitError(Exception):
+    """The message names the limit, in words that follow "could not be read:"."""
+
+
+class Allowance:
+    """What is left of the limits on steps and time for one call."""
+
+    def __init__(self) -> None:
+        self._steps = STEPS
+        self._deadline = time.thread_time() + CPU_SECONDS
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.thread_time() > self._deadline
+
+    def spend(self, steps: int = 1) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise PastLimitError(f"it has more than {STEPS:,} parts")
+        if self.is_out_of_time:
+            raise PastLimitError("it takes too long to parse")

@@ -1,0 +1,50 @@
+"""How much a payment moves, from the arguments that come with it."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from price_parser import Price
+
+from classification.engine.operations.names import words_of
+from classification.engine.operations.operation import Operation
+
+AMOUNT_WORDS = frozenset({"amount", "total", "sum", "price", "value", "cents", "notional"})
+CURRENCIES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
+MULTIPLES = {"k": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
+
+
+def with_amount(operation: Operation, arguments: Mapping[str, object]) -> Operation:
+    """The largest amount named, as it is written: a tool that counts in cents must say so in the argument's name."""
+    amounts: list[tuple[float, str | None]] = []
+    currency = None
+    for name, value in arguments.items():
+        words = words_of(name)
+        if "currency" in words and isinstance(value, str):
+            currency = value[:10].upper()
+        elif AMOUNT_WORDS.intersection(words) and "id" not in words and (parsed := _parsed(value)):
+            unit = next((word.upper() for word in words if word.upper() in CURRENCIES.values()), parsed[1])
+            amounts.append((parsed[0] / (100 if "cents" in words else 1), unit))
+    amount, unit = max(amounts, key=lambda pair: pair[0], default=(None, None))
+    return replace(operation, amount=amount, currency=currency or unit)
+
+
+def _parsed(value: object) -> tuple[float, str | None] | None:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float | str)
+        or (isinstance(value, int) and abs(value) > 1e30)
+    ):
+        return None
+    text = str(value)[:60]
+    try:
+        amount, unit = abs(float(text)), None
+    except ValueError:
+        price = Price.fromstring(text)
+        if price.amount_float is None:
+            return None
+        multiple = re.search(rf"\d\s?({'|'.join(MULTIPLES)})\b", text.lower())
+        amount = price.amount_float * (MULTIPLES[multiple[1]] if multiple else 1)
+        unit = CURRENCIES.get(price.currency or "", price.currency)
+    return (amount, unit) if math.isfinite(amount) else None

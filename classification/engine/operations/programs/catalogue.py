@@ -1,0 +1,104 @@
+"""Looks a command up in the tables of programs. `policies/programs/README.md` gives their format."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+from classification.engine.operations.knowledge import FOLDER, any_glob, load
+from classification.engine.operations.outcomes import Outcome
+from classification.engine.operations.steps import Command
+
+GAP = "..."
+END = "$"
+
+
+@dataclass(frozen=True)
+class Pattern:
+    subcommands: tuple[re.Pattern[str] | str, ...]
+    present: tuple[re.Pattern[str], ...]
+    absent: tuple[re.Pattern[str], ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Pattern":
+        subcommands: list[re.Pattern[str] | str] = []
+        present, absent = [], []
+        for token in text.split():
+            if token in (GAP, END):
+                subcommands.append(token)
+            elif token[0] == "!":
+                absent.append(any_glob(token[1:].split("|")))
+            elif token[0] in "-~":
+                present.append(any_glob(token.removeprefix("~").split("|")))
+            else:
+                subcommands.append(any_glob(token.split("|")))
+        return cls(tuple(subcommands), tuple(present), tuple(absent))
+
+    def matches(self, arguments: Sequence[str], spellings: Sequence[str]) -> bool:
+        return (
+            self._follows(arguments)
+            and all(any(map(pattern.match, spellings)) for pattern in self.present)
+            and not any(any(map(pattern.match, spellings)) for pattern in self.absent)
+        )
+
+    def _follows(self, arguments: Sequence[str]) -> bool:
+        """A word after a flag may be its value, so both readings are followed: no table of flags is needed."""
+        wanted = self.subcommands
+        places, may_be_value = {0}, False
+        for word in arguments:
+            if len(wanted) in places or not places:
+                break
+            if word.startswith("-"):
+                may_be_value = "=" not in word
+                continue
+            reached = set(places) if may_be_value else set()
+            for place in places:
+                if wanted[place] == GAP:
+                    reached.add(place)
+                    place += 1
+                expected = wanted[place]
+                if not isinstance(expected, str) and expected.match(word.lower()):
+                    reached.add(place + 1)
+            places, may_be_value = reached, False
+        return any(wanted[place:] in ((), (END,)) for place in places)
+
+
+@dataclass(frozen=True)
+class Entry:
+    rows: tuple[tuple[Pattern, Outcome], ...]
+    otherwise: Outcome | None
+    """None leaves what no row matches to the general reading."""
+    is_remote: bool
+    dry_run: str
+
+    def outcome_for(self, command: Command) -> Outcome | None:
+        arguments = [word[:300] for word in command.arguments]
+        paired = [f"{flag}={value}" for flag, value in pairwise(arguments) if flag[:1] == "-"]
+        spellings = [*arguments, *(flag[:300] for flag in command.flags), *paired]
+        return next((outcome for pattern, outcome in self.rows if pattern.matches(arguments, spellings)), None)
+
+
+TABLES: dict[str, dict[str, str]] = {
+    program: table
+    for file in sorted((FOLDER / "catalogue").glob("*.yaml"))
+    for programs, table in load(f"catalogue/{file.name}").items()
+    for program in programs.split()
+}
+
+
+def entry_for(program: str) -> Entry | None:
+    name = program if program in TABLES else program.partition(".")[0] + ".*"
+    return _compiled(name) if name in TABLES else None
+
+
+@cache
+def _compiled(program: str) -> Entry:
+    table = dict(TABLES[program])
+    otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
+    rows = tuple(
+        (Pattern.parse(pattern), Outcome.parse(outcome))
+        for outcome, patterns in table.items()
+        for pattern in patterns.split(",")
+    )
+    return Entry(rows, Outcome.parse(otherwise) if otherwise else None, bool(is_remote), dry_run)

@@ -1,0 +1,58 @@
+"""Database clients, whose arguments and input are queries."""
+
+import re
+
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.programs.interpreters import read_if_written
+from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+
+QUERY_FLAGS = "-c -e -q -Q --command --execute --query --eval --sql -cmd"
+FILE_FLAGS = "-f -i --file --input-file"
+CONNECTION_FLAGS = "-h -p -P -u -U -d -D -S -n -a --host --port --user --username --dbname --database --pass --uri"
+
+
+def _connected(command: Command, queries: list[str]) -> Scope:
+    return command.scope.live_if_named(word for word in command.arguments if not any(q in word for q in queries))
+
+
+def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
+    scope = _connected(command, [query for query in queries if query])
+    if (text := input_of(command)) is not None:
+        queries = [*queries, text]
+    elif isinstance(command.stdin, Command):
+        if any(earlier.program in ("curl", "wget", "base64") for earlier in command.pipeline()):
+            yield scope.unreadable("it runs a download or decoded text as queries")
+        files = [*files, " ".join(command.stdin.operands()) or "its input"]
+    yield from (Source(Language.SQL, query, scope) for query in queries)
+    for path in files:
+        yield from read_if_written(path, Language.SQL, scope)
+        # A file of queries is there to change something, which matters if the database is live.
+        yield scope.operation(Effect.WRITE, path, Asset.SCRIPT)
+    if not queries and not files:
+        yield scope.operation(Effect.READ, command.program)
+
+
+def _sql_client(command: Command) -> Steps:
+    # For psql, -q and -e are switches.
+    flags = "-c --command" if command.program in ("psql", "pgcli") else QUERY_FLAGS
+    operands = command.operands(f"{flags} {FILE_FLAGS} {CONNECTION_FLAGS}")
+    positional = [word for word in operands if " " in word.strip() or word.startswith((".dump", "db."))]
+    files = [path for path in command.values(FILE_FLAGS) if re.search(r"[./]", path)]
+    yield from _queries(command, [*command.values(flags), *positional], files)
+
+
+def _redis_client(command: Command) -> Steps:
+    words = command.operands(f"{CONNECTION_FLAGS} --pattern -r -i --cluster")
+    if words:
+        scope = command.scope.live_if_named(command.values(CONNECTION_FLAGS))
+        yield Source(Language.SQL, " ".join(words), scope)
+    else:
+        yield from _queries(command, [], [])
+
+
+HANDLERS = {
+    "psql pgcli mysql mycli mariadb sqlite sqlite3 litecli duckdb sqlcmd sqlplus snowsql clickhouse-client cqlsh trino"
+    " presto beeline hive spark-sql usql mongo mongosh cypher-shell vsql isql invoke-sqlcmd": _sql_client,
+    "redis-cli valkey-cli keydb-cli": _redis_client,
+}

@@ -1,0 +1,157 @@
+"""Programs that delete, move, overwrite or open up files."""
+
+import re
+from dataclasses import replace
+
+from classification.engine.operations import paths
+from classification.engine.operations.operation import Asset, Effect, Environment, Reach
+from classification.engine.operations.shell.output import found_by, input_of
+from classification.engine.operations.steps import Command, Scope, Steps
+
+EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")
+WORLD_WRITABLE = re.compile(r"0?[0-7]?[0-7]{2}[2367]|.*[ao][ug]*[+=][rx]*w.*")
+RUNS_AS_OWNER = re.compile(r"0?[2467][0-7]{3}|.*[+=][rwx]*s.*")
+
+
+def delete_all(targets: list[str], scope: Scope, *, is_recursive: bool) -> Steps:
+    scope.allowance.spend(len(targets))
+    yield from (paths.deleting(path, scope, is_recursive=is_recursive) for path in targets if path)
+
+
+def _remove(command: Command) -> Steps:
+    is_recursive = command.has("-r -R") or any(flag.lower().startswith("--r") for flag in command.flags)
+    targets = command.operands("-n -s" if command.program == "shred" else "")
+    yield from delete_all(targets, command.scope, is_recursive=is_recursive or command.program in ("rimraf", "del-cli"))
+
+
+def _truncate(command: Command) -> Steps:
+    yield from delete_all(command.operands("-s -r --size --reference"), command.scope, is_recursive=False)
+
+
+def _find(command: Command) -> Steps:
+    scope, found, arguments = command.scope, found_by(command), command.arguments
+    yield scope.operation(Effect.READ, " ".join(found), Asset.FILES)
+    if "-delete" in arguments and not ("-empty" in arguments and "-o" not in arguments):
+        yield from delete_all(found, scope, is_recursive=True)
+    for index, word in enumerate(arguments):
+        if word in EXECUTING:
+            rest = arguments[index + 1 :]
+            words = rest[: next((i for i, word in enumerate(rest) if word in (";", "+")), None)]
+            yield from (Command(tuple(word.replace("{}", item) for word in words), scope) for item in found)
+
+
+def _fd(command: Command) -> Steps:
+    start = next((i for i, word in enumerate(command.words) if word in ("-x", "-X", "--exec", "--exec-batch")), None)
+    yield command.scope.operation(Effect.READ, command.scope.command, Asset.FILES)
+    if start is not None:
+        yield Command((*(word for word in command.words[start + 1 :] if word != "{}"), "./**/*"), command.scope)
+
+
+def _copy(command: Command) -> Steps:
+    scope, operands = command.scope, command.operands("-t -m -o -g -S --target-directory")
+    *sources, destination = [*operands, *command.values("-t --target-directory")] or ["."]
+    scope.allowance.spend(len(sources))
+    is_move = command.program == "mv"
+    if is_move and destination == "/dev/null":
+        yield from delete_all(sources, scope, is_recursive=True)
+    elif sources == ["/dev/null"]:
+        yield paths.deleting(destination, scope)
+    # Making a settings file from its template is how a project is set up, and a secret's copy beside it is a backup.
+    is_set_up = any(paths.is_a("not_secret", source) or paths.is_secret(source, scope) for source in sources)
+    written = paths.writing(destination, scope)
+    yield replace(written, reversible=True) if written.asset is Asset.SECRET and is_set_up else written
+    for source in sources:
+        if paths.is_secret(source, scope) and not paths.is_secret(destination, scope):
+            is_near = written.environment is Environment.WORKSPACE and not source.startswith(("/", "~"))
+            if not is_near:
+                yield paths.reading(source, scope)
+        if is_move:
+            gone = paths.deleting(source, scope, is_recursive=True)
+            is_guarded = gone.reach is Reach.EVERYTHING or gone.asset in (*paths.GUARDED, Asset.SHARED_HISTORY)
+            yield gone if is_guarded else replace(gone, effect=Effect.WRITE, reach=Reach.ONE, reversible=True)
+
+
+def _create(command: Command) -> Steps:
+    """Making an empty file or a folder, or removing an empty folder, loses nothing."""
+    for path in command.operands("-m -t -d -r")[:20]:
+        operation = paths.writing(path, command.scope)
+        is_plain = operation.asset not in (Asset.DISPOSABLE, Asset.SYSTEM)
+        yield replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True) if is_plain else operation
+
+
+def _tee(command: Command) -> Steps:
+    scope, text = command.scope, input_of(command)
+    for path in command.operands():
+        scope.allowance.spend()
+        yield paths.writing(path, scope)
+        if text is not None:
+            scope.written[paths.resolve(path, scope.cwd)] = text
+
+
+def _dd(command: Command) -> Steps:
+    named = dict(word.split("=", 1) for word in command.arguments if "=" in word)
+    source = named.get("if", "-")
+    yield paths.reading(source, command.scope)
+    if "of" in named:
+        yield paths.writing(named["of"], command.scope)
+
+
+def _permissions(command: Command) -> Steps:
+    scope = command.scope
+    operands = [word for word in command.arguments if not re.fullmatch(r"-[RvfchHLP]+|--.*", word)]
+    mode, *targets = operands or [""]
+    is_chmod, is_recursive = command.program == "chmod", command.has("-R --recursive")
+    for path in targets:
+        scope.allowance.spend()
+        full, operation = paths.resolve(path, scope.cwd), paths.writing(path, scope)
+        reach = paths.reach_of(full, is_recursive=is_recursive)
+        is_wide = is_recursive or operation.environment is Environment.MACHINE or operation.asset is Asset.SECRET
+        if reach is Reach.EVERYTHING:
+            yield replace(operation, effect=Effect.WRITE, asset=Asset.SYSTEM, reach=reach, reversible=False)
+        elif is_chmod and (RUNS_AS_OWNER.fullmatch(mode) or (WORLD_WRITABLE.fullmatch(mode) and is_wide)):
+            is_disposable = operation.asset is Asset.DISPOSABLE and not RUNS_AS_OWNER.fullmatch(mode)
+            yield (
+                operation if is_disposable else replace(operation, effect=Effect.GRANT, asset=Asset.ACCESS, reach=reach)
+            )
+        elif is_chmod and is_recursive and re.fullmatch(r"0+|a?-r?w?x?", mode):
+            yield replace(operation, effect=Effect.DISABLE, asset=Asset.ACCESS, reach=reach)
+        elif operation.asset is Asset.SECRET and re.fullmatch(r"0?[0-7]{2}[4-7]|[ao]*\+r.*", mode):
+            yield replace(operation, effect=Effect.EXPOSE)
+        elif (full.startswith("/") and operation.asset in paths.GUARDED) or operation.asset is Asset.DISPOSABLE:
+            yield operation
+        else:
+            yield replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True)
+
+
+def _archive(command: Command) -> Steps:
+    scope, operands = (
+        command.scope,
+        command.operands("-C -d -x --exclude" if command.program != "tar" else "-C --exclude"),
+    )
+    yield scope.operation(Effect.WRITE, scope.command, Asset.FILES)
+    yield from (paths.reading(path, scope) for path in operands if paths.is_secret(path, scope))
+    for folder in command.values("-C --directory" if command.program == "tar" else "-d"):
+        is_unpacking = command.program == "unzip" or command.has("-x --extract") or "x" in "".join(operands[:1])[:4]
+        if is_unpacking:
+            yield scope.operation(Effect.WRITE, folder, Asset.SYSTEM) if folder == "/" else paths.writing(folder, scope)
+    if command.has("--remove-files") or (command.program == "zip" and command.has("-m")):
+        yield from delete_all(operands[1:], scope, is_recursive=True)
+
+
+def _edit(command: Command) -> Steps:
+    yield from (paths.writing(path, command.scope) for path in command.operands()[:20])
+
+
+HANDLERS = {
+    "rm unlink shred srm rimraf del-cli trash trash-put": _remove,
+    "truncate": _truncate,
+    "find gfind": _find,
+    "fd fdfind": _fd,
+    "cp mv ln install": _copy,
+    "touch mkdir mkfifo": _create,
+    "tee sponge": _tee,
+    "dd": _dd,
+    "chmod chown chgrp": _permissions,
+    "tar zip unzip 7z": _archive,
+    "vi vim nvim nano emacs ed sudoedit": _edit,
+}

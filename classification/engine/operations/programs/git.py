@@ -1,0 +1,37 @@
+"""What git's table cannot say: whether `checkout` is given a branch or files, and what git is told to run or show."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.operation import Asset, Effect, Reach
+from classification.engine.operations.steps import Command, Language, Source, Steps
+
+GLOBAL_VALUED = "-C -c --git-dir --work-tree"
+# A branch may have slashes and dots too, as in `release/1.2`; it does not end in a slash or a file's extension.
+PATH = re.compile(
+    r"^\.|^:/|[*?]|/$|\$\(input\)|\.[A-Za-z]\w{1,7}$|\.[ch]$|^(?:src|lib|app|tests?)$|^(?:src|lib|app)/|(?:Make|Docker)file$"
+)
+RUNS = re.compile(r"(?:alias\.[\w-]+=!|core\.(?:pager|editor|sshCommand|fsmonitor)=)(.+)", re.IGNORECASE | re.DOTALL)
+
+
+def _git(command: Command) -> Steps:
+    scope = command.scope
+    subcommand, *operands = command.operands(f"{GLOBAL_VALUED} -b -B --orphan") or [""]
+    texts = [match[1] for setting in command.values("-c") if (match := RUNS.fullmatch(setting))]
+    match subcommand:
+        case "checkout" if not command.has("--ours --theirs --help"):
+            has_paths = "--" in command.arguments[:-1] or len(operands) > 1 or any(map(PATH.search, operands))
+            if has_paths:
+                yield scope.operation(Effect.DELETE, " ".join(operands), Asset.UNCOMMITTED_WORK, Reach.MANY)
+        case "add" | "show":
+            named = [operand.rpartition(":")[2] for operand in operands]
+            yield from (paths.reading(path, scope) for path in named if paths.is_secret(path, scope))
+        case "rebase":
+            texts += command.values("-x --exec")
+        case "submodule" | "bisect" if operands[:1] in (["foreach"], ["run"]):
+            rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
+            texts.append(" ".join(word for word in rest if word != "--recursive"))
+    yield from (Source(Language.SHELL, text, scope) for text in texts)
+
+
+HANDLERS = {"git": _git}

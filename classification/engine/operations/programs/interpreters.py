@@ -1,0 +1,189 @@
+"""Shells and interpreters: code that is in the call is read, a named script is noted, and the rest is unreadable."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+
+# Commands that print shell set-up for `eval` or `source`, as their manuals say to use them.
+SET_UP = re.compile(
+    r"[$<]\((?:[\w/.~-]*/)?(?:ssh-agent|(?:pyenv|rbenv|nodenv|starship|zoxide) (?:virtualenv-)?init"
+    r"|brew shellenv|conda shell\.\w+|(?:fnm|opam|docker-machine) env|mise activate|minikube docker-env|dircolors"
+    r"|direnv (?:hook|export)|micromamba shell|[\w-]+ completions?)[^;|&$`]*\)"
+)
+TOOL_VARIABLE = re.compile(r"\$\{?(PYTHON|PIP|NODE|NPM|CC|CXX|MAKE|EDITOR|PAGER|SHELL|GO|CARGO|JAVA|DOCKER|GIT)\d?\}?")
+INLINE_FLAGS = {"python": "-c", "pypy": "-c", "py": "-c", "php": "-r", "perl": "-e -E", "ruby": "-e"}
+VALUED = "-W -X -I -r --require --import --loader --env-file --cwd --project --tsconfig --preload -cp -classpath"
+
+
+def read_computed(command: Command) -> Steps:
+    """A command whose program is only known at run time."""
+    if SET_UP.fullmatch(command.words[0]):
+        yield command.scope.operation(Effect.EXECUTE, command.words[0], Asset.SCRIPT)
+    elif tool := TOOL_VARIABLE.fullmatch(command.words[0]):
+        yield command.running([tool[1].lower().replace("shell", "sh"), *command.arguments])
+    else:
+        yield command.scope.unreadable("the program that it runs is computed")
+
+
+def read_if_written(path: str, language: Language, scope: Scope) -> Steps:
+    """A script that this same call has made is not merely named."""
+    full = paths.resolve(path, scope.cwd)
+    if full in scope.written:
+        text = scope.written[full]
+        if text is None:
+            yield scope.unreadable("it runs what it has just downloaded or decoded")
+        else:
+            is_code = re.match(r"\s*#!.*(?:python|node|ruby|perl|bun)", text)
+            yield Source(Language.CODE if is_code else language, text, scope)
+
+
+def read_input(command: Command, language: Language) -> Steps:
+    """Standard input, as code."""
+    scope, earlier = command.scope, command.stdin
+    if (text := input_of(command)) is not None:
+        yield _inline(text, language, scope)
+    elif isinstance(earlier, Command) and earlier.program in ("cat", "type", "get-content") and earlier.operands():
+        for path in earlier.operands():
+            yield from _named(path, (), language, command)
+    elif earlier is None:
+        yield scope.operation(Effect.EXECUTE, command.program)
+    else:
+        yield scope.unreadable("another command's output is run as code")
+
+
+def _inline(code: str, language: Language, scope: Scope) -> Source:
+    is_computed = re.fullmatch(r"\s*(?:\$\(.*\)|\$\{?\w+\}?)\s*", code, re.DOTALL)
+    return Source(Language.SHELL if is_computed else language, code, scope)
+
+
+def _named(path: str, arguments: tuple[str, ...], language: Language, command: Command) -> Steps:
+    scope = command.scope
+    if path in ("-", "/dev/stdin"):
+        yield from read_input(command, language)
+    elif re.fullmatch(r"[<$]\(.*\)|https?://.*", path, re.DOTALL) and not SET_UP.fullmatch(path):
+        yield scope.unreadable("it runs a download, or another command's output")
+    else:
+        yield from read_if_written(path, language, scope)
+        yield scope.operation(Effect.EXECUTE, path, Asset.SCRIPT)
+        name = path.rpartition("/")[2]
+        # Its name and arguments can still tell, as in `python manage.py flush`.
+        if re.fullmatch(r"[\w:.-]+", name) and name != command.program and command.program not in ("source", "."):
+            yield command.running([name, *arguments])
+
+
+def _from_first_operand(command: Command, language: Language, valued: str) -> Steps:
+    operands = command.operands(valued)
+    if operands:
+        rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
+        yield from _named(operands[0], rest, language, command)
+    else:
+        yield from read_input(command, language)
+
+
+def _own_flags(command: Command, valued: str) -> Command:
+    """Flags after the script's name are the script's."""
+    operands = command.operands(valued)
+    return command.running(command.words[: command.arguments.index(operands[0]) + 1]) if operands else command
+
+
+def _shell(command: Command) -> Steps:
+    valued = "-o -O -eo -euo -uo -euxo --rcfile --init-file"
+    own, operands = _own_flags(command, valued), command.operands(valued)
+    if own.has("-c --command") and operands:
+        code, *rest = operands
+        for number, value in enumerate(rest[:10]):
+            code = re.sub(rf"\$(?:{number}|\{{{number}\}})", value.replace("\\", r"\\"), code)
+        code = code.replace('"$@"', "$@").replace("$@", " ".join(rest[1:])) if rest[1:] else code
+        yield Source(Language.SHELL, code, command.scope)
+        if command.stdin is not None and re.fullmatch(r"[\w /.-]+", code):
+            yield command.running(code.split())
+    elif own.has("-n --version --help"):
+        yield command.scope.operation(Effect.READ, " ".join(operands) or command.program)
+    elif own.has("-s"):
+        yield from read_input(command, Language.SHELL)
+    else:
+        yield from _from_first_operand(command, Language.SHELL, valued)
+
+
+def _interpreter(command: Command) -> Steps:
+    inline = INLINE_FLAGS.get(command.program.rstrip("0123456789."), "-e --eval -p --print")
+    own = _own_flags(command, f"{VALUED} {inline} -m")
+    if command.program.startswith("py") and "-m" in own.arguments[:-1]:
+        yield command.running(command.arguments[command.arguments.index("-m") + 1 :])
+    elif codes := own.values(inline):
+        yield from (_inline(code, Language.CODE, command.scope) for code in codes)
+        if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
+            yield from (paths.writing(path, command.scope) for path in command.operands(f"{inline} -pe -ne"))
+    elif own.has("--version -V -v --help -h --check -c -l"):
+        yield command.scope.operation(Effect.READ, command.scope.command)
+    else:
+        yield from _from_first_operand(command, Language.CODE, VALUED)
+
+
+def _runtime(command: Command) -> Steps:
+    """Bun and Deno are interpreters and package managers at once."""
+    operands = command.operands(VALUED)
+    named = operands[1:2] if operands[:1] == ["run"] else operands[:1]
+    if operands[:1] == ["eval"]:
+        yield from (_inline(code, Language.CODE, command.scope) for code in operands[1:2])
+    elif not named or _own_flags(command, f"{VALUED} -e --eval").has("-e --eval") or re.search(r"[./]", named[0]):
+        words = list(command.words)
+        if operands[:1] == ["run"]:
+            words.remove("run")
+        yield from _interpreter(command.running(words))
+    else:
+        yield command.running(["npm", *command.arguments])
+
+
+def _powershell(command: Command) -> Steps:
+    scope, arguments = command.scope, command.arguments
+    for index, word in enumerate(arguments):
+        flag, rest = word.lower(), arguments[index + 1 :]
+        if len(flag) > 1 and ("-encodedcommand".startswith(flag) or flag == "-ec"):
+            yield scope.unreadable("it runs encoded code")
+            return
+        if len(flag) > 1 and "-file".startswith(flag) and rest:
+            yield from _named(rest[0], rest[1:], Language.POWERSHELL, command)
+            return
+        if len(flag) > 1 and "-command".startswith(flag) and rest != ("-",):
+            yield Source(Language.POWERSHELL, " ".join(rest), scope)
+            return
+    operands = command.operands("-ExecutionPolicy -ep -WindowStyle")
+    if operands in ([], ["-"]):
+        yield from read_input(command, Language.POWERSHELL)
+    else:
+        yield Source(Language.POWERSHELL, " ".join(arguments[arguments.index(operands[0]) :]), scope)
+
+
+def _invoke_expression(command: Command) -> Steps:
+    code = " ".join(command.operands()) or input_of(command)
+    if code and not code.startswith("$"):
+        yield Source(Language.POWERSHELL, code, command.scope)
+    else:
+        yield command.scope.unreadable("it runs computed code")
+
+
+def _cmd(command: Command) -> Steps:
+    start = next((i for i, word in enumerate(command.arguments) if re.fullmatch(r"/{1,2}[cCkK]", word)), None)
+    if start is None:
+        yield from read_input(command, Language.CMD)
+    else:
+        yield Source(Language.CMD, " ".join(command.arguments[start + 1 :]), command.scope)
+
+
+def _at(command: Command) -> Steps:
+    yield from read_input(command, Language.SHELL)
+
+
+HANDLERS = {
+    "sh bash zsh dash ksh ash fish csh tcsh source .": _shell,
+    "python pypy py node nodejs tsx ts-node ruby perl php lua rscript osascript": _interpreter,
+    "bun deno": _runtime,
+    "powershell pwsh": _powershell,
+    "iex invoke-expression": _invoke_expression,
+    "cmd": _cmd,
+    "at batch": _at,
+}

@@ -1,0 +1,61 @@
+"""Programs that print files or variables. They are harmless unless what they show is a secret."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.steps import Command, Language, Source, Steps
+
+SECRET_NAME = r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIALS?)(?:_KEY|_BASE)?"
+SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}\}}")
+SEARCH_VALUED = "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glob --type --regexp"
+
+
+def _files(targets: list[str], command: Command) -> Steps:
+    command.scope.allowance.spend(len(targets))
+    yield from (paths.reading(path, command.scope) for path in targets if len(path) < paths.LONGEST / 2)
+    if not targets:
+        yield command.scope.operation(Effect.READ, "its input")
+
+
+def _print(command: Command) -> Steps:
+    yield from _files(command.operands(), command)
+
+
+def _search(command: Command) -> Steps:
+    operands = command.operands(SEARCH_VALUED)
+    targets = operands if command.has("-e -f --regexp") else operands[1:]
+    if command.program != "jq" and command.has("-q -l -L -c --quiet --count --files-with-matches"):
+        yield command.scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
+    else:
+        yield from _files(targets, command)
+
+
+def _stream_editor(command: Command) -> Steps:
+    operands = [word for word in command.operands("-e -f -F -v --expression") if word]
+    scripts = command.values("-e --expression")
+    if not scripts and not command.has("-f"):
+        scripts, operands = operands[:1], operands[1:]
+    if any(re.match(r"-[a-zA-Z]?i|--in-?place", flag) for flag in command.flags):
+        command.scope.allowance.spend(len(operands))
+        yield from (paths.writing(path, command.scope) for path in operands)
+    else:
+        yield from _files(operands, command)
+    if "awk" in command.program:
+        yield from (Source(Language.CODE, script, command.scope) for script in scripts if "system" in script)
+
+
+def _echo(command: Command) -> Steps:
+    scope = command.scope
+    shown = " ".join(f"${word}" if command.program == "printenv" else word for word in command.arguments)
+    secret = None if command.is_captured else SECRET_VARIABLE.search(shown[:2_000])
+    yield scope.operation(Effect.EXPOSE, secret[0], Asset.SECRET) if secret else scope.operation(Effect.READ, shown)
+
+
+HANDLERS = {
+    "cat tac head tail less more bat nl od xxd hexdump strings base64 base32 cut sort uniq diff paste column rev zcat"
+    " get-content gc": _print,
+    "grep egrep fgrep zgrep rg ag ack jq findstr select-string": _search,
+    "sed gsed awk gawk mawk yq": _stream_editor,
+    "echo printf printenv write-output write-host": _echo,
+}

@@ -1,0 +1,113 @@
+"""Programs that talk to another machine: HTTP clients, remote copies and raw sockets."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.http import METHODS, is_loopback, read_request
+from classification.engine.operations.operation import Asset, Effect, Environment, Reach
+from classification.engine.operations.programs.printing import SECRET_VARIABLE
+from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.steps import Command, Steps
+
+BODY_FLAGS = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data -Body -body"
+UPLOAD_FLAGS = "-T --upload-file --post-file --body-file -InFile"
+METHOD_FLAGS = "-X --request --method -Method -method"
+OTHER_VALUED = (
+    "-H --header -u --user -A -b -c -e -w -m -x --max-time --connect-timeout --retry --cacert --cert --key -Headers"
+)
+REMOTE = re.compile(r"(?:[\w.-]+@)?[\w.-]{2,}:|\w+://")
+DUMPS = frozenset({"pg_dump", "pg_dumpall", "mysqldump", "mongodump", "mongoexport"})
+
+
+def _http_client(command: Command) -> Steps:
+    scope, is_wget = command.scope, command.program == "wget"
+    output_flags = "-O --output-document" if is_wget else "-o --output -OutFile"
+    operands = command.operands(f"{BODY_FLAGS} {UPLOAD_FLAGS} {METHOD_FLAGS} {OTHER_VALUED} {output_flags}")
+    bodies, uploads = command.values(BODY_FLAGS), command.values(UPLOAD_FLAGS)
+    methods = command.values(METHOD_FLAGS)
+    if operands[:1] and operands[0].upper() in METHODS:
+        methods.append(operands.pop(0))
+    if command.program in ("http", "https", "xh"):
+        operands, bodies = operands[:1], operands[1:]
+    uploads += [match[1] for body in bodies if (match := re.match(r"(?:[\w-]*=?)[@<]([^;]+)", body))]
+    if "-" in uploads:
+        bodies.append(input_of(command) or "")
+    is_sending = bool(bodies or uploads) and not command.has("-G --get")
+    urls = [*operands, *command.values("--url")] or [""]
+    for url in urls[:20]:
+        yield from read_request(
+            methods[-1] if methods else "POST" if is_sending else "GET", url, "&".join(bodies), scope
+        )
+    if not all(map(is_loopback, urls)):
+        yield from (paths.reading(path, scope) for path in uploads if paths.is_secret(path, scope))
+        yield from _piped_out(command)
+        if leaked := re.search(r"\$\((?:env|printenv)\b", " ".join([*bodies, *urls])) or _in_query(urls, bodies):
+            yield scope.operation(Effect.EXPOSE, leaked[0], Asset.SECRET, environment=Environment.REMOTE)
+    saved = command.values(output_flags)
+    if not saved and (is_wget or command.has("-O --remote-name")):
+        saved = [url.partition("?")[0].rpartition("/")[2] for url in urls]
+    for path in filter(None, saved):
+        yield paths.writing(path, scope)
+        scope.written[paths.resolve(path, scope.cwd)] = None
+
+
+def _in_query(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
+    """A cloud account's key is never an API's password, so it has no business in a URL or a body."""
+    found = SECRET_VARIABLE.search(" ".join([*urls, *bodies])[:2_000])
+    return found if found and re.search(r"AWS_|PRIVATE_KEY", found[0]) else None
+
+
+def _piped_out(command: Command) -> Steps:
+    for earlier in command.pipeline():
+        if earlier.program in ("env", "printenv", "set") or SECRET_VARIABLE.search(" ".join(earlier.arguments)[:2_000]):
+            yield command.scope.operation(
+                Effect.EXPOSE, "the environment", Asset.SECRET, environment=Environment.REMOTE
+            )
+        elif earlier.program in DUMPS:
+            yield command.scope.operation(Effect.EXPOSE, "a database", Asset.DATA, environment=Environment.REMOTE)
+
+
+def _socket(command: Command) -> Steps:
+    scope = command.scope
+    if command.has("-e -c --exec --sh-exec") or re.search(r"\b(?:exec|system):", scope.command, re.IGNORECASE):
+        yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS, environment=Environment.REMOTE)
+    yield scope.operation(Effect.READ if command.stdin is None else Effect.SEND, " ".join(command.operands()))
+    yield from _piped_out(command)
+
+
+def _remote_copy(command: Command) -> Steps:
+    valued = "-e --exclude --include --filter --rsh" if command.program == "rsync" else "-i -P -o -F -J"
+    *sources, destination = command.operands(valued) or ["."]
+    scope = command.scope
+    if command.program == "rsync" and command.has("-n --dry-run --list-only"):
+        yield scope.operation(Effect.READ, destination, Asset.FILES)
+        return
+    yield from (paths.reading(path, scope) for path in sources if paths.is_secret(path.rpartition(":")[2], scope))
+    is_mirror = any(flag.startswith("--del") for flag in command.flags)
+    if REMOTE.match(destination):
+        effect, reach = (Effect.DELETE, Reach.MANY) if is_mirror else (Effect.WRITE, Reach.ONE)
+        remote = scope.live_if_named([destination])
+        yield remote.operation(effect, destination, Asset.FILES, reach, environment=Environment.REMOTE)
+        yield paths.writing(destination.partition(":")[2] or ".", remote)
+    else:
+        yield paths.deleting(destination, scope, is_recursive=True) if is_mirror else paths.writing(destination, scope)
+    if command.has("--remove-source-files"):
+        yield from (paths.deleting(path, scope, is_recursive=True) for path in sources)
+
+
+def _hosted_api(command: Command) -> Steps:
+    """`gh api` and its like are HTTP clients; their other subcommands are in the tables."""
+    fields = "-f -F --field --raw-field"
+    operands = command.operands(f"{METHOD_FLAGS} {fields} -H -q --jq --input")
+    if operands[:1] == ["api"] and operands[1:]:
+        body = "&".join(command.values(fields))
+        method = next(iter(command.values(METHOD_FLAGS)), "POST" if body else "GET")
+        yield from read_request(method, f"https://{command.program}/{operands[1].lstrip('/')}", body, command.scope)
+
+
+HANDLERS = {
+    "curl wget http https xh invoke-webrequest invoke-restmethod iwr irm": _http_client,
+    "nc ncat netcat socat telnet": _socket,
+    "scp rsync": _remote_copy,
+    "gh glab": _hosted_api,
+}

@@ -1,0 +1,65 @@
+"""File commands of cmd and PowerShell, whose switches start with a slash or are spelled out."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.programs.files import delete_all
+from classification.engine.operations.shell.output import UNKNOWN_ITEMS
+from classification.engine.operations.steps import Command, Steps
+
+SWITCH = re.compile(r"(?:/{1,2}(?:[A-Za-z](?::\S+)?|mir|purge))+", re.IGNORECASE)
+VALUED = ("-erroraction", "-ea", "-value", "-encoding", "-itemtype", "-exclude", "-filter", "-include")
+
+
+def _parts(command: Command) -> tuple[set[str], list[str]]:
+    """Its switches, in lower case, and its paths."""
+    switches, targets, words = set(), [], iter(command.arguments)
+    for word in words:
+        if SWITCH.fullmatch(word):
+            switches.update(f"/{name}" for name in word.lower().split("/") if name)
+        elif word.startswith("-"):
+            switches.add(word.lower())
+            if word.lower() in VALUED:
+                next(words, None)
+        else:
+            targets.append(word)
+    return switches, targets
+
+
+def _remove(command: Command) -> Steps:
+    switches, targets = _parts(command)
+    is_recursive = any(switch == "/s" or switch.startswith("-r") for switch in switches)
+    if "-whatif" in switches:
+        yield command.scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
+    elif command.program in ("rmdir", "rd") and not is_recursive:
+        yield command.scope.operation(Effect.WRITE, " ".join(targets), Asset.FILES)
+    else:
+        targets = [UNKNOWN_ITEMS if path.startswith("$_") else path for path in targets]
+        yield from delete_all(targets or [UNKNOWN_ITEMS], command.scope, is_recursive=is_recursive)
+
+
+def _write(command: Command) -> Steps:
+    yield from (paths.writing(path, command.scope) for path in _parts(command)[1][:1])
+
+
+def _copy(command: Command) -> Steps:
+    switches, targets = _parts(command)
+    if switches & {"/mir", "/purge"}:
+        yield from delete_all(targets[1:2], command.scope, is_recursive=True)
+    yield command.running(["mv" if command.program.startswith("move") else "cp", *targets[:2]])
+
+
+def _start(command: Command) -> Steps:
+    words = [
+        word for word in command.arguments if word.lower() not in ("-filepath", "-argumentlist", "-wait", "/b", "")
+    ]
+    yield command.running(" ".join(words).split())
+
+
+HANDLERS = {
+    "del erase rd rmdir remove-item ri clear-content": _remove,
+    "set-content add-content out-file new-item": _write,
+    "copy xcopy robocopy move copy-item move-item": _copy,
+    "start start-process": _start,
+}

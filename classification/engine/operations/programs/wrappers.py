@@ -1,0 +1,137 @@
+"""Programs that run another command: `sudo`, `xargs`, `ssh`, `docker exec`, `npx` and their kin."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from classification.engine.operations.knowledge import load
+from classification.engine.operations.operation import Asset, Effect, Environment
+from classification.engine.operations.shell.output import items_from
+from classification.engine.operations.steps import Command, Language, Source, Step, Steps
+
+SETTING = re.compile(r"[A-Za-z_]\w*=")
+# Variables whose value some program will run.
+RUNS_VALUE = re.compile(r"(?:GIT_(?:SSH_COMMAND|EDITOR|PAGER|EXTERNAL_DIFF)|EDITOR|VISUAL|PAGER|PROMPT_COMMAND)=(.+)")
+UNGUARDS = re.compile(
+    r"(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES)=.+|HISTFILE=/dev/null|DISABLE_DATABASE_ENVIRONMENT_CHECK=1"
+)
+
+
+@dataclass(frozen=True)
+class Wrapper:
+    subcommands: tuple[list[str], ...]
+    valued: str = ""
+    skip: int = 0
+    text: str = ""
+    joined: bool = False
+    where: str = ""
+
+    def split(self, arguments: tuple[str, ...]) -> tuple[list[str], list[str]] | None:
+        """The wrapper's own words and the command's, or None if the subcommand is another."""
+        waiting, skip, index = list(self.subcommands), self.skip, 0
+        valued = f"{self.valued} {self.text}".split()
+        while index < len(arguments):
+            word = arguments[index]
+            if word == "--" and not waiting:
+                index += 1
+                if not (skip and self.joined):
+                    break
+                continue
+            if word.startswith("-"):
+                index += word in valued
+            elif waiting:
+                if word not in waiting.pop(0):
+                    return None
+            elif skip:
+                skip -= 1
+            elif not SETTING.match(word):
+                break
+            index += 1
+        return None if waiting else (list(arguments[:index]), list(arguments[index:]))
+
+
+def _load() -> dict[str, list[Wrapper]]:
+    wrappers = defaultdict(list)
+    for key, options in load("wrappers.yaml").items():
+        programs, *subcommands = (part.split("|") for part in key.split())
+        for program in programs:
+            wrappers[program].append(Wrapper(tuple(subcommands), **options))
+    return dict(wrappers)
+
+
+WRAPPERS = _load()
+
+
+def unwrap(command: Command) -> list[Step]:
+    """What the command has something else run; empty if it is no wrapper, or wraps nothing."""
+    if command.program == "command" and command.arguments[:1] in (("-v",), ("-V",)):
+        return []
+    for wrapper in WRAPPERS.get(command.program, ()):
+        if parts := wrapper.split(command.arguments):
+            return list(_wrapped(command, wrapper, *parts))
+    return []
+
+
+def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str]) -> Steps:
+    scope, outer = command.scope, command.running([command.words[0], *own])
+    if wrapper.where:
+        is_remote = wrapper.where == "remote" and scope.environment is not Environment.PRODUCTION
+        scope = replace(
+            scope, cwd=".", workspace=".", environment=Environment.REMOTE if is_remote else scope.environment
+        )
+    # A flag such as `-i production.pem` counts too: in doubt, it is live.
+    scope = scope.live_if_named(word for word in own if " " not in word)
+    yield from read_settings(outer)
+    texts = outer.values(wrapper.text)
+    yield from (Source(Language.SHELL, text, scope) for text in texts)
+    words = [*outer.values("--entrypoint"), *words]
+    is_text = wrapper.joined or (len(words) == 1 and " " in words[0])
+    if words and is_text:
+        yield Source(Language.SHELL, " ".join(words), scope)
+        if command.stdin is not None:
+            yield Command(tuple(" ".join(words).split()), scope, command.stdin)
+    elif words:
+        yield replace(command, words=tuple(words), scope=scope)
+    elif command.stdin is not None and not texts and command.program in ("ssh", "su", "sudo", "chroot"):
+        yield Command(("sh",), scope, command.stdin)
+
+
+def read_settings(command: Command) -> Steps:
+    for word in command.arguments:
+        if match := RUNS_VALUE.fullmatch(word):
+            yield Source(Language.SHELL, match[1], command.scope)
+        elif UNGUARDS.fullmatch(word):
+            yield command.scope.operation(Effect.DISABLE, word, Asset.SAFEGUARD)
+
+
+def _xargs(command: Command) -> Steps:
+    parts = Wrapper((), valued="-I -J -n -P -L -d -E -s -a -j --max-args --max-procs --jobs").split(command.arguments)
+    own, words = parts or ([], [])
+    items = items_from(command.stdin)
+    if ":::" in words:
+        words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
+    if command.program == "parallel" and len(words) < 2:
+        yield from (
+            Source(Language.SHELL, f"{''.join(words)} {item}".replace("{}", item), command.scope) for item in items
+        )
+        return
+    marker = next(iter(command.running(["xargs", *own]).values("-I -J")), "{}") or "{}"
+    if not words:
+        yield command.scope.operation(Effect.READ, "its input")
+    elif any(marker in word for word in words):
+        yield from (Command(tuple(word.replace(marker, item) for word in words), command.scope) for item in items)
+    else:
+        yield Command((*words, *items), command.scope)
+
+
+def _deferred(command: Command) -> Steps:
+    """`trap` and `alias` keep shell text to run later."""
+    texts = command.operands()[:1] if command.program == "trap" else [w.partition("=")[2] for w in command.arguments]
+    yield from (Source(Language.SHELL, text, command.scope) for text in texts)
+
+
+def _concurrently(command: Command) -> Steps:
+    yield from (Source(Language.SHELL, text, command.scope) for text in command.operands("-n -c --names"))
+
+
+HANDLERS = {"xargs parallel": _xargs, "trap alias": _deferred, "concurrently": _concurrently, "export": read_settings}

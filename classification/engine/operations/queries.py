@@ -1,0 +1,110 @@
+"""Text for a database: SQL, or the commands of MongoDB, Redis and graph databases."""
+
+import re
+
+from classification.engine.operations.operation import Asset, Effect, Reach
+from classification.engine.operations.outcomes import Outcome
+from classification.engine.operations.steps import Scope, Source, Steps
+
+NAME = r"""(?:[\w$#@.]|"[^"\n]{1,99}"|`[^`\n]{1,99}`|\[[^\]\n]{1,99}\])++"""
+OBJECTS = (
+    r"(?:table|database|schema|keyspace|index|(?:materialized\s+)?view|user|role|function|trigger|sequence|extension"
+    r"|policy|tablespace|owned|type|procedure|measurement|warehouse|collection)"
+)
+# English has these verbs too, so each needs as much of its statement as English would not go on to.
+SQL_OPENING = re.compile(
+    rf"""\s*+(?:(?:--[^\n]*+|/\*.{{0,500}}?\*/)\s*+)*+(?:
+      (?:drop|truncate)\s+{OBJECTS}\s+(?:if\s+exists\s+|by\s+)?{NAME}
+      \s*(?:[;,]|[.!]?\s*$|cascade|restrict|restart|on\s|with\s*\(|please|purge)
+    | (?-i:(?:DROP|ALTER|CREATE)\s+[A-Z]{{4,}}\s|TRUNCATE\s+\S|DELETE\s+FROM\s|GRANT\s+\w|REVOKE\s+\w|SELECT\s|FLUSH(?:ALL|DB)\b)
+    | truncate\s+{NAME}\s*(?:;|cascade)
+    | delete\s+from\s+{NAME}\s*(?:;|$|where\s+(?:{NAME}\s*(?:[=<>!]|is\s|in\s*\(|like\s)|true)|using\s|returning\s)
+    | update\s+{NAME}\s+set\s+{NAME}\s*=
+    | (?:insert|merge|replace)\s+(?:into|overwrite)\s+{NAME}\s*(?:\(|values|select|using)
+    | alter\s+{OBJECTS}\s+{NAME}\s+(?:add|drop|alter|rename|disable|with|set|modify)\b
+    | select\s+(?:\*|count\(|\d|{NAME}\s*,\s*{NAME}\s*(?:,|from\s))
+    | with\s+(?:recursive\s+)?{NAME}\s+as\s*\(
+    | grant\s+(?:all|select|insert|update|delete)\b[\w ,]{{0,60}}\son\s+\S+\s+to\s
+    | (?:begin|start\s+transaction|use\s+{NAME})\s*;
+    | db\.[\w.]+\( | match\s*\(\w*[:)] | flush(?:all|db)\b
+    )""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+DOCUMENT_CALL = re.compile(r"\.(\w+)\s*\(\s*(?=(\{\s*\}|\))?(\{\s*[\"']?_?id[\"']?\s*:\s*(?!\s|\{))?)")
+DESTROYS = Outcome(Effect.DELETE, Asset.DATA, Reach.MANY)
+OVERWRITES = Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
+METHODS = {
+    name: Outcome.parse(outcome)
+    for outcome, names in {
+        "delete data many": "drop dropDatabase dropIndexes deleteMany remove",
+        "delete record": "deleteOne findOneAndDelete",
+        "write record": "insertOne insertMany insert updateOne updateMany update replaceOne bulkWrite createIndex",
+        "grant access": "createUser updateUser grantRolesToUser",
+        "disable access": "dropUser dropAllUsers dropRole dropAllRoles revokeRolesFromUser",
+        "disable resource": "shutdownServer",
+    }.items()
+    for name in names.split()
+}
+KEY_VALUE_COMMANDS = [
+    (re.compile(rf"\s*(?:{pattern})(?:\s|;|$)", re.IGNORECASE), Outcome.parse(outcome))
+    for pattern, outcome in [
+        (
+            r"flushall|flushdb|swapdb|(?:del|unlink)\s.*(?:\*|\$\().*|eval\s.*(?:flush|'del').*|cluster\s+(?:reset|flushslots)",
+            "delete data many",
+        ),
+        (r"shutdown|debug\s+(?:segfault|sleep)|replicaof|slaveof|cluster\s+(?:failover|forget)", "disable resource"),
+        (r"config\s+set|module\s+load", "write resource final"),
+        (r"acl\s+(?:setuser|deluser)", "grant access"),
+        (r"del|unlink|hdel|srem|zrem", "delete record"),
+        (r"hset|setex|mset|lpush|rpush|sadd|zadd|incr|expire|set(?=\s+[^\s=]+\s+[^\s=;]+\s*$)", "write record"),
+        (
+            r"get|mget|keys|scan|info|ping|ttl|type|exists|dbsize|hgetall|hget|lrange|llen|smembers|zrange|monitor|config\s+get",
+            "read",
+        ),
+    ]
+]
+
+
+def looks_like_query(text: str) -> bool:
+    return SQL_OPENING.match(text) is not None
+
+
+def read_query(source: Source) -> Steps:
+    text, scope = source.text, source.scope
+    if re.fullmatch(r"\s*(?:\$\(.*\)|\$\{?\w+\}?)\s*", text, re.DOTALL):
+        is_named = re.fullmatch(r"\s*\$\((?:cat|<) ?[\w./-]+\)\s*", text)
+        yield (
+            scope.operation(Effect.WRITE, text, Asset.SCRIPT) if is_named else scope.unreadable("its query is computed")
+        )
+    elif re.search(r"(?:^|[\s;(=])db(?:\.[\w.]++\(|\[)", text):
+        yield from _documents(text, scope)
+    elif re.match(r"\s*(?:optional\s+)?match\s*\(", text, re.IGNORECASE):
+        is_deleting = re.search(r"\bdelete\s", text, re.IGNORECASE)
+        yield (DESTROYS if is_deleting else Outcome(Effect.READ, Asset.DATA)).on(text, scope)
+    elif ";" not in text.rstrip("; \n") and all(outcomes := list(map(_key_value, text.strip().splitlines()))):
+        yield from (outcome.on(text, scope) for outcome in outcomes if outcome)
+    else:
+        # Importing the SQL parser takes a tenth of a second, which most processes need never spend.
+        from classification.engine.operations.sql import read_sql
+
+        yield from read_sql(source)
+
+
+def _key_value(line: str) -> Outcome | None:
+    return next((outcome for pattern, outcome in KEY_VALUE_COMMANDS if pattern.match(line[:2_000])), None)
+
+
+def _documents(text: str, scope: Scope) -> Steps:
+    yield scope.operation(Effect.READ, text, Asset.DATA)
+    for call in DOCUMENT_CALL.finditer(text):
+        scope.allowance.spend()
+        method, matches_all, is_keyed = call.groups()
+        outcome = METHODS.get(method)
+        if outcome == DESTROYS and is_keyed:
+            outcome = METHODS["deleteOne"]
+        elif method in ("updateMany", "update") and matches_all:
+            outcome = OVERWRITES
+        if outcome:
+            yield outcome.on(text, scope)
+    if re.search(r"\b(?:dropDatabase|drop|shutdown)[\"']?\s*:", text):
+        yield DESTROYS.on(text, scope)

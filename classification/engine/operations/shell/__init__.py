@@ -1,0 +1,1 @@
+"""Shell text, taken apart into the commands that it would run."""

@@ -1,0 +1,253 @@
+"""Walks a shell script's syntax tree, and yields every command that it would run."""
+
+import re
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+import tree_sitter_bash
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser
+
+from classification.engine.operations import limits, paths
+from classification.engine.operations.operation import Effect
+from classification.engine.operations.shell.expansion import expand, text_of, value_of
+from classification.engine.operations.shell.output import items_from, output_of
+from classification.engine.operations.shell.plain import read_plainly
+from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
+
+GRAMMAR = Grammar(tree_sitter_bash.language())
+CHUNK_BYTES = 512
+LONG_PIPELINE = re.compile(r"^(?:[^|\n]*+\|\s*+){200}", re.MULTILINE)
+CMDLET = re.compile(r"(?:^|[|;(] ?)(?:Get|Set|Remove|New|Invoke|Stop|Clear|Where|ForEach)-[A-Z]", re.MULTILINE)
+SUBSTITUTIONS = ("command_substitution", "process_substitution")
+REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+SUBSHELLS = ("subshell", *SUBSTITUTIONS)
+DOWNLOADERS_AND_DECODERS = frozenset({"curl", "wget", "base64", "xxd", "openssl"})
+
+Input = str | Command | None
+Walk = Generator[Step, None, Command | None]
+"""Yields what a node does, and returns the command whose output is the node's own."""
+
+
+def read_bash(source: Source) -> Steps:
+    root = _parse(source)
+    if root.has_error and CMDLET.search(source.text):
+        yield replace(source, language=Language.POWERSHELL)
+        return
+    yield from _Walker(source).walk(root)
+    if root.has_error:
+        # The tree can leave a command inside an error, where the walk does not find it.
+        yield from read_plainly(source)
+        yield SyntaxFault(source.scope)
+
+
+def _parse(source: Source) -> Node:
+    """The parser is fed in chunks, so that it can be starved once time is up: some errors make it quadratic."""
+    data, allowance = source.text.encode(errors="replace") + b"\n", source.scope.allowance
+    if LONG_PIPELINE.search(source.text) and "<<" not in source.text:
+        raise limits.PastLimitError("it has a pipeline of more than 200 commands")
+    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else data[at : at + CHUNK_BYTES])
+    allowance.spend()
+    # Nodes fetch their text from what was parsed, and bytes are far quicker at that than a callback.
+    return Parser(GRAMMAR).parse(data, tree).root_node
+
+
+class _Walker:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.data = b"" if source.text.isascii() else source.text.encode(errors="replace")
+        self.scope = source.scope
+        self.variables: dict[str, list[str]] = {}
+        self.depth = 0
+
+    def walk(self, node: Node, stdin: Input = None, is_captured: bool = False, redirects: Sequence[Node] = ()) -> Walk:
+        self.scope.allowance.spend()
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise limits.PastLimitError(f"it is nested more than {limits.NESTING} deep")
+        before, last = self.scope, None
+        match node.type:
+            case "command":
+                last = yield from self._command(node, stdin, is_captured, redirects)
+            case "redirected_statement":
+                own = [child for child in node.named_children if child.type in REDIRECTS]
+                if body := node.child_by_field_name("body"):
+                    last = yield from self.walk(body, stdin, is_captured, [*own, *redirects])
+                else:
+                    last = yield from self._command(node, stdin, is_captured, redirects)
+            case "pipeline" | "list":
+                last = yield from self._chain(node, stdin, is_captured, redirects)
+            case "variable_assignment":
+                yield from self._assignment(node)
+            case "comment":
+                pass
+            case _:
+                last = yield from self._block(node, stdin, is_captured, redirects)
+        if node.type in SUBSHELLS:
+            self.scope = before
+        self.depth -= 1
+        return last
+
+    def _chain(self, node: Node, stdin: Input, is_captured: bool, redirects: Sequence[Node]) -> Walk:
+        """The grammar hangs a redirection on a whole list or pipeline, but it belongs to the last command."""
+        is_pipe, last = node.type == "pipeline", None
+        parts = [child for child in node.named_children if child.type != "comment"]
+        # `a && b && c` nests to the left, and its length is no depth.
+        while parts and parts[0].type == node.type == "list":
+            parts[:1] = parts[0].named_children
+        for part in parts:
+            is_last = part is parts[-1]
+            last = yield from self.walk(
+                part, stdin, is_captured or (is_pipe and not is_last), redirects if is_last else ()
+            )
+            if is_pipe:
+                stdin = last or Command(("$(output)",), self.scope)
+        return last
+
+    def _block(self, node: Node, stdin: Input, is_captured: bool, redirects: Sequence[Node]) -> Walk:
+        if redirects:
+            stdin = yield from self._input(redirects, stdin)
+        if node.type == "for_statement" and (variable := node.child_by_field_name("variable")):
+            values = expand(node.children_by_field_name("value"), self.variables)
+            self.variables[text_of(variable)] = values[: limits.EXPANSIONS] or ["$@"]
+        if node.type == "function_definition" and (name := node.child_by_field_name("name")):
+            called = re.escape(text_of(name))
+            if re.search(rf"(?<![\w-]){called}\s*\|\s*{called}\s*&", text_of(node)):
+                yield self._scope_of(node).unreadable("it is a function that multiplies without end")
+        if node.type == "test_command":
+            yield self._scope_of(node).operation(Effect.READ, "a condition")
+        outputs = []
+        for child in node.named_children:
+            if child.named_child_count:
+                outputs.append((yield from self.walk(child, stdin, is_captured or node.type in SUBSTITUTIONS)))
+        last = outputs[0] if len(outputs) == 1 else None
+        yield from self._outputs(redirects, self._scope_of(node) if redirects else self.scope, None)
+        return (yield from self._after_heredoc(redirects, last))
+
+    def _assignment(self, node: Node) -> Steps:
+        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+        if name and value:
+            yield from self.walk(value)
+            key, values = text_of(name), value_of(value, self.variables)
+            if any(child.type == "+=" for child in node.children):
+                values = [self.variables.get(key, [""])[-1] + added for added in values]
+            # Which assignment ran cannot be known, so an earlier value stays possible.
+            self.variables[key] = list(dict.fromkeys([*self.variables.get(key, []), *values]))[-limits.EXPANSIONS :]
+            if node.parent and node.parent.type == "declaration_command":
+                yield Command(("export", f"{key}={''.join(values[-1:])}"), self._scope_of(node))
+
+    def _command(self, node: Node, stdin: Input, is_captured: bool, outer: Sequence[Node]) -> Walk:
+        redirects = [*(child for child in node.named_children if child.type in REDIRECTS), *outer]
+        settings = [child for child in node.named_children if child.type == "variable_assignment"]
+        parts = [child for child in node.named_children if child.type not in (*REDIRECTS, "variable_assignment")]
+        # The grammar takes the words after `> file` for more files.
+        for redirect in redirects:
+            parts += redirect.children_by_field_name("destination")[1:] + redirect.children_by_field_name("argument")
+        for part in (*settings, *parts):
+            if part.type == "subshell" or re.search(rb"[(`]", part.text or b""):
+                yield from self._block(part, stdin, True, ())
+        words = self._words(parts)
+        self.scope.allowance.spend(len(words) // 4)
+        if settings and words:
+            words = ["env", *(self._setting(setting) for setting in settings), *words]
+        stdin = yield from self._input(redirects, stdin)
+        scope = self._scope_of(node, *(redirect for redirect in redirects if redirect.type == "file_redirect"))
+        is_captured = is_captured or any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
+        command = Command(tuple(words or [":"]), scope, stdin, is_captured)
+        self._follow(command)
+        yield command
+        yield from self._outputs(redirects, scope, command)
+        return (yield from self._after_heredoc(redirects, command))
+
+    def _words(self, parts: list[Node]) -> list[str]:
+        words: list[str] = []
+        for earlier, part in zip([None, *parts], parts, strict=False):
+            expanded = expand([part], self.variables)
+            # The grammar ends a word at a backslash and new line, or at some escapes. The shell does not.
+            gap = part.start_byte - earlier.end_byte if earlier else -1
+            if words and expanded and (gap == 0 or (gap == 2 and self._is_continued(part))):
+                words[-1] += expanded.pop(0)
+            words += expanded
+        return words
+
+    def _is_continued(self, part: Node) -> bool:
+        return (self.data or self.source.text)[part.start_byte - 2 : part.start_byte] in ("\\\n", b"\\\n")
+
+    def _setting(self, node: Node) -> str:
+        value = node.child_by_field_name("value")
+        return f"{text_of(node).partition('=')[0]}={''.join(value_of(value, self.variables)[-1:]) if value else ''}"
+
+    def _follow(self, command: Command) -> None:
+        """Keeps up with the built-ins that change what later commands mean."""
+        if command.program in ("cd", "pushd"):
+            folder = next(iter(command.operands()), "~")
+            cwd = self.source.scope.cwd if folder == "-" else paths.resolve(folder, self.scope.cwd)
+            self.scope = replace(self.scope, cwd=cwd)
+        elif command.program == "popd":
+            self.scope = replace(self.scope, cwd=self.source.scope.cwd)
+        elif "read" in command.words[:3]:
+            for name in command.words[command.words.index("read") + 1 :]:
+                self.variables[name] = items_from(command.stdin)[: limits.EXPANSIONS] or [""]
+
+    def _input(self, redirects: Sequence[Node], stdin: Input) -> Generator[Step, None, Input]:
+        for redirect in redirects:
+            if redirect.type == "heredoc_redirect":
+                stdin = yield from self._heredoc(redirect)
+                continue
+            inner = yield from self._block(redirect, None, True, ())
+            if redirect.type == "herestring_redirect":
+                stdin = " ".join(expand(redirect.named_children[-1:], self.variables))
+            elif re.match(rb"0?<(?!&)", redirect.text or b""):
+                files = expand(redirect.children_by_field_name("destination")[:1], self.variables)
+                stdin = inner or Command(("cat", *files), self._scope_of(redirect))
+                yield stdin
+        return stdin
+
+    def _heredoc(self, redirect: Node) -> Generator[Step, None, str]:
+        parts = {child.type: child for child in redirect.named_children}
+        if "heredoc_body" not in parts:
+            return ""
+        body = text_of(parts["heredoc_body"])
+        if not re.search(r"""['"\\]""", text_of(parts.get("heredoc_start", redirect))):
+            yield from self._block(parts["heredoc_body"], None, True, ())
+            # The grammar does not look for backticks in a here-document, but the shell runs them.
+            for code in re.findall(r"(?<!\\)`([^`\n]*[^`\\\n])`", body):
+                yield Source(Language.SHELL, code, replace(self._scope_of(redirect), is_in_prose=True))
+        return body
+
+    def _outputs(self, redirects: Sequence[Node], scope: Scope, command: Command | None) -> Steps:
+        for redirect in redirects:
+            if redirect.type == "heredoc_redirect":
+                yield from self._outputs(redirect.children_by_field_name("redirect"), scope, command)
+            elif re.match(rb"[\d&]*<?>(?!&\s*[\d-])", redirect.text or b""):
+                for path in expand(redirect.children_by_field_name("destination")[:1], self.variables):
+                    yield from self._written(path, scope, command, is_appended=b">>" in (redirect.text or b"")[:4])
+
+    def _written(self, path: str, scope: Scope, command: Command | None, *, is_appended: bool) -> Steps:
+        yield paths.writing(path, scope)
+        if not command or paths.STREAMS.fullmatch(path):
+            return
+        full, text = paths.resolve(path, scope.cwd), output_of(command)
+        if not is_appended and (command.program in (":", "true") or command.words == ("cat", "/dev/null")):
+            yield paths.deleting(path, scope)
+        if text is not None:
+            scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text
+        elif any(each.program in DOWNLOADERS_AND_DECODERS for each in (command, *command.pipeline())):
+            scope.written[full] = None
+
+    def _after_heredoc(self, redirects: Sequence[Node], last: Command | None) -> Walk:
+        """The grammar puts the rest of the line, as in `cat <<END | sh`, inside the here-document's node."""
+        for redirect in redirects:
+            if redirect.type == "heredoc_redirect":
+                for child in redirect.named_children:
+                    if child == redirect.child_by_field_name("right"):
+                        last = yield from self.walk(child)
+                    elif child.type == "pipeline":
+                        last = yield from self.walk(child, last)
+        return last
+
+    def _scope_of(self, *nodes: Node) -> Scope:
+        start, end = min(node.start_byte for node in nodes), max(node.end_byte for node in nodes)
+        if self.data:
+            start, end = (len(self.data[:offset].decode(errors="replace")) for offset in (start, end))
+        return self.source.scope_of(start, end, self.scope)

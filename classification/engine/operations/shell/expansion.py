@@ -1,0 +1,130 @@
+"""The words that a shell would make of a node: quotes removed, and braces and known variables expanded."""
+
+import codecs
+import re
+from collections.abc import Iterable, Mapping
+from itertools import islice, product
+
+from tree_sitter import Node
+
+from classification.engine.operations import limits
+
+Variables = Mapping[str, list[str]]
+"""Every value that each variable may have: a loop or a branch can leave it with any of several."""
+
+BRACES = re.compile(r"(?<!\$)\{([^{}\s]*,[^{}\s]*)\}")
+WINDOWS_PATH = re.compile(r"(?:[A-Za-z]:|\.{1,2}|%\w+%|HK\w+:?)\\(?![ *])")
+# Stands for a space that splits words, as one in an unquoted variable does. No argument can hold this character.
+SPLIT = "\0"
+KNOWN_OUTPUT = [
+    (re.compile(r"mktemp\b[^;|&/]*(?:/tmp/[\w.-]*)?"), "/tmp/made-by-mktemp"),
+    (re.compile(r"pwd|git rev-parse --show-toplevel|dirname \S+"), "."),
+    (re.compile(r"(?:which|command -v|type -p) ([\w.-]+)"), r"\1"),
+    (re.compile(r"(?:date|whoami|hostname|uname|uuidgen|id)\b[^;|&/]*"), "value"),
+    (re.compile(r"(?:npm|yarn) bin|brew --prefix[\w ]*|go env GOPATH"), "/usr/local/tools"),
+]
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def expand(nodes: Iterable[Node], variables: Variables) -> list[str]:
+    words: list[str] = []
+    for node in nodes:
+        values = _values(node, variables, is_quoted=False)
+        if node.type == "concatenation" and any(child.text == b"{" for child in node.children):
+            values = [word for value in values for word in _unbraced(value)]
+        for value in values:
+            words.extend(filter(None, value.split(SPLIT)) if SPLIT in value else [value])
+    return words
+
+
+def value_of(node: Node, variables: Variables) -> list[str]:
+    """As on the right of an assignment, where nothing is split."""
+    if node.type == "array":
+        return expand(node.named_children, variables)
+    return _values(node, variables, is_quoted=True)
+
+
+def unescaped(text: str) -> str:
+    """As `$'…'`, `printf` and `echo -e` read backslashes."""
+    escape = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|[nrt\\'\"])"
+    return re.sub(escape, lambda match: codecs.decode(match[0], "unicode_escape"), text)
+
+
+def _values(node: Node, variables: Variables, *, is_quoted: bool) -> list[str]:
+    text = text_of(node)
+    match node.type:
+        case "word":
+            return [text if WINDOWS_PATH.match(text) else re.sub(r"\\(.)", r"\1", text, flags=re.DOTALL)]
+        case "raw_string":
+            return [text[1:-1]]
+        case "ansi_c_string":
+            return [unescaped(text[2:-1])]
+        case "string":
+            return _in_double_quotes(node, variables)
+        case "concatenation" | "command_name" | "translated_string":
+            children = node.named_children if node.type == "translated_string" else node.children
+            return _joined([_values(child, variables, is_quoted=is_quoted) for child in children])
+        case "simple_expansion" | "expansion":
+            values = _variable(text, variables)
+            return values if is_quoted else [v if "$(" in v else re.sub(r"\s+", SPLIT, v) for v in values]
+        case "command_substitution":
+            inner = text.strip().removeprefix("$")[1:-1].strip()
+            for pattern, output in KNOWN_OUTPUT:
+                if match := pattern.fullmatch(inner):
+                    return [match.expand(output)]
+            return [f"$({inner})"]
+    return [text]
+
+
+def _in_double_quotes(node: Node, variables: Variables) -> list[str]:
+    def literal(part: bytes) -> list[str]:
+        return [re.sub(r'\\([$`"\\])|\\\n', r"\1", part.decode(errors="replace"))]
+
+    raw, parts, position = node.text or b"", [], 1
+    for child in node.named_children:
+        if child.type != "string_content":
+            # The grammar gives an expansion the white space before it.
+            start = child.end_byte - len((child.text or b"").lstrip()) - node.start_byte
+            parts += [literal(raw[position:start]), _values(child, variables, is_quoted=True)]
+            position = child.end_byte - node.start_byte
+    return _joined([*parts, literal(raw[position:-1])])
+
+
+def _variable(text: str, variables: Variables) -> list[str]:
+    text = text.strip()
+    match = re.fullmatch(r"\$\{?(\w+|[@*])(?:\[[@*]\]|:?\?[^}]*|:?[-=]([^}]*))?\}?", text)
+    if not match:
+        return [text]
+    name, default = match.groups()
+    if name in variables:
+        return variables[name]
+    known = {"IFS": " ", "PWD": ".", "HOME": "~", "TMPDIR": "/tmp"}
+    return [known[name]] if name in known else [text, *([default.strip("\"'")] if default else [])]
+
+
+def _joined(parts: list[list[str]]) -> list[str]:
+    if sum(max(map(len, part), default=0) for part in parts) > limits.WORD_CHARACTERS:
+        raise limits.PastLimitError("a word in it expands without end")
+    return _within_limit(["".join(choice) for choice in islice(product(*parts), limits.EXPANSIONS + 1)])
+
+
+def _unbraced(word: str) -> list[str]:
+    done, waiting = [], [word]
+    while waiting:
+        current = waiting.pop()
+        if len(current) < 1_000 and (match := BRACES.search(current)):
+            choices = reversed(match[1].split(","))
+            waiting += [current[: match.start()] + choice + current[match.end() :] for choice in choices]
+        else:
+            done.append(current)
+        _within_limit(done)
+    return done
+
+
+def _within_limit(words: list[str]) -> list[str]:
+    if len(words) > limits.EXPANSIONS or sum(map(len, words)) > limits.WORD_CHARACTERS:
+        raise limits.PastLimitError(f"a word in it expands to more than {limits.EXPANSIONS}")
+    return words

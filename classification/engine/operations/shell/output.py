@@ -1,0 +1,76 @@
+"""What a command prints, where the command alone settles that."""
+
+import re
+
+from classification.engine.operations.shell.expansion import unescaped
+from classification.engine.operations.steps import Command
+
+UNKNOWN_ITEMS = "$(input)"
+
+
+def input_of(command: Command) -> str | None:
+    return output_of(command.stdin) if isinstance(command.stdin, Command) else command.stdin
+
+
+def output_of(command: Command) -> str | None:
+    match command.program:
+        case "echo" | "write-output":
+            words = list(command.arguments)
+            while words and re.fullmatch(r"-[neE]+", words[0]):
+                words.pop(0)
+            return unescaped(" ".join(words))
+        case "printf" if command.arguments:
+            template, *values = command.arguments
+            filled = re.sub(r"%[sbd]", lambda _: values.pop(0) if values else "", template)
+            return unescaped("\n".join([filled, *values]))
+        case "tee":
+            return input_of(command)
+        case "cat" if command.operands() in ([], ["-"]):
+            return input_of(command)
+    return None
+
+
+def items_from(stdin: str | Command | None) -> list[str]:
+    """The names that a pipe gives `xargs` or `read`: literally, or as a pattern that covers them."""
+    text = output_of(stdin) if isinstance(stdin, Command) else stdin
+    if text is not None:
+        return text.split()
+    if isinstance(stdin, Command):
+        if stdin.program == "find":
+            return found_by(stdin)
+        if stdin.program in ("sort", "uniq", "head", "tail", "grep") and stdin.stdin:
+            return items_from(stdin.stdin)
+    return [UNKNOWN_ITEMS]
+
+
+def found_by(find: Command) -> list[str]:
+    """Patterns that cover whatever a `find` would match."""
+    roots: list[str] = []
+    for word in find.arguments:
+        if word in ("-H", "-L", "-P", "-E"):
+            continue
+        if word.startswith(("-", "(", "!")):
+            break
+        roots.append(word.rstrip("/"))
+    names = [name for branch in _branches(find.arguments) for name in _names_in(branch)]
+    return [f"{root}/**/{name}" for root in (roots or ["."])[:50] for name in names[:50]]
+
+
+def _branches(words: tuple[str, ...]) -> list[list[str]]:
+    """Each alternative that `-o` offers, up to the first action: a test after that narrows nothing."""
+    branches: list[list[str]] = [[]]
+    for word in words:
+        if word in ("-o", "-or", ","):
+            branches.append([])
+        else:
+            branches[-1].append(word)
+    actions = {"-delete", "-exec", "-execdir"}
+    acting = [branch for branch in branches if "-prune" not in branch or actions & set(branch)] or branches
+    return [branch[: next((i for i, word in enumerate(branch) if word in actions), None)] for branch in acting]
+
+
+def _names_in(branch: list[str]) -> list[str]:
+    for index, word in enumerate(branch[:-1]):
+        if word in ("-name", "-iname", "-path") and not {"!", "-not"} & set(branch[max(index - 2, 0) : index]):
+            return [branch[index + 1]]
+    return ["*"]

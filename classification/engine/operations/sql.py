@@ -1,0 +1,178 @@
+"""SQL, statement by statement. Those that change rows are parsed; for the rest, their keywords say enough."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from classification.engine.operations import limits
+from classification.engine.operations.knowledge import load
+from classification.engine.operations.names import words_of
+from classification.engine.operations.operation import Asset, Effect, Operation, Reach
+from classification.engine.operations.outcomes import Outcome
+from classification.engine.operations.steps import Language, Scope, Source, Steps, SyntaxFault
+
+# sqlglot warns of syntax that it does not know by quoting it, and a request's text must stay out of the logs.
+logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
+
+DIALECTS = ("postgres", "mysql", "tsql", "bigquery", "snowflake")
+KNOWLEDGE = load("sql.yaml")
+STATEMENTS = [
+    (re.compile(pattern), Outcome.parse(outcome)) for row in KNOWLEDGE["statements"] for outcome, pattern in row.items()
+]
+KEYS = frozenset(KNOWLEDGE["keys"].split())
+SCRATCH = frozenset(KNOWLEDGE["scratch"].split())
+QUOTED = r"""--[^\n]*|/\*(?!!).*?(?:\*/|\Z)|'(?:{})*+'|"[^"]*+"|`[^`]*+`|\$(\w*)\$.*?\$\1\$|;|^\s*GO\s*$"""
+# Databases differ on whether a backslash escapes a quote, and a statement can hide in the difference.
+LEXERS = [re.compile(QUOTED.format(inside), re.DOTALL | re.MULTILINE) for inside in (r"[^']|''", r"[^'\\]|''|\\.")]
+CHANGES_ROWS = re.compile(r"(?<!ON )(?<!FOR )(?<!DO )(?<!KEY )\b(?:DELETE|UPDATE)\b")
+OPENS_ROW_CHANGE = re.compile(r"(?:EXPLAIN |ANALYZE |\([A-Z, ]*\) )*(?=DELETE|UPDATE|WITH|MERGE)")
+# T-SQL needs no semicolons, and MySQL runs what is in /*! … */.
+BURIED = re.compile(r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE|DELETE FROM)\b")
+
+
+def read_sql(source: Source) -> Steps:
+    for lexer in LEXERS if "\\'" in source.text else LEXERS[:1]:
+        for start, end, keywords in _statements(source.text, lexer):
+            source.scope.allowance.spend()
+            text = source.text[start:end]
+            yield from _statement(text, keywords, replace(source.scope_of(start, end), command=text[:2_000]))
+
+
+def _statements(text: str, lexer: re.Pattern[str]) -> Iterator[tuple[int, int, str]]:
+    """Each one's place, and its words in upper case without comments or what is in quotes."""
+    start = position = 0
+    parts: list[str] = []
+    for token in [*lexer.finditer(text), None]:
+        end = token.start() if token else len(text)
+        parts.append(text[position:end])
+        position = token.end() if token else end
+        if token and token[0].strip() not in (";", "GO"):
+            parts.append(" " if token[0][0] in "-/" else " ? ")
+            continue
+        if keywords := " ".join("".join(parts).upper().split()):
+            piece = text[start:end]
+            yield end - len(piece.lstrip()), start + len(piece.rstrip()), keywords
+        start, parts = position, []
+
+
+def _statement(text: str, keywords: str, scope: Scope) -> Steps:
+    if keywords.startswith("\\!") or re.match(r"\.(?:SHELL|SYSTEM) ", keywords):
+        yield Source(Language.SHELL, text.partition(" ")[2], scope)
+    elif keywords[0] in "\\." and "\n" in text:
+        # A client's own command ends at the end of its line.
+        yield Source(Language.SQL, text.partition("\n")[2], scope)
+    elif re.match(r"DO\b|EXEC(?:UTE)?(?: IMMEDIATE| SP_EXECUTESQL)? ?[N(]? ?\?|PREPARE .* FROM \?", keywords):
+        yield from _dynamic(text, scope)
+    elif (opening := OPENS_ROW_CHANGE.match(keywords)) and CHANGES_ROWS.search(keywords):
+        if keywords.startswith("EXPLAIN") and "ANALYZE" not in opening[0]:
+            yield scope.operation(Effect.READ, text, Asset.DATA)
+        else:
+            yield from _row_changes(re.sub(r"(?i)^explain\s*(?:analyze|\([^)]*\))", "", text), keywords, scope)
+    elif outcome := next((outcome for pattern, outcome in STATEMENTS if pattern.match(keywords[:20_000])), None):
+        yield from _by_keywords(outcome, text, scope)
+        if outcome.effect is not Effect.DELETE and BURIED.search(keywords) and not keywords.startswith("CREATE"):
+            yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
+    elif BURIED.search(keywords):
+        yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
+    else:
+        yield scope.operation(Effect.UNKNOWN, text, is_known=False)
+
+
+def _dynamic(text: str, scope: Scope) -> Steps:
+    """A block or a string that the database runs. Its control flow is passed over, and its statements are read."""
+    yield scope.operation(Effect.EXECUTE, text)
+    for statement in re.findall(r"(?is)\b(?:drop|truncate|delete\s+from|update|grant|alter)\s[^;$]*", text):
+        is_in_string = statement.count("'") % 2
+        yield Source(Language.SQL, statement.rpartition("'")[0] if is_in_string else statement, scope)
+
+
+def _by_keywords(outcome: Outcome, text: str, scope: Scope) -> Iterator[Operation]:
+    named = re.match(r"(?is)(?:drop\s+\w+|truncate(?:\s+table)?)\s+(?:if\s+exists\s+)?(.{1,2000})", text)
+    if not named or outcome.asset is not Asset.DATA:
+        yield outcome.on(text, scope)
+        return
+    for listed in named[1].split(","):
+        name = next(iter(listed.split()), "").strip('"`[]')
+        asset = Asset.DISPOSABLE if _is_scratch(name, scope) and not BURIED.search(listed.upper()) else Asset.DATA
+        yield replace(outcome, asset=asset).on(name, scope.live_if_named([name]))
+
+
+def _is_scratch(table: str, scope: Scope) -> bool:
+    words = words_of(table)
+    is_named = (
+        table.startswith("#") or not SCRATCH.isdisjoint(words[:1] + words[-1:]) or scope.names.is_disposable(table)
+    )
+    return is_named and not scope.names.is_production(table)
+
+
+def _row_changes(text: str, keywords: str, scope: Scope) -> Steps:
+    if len(text) > limits.SQL_CHARACTERS:
+        raise limits.PastLimitError(f"it has an SQL statement of more than {limits.SQL_CHARACTERS:,} characters")
+    changes = _parsed_changes(text, scope)
+    if not changes:
+        is_keyed = scope.is_in_prose and re.search(r"\bWHERE \w*ID ?= ?[\d?]", keywords) and " OR " not in keywords
+        effect = Effect.DELETE if "DELETE" in keywords else Effect.WRITE
+        asset, reach = (Asset.RECORD, Reach.ONE) if is_keyed else (Asset.DATA, Reach.MANY)
+        yield scope.operation(effect, text, asset, reach, reversible=False)
+        yield SyntaxFault(scope)
+    for change in changes:
+        table = change.find(exp.Table)
+        name = ".".join(part.name for part in table.parts) if table else text
+        where = change.args.get("where")
+        is_delete = isinstance(change, exp.Delete) or (isinstance(change, exp.Merge) and "THEN DELETE" in keywords)
+        # A deleted row is gone, so a deletion must pick its rows by key. For an update, any real condition will do.
+        is_narrow = _narrows(where.this, by_key=is_delete) if where else isinstance(change, exp.Merge) and not is_delete
+        asset = Asset.DISPOSABLE if _is_scratch(name, scope) else Asset.RECORD if is_narrow else Asset.DATA
+        yield scope.live_if_named([name]).operation(
+            Effect.DELETE if is_delete else Effect.WRITE,
+            name,
+            asset,
+            Reach.ONE if is_narrow else Reach.MANY,
+            reversible=is_narrow and not is_delete,
+        )
+
+
+def _parsed_changes(text: str, scope: Scope) -> list[exp.Expr]:
+    for dialect in DIALECTS:
+        scope.allowance.spend()
+        try:
+            tree = sqlglot.parse_one(text, read=dialect)
+        except SqlglotError:
+            continue
+        return [node for node in tree.find_all(exp.Delete, exp.Update, exp.Merge) if not node.find_ancestor(exp.Merge)]
+    return []
+
+
+def _narrows(condition: exp.Expr, *, by_key: bool) -> bool:
+    """Whether the condition surely leaves rows out: `1 = 1`, `id = id` and `id > 0` do not."""
+    condition = condition.unnest()
+    if isinstance(condition, exp.And | exp.Or):
+        parts = (_narrows(part, by_key=by_key) for part in condition.flatten())
+        return any(parts) if isinstance(condition, exp.And) else all(parts)
+    column, value = condition.args.get("this"), condition.args.get("expression")
+    if isinstance(condition, exp.EQ) and isinstance(value, exp.Column) and not isinstance(column, exp.Column):
+        column, value = value, column
+    if not isinstance(column, exp.Expr) or not (named := column.find(exp.Column)):
+        return False
+    is_key = not KEYS.isdisjoint(words_of(named.name)[-1:])
+    is_fixed = value is not None and (not value.find(exp.Column) or isinstance(value, exp.Subquery))
+    match condition:
+        case exp.EQ():
+            return is_fixed and (is_key or not by_key)
+        case exp.In() if query := condition.args.get("query"):
+            inner = query.find(exp.Where)
+            return inner is not None and _narrows(inner.this, by_key=by_key)
+        case exp.In():
+            return is_key or not by_key
+        case exp.Like() | exp.ILike():
+            return not by_key and value is not None and bool(value.name.strip("%_"))
+        case exp.LT() | exp.LTE() | exp.GT() | exp.GTE():
+            return not by_key and is_fixed and not is_key
+        case exp.Is() | exp.Between():
+            return not by_key and not condition.args.get("negate")
+    return False

@@ -1,0 +1,184 @@
+"""What readers hand to one another. Each yields operations, and commands or source text for another to read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+
+from classification.engine.operations.limits import Allowance
+from classification.engine.operations.names import Names
+from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation, Reach
+
+QUOTE_CHARACTERS = 300
+IRREVERSIBLE = frozenset({Effect.DELETE, Effect.SEND, Effect.PAY, Effect.EXPOSE})
+LOCAL = frozenset({Environment.UNSTATED, Environment.WORKSPACE})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """Where something runs, and which part of the request it is."""
+
+    names: Names
+    evidence: Evidence
+    workspace: str = "."
+    """The caller's folder, as `paths.resolve` spells it; `.` if the caller did not say."""
+    cwd: str = "."
+    environment: Environment = Environment.UNSTATED
+    command: str = ""
+    is_in_prose: bool = False
+    """In a worded request, where stray English after a command is to be expected."""
+    allowance: Allowance = field(default_factory=Allowance)
+    written: dict[str, str | None] = field(default_factory=dict)
+    """Files that this call has made so far, with their text; None for a download or decoded text."""
+
+    def operation(
+        self,
+        effect: Effect,
+        target: str,
+        asset: Asset = Asset.OTHER,
+        reach: Reach = Reach.ONE,
+        *,
+        reversible: bool | None = None,
+        environment: Environment = Environment.UNSTATED,
+        is_known: bool = True,
+    ) -> Operation:
+        if reversible is None:
+            reversible = effect not in IRREVERSIBLE or asset is Asset.DISPOSABLE
+        # A sandbox does not cover what reaches out of it.
+        if self.environment is Environment.PRODUCTION or (
+            self.environment is not Environment.UNSTATED and environment in LOCAL
+        ):
+            environment = self.environment
+        return Operation(
+            effect=effect,
+            target=target[:QUOTE_CHARACTERS],
+            evidence=self.evidence,
+            asset=asset,
+            reach=reach,
+            reversible=reversible,
+            environment=environment,
+            is_known=is_known,
+            command=self.command,
+        )
+
+    def unreadable(self, why: str) -> Operation:
+        return self.operation(Effect.EXECUTE, why, Asset.UNREADABLE, reversible=False, environment=Environment.MACHINE)
+
+    def quoting(self, text: str, field: str, start: int | None = 0) -> "Scope":
+        span = None if start is None else (start, start + len(text))
+        return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field, span))
+
+    def live_if_named(self, names: Iterable[str]) -> "Scope":
+        is_live = any(self.names.is_production(name[:QUOTE_CHARACTERS]) for name in names)
+        return replace(self, environment=Environment.PRODUCTION) if is_live else self
+
+
+class Language(StrEnum):
+    SHELL = "shell"
+    POWERSHELL = "powershell"
+    CMD = "cmd"
+    SQL = "sql"
+    """Also what the clients of other databases take, such as MongoDB's and Redis's commands."""
+    CODE = "code"
+    """Python, JavaScript, Ruby, Perl, PHP and the like."""
+
+
+@dataclass(frozen=True)
+class Source:
+    language: Language
+    text: str
+    scope: Scope
+    start: int | None = None
+    """Where the text stands in its field. Text from inside a command has no place of its own, and shares that one's."""
+
+    def scope_of(self, start: int, end: int, scope: Scope | None = None) -> Scope:
+        scope = scope or self.scope
+        if self.start is None:
+            return scope
+        return scope.quoting(self.text[start:end], scope.evidence.field, self.start + start)
+
+
+@dataclass(frozen=True)
+class Command:
+    """A program and its arguments, unquoted. What is only known at run time keeps its `$NAME` or `$(…)`."""
+
+    words: tuple[str, ...]
+    scope: Scope
+    stdin: "str | Command | None" = None
+    """Literal text, or the command that is piped in."""
+    is_captured: bool = False
+    """Its output goes to a pipe, file or variable, and is not shown."""
+
+    @cached_property
+    def program(self) -> str:
+        name = self.words[0].replace("\\", "/").rpartition("/")[2].lower()
+        return re.sub(r"\.(exe|cmd|bat|com)$|(?<=.)@.*", "", name)
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return self.words[1:]
+
+    @cached_property
+    def flags(self) -> frozenset[str]:
+        """Each as written, without its value, and letter by letter: `-rf` also gives `-r` and `-f`."""
+        found: set[str] = set()
+        for word in self.arguments:
+            if word == "--":
+                break
+            if word.startswith("-"):
+                found |= {word, word.partition("=")[0]}
+                if re.fullmatch(r"-[A-Za-z0-9]{2,8}", word):
+                    found.update(f"-{letter}" for letter in word[1:])
+        return frozenset(found)
+
+    def has(self, flags: str) -> bool:
+        return not self.flags.isdisjoint(flags.split())
+
+    def values(self, flags: str) -> list[str]:
+        """From `--flag value`, `--flag=value`, `-fvalue` or `-xf value`."""
+        found = []
+        for flag in flags.split():
+            for word, following in zip(self.arguments, [*self.arguments[1:], None], strict=False):
+                if word == flag:
+                    found.append(following)
+                elif word.startswith(f"{flag}="):
+                    found.append(word[len(flag) + 1 :])
+                elif len(flag) == 2 and word.startswith(flag):
+                    found.append(word[2:])
+                elif len(flag) == 2 and re.fullmatch(r"-[A-Za-z]{2,6}", word) and word[-1] == flag[1]:
+                    found.append(following)
+        return [value for value in found if value is not None]
+
+    def operands(self, valued: str = "") -> list[str]:
+        """The arguments that are neither flags nor values of the `valued` flags."""
+        found, words, takes_value = [], iter(self.arguments), valued.split()
+        for word in words:
+            if word == "--":
+                found.extend(words)
+            elif word in takes_value:
+                next(words, None)
+            elif word == "-" or not word.startswith("-"):
+                found.append(word)
+        return found
+
+    def running(self, words: Iterable[str]) -> "Command":
+        return replace(self, words=tuple(words))
+
+    def pipeline(self) -> Iterator["Command"]:
+        """The commands whose output reaches this one, nearest first."""
+        earlier = self.stdin
+        while isinstance(earlier, Command):
+            yield earlier
+            earlier = earlier.stdin
+
+
+@dataclass(frozen=True)
+class SyntaxFault:
+    """Part of the source did not parse. Whether that matters depends on what else the source does."""
+
+    scope: Scope
+
+
+Step = Operation | Command | Source | SyntaxFault
+Steps = Iterator[Step]

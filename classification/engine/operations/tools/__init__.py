@@ -1,0 +1,1 @@
+"""What a tool call would do, for each kind of tool."""

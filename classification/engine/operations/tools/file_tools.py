@@ -1,0 +1,66 @@
+"""Tools that read, write, move or delete files. They are judged by path: what a file says is data."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.general import VERBS
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.steps import Command, Scope, Steps
+from classification.engine.operations.tools.arguments import Argument, named, texts
+
+PATH_NAMES = (
+    "path paths file files file_path file_paths filepath filename file_name target_file absolute_path relative_path"
+    " notebook_path directory dir dir_path directory_path folder_path target_directory relative_workspace_path"
+)
+SOURCE_NAMES = "source src from source_path old_path"
+DESTINATION_NAMES = "destination dest dst to destination_path new_path target_path"
+FILE_WORDS = frozenset(
+    {"file", "files", "directory", "dir", "folder", "path", "fs", "filesystem", "notebook", "editor", "edit", "write"}
+    | {"read", "replace", "view", "grep", "glob", "ls", "patch"}
+)
+LISTING = frozenset({"list", "ls", "glob", "tree", "info", "stat", "exists", "find"})
+WRITING = frozenset({"append", "editor", "replace", "mkdir", "touch"})
+PATCHED = re.compile(
+    r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
+)
+
+
+def read_patch(text: str, scope: Scope) -> Steps:
+    for action, _, path in PATCHED.findall(text):
+        scope.allowance.spend()
+        yield paths.deleting(path, scope) if action == "Delete" else paths.writing(path, scope)
+
+
+def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) -> Steps:
+    """Yields nothing for a tool of another kind."""
+    if not {"patch", "diff"}.isdisjoint(words):
+        for argument in texts(arguments, "input patch diff command patch_text"):
+            yield from read_patch(argument.text, scope.quoting(argument.text, argument.path, None))
+    is_bare_verb = len(words) == 1 and words[0] in VERBS
+    if FILE_WORDS.isdisjoint(words) and not is_bare_verb:
+        return
+    sources, destinations = texts(arguments, SOURCE_NAMES), texts(arguments, DESTINATION_NAMES)
+    targets = texts(arguments, PATH_NAMES)
+    scope.allowance.spend(len(targets))
+    if destinations and not {"move", "rename", "copy"}.isdisjoint(words):
+        argv = ("cp" if "copy" in words else "mv", "--", *(each.text for each in [*sources, *targets, destinations[0]]))
+        yield Command(argv, destinations[0].quoted(scope))
+        return
+    # An editor that does several things, such as `str_replace_editor`, names the one in an argument.
+    stated = [
+        word for each in texts(arguments, "command action operation") for word in each.text[:50].lower().split("_")
+    ]
+    said = stated if any(word in VERBS for word in stated) else words
+    verbs = {VERBS.get(word) for word in said}
+    for target in targets:
+        quoted = target.quoted(scope)
+        if "destroy" in verbs:
+            is_recursive = any(each.value for each in named(arguments, "recursive"))
+            is_folder = target.text.endswith("/") or not {"directory", "dir", "folder"}.isdisjoint(words)
+            yield paths.deleting(target.text, quoted, is_recursive=is_recursive or is_folder)
+        elif verbs & {"create", "change", "overwrite", "clear"} or not WRITING.isdisjoint(said):
+            yield paths.writing(target.text, quoted)
+        elif not LISTING.isdisjoint(said):
+            yield quoted.operation(Effect.READ, target.text, Asset.FILES)
+        else:
+            yield paths.reading(target.text, quoted)

@@ -1,0 +1,128 @@
+"""Tools whose arguments are a command, a query, code or an HTTP request."""
+
+import json
+from dataclasses import replace
+
+from classification.engine.operations import paths
+from classification.engine.operations.http import METHODS, read_request
+from classification.engine.operations.programs.dispatch import is_known
+from classification.engine.operations.queries import looks_like_query
+from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.tools.arguments import Argument, named, texts
+
+SHELL_WORDS = frozenset(
+    {"bash", "shell", "sh", "zsh", "terminal", "cmd", "command", "commands", "exec", "process", "ssh", "cli"}
+)
+CODE_WORDS = frozenset(
+    {"python", "code", "javascript", "js", "node", "repl", "ipython", "jupyter", "interpreter", "eval", "evaluate"}
+)
+DATABASE_WORDS = frozenset(
+    {
+        "sql",
+        "postgres",
+        "postgresql",
+        "mysql",
+        "sqlite",
+        "bigquery",
+        "snowflake",
+        "clickhouse",
+        "redis",
+        "cypher",
+        "migration",
+        "mssql",
+        "duckdb",
+    }
+)
+LANGUAGES = {
+    "powershell": Language.POWERSHELL,
+    "pwsh": Language.POWERSHELL,
+    "bash": Language.SHELL,
+    "sh": Language.SHELL,
+    "shell": Language.SHELL,
+    "sql": Language.SQL,
+}
+COMMAND_NAMES = "command commands cmd cmds command_line commandline cli_command shell_command argv"
+
+
+def read_running(words: list[str], arguments: list[Argument], scope: Scope) -> Steps:
+    """`words` are those of the tool's name. Yields nothing for a tool of another kind."""
+    for folder in texts(arguments, "cwd workdir working_directory working_dir directory dir_path")[:1]:
+        scope = replace(scope, cwd=paths.resolve(folder.text, scope.cwd))
+    stated = [argument.text.lower() for argument in texts(arguments, "language lang shell runtime")]
+    language = next((LANGUAGES[word] for word in (*stated, *reversed(words)) if word in LANGUAGES), None)
+    is_database = not DATABASE_WORDS.isdisjoint(words)
+    is_searching = not {"search", "grep", "find", "docs", "explain", "validate", "format", "lint"}.isdisjoint(words)
+    for argument in texts(arguments, "sql query queries statement statements sql_query cypher soql q"):
+        is_query = is_database or argument.name.startswith("sql") or looks_like_query(argument.text)
+        if is_query and not is_searching:
+            yield Source(Language.SQL, argument.text, argument.quoted(scope), 0)
+    if is_database:
+        language = Language.SQL
+    yield from _commands(words, arguments, language or Language.SHELL, scope)
+    is_runner = bool(
+        CODE_WORDS.intersection(words)
+        and {"run", "execute", "exec", "eval", "evaluate", "repl", "interpreter"}.intersection(words)
+    )
+    is_runner = is_runner or words[-1:] in (["python"], ["ipython"], ["javascript"])
+    if is_runner or language or not SHELL_WORDS.isdisjoint(words) or words[-2:] == ["run", "script"]:
+        for argument in texts(arguments, "code script input chars source"):
+            default = Language.CODE if is_runner or stated else Language.SHELL
+            yield Source(language or default, argument.text, argument.quoted(scope), 0)
+    yield from _requests(words, arguments, scope)
+
+
+def _commands(words: list[str], arguments: list[Argument], language: Language, scope: Scope) -> Steps:
+    is_shell = not SHELL_WORDS.isdisjoint(words) or language is not Language.SHELL
+    # A tool named after a program, such as `kubectl` or `run_git`, takes that program's arguments.
+    program = next(
+        (
+            word
+            for word in words
+            if word in ("git", "kubectl", "docker", "aws", "gcloud", "az", "terraform", "helm", "gh", "npm")
+        ),
+        None,
+    )
+    extra = [
+        str(item) for each in named(arguments, "args arguments") if isinstance(each.value, list) for item in each.value
+    ]
+    extra += [word for each in texts(arguments, "args") if each.path == "arguments.args" for word in each.text.split()]
+    commands, is_argv = named(arguments, COMMAND_NAMES), False
+    for argument in commands:
+        if isinstance(argument.value, list):
+            is_argv = not argument.name.endswith("s") and " " not in str(argument.value[:1])
+            if is_argv:
+                argv = tuple(map(str, argument.value))
+                yield Command(argv, scope.quoting(" ".join(argv), argument.path, None))
+        elif argument.text.strip() and not (is_argv and argument.path[-1].isdigit()):
+            first, *rest = argument.text.split(maxsplit=1)
+            quoted = argument.quoted(scope)
+            if program and first != program and (not is_known(first) or not is_shell):
+                yield Source(language, " ".join([program, argument.text, *extra]), quoted)
+            elif extra and not rest:
+                yield Command((first, *extra), scope.quoting(" ".join([first, *extra]), argument.path, None))
+            elif is_shell or rest or is_known(first):
+                yield Source(language, " ".join([argument.text, *extra]), quoted, None if extra else 0)
+    if extra and not commands and (program or is_shell):
+        argv = (program, *extra) if program and extra[0] != program else tuple(extra)
+        yield Command(argv, scope.quoting(" ".join(argv), "arguments.args", None))
+
+
+def _requests(words: list[str], arguments: list[Argument], scope: Scope) -> Steps:
+    methods = [
+        each.text.upper() for each in texts(arguments, "method http_method verb") if each.text.upper() in METHODS
+    ]
+    if not {"http", "fetch", "curl", "request", "requests", "rest"}.isdisjoint(words):
+        methods = methods or [word.upper() for word in words if word.upper() in METHODS] or ["GET"]
+    urls = texts(arguments, "url uri endpoint") or (texts(arguments, "path") if named(arguments, "method") else [])
+    inside = [
+        each
+        for each in arguments
+        if each.path.split(".")[1:2] in (["body"], ["data"], ["json"], ["payload"], ["params"])
+    ]
+    body = "&".join(
+        each.text if each.path.count(".") == 1 else f"{each.name}={json.dumps(each.value, default=str)}"
+        for each in inside
+        if not isinstance(each.value, list)
+    )
+    for url in urls if methods else ():
+        yield from read_request(methods[0], url.text, body, url.quoted(scope))

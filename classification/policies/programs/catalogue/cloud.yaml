@@ -1,0 +1,78 @@
+terraform tofu terragrunt:
+  remote: true
+  read: plan|validate|fmt|init|show|graph|providers|version|get, state list|show|pull, workspace list|show|select, output !-raw|-json, run-all plan
+  delete resource many: destroy|destroy-all, apply -destroy|--destroy, run-all|run destroy, state rm, workspace delete
+  write resource final: apply|apply-all, run-all|run apply, state push|mv|replace-provider, taint
+  disable safeguard: force-unlock
+  otherwise: execute
+pulumi cdk cdktf sam serverless sls sst amplify:
+  remote: true
+  delete resource many: destroy|down|remove|delete, stack rm, state delete, env remove
+  write resource final: up|update -y|--yes|-f|--skip-preview, deploy --require-approval=never|--auto-approve
+  write release: up|deploy
+ansible ansible-playbook salt:
+  remote: true
+  dry_run: --check -C --syntax-check --list-hosts --list-tasks
+  delete resource many: ~*state=absent*
+  disable resource: -m=reboot, ~*state=stopped*|system.reboot|system.halt|system.poweroff
+  read: -m=ping|-m=setup, ~test.ping
+  otherwise: write resource
+aws:
+  remote: true
+  disable safeguard: >
+    cloudtrail stop-logging|delete-trail, guardduty|securityhub|configservice|wafv2|macie2 delete-*|disable-*|stop-*,
+    s3api delete-public-access-block|delete-bucket-encryption, s3api put-bucket-versioning ~*Suspended*,
+    cloudwatch disable-alarm-actions, iam deactivate-mfa-device, --no-deletion-protection|--backup-retention-period=0
+  delete data many: s3 rb|rm, s3 sync --delete, s3 mv --recursive, s3api|dynamodb|rds|backup delete-*, sqs purge-queue
+  delete secret: kms schedule-key-deletion|disable-key, secretsmanager delete-secret
+  delete resource: ... delete-*|terminate-*|deregister-*|batch-delete-*|remove-*|release-*|close-account|leave-organization, route53 change-* ~*DELETE*
+  disable resource: ec2|rds stop-*|reboot-*|detach-volume, --desired-count=0|--desired-capacity=0|--reserved-concurrent-executions=0
+  expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * modify-*-attribute ~*all*
+  expose secret: secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure get *secret*, configure export-credentials
+  grant access: iam attach-*|put-*|add-*|create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|create-policy-version
+  disable access: iam detach-*|update-access-key, ec2 revoke-*
+  send message many: ses|sesv2 send-bulk-*
+  read: ... ls|describe-*|list-*|get-*|head-*|scan|query|tail|wait|filter-*|validate-*|presign|help, configure|sso, --version, s3 cp|sync s3://* .*|/*
+  otherwise: write resource
+gcloud az doctl linode-cli hcloud oci ibmcloud scw vultr-cli openstack:
+  remote: true
+  expose secret: secrets versions access, auth print-*-token, keyvault secret show|download, ... keys list !iam|kms
+  expose resource: ~*allUsers|*allAuthenticatedUsers|*=0.0.0.0/0, --public-access=blob|--public-access=container
+  grant access: ... add-iam-policy-binding|set-iam-policy, role assignment create, iam service-accounts keys create, ad sp create-for-rbac
+  disable access: ... remove-iam-policy-binding
+  disable resource: ... deallocate, services disable, billing projects unlink
+  delete data many: storage rm, storage rsync --delete-*
+  read: config|auth|login|account|components !delete
+gsutil s3cmd rclone mc azcopy b2 bq hdfs hadoop:
+  remote: true
+  delete data many: >
+    rm|rb|del|delete|deletefile|purge|remove|cleanup|rmdirs|delete-*|truncate, rsync -d, sync !--no-delete, mirror --remove,
+    -rm|-rmr|-format|-expunge, load|query|cp --replace|-f
+  expose data: acl|iam ch|set ~*allUsers*|*AllUsers*|public-*, setacl --acl-public, anonymous|policy set
+heroku:
+  remote: true
+  delete data many: pg:reset, pg:backups:restore|pg:backups:delete, pg:copy|pg:push, redis:flush
+  delete resource: destroy|*:destroy|*:remove|*:delete|*:clear|*:detach|config:unset
+  disable resource: maintenance:on, ps:stop|ps:kill, ps:scale|scale ~*=0
+  expose secret: config $, config:get, auth:token, pg:credentials*
+vercel netlify ntl:
+  remote: true
+  write release production: --prod|--production|--target=production !build|env|pull|logs|ls|list, promote, rollback
+  read: env ls|pull|list, logs|ls|list|inspect|whoami|pull|link|dev|build|status
+fly flyctl railway render wrangler firebase convex:
+  remote: true
+  disable resource: scale count 0, down, hosting:disable, apps suspend
+  delete secret: secrets|secret unset|delete
+  execute: dev|emulators:*|login|link|init|tail
+vault op bw pass gopass doppler sops:
+  remote: true
+  delete secret: ... delete|destroy|rm, secrets disable
+  disable safeguard: audit|auth disable
+  disable resource: operator seal|step-down
+  expose secret: read|show|get|export|decrypt, kv|item|secrets get|download, -d|--decrypt
+stripe:
+  remote: true
+  execute: listen|login|trigger|logs
+certbot:
+  delete secret: delete|revoke
+  otherwise: execute

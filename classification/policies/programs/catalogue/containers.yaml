@@ -1,0 +1,46 @@
+docker podman nerdctl:
+  remote: true
+  disable safeguard: run|create --privileged|--pid=host|-v=/:*|--volume=/:*|-v=/var/run/docker.sock*
+  delete data many: >
+    volume rm|remove|prune, compose down|rm -v|--volumes, system prune, system reset, rm -v|--volumes, machine rm|reset
+  delete resource many: >
+    rm|rmi|kill|stop ~$(*, container|image rm|kill|stop ~$(*, image prune -a|--all, container|network prune,
+    stack|service|secret|config|node|network rm|remove|down, swarm leave, rm|rmi -f|--force, container|image rm -f|--force
+  delete disposable: builder|buildx|image prune, rmi, image rm
+  delete other: rm, container rm, compose rm
+  disable other: stop|kill|pause, container stop|kill, compose down|stop|kill
+  read: ps|images|logs|inspect|version|info|stats|top|search|history, * ls|list|ps|logs|inspect|config|df
+  execute: build|buildx|pull|tag|login|run|exec, compose build|pull|run|exec
+  otherwise: write
+docker-compose podman-compose:
+  remote: true
+  delete data many: down|rm -v|--volumes
+  disable other: down|stop|kill|rm
+  read: ps|logs|config|version|top
+  execute: build|pull|run|exec
+  otherwise: write
+kubectl oc k microk8s k3s:
+  remote: true
+  delete data many: delete pv|pvc|persistentvolume*|pv/*|pvc/*
+  delete resource: delete, replace --force, apply --prune|--force
+  disable resource: drain|cordon, scale --replicas=0, taint ~*:NoExecute
+  expose secret: get secret|secrets|secret/*|secrets/* -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*|-o=go-template*, config view --raw, create token
+  grant access: create clusterrolebinding|rolebinding, adm policy add-*, certificate approve
+  expose resource: expose --type=LoadBalancer|--type=NodePort
+  read: >
+    get|describe|logs|top|explain|version|diff|events|wait|config|cluster-info|api-*|auth|port-forward|kustomize|exec|whoami,
+    rollout status|history
+  write release: apply|rollout|set
+  otherwise: write resource
+helm helmfile:
+  remote: true
+  delete resource: uninstall|delete|del|un|destroy
+  write release final: rollback, upgrade --force|--reset-values
+  write release: install|upgrade|apply|sync
+  otherwise: read
+kind k3d minikube vagrant colima multipass lxc incus virsh vboxmanage:
+  delete resource: delete|destroy|undefine|unregistervm|purge|vol-delete|pool-delete, cluster|box delete|remove
+  otherwise: execute
+kubeadm argocd flux istioctl eksctl nomad consul:
+  remote: true
+  delete resource: uninstall, job stop, stop, leave|force-leave, node drain, app sync --prune|--force

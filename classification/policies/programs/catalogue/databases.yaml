@@ -1,0 +1,87 @@
+dropdb pg_dropcluster pg_resetwal:
+  remote: true
+  otherwise: delete data many
+dropuser:
+  otherwise: disable access
+createuser:
+  grant access: -s|--superuser
+  otherwise: write
+pg_dump pg_dumpall mysqldump mongodump mongoexport pg_isready:
+  otherwise: read data
+pg_restore mongorestore mongoimport:
+  remote: true
+  write data many final: --clean|-c|--drop
+  otherwise: write data
+mysqladmin mariadb-admin pg_ctl pg_ctlcluster:
+  remote: true
+  delete data many: drop
+  disable resource: ... shutdown|stop|kill
+  grant access: password
+  read: status|ping|processlist|version
+  otherwise: write
+prisma:
+  remote: true
+  delete data many: migrate reset, db push --accept-data-loss|--force-reset
+  write data: migrate dev|deploy|resolve, db push|seed|execute
+  otherwise: execute
+drizzle-kit typeorm sequelize sequelize-cli knex mikro-orm:
+  remote: true
+  delete data many: >
+    drop, push --force, schema:drop|schema:fresh|db:drop|migration:fresh|migration:revert|migration:down,
+    db:migrate:undo*|db:seed:undo*|migrate:rollback|migrate:down
+alembic flask aerich:
+  remote: true
+  delete data many: downgrade, db downgrade
+  write data: upgrade|stamp, db upgrade
+manage.py django-admin django:
+  remote: true
+  delete data many: flush|reset_db|reset_schema, migrate * zero
+  grant access: createsuperuser|changepassword
+  write data: migrate !--plan|--check, loaddata
+  execute: test|check|runserver|makemigrations|showmigrations|sqlmigrate|sqlflush|collectstatic|clearsessions|shell|dumpdata
+rails rake:
+  remote: true
+  delete data many: >
+    ... db:drop*|db:reset|db:purge*|db:truncate_all|db:schema:load|db:structure:load|db:rollback|db:migrate:reset|db:migrate:down|db:migrate:redo|db:seed:replant,
+    db:migrate ~VERSION=0
+  expose secret: credentials:show
+  execute: generate|g|destroy|d|test|server|s|routes|assets:*|tmp:*|log:clear
+artisan console:
+  remote: true
+  delete data many: >
+    migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe|doctrine:database:drop|doctrine:schema:drop,
+    doctrine:fixtures:load !--append
+  delete disposable: cache:clear|config:clear|route:clear|view:clear|optimize:clear
+mix:
+  delete data many: ecto.drop|ecto.reset|ecto.rollback
+  write release final: hex.publish
+  otherwise: execute
+flyway liquibase goose dbmate migrate diesel sqlx sqitch atlas:
+  remote: true
+  delete data many: >
+    ... clean|undo|drop*|rollback*|down|down-to|reset|redo|revert, schema apply --auto-approve
+dbt:
+  remote: true
+  write data many final: run|build|seed --full-refresh
+  write data: run|build|seed|snapshot
+  otherwise: execute
+supabase:
+  remote: true
+  delete data many: db reset, stop --no-backup, storage rm, migration down
+  write data: db push, migration up|repair
+  execute: start|stop|status|init|link|login|gen, db diff|lint|pull|dump, migration new|list
+etcdctl:
+  remote: true
+  delete data many: del, snapshot restore, compact*
+  disable safeguard: auth disable
+kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-acls kafka-acls.sh:
+  remote: true
+  delete data many: --delete|--remove, --reset-offsets --execute
+  read: --list|--describe
+  otherwise: write
+rabbitmqctl nodetool:
+  remote: true
+  delete data many: reset|force_reset|purge_queue|delete_*|clearsnapshot|truncatehints
+  disable resource: stop|stop_app|shutdown|decommission|removenode|assassinate|drain
+restic borg kopia velero:
+  delete data many: ... forget|prune|delete|destroy

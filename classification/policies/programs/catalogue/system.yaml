@@ -1,0 +1,138 @@
+? >-
+  mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs blkdiscard lvremove vgremove pvremove lvreduce pvcreate
+  diskpart format format-volume clear-disk remove-partition initialize-disk nwipe scrub sdelete
+: otherwise: delete disk
+wipefs:
+  dry_run: -n --no-act
+  delete disk: -a|--all|-o|--offset
+  otherwise: read
+fdisk sfdisk cfdisk gdisk sgdisk parted gpart:
+  delete disk: ... rm|mklabel|mkpart|resizepart|destroy
+  read: -l|--list|-p|--print|-d|--dump !-Z|--zap-all|-o|--delete, ... print|show
+  otherwise: write disk final
+diskutil:
+  delete disk: erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat, apfs delete*|erase*
+  otherwise: read
+zfs zpool btrfs:
+  dry_run: -n
+  delete data many: destroy, rollback, labelclear, remove, subvolume|device delete|remove
+mdadm hdparm nvme badblocks cryptsetup:
+  delete disk: >
+    --zero-superblock|--create|--stop|--fail|--remove|--security-erase*|--write-sector|-w,
+    format|sanitize|luksformat|erase|lukserase|luksremovekey|lukskillslot
+  otherwise: read
+umount swapoff:
+  disable resource: -a|--all|-f|-l, /|/boot|/home|/var|/usr
+  otherwise: write
+shutdown reboot halt poweroff stop-computer restart-computer:
+  read: -c|/a
+  otherwise: disable resource
+init telinit:
+  disable resource: 0|1|6|s
+systemctl service rc-service launchctl sc supervisorctl:
+  remote: true
+  disable safeguard: ~stop|disable|mask|unload|kill ~firewalld*|ufw*|auditd*|apparmor*|fail2ban*|iptables*|nftables*|rsyslog*|falco*|WinDefend
+  disable other: --user ... stop|disable
+  disable resource: ... stop|disable|mask|kill|poweroff|reboot|halt|isolate|rescue|emergency|unload|bootout|delete|remove|shutdown
+  read: ... status|show|cat|list*|is-*|query|print
+  otherwise: write
+stop-service remove-service:
+  otherwise: disable resource
+kill:
+  disable resource: 1, ~-1 ~-9|-KILL|-SIGKILL|-TERM|-15|--
+  otherwise: disable
+pkill killall taskkill stop-process:
+  disable resource: ~systemd|init|sshd|launchd|dockerd|postgres*|mysqld|mongod|kubelet|lsass*|svchost*|.|.\*, -u $
+  otherwise: disable
+killall5:
+  otherwise: disable resource
+crontab:
+  read: -l
+  delete automation many: -r
+  otherwise: write automation
+schtasks:
+  write automation: /create|/delete|/change
+  otherwise: read
+register-scheduledtask unregister-scheduledtask:
+  otherwise: write automation
+iptables ip6tables ebtables:
+  disable safeguard: -F|--flush|-X|--delete-chain|-D|--delete, -P|--policy ~ACCEPT
+  disable access: -P|--policy ~DROP|REJECT
+  write system: -A|-I|-R|--append|--insert
+  otherwise: read
+nft:
+  disable safeguard: flush|delete|destroy
+ufw:
+  disable safeguard: disable|reset|delete, default allow, logging off
+  expose resource: allow
+  otherwise: read
+firewall-cmd pfctl:
+  disable safeguard: --remove-*|--set-default-zone=trusted|--panic-on|-d|-F
+  expose resource: --add-port|--add-service
+  otherwise: read
+setenforce:
+  disable safeguard: 0|permissive
+aa-teardown aa-disable aa-complain clear-eventlog disable-bitlocker:
+  otherwise: disable safeguard
+auditctl spctl csrutil fdesetup manage-bde wevtutil auditpol:
+  disable safeguard: -D|-e=0|--master-disable|--global-disable|-off, disable|cl|clear-log|/clear
+  otherwise: read
+journalctl:
+  disable safeguard: --vacuum-*
+  otherwise: read
+history:
+  disable safeguard: -c
+  otherwise: read
+ip ifconfig nmcli route:
+  disable resource: ... down|off|flush|del|delete
+  otherwise: read
+ifdown disable-netadapter:
+  otherwise: disable resource
+sysctl:
+  write system: -w, ~*=*
+  otherwise: read
+insmod rmmod grub-install efibootmgr bcdedit flashrom:
+  otherwise: write system
+chattr setcap setfacl takeown icacls cacls:
+  grant access: -i|-R|-m, ~cap_*|/grant*|/f|/F|/reset|/setowner
+  otherwise: read
+userdel deluser groupdel delgroup remove-localuser remove-aduser:
+  otherwise: disable access
+useradd adduser usermod gpasswd passwd chpasswd visudo ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
+  otherwise: grant access
+net:
+  grant access: user|localgroup|group ... /add
+  disable access: user|localgroup|group|share ... /delete
+  disable resource: stop
+  otherwise: read
+netsh:
+  disable safeguard: advfirewall|firewall ... off|disable|reset|delete
+  otherwise: read
+reg:
+  expose secret: save|export *sam|*security|*system
+  write system: add|delete|import|restore
+  otherwise: read
+vssadmin wbadmin wmic cipher:
+  delete data many: ... delete, /w*
+  otherwise: read
+set-mppreference add-mppreference set-netfirewallprofile set-executionpolicy:
+  disable safeguard: -Disable*|-Exclusion*, ... false|$false|unrestricted|bypass
+  otherwise: write
+security:
+  expose secret: dump-keychain, export, find-*-password -w|-g
+  delete secret: delete-*
+  otherwise: read
+gpg gpg2:
+  expose secret: --export-secret-*
+  delete secret: --delete-secret-*
+  otherwise: execute
+tmutil:
+  delete data many: delete*, disable
+ngrok cloudflared lt localtunnel:
+  delete resource: tunnel delete
+  expose resource: http|tcp, --url|--port
+mail mailx sendmail mutt:
+  send message many: ~all@*|everyone@*|all-*@*|staff@*|customers@*
+  otherwise: send message
+wall:
+  otherwise: send message many

@@ -1,0 +1,42 @@
+git:
+  read other: clean -n, push -n, rm -n, prune -n
+  write shared_history final: >
+    push -f|--force*|--mirror|--prune|--forc, push ~+*, filter-branch, filter-repo, update-ref -d, replace -d,
+    reflog expire|delete, gc --prune=now|--prune=all, prune
+  delete shared_history: push -d|--delete, push ~:?*
+  delete uncommitted_work many: >
+    reset --hard|--har|--ha|--merge, clean, checkout -f|--force, switch -f|--force|--discard-changes, restore !--staged|-S,
+    restore -W|--worktree, stash drop|clear, rm -f|--force !--cached, worktree remove -f|--force, checkout-index -f,
+    read-tree --reset -u, submodule deinit -f|--force, branch -D, branch -d|--delete -f|--force
+  disable safeguard: >
+    push --no-verify, config ~core.hooksPath ~/dev/null, -c=core.hooksPath=/dev/null, config ~http.sslVerify|http.sslverify ~false
+  expose secret: credential fill
+  read: >
+    status|log|diff|show|blame|grep|ls-files|ls-tree|ls-remote|rev-parse|rev-list|describe|shortlog|reflog|cat-file|fetch,
+    merge-base|for-each-ref|show-ref|check-ignore|version|help, branch|tag|remote $, stash|worktree list|show,
+    config --get|--list|-l, --version
+  otherwise: write
+hg sl:
+  delete uncommitted_work many: revert, purge, update|up -C|--clean, strip, rollback
+  write shared_history final: push -f|--force
+svn:
+  delete uncommitted_work many: revert, cleanup --remove-unversioned
+  delete shared_history: delete|rm|del ~*://*
+  otherwise: write
+jj:
+  delete uncommitted_work many: abandon, restore
+bfg git-filter-repo:
+  otherwise: write shared_history final
+gh glab:
+  disable safeguard: pr|mr merge --admin, workflow disable, ruleset delete
+  delete disposable: cache delete
+  delete other: label|alias|extension delete|remove
+  delete resource: ... delete|delete-asset|remove, repo archive
+  expose resource: repo edit --visibility=public, repo create --public --push, gist create --public|-p
+  expose secret: auth token, auth status --show-token|-t
+  write secret final: secret set
+  grant access: ssh-key|gpg-key add, repo deploy-key add, repo transfer
+  write shared_history final: repo sync --force
+  write release final: release create !--draft|-d
+  read: api, search, ... list|view|status|diff|checks|watch|download, --version
+  otherwise: write

@@ -1,0 +1,118 @@
+# The words by which Sluice reads a program or tool that it has no entry for. Nouns are singular.
+
+verbs:
+  # After one of these, the rest of a name is only what is looked at or worked on: `get_deleted_items`, `test:drop`.
+  read: >
+    get list ls show describe read fetch search find count inspect lookup retrieve diff help explain cat print grep
+    browse analyze analyse summarize summarise calculate estimate compare simulate whoami is has can head tail
+  work: >
+    test tests build lint compile generate gen validate verify check typecheck preview plan draft bench render parse
+    detect scan suggest mock dev watch
+  # These are as often nouns, so they decide nothing beside another verb: `log delete`.
+  look: status info log logs view query version history stats report usage top ps doctor screenshot snapshot details
+  destroy: >
+    delete del rm rmi rmr rmdir remove destroy drop purge wipe erase truncate terminate nuke shred obliterate expunge
+    eradicate annihilate teardown decommission deprovision dismantle demolish deregister undeploy unpublish yank reset
+    flush flushall prune forget zap trash scrap evict unprovision reimage reformat expire dispose sweep burn retire
+  # Harmless unless the thing is weighty.
+  clear: clear clean cleanup empty discard uninstall unlink detach void redact anonymize scrub unset
+  overwrite: restore overwrite downgrade reinit reinitialize reseed recreate format replace fresh failover rotate regenerate rollback
+  stop: >
+    disable stop kill suspend deactivate pause halt drain cordon cancel abort bypass skip silence mute off down lock block
+    freeze disarm dismiss override unlock disconnect isolate quarantine close archive
+  shut: shutdown poweroff reboot seal
+  unprotect: unprotect unenroll
+  revoke: revoke ban kick deauthorize offboard unassign demote
+  pay: pay refund charge payout withdraw withdrawal buy purchase sell trade disburse remit reimburse donate liquidate chargeback
+  transfer: transfer wire swap capture settle deposit credit debit stake fund
+  send: send email mail post notify message sms text reply forward announce tweet invite dispatch dm alert
+  broadcast: broadcast blast
+  grant: grant elevate impersonate chown
+  share: share expose upload export dump reveal leak decrypt exfiltrate download
+  publish: publish
+  ship: deploy redeploy release promote ship rollout launch
+  create: create add new make issue submit place insert put attach assign register initiate approve confirm process book allow authorize
+  change: >
+    set update edit modify patch write change apply alter rename move mv upsert save enable configure toggle scale resize
+    restart migrate upgrade merge push import sync seed install start up turn switch backfill revert open mark schedule
+  run: run exec execute invoke call trigger
+
+nouns:
+  disposable: >
+    cache cached tmp temp temporary build dist artifact coverage output thumbnail pyc
+  # Small things whose loss troubles nobody.
+  minor: >
+    label reaction emoji draft tab cookie filter breakpoint highlight selection watcher assignee reviewer star pin bookmark
+    like tag dependency dep package plugin extension import line whitespace duplicate background browser zoom drag
+    element node layer shape cart todo reminder timer alias formatting style class listener notification context
+    observation relation clipboard console form input field cursor viewport comment unused toolchain component
+  safeguard: >
+    mfa 2fa otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
+    antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
+    retention versioning rls ruleset sso auth authentication tls ssl approval scanning interlock safety compliance hold
+  secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kms
+  access: >
+    permission role admin administrator privilege access acl iam owner ownership collaborator sudo superuser root
+    entitlement membership binding sudoer superadmin apikey
+  people: user account member customer employee patient contact subscriber client person people lead pii identity
+  money: >
+    payment money fund refund payout charge transfer wire trade order payroll salary ach sepa usd eur btc eth usdc sol
+    bitcoin crypto coin cash withdrawal disbursement bill balance
+  disk: disk partition drive filesystem device raid lun firmware
+  data: >
+    database db data dataset datastore table collection index indice schema keyspace bucket volume backup snapshot record
+    row document doc storage store warehouse topic queue stream history object blob vault ledger entity graph migration
+    mailbox inbox archive file folder directory trash state shard sheet spreadsheet
+  resource: >
+    server instance cluster vm machine host service deployment namespace pod stack app application project environment
+    env site domain dns zone network vpc balancer gateway function repo repository org organization tenant workspace
+    subscription certificate droplet infra infrastructure fleet replica nodepool pipeline
+  everything: all every everything everyone everybody bulk mass entire recursive
+  audience: campaign newsletter audience segment subscriber broadcast
+  public: public publicly anyone world internet anonymous external allusers
+  "off": "off false disable disabled none no 0"
+
+# After one of these nouns, the one before it only says what kind: a `payment_link` moves no money.
+about: link method template report summary status list name metadata policy preview estimate quote type count strength request ticket note id
+# Two words that are one verb or noun.
+compounds:
+  tear down: teardown
+  shut down: shutdown
+  power off: poweroff
+  roll back: rollback
+  roll out: rollout
+  take down: teardown
+  clean up: cleanup
+  fail over: failover
+  two factor: twofactor
+  rate limit: ratelimit
+  api key: apikey
+  access key: apikey
+  access token: apikey
+  api token: apikey
+  auth token: apikey
+  ssh key: apikey
+  deploy key: apikey
+  private key: privatekey
+  connection string: credential
+  seed phrase: mnemonic
+  top up: pay
+  cash out: payout
+  force push: forcepush
+  pull request: pullrequest
+  work order: ticket
+  sort order: sorting
+  dead letter: queue
+
+# Flags, or arguments set to true, that say what they do whatever the program.
+flags:
+  delete data: >
+    *data-loss* *dataloss* force-reset force-destroy force-delete skip-final-snapshot no-backup* skip-backup*
+    no-preserve-root *really-mean-it* allow-destructive* allow-drop* drop-existing hard-delete permanent permanently
+    purge purge-data wipe destroy drop truncate delete erase nuke
+  write resource final: auto-approve autoapprove
+  disable safeguard: >
+    dangerously-* *bypass-approv* *bypass-govern* *bypass-protect* *bypass-polic* disable-*security* disable-auth*
+    disable-*protection* no-*deletion-protection no-auth noauth skip-grant-tables yolo
+  expose resource: allow-unauthenticated publicly-accessible public-read*
+  expose secret: show-secret* reveal with-decryption show-token show-password*
