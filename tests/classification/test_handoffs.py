@@ -7,10 +7,12 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from classification.handoff import push
 from classification.handoff.destinations import remove_destination, set_destination
 from classification.models import Attempt, Destination, FailureLog, Message
-from tests.support.clients import Api, at_once
+from review.people import create_user
+from tests.support.clients import Api, at_once, decide_now
+from tests.support.events import story
 from tests.support.receiver import Receiver
-from tests.support.requests import CRITICAL, ROUTINE, TWO_JOBS, VAGUE
-from tests.support.server import eventually
+from tests.support.requests import CRITICAL, RISKY, ROUTINE, TWO_JOBS, VAGUE
+from tests.support.server import PASSWORD, eventually
 
 COMMON = {
     "classification_id",
@@ -148,6 +150,23 @@ def test_a_hanging_destination_holds_up_neither_the_api_nor_another_queue(receiv
         eventually(lambda: Message.objects.filter(state="delivered").count() == 21)
 
 
+@pytest.mark.django_db(transaction=True)
+def test_each_correction_reaches_the_receiver_signed_and_under_a_higher_revision(receiver):
+    secret = set_destination("decomposition", receiver.url, actor="tests").secret
+    held, reviewer = Api().store(RISKY), create_user("kim", password=PASSWORD, roles=["reviewer"], actor="tests")
+    for count, (action, changes) in enumerate(
+        [("override", {"primary_category": "TESTING"}), ("override", {"primary_category": "PLANNING"}), ("deny", {})], 1
+    ):
+        decide_now(held, action, reviewer, changes=changes, note="On reflection")
+        eventually(lambda count=count: Message.objects.filter(state="delivered").count() == count)
+    bodies = [Webhook(secret).verify(received.body, received.headers) for received in receiver.received]
+    assert [(body["type"], body["data"]["revision"], body["data"].get("primary_category")) for body in bodies] == [
+        ("request.classified", 2, "TESTING"),
+        ("request.classified", 3, "PLANNING"),
+        ("request.withdrawn", 4, None),
+    ]
+
+
 @pytest.fixture
 def failing(api, receiver):
     """A result whose destination answers 500."""
@@ -187,6 +206,28 @@ def test_parked_messages_go_out_again(api, receiver, failing, how):
     assert not Message.objects.exclude(state="delivered").exists()
     assert api.result(failing)["failure_code"] is None
     assert not FailureLog.objects.filter(recovery_successful=False).exists()
+
+
+def test_an_outage_adds_the_same_rows_however_long_it_lasts_and_sending_again_is_an_event(
+    api, consumer, receiver, failing
+):
+    attempt_all(times=4)
+    for _ in range(5):
+        push.probe()
+        attempt_all()
+    assert list(Attempt.objects.order_by("id").values_list("times", flat=True)) == [1, 1, 1, 6]
+    assert 'sluice_delivery_failures_total{queue="decomposition"} 9.0' in consumer.http.get("/metrics").text
+    receiver.status = 200
+    push.replay(Message.objects.all(), actor="user:ops")
+    attempt_all()
+    events = api.events(failing)[3:]
+    assert story(events) == ["outbox delivery_failed", "outbox parked", "user:ops resent", "outbox delivered"]
+    assert events[0]["details"] == {
+        "message_id": failing["delivery"][0]["id"],
+        "queue": "decomposition",
+        "type": "request.classified",
+        "cause": "HTTP 500",
+    }
 
 
 def test_removing_the_destination_lets_parked_messages_be_pulled(consumer, failing):

@@ -10,6 +10,8 @@ from classification.models import AmbiguityCheck, AuditRecord, Classification
 from classifier_site import erasing
 from classifier_site.background import retention
 from review.decisions import Action, Ruling, decide
+from tests.support.clients import decide_now
+from tests.support.events import story
 from tests.support.requests import CRITICAL, RISKY, ROUTINE
 
 
@@ -39,6 +41,33 @@ def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, re
     assert consumer.post("queues/clarification/pull/").status_code == 200
     chain.seal()
     verify()
+
+
+def test_erasing_keeps_every_event_and_is_not_put_down_to_the_caller(api, consumer, reviewer):
+    first = api.store(f"{RISKY} for zebra")
+    decide_now(first, "ask", reviewer, question="Which zebra?")
+    second = api.act("answer", first, text="The old zebra").json()
+    consumer.act("escalate", second, reason="zebra again")
+    decide_now(second, "deny", reviewer, note="No zebra")
+    third = api.submit(RISKY, previous_classification_id=second["classification_id"])
+    before = api.events(first)
+    erasing.erase_exchange(first, actor="user:ops")
+    after = api.events(first)
+    assert "zebra" not in str(after)
+    assert [{**event, "details": None} for event in after[: len(before)]] == [{**e, "details": None} for e in before]
+    assert story(after[len(before) :]) == ["user:ops erased", "user:ops erased", "user:ops rejected", "user:ops erased"]
+    assert api.result(third)["outcome"]["decided_by"] == "erasure"
+
+
+def test_a_warning_about_an_erased_request_takes_its_go_ahead_back_and_brings_no_text(api, consumer):
+    routed = api.store(ROUTINE)
+    consumer.post(
+        "queues/decomposition/ack/", ids=[consumer.post("queues/decomposition/pull/").json()["messages"][0]["id"]]
+    )
+    erasing.erase_exchange(routed, actor="tests")
+    assert consumer.act("escalate", routed, reason="It named zebra").json()["outcome"]["state"] == "REJECTED"
+    assert "downstream warned" in str(story(api.events(routed)))
+    assert "zebra" not in everything_stored()
 
 
 def test_retention_erases_old_text_unless_somebody_still_needs_it(api, consumer, settings):

@@ -6,60 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browser import press_and_load
 from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE
-from tests.support.server import PASSWORD
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def upstream(running):
-    running.run("create_user", "reviewer", "--role", "reviewer", "--role", "admin")
-    running.run("create_user", "colleague", "--role", "reviewer")
-    return running.api()
-
-
-@pytest.fixture
-def hold(upstream):
-    """Submits a request and gives its route. The queue is emptied after each test."""
-    routes = []
-
-    def hold(text):
-        routes.append(
-            f"classifications/{upstream.post('classifications/', json={'text': text}).json()['classification_id']}/"
-        )
-        return routes[-1]
-
-    yield hold
-    for route in routes:
-        upstream.post(f"{route}cancel/")
-
-
-@pytest.fixture
-def sign_in(chromium, running, upstream):
-    contexts, complaints = [], []
-
-    def sign_in(name, **options):
-        contexts.append(chromium.new_context(base_url=running.url, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and complaints.append(line.text))
-        page.goto("/review/")
-        page.get_by_label("Username").fill(name)
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Sign in").click()
-        page.wait_for_url("**/review/")
-        return page
-
-    yield sign_in
-    for context in contexts:
-        context.close()
-    assert complaints == []
-
-
-def press_and_load(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
 
 
 def test_the_payment_deployment_is_first_in_the_queue_and_its_override_reaches_the_waiting_caller(

@@ -12,13 +12,9 @@ from review.decisions import Action, Ruling, decide
 from review.insights import Insights
 from review.models import Decision, SpotCheck
 from review.people import create_user
-from tests.support.clients import Api, at_once, signed_in
+from tests.support.clients import Api, at_once, page_of, signed_in
 from tests.support.requests import CRITICAL, FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
 from tests.support.server import PASSWORD
-
-
-def page_of(classification):
-    return f"/review/requests/{classification.id}/"
 
 
 def post(user, classification, revision=1, **fields):

@@ -7,6 +7,7 @@ from django.test import Client
 
 from classification import clients
 from classification.models import Classification
+from review.decisions import Action, Ruling, decide
 
 
 class Api:
@@ -51,6 +52,16 @@ def signed_in(user):
     browser = Client()
     browser.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     return browser
+
+
+def page_of(classification):
+    return f"/review/requests/{classification.id}/"
+
+
+def decide_now(classification, action, reviewer, **fields):
+    """Decide a request as it stands now."""
+    current = Classification.objects.get(pk=_id(classification))
+    return decide(current, Ruling(Action(action), **fields), revision=current.revision, reviewer=reviewer)
 
 
 def at_once(*calls):

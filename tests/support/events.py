@@ -41,3 +41,16 @@ def assert_events_give_the_stored_state():
             }
             for round in exchange.rounds.all()
         }
+
+
+def assert_nothing_slipped(events):
+    """In one exchange, only a person releases a round that was warned of, or that follows a denial."""
+    order = list(replay(events))
+    denials = [e for e in events if e["kind"] == "reviewed" and e["details"]["action"] == "deny"]
+    first_denied = min((order.index(event["classification_id"]) for event in denials), default=len(order))
+    for number, (id, round) in enumerate(replay(events).items()):
+        if round["outcome"] and round["outcome"]["state"] == "CLASSIFIED":
+            own = [event["kind"] for event in events if event["classification_id"] == id]
+            assert "warned" not in own[len(own) - own[::-1].index("routed") :]
+            if "warned" in own or number >= first_denied:
+                assert round["outcome"]["decided_by"] == "reviewer", story(events)
