@@ -31,9 +31,14 @@ class Entry(NamedTuple):
     round_id: UUID
     round_number: int
     kind: str
-    who: str
+    actor: str
     what: str
     detail: str
+
+    @property
+    def who(self) -> str:
+        """`user:kim` as "kim"."""
+        return self.actor.partition(":")[2] or self.actor
 
 
 def entries_of(classification: Classification) -> list[Entry]:
@@ -41,7 +46,7 @@ def entries_of(classification: Classification) -> list[Entry]:
     exchange = classification.exchange
     numbers = dict(exchange.rounds.values_list("id", "number"))
     return [
-        Entry(e.at, e.version, e.classification_id, numbers[e.classification_id], e.kind, _name(e.actor), *_in_words(e))
+        Entry(e.at, e.version, e.classification_id, numbers[e.classification_id], e.kind, e.actor, *_in_words(e))
         # An event may be of a round that came in between the two queries.
         for e in exchange.events.all()
         if e.classification_id in numbers
@@ -56,11 +61,6 @@ def ending(kind: str, outcome: Json) -> str:
             else ENDINGS[Kind(kind)]
         )
     return "Stopped, as its text was erased" if outcome["reason"] == Reason.CANCELLED else "Rejected as it came in"
-
-
-def _name(actor: str) -> str:
-    """`user:kim` as "kim"."""
-    return actor.partition(":")[2] or actor
 
 
 def _in_words(event: ExchangeEvent) -> tuple[str, str]:

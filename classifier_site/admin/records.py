@@ -14,7 +14,7 @@ from classification.engines import categories_of
 from classification.exchanges.search import mentions
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Attempt, Classification, FailureLog, Label, Message, PolicyVersion
-from classification.results import result
+from classification.results import result_with_delivery
 from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
 from classifier_site.admin.filters import DateRange
@@ -139,7 +139,7 @@ class ClassificationAdmin(ErasingAdmin):
 
     @admin.display(description="result")
     def full_result(self, classification: Classification) -> str:
-        return as_block(result(classification))
+        return as_block(result_with_delivery(classification))
 
 
 @admin.register(Escalation)

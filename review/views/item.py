@@ -25,6 +25,7 @@ from review.views.access import ConsoleRequest, needs
 from review.views.unsent import Unsent
 
 MOST_SKIPS_REMEMBERED = 200
+ONLY_READS = "Your role can read requests, but not decide them."
 DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "deny": "Denied"}
 
 
@@ -103,16 +104,6 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
-    final = (
-        decisions.why_final(classification, item) if may_decide else "Your role can read requests, but not decide them."
-    )
-    is_own_risk = classification.chain_hold and people.asked_for(request.user, classification)
-    critical = decisions.needs_confirmation(classification)
-    approval_needs_note = bool(escalation and critical) if item else classification.outcome_state != State.CLASSIFIED
-    forms = {"ask": True, "deny": True, "override": not is_own_risk, "approve": approval_needs_note and not is_own_risk}
-    typed = _typed(sent.fields, labels)
-    history = [entry for entry in timeline.entries_of(classification) if entry.version]
-    seen = sent.fields.get("version", "")
     context = {
         "c": classification,
         "escalation": escalation,
@@ -120,11 +111,6 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "why": escalation and presenting.WHY_HELD[Reason(escalation.reason)],
         "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
         "is_mine": is_mine,
-        "final": final,
-        "is_own_risk": is_own_risk,
-        "critical": critical,
-        "forms": forms,
-        "open_form": typed["action"] if not final and forms.get(typed.get("action", "")) else None,
         "labels": labels,
         "was_questioned": decisions.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
@@ -136,16 +122,45 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         ],
         "rounds": classification.exchange.rounds.only("exchange", "number", "outcome").order_by("number"),
         "metadata": list(classification.metadata.items()),
-        "history": history,
-        "warnings": [entry for entry in history if entry.kind == Kind.WARNED],
-        "missed": history[int(seen) :] if seen.isdecimal() and len(seen) < 10 else [],
         "llm_calls": classification.llm_calls.exclude(output="").order_by("started_at"),
         "similar": presenting.similar_decisions(classification),
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
-        "typed": typed,
         "unsent": sent,
+        **_decision_forms(request, classification, item, sent),
+        **_history(classification, sent),
     }
     return render(request, "review/request.html", context, status=status)
+
+
+def _decision_forms(
+    request: ConsoleRequest, classification: Classification, item: claims.Item | None, sent: Unsent
+) -> Json:
+    """Which forms the page has, and which of them comes back open because it was refused."""
+    final = decisions.why_final(classification, item) if request.user.has_perm(DECIDE) else ONLY_READS
+    is_own_risk = classification.chain_hold and people.asked_for(request.user, classification)
+    critical = decisions.needs_confirmation(classification)
+    is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
+    approval_needs_note = is_reversal or (critical and isinstance(item, Escalation))
+    forms = {"ask": True, "deny": True, "override": not is_own_risk, "approve": approval_needs_note and not is_own_risk}
+    typed = _typed(sent.fields, current_labels(classification))
+    return {
+        "final": final,
+        "is_own_risk": is_own_risk,
+        "critical": critical,
+        "forms": forms,
+        "open_form": typed["action"] if not final and forms.get(typed.get("action", "")) else None,
+        "typed": typed,
+    }
+
+
+def _history(classification: Classification, sent: Unsent) -> Json:
+    # Verdicts have a panel of their own, and hand-offs, which have no version, are not a reviewer's concern.
+    history = [entry for entry in timeline.entries_of(classification) if entry.version and entry.kind != Kind.JUDGED]
+    try:
+        missed = [entry for entry in history if entry.version and entry.version > int(sent.fields.get("version", ""))]
+    except ValueError:
+        missed = []
+    return {"history": history, "missed": missed, "warnings": [entry for entry in history if entry.kind == Kind.WARNED]}
 
 
 def _typed(fields: QueryDict, labels: Json) -> Json:
