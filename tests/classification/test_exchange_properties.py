@@ -9,7 +9,14 @@ from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from classification.errors import Refusal
 from classification.exchanges import rounds
@@ -25,10 +32,11 @@ from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))
 
-texts = st.sampled_from([ROUTINE, NO_ENVIRONMENT, RISKY])
+# Mostly harmless, because a risk hold sends all later rounds to a person whatever else goes wrong.
+texts = st.sampled_from([ROUTINE, NO_ENVIRONMENT] * 3 + [RISKY])
 # Counted back from the newest round.
 any_round = st.integers(0, 3)
-changes = st.tuples(st.sampled_from(["warn", "approve", "ask", "deny", "cancel", "expire", "erase"]), any_round)
+changes = st.tuples(st.sampled_from(["deny", "erase", "warn", "ask", "approve", "cancel", "expire"]), any_round)
 
 
 class Exchanges(RuleBasedStateMachine):
@@ -48,16 +56,29 @@ class Exchanges(RuleBasedStateMachine):
         newest_first = list(Classification.objects.order_by("-number"))
         return newest_first[back % len(newest_first)]
 
-    @initialize(text=texts)
-    def submit(self, text):
+    @initialize(first=texts, later=st.lists(texts, max_size=2))
+    def submit(self, first, later):
         word = next(self.words)
-        submitting.submit({"text": text, "history": [{"role": "user", "content": word}]}, client=self.client)
+        submitting.submit({"text": first, "original_input": f"{first} {word}"}, client=self.client)
         self.stored_words.add(word)
+        for text in later:
+            self.submit_again(0, text, None)
 
-    @rule(back=any_round, text=st.none() | texts, meanwhile=st.none() | changes)
-    def answer_or_submit_again(self, back, text, meanwhile):
+    @precondition(lambda self: self.round(0).awaits_clarification)
+    @rule(meanwhile=st.none() | changes)
+    def answer(self, meanwhile):
+        self.add_round(lambda word: submitting.answer(self.round(0), f"staging, {word}"), meanwhile)
+
+    @rule(back=any_round, text=texts, meanwhile=st.none() | changes)
+    def submit_again(self, back, text, meanwhile):
+        fields = {"text": text, "previous_classification_id": self.round(back).id}
+        self.add_round(
+            lambda word: submitting.submit(fields | {"original_input": f"{text} {word}"}, client=self.client), meanwhile
+        )
+
+    def add_round(self, send, meanwhile):
         """`meanwhile` happens after the new round has read its exchange, and before it is stored."""
-        previous, word, pending, read = self.round(back), next(self.words), [meanwhile], rounds.request_of
+        word, pending, read = next(self.words), [meanwhile], rounds.request_of
 
         def read_and_be_overtaken(classification):
             request = read(classification)
@@ -66,11 +87,7 @@ class Exchanges(RuleBasedStateMachine):
             return request
 
         with patch.object(rounds, "request_of", read_and_be_overtaken), suppress(Refusal):
-            if text is None:
-                submitting.answer(previous, f"staging, {word}")
-            else:
-                fields = {"text": text, "original_input": f"{text} {word}", "previous_classification_id": previous.id}
-                submitting.submit(fields, client=self.client)
+            send(word)
             self.stored_words.add(word)
 
     @rule(change=changes)
@@ -134,8 +151,8 @@ def test_no_order_of_changes_loses_a_denial_a_warning_or_an_erasure(api, reviewe
     run_state_machine_as_test(
         lambda: Exchanges(api.client, reviewer),
         settings=settings(
-            max_examples=EXAMPLES or 25,
-            stateful_step_count=12,
+            max_examples=EXAMPLES or 80,
+            stateful_step_count=12 if EXAMPLES else 5,
             derandomize=not EXAMPLES,
             database=None,
             deadline=None,
