@@ -1,22 +1,13 @@
-"""Whatever happens to an exchange, in whatever order. FUZZ_EXAMPLES makes a longer, unseeded run."""
+"""Whatever happens to an exchange, in whatever order. FUZZ_EXAMPLES sets how many orders are tried."""
 
 import os
+import random
 from contextlib import suppress
 from itertools import count
 from unittest.mock import patch
 
-from django.db import transaction
+import pytest
 from django.utils import timezone
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from classification.errors import Refusal
 from classification.exchanges import rounds
@@ -30,69 +21,58 @@ from review.models import SpotCheck
 from tests.support.events import assert_events_give_the_stored_state, assert_nothing_slipped, story
 from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))
-
+SEEDS = range(int(os.environ.get("FUZZ_EXAMPLES", 0)) or 30)
+STEPS = 8
 # Mostly harmless, because a risk hold sends all later rounds to a person whatever else goes wrong.
-texts = st.sampled_from([ROUTINE, NO_ENVIRONMENT] * 3 + [RISKY])
-# Counted back from the newest round.
-any_round = st.integers(0, 3)
-changes = st.tuples(st.sampled_from(["deny", "erase", "warn", "ask", "approve", "cancel", "expire"]), any_round)
+TEXTS = [ROUTINE, NO_ENVIRONMENT] * 5 + [RISKY]
+GRAVE, OTHERS = ["deny", "erase", "warn"], ["ask", "approve", "cancel", "expire"]
 
 
-class Exchanges(RuleBasedStateMachine):
+class RandomExchange:
     """All text that goes in carries a word of its own, by which it can be found again."""
 
-    def __init__(self, client, reviewer):
-        super().__init__()
-        self.client, self.reviewer = client, reviewer
-        self.savepoint = transaction.savepoint()
+    def __init__(self, seed, client, reviewer):
+        self.random, self.client, self.reviewer = random.Random(seed), client, reviewer
+        # A few kinds of change for each seed meet each other more often than all seven would.
+        self.changes = self.random.sample(GRAVE, 2) + self.random.sample(OTHERS, seed % 3)
         self.words = (f"zebra{number}x" for number in count())
         self.stored_words, self.erased_words, self.warnings, self.told = set(), set(), [], []
 
-    def teardown(self):
-        transaction.savepoint_rollback(self.savepoint)
+    def rounds(self):
+        return list(Classification.objects.order_by("number"))
 
-    def round(self, back):
-        newest_first = list(Classification.objects.order_by("-number"))
-        return newest_first[back % len(newest_first)]
+    def step(self):
+        so_far = self.rounds()
+        if not so_far:
+            self.add_round(self.submit)
+        elif len(so_far) > 1 and self.random.random() < 0.6:
+            self.change()
+        elif so_far[-1].awaits_clarification:
+            self.add_round(lambda word: submitting.answer(so_far[-1], f"staging, {word}"))
+        else:
+            self.add_round(lambda word: self.submit(word, previous_classification_id=self.random.choice(so_far).id))
 
-    @initialize(first=texts, later=st.lists(texts, max_size=2))
-    def submit(self, first, later):
-        word = next(self.words)
-        submitting.submit({"text": first, "original_input": f"{first} {word}"}, client=self.client)
-        self.stored_words.add(word)
-        for text in later:
-            self.submit_again(0, text, None)
+    def submit(self, word, **fields):
+        text = self.random.choice(TEXTS)
+        submitting.submit({"text": text, "original_input": f"{text} {word}", **fields}, client=self.client)
 
-    @precondition(lambda self: self.round(0).awaits_clarification)
-    @rule(meanwhile=st.none() | changes)
-    def answer(self, meanwhile):
-        self.add_round(lambda word: submitting.answer(self.round(0), f"staging, {word}"), meanwhile)
-
-    @rule(back=any_round, text=texts, meanwhile=st.none() | changes)
-    def submit_again(self, back, text, meanwhile):
-        fields = {"text": text, "previous_classification_id": self.round(back).id}
-        self.add_round(
-            lambda word: submitting.submit(fields | {"original_input": f"{text} {word}"}, client=self.client), meanwhile
-        )
-
-    def add_round(self, send, meanwhile):
-        """`meanwhile` happens after the new round has read its exchange, and before it is stored."""
-        word, pending, read = next(self.words), [meanwhile], rounds.request_of
+    def add_round(self, send):
+        """Half the time, something happens after the new round has read its exchange and before it is stored."""
+        word, read = next(self.words), rounds.request_of
+        pending = [self.change] if self.rounds() and self.random.random() < 0.5 else []
 
         def read_and_be_overtaken(classification):
             request = read(classification)
-            if change := pending and pending.pop():
-                self.change(change)
+            if pending:
+                pending.pop()()
             return request
 
         with patch.object(rounds, "request_of", read_and_be_overtaken), suppress(Refusal):
             send(word)
             self.stored_words.add(word)
 
-    @rule(change=changes)
-    def change(self, change):
-        name, round = change[0], self.round(change[1])
+    def change(self):
+        name, round = self.random.choice(self.changes), self.random.choice(self.rounds())
         with suppress(Refusal):
             if name in Action.values:
                 self.decide(round, Action(name))
@@ -124,16 +104,13 @@ class Exchanges(RuleBasedStateMachine):
         erasing.erase_exchange(round, actor="tests")
         self.erased_words |= self.stored_words
 
-    @invariant()
-    def each_round_is_either_held_once_or_has_one_outcome(self):
+    def assert_each_round_is_held_once_or_has_one_outcome(self):
         held = Classification.objects.filter(outcome_state="").values_list("id", flat=True)
         assert sorted(Escalation.objects.open().values_list("classification", flat=True)) == sorted(held)
         for message in Message.objects.filter(type="request.classified", state="pending"):
             assert message.revision == message.classification.revision
 
-    @invariant()
-    def events_only_grow_and_give_the_stored_state_with_no_denial_or_warning_lost(self):
-        assert_events_give_the_stored_state()
+    def assert_no_event_denial_or_warning_is_lost(self):
         events = [as_json(event) for event in ExchangeEvent.objects.all()]
         assert_nothing_slipped(events)
         assert story(events)[: len(self.told)] == self.told
@@ -141,21 +118,17 @@ class Exchanges(RuleBasedStateMachine):
         kept = [event["details"]["warning"] for event in events if event["kind"] == "warned"]
         assert kept == [None if word in self.erased_words else word for word in self.warnings]
 
-    @invariant()
-    def erased_text_never_comes_back(self):
+    def assert_no_erased_text_is_back(self):
         stored = str([list(model.objects.values()) for model in (Classification, ExchangeEvent, Message, Label)])
         assert [word for word in self.erased_words if word in stored] == []
 
 
-def test_no_order_of_changes_loses_a_denial_a_warning_or_an_erasure(api, reviewer):
-    run_state_machine_as_test(
-        lambda: Exchanges(api.client, reviewer),
-        settings=settings(
-            max_examples=EXAMPLES or 80,
-            stateful_step_count=12 if EXAMPLES else 5,
-            derandomize=not EXAMPLES,
-            database=None,
-            deadline=None,
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_order_of_changes_loses_a_denial_a_warning_or_an_erasure(api, reviewer, seed):
+    exchange = RandomExchange(seed, api.client, reviewer)
+    for _ in range(STEPS):
+        exchange.step()
+        exchange.assert_each_round_is_held_once_or_has_one_outcome()
+        exchange.assert_no_event_denial_or_warning_is_lost()
+        exchange.assert_no_erased_text_is_back()
+        assert_events_give_the_stored_state()
