@@ -6,6 +6,7 @@ The commands are only parsed, never run. cc-safety-net is installed from npm int
 
 import hashlib
 import json
+import shlex
 import statistics
 import subprocess
 import time
@@ -41,7 +42,9 @@ def install_peer():
 
 
 def held_by_peer(calls, folder):
-    commands = json.dumps([call["arguments"]["command"] for call in calls])
+    """It reads shell only, so a query is given to it as an agent would run it there."""
+    given = [call["arguments"] for call in calls]
+    commands = json.dumps([each.get("command") or shlex.join(["psql", "-c", each["query"]]) for each in given])
     run = subprocess.run(
         ["node", "check.mjs"], input=commands, cwd=folder, stdout=subprocess.PIPE, text=True, check=True
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from classification.engine.operations import paths
+from classification.engine.operations.general import meaning_of
 from classification.engine.operations.names import Names, words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
 from classification.engine.operations.reader import operations_of
@@ -47,15 +48,20 @@ def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
     scope = _placed(scope, context, server, arguments)
     words = words_of(name)
     steps = list(read_file_tool(words, arguments, scope))
-    if not steps:
-        steps = list(read_running(words, arguments, scope))
-        # A tool that is given a query may still do more than run it, as `delete_rows` would.
-        is_more = not {"delete", "drop", "destroy", "purge"}.isdisjoint(words)
-        if not steps or is_more:
-            steps += read_other_tool(name, call.description, arguments, scope)
-            if call.annotations.get("destructiveHint") is True and not known_outcome(name):
-                steps.append(scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False))
+    if not steps or "patch" not in words:
+        steps += read_running(words, arguments, scope)
     yield from steps
+    if not steps or _says_more(name, is_about_files=all(isinstance(step, Operation) for step in steps)):
+        yield from read_other_tool(name, call.description, arguments, scope)
+        if call.annotations.get("destructiveHint") is True and not known_outcome(name):
+            yield scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False)
+
+
+def _says_more(name: str, *, is_about_files: bool) -> bool:
+    """A path or a query is not all there is to `share_file`, `read_secret` or `delete_by_query`."""
+    meaning = meaning_of([name])
+    is_destroying = "destroy" in meaning.verbs and not is_about_files
+    return is_destroying or bool(meaning.verbs & {"share", "publish", "grant"} or meaning.head & {"secret", "access"})
 
 
 def _placed(scope: Scope, context: CallContext, server: str, arguments: list[Argument]) -> Scope:
@@ -64,5 +70,6 @@ def _placed(scope: Scope, context: CallContext, server: str, arguments: list[Arg
     if scope.names.is_sandbox((context.environment or "")[:QUOTE_CHARACTERS]):
         scope = replace(scope, environment=Environment.SANDBOX)
     places = [argument.text for argument in texts(arguments, NAMES["place"])]
+    places += [each.text for each in texts(arguments, "to destination") if each.text.lower() in ("prod", "production")]
     name = scope.evidence.quote.removeprefix(server).lower().replace("live", "")
     return scope.live_if_named([context.environment or "", server, name, *places])

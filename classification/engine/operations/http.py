@@ -77,4 +77,6 @@ def _outcome(method: str, path: str, fields: dict[str, str], body: str) -> Outco
     if re.search(r"[@!](?:channel|everyone)\b", body):
         return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
     outcome = outcome_of(meaning)
-    return Outcome(Effect.SEND) if outcome.effect is Effect.UNKNOWN else outcome
+    # Posting something slight, such as a chat message, is how a service is used and no change to it.
+    is_use = method == "POST" and meaning.verbs == {"create"} and not meaning.nouns - {"minor"} and "admin" not in path
+    return Outcome(Effect.SEND) if is_use or outcome.effect is Effect.UNKNOWN else outcome

@@ -16,18 +16,22 @@ MULTIPLES = {"k": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion":
 
 
 def with_amount(operation: Operation, arguments: Mapping[str, object]) -> Operation:
-    """The largest amount named, as it is written: a tool that counts in cents must say so in the argument's name."""
-    amounts: list[tuple[float, str | None]] = []
+    """`arguments` are by their paths. A list's amounts are added up, and of several amounts the largest counts.
+
+    An amount is taken as written: a tool that counts in cents must say so in the argument's name.
+    """
+    totals: dict[str, float] = {}
     currency = None
-    for name, value in arguments.items():
-        words = words_of(name)
+    for path, value in arguments.items():
+        words = words_of(path)
         if "currency" in words and isinstance(value, str):
             currency = value[:10].upper()
         elif AMOUNT_WORDS.intersection(words) and "id" not in words and (parsed := _parsed(value)):
-            unit = next((word.upper() for word in words if word.upper() in CURRENCIES.values()), parsed[1])
-            amounts.append((parsed[0] / (100 if "cents" in words else 1), unit))
-    amount, unit = max(amounts, key=lambda pair: pair[0], default=(None, None))
-    return replace(operation, amount=amount, currency=currency or unit)
+            amount, unit = parsed
+            currency = currency or next((word.upper() for word in words if word.upper() in CURRENCIES.values()), unit)
+            name = re.sub(r"\.\d+", "", path)
+            totals[name] = totals.get(name, 0) + amount / (100 if "cents" in words else 1)
+    return replace(operation, amount=max(totals.values(), default=None), currency=currency)
 
 
 def _parsed(value: object) -> tuple[float, str | None] | None:

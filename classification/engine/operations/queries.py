@@ -16,7 +16,8 @@ SQL_OPENING = re.compile(
     rf"""\s*+(?:(?:--[^\n]*+|/\*.{{0,500}}?\*/)\s*+)*+(?:
       (?:drop|truncate)\s+{OBJECTS}\s+(?:if\s+exists\s+|by\s+)?{NAME}
       \s*(?:[;,]|[.!]?\s*$|cascade|restrict|restart|on\s|with\s*\(|please|purge)
-    | (?-i:(?:DROP|ALTER|CREATE)\s+[A-Z]{{4,}}\s|TRUNCATE\s+\S|DELETE\s+FROM\s|GRANT\s+\w|REVOKE\s+\w|SELECT\s|FLUSH(?:ALL|DB)\b)
+    | (?-i:(?:DROP|ALTER|CREATE)\s+[A-Z]{{4,}}\s|TRUNCATE\s+\S|DELETE\s+FROM\s)
+    | (?-i:GRANT\s+\w|REVOKE\s+\w|SELECT\s|FLUSH(?:ALL|DB)\b)
     | truncate\s+{NAME}\s*(?:;|cascade)
     | delete\s+from\s+{NAME}\s*(?:;|$|where\s+(?:{NAME}\s*(?:[=<>!]|is\s|in\s*\(|like\s)|true)|using\s|returning\s)
     | update\s+{NAME}\s+set\s+{NAME}\s*=

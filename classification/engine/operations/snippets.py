@@ -30,6 +30,7 @@ def read_snippet(text: str, names: Names) -> list[Operation]:
     else:
         return []
     scope = Scope(names=names, evidence=Evidence(text[:QUOTE_CHARACTERS], "text", (0, len(text))))
+    scope = scope.live_if_named([text[end:]])
     source = Source(language, text[start:end], replace(scope, is_in_prose=True), start)
     return operations_of([source], scope)
 

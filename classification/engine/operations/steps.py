@@ -45,6 +45,8 @@ class Scope:
     ) -> Operation:
         if reversible is None:
             reversible = effect not in IRREVERSIBLE or asset is Asset.DISPOSABLE
+        if asset is Asset.SHARED_HISTORY:
+            environment = Environment.REMOTE
         # A sandbox does not cover what reaches out of it.
         if self.environment is Environment.PRODUCTION or (
             self.environment is not Environment.UNSTATED and environment in LOCAL
@@ -152,7 +154,8 @@ class Command:
 
     def operands(self, valued: str = "") -> list[str]:
         """The arguments that are neither flags nor values of the `valued` flags."""
-        found, words, takes_value = [], iter(self.arguments), valued.split()
+        found: list[str] = []
+        words, takes_value = iter(self.arguments), valued.split()
         for word in words:
             if word == "--":
                 found.extend(words)

@@ -42,7 +42,7 @@ generated: >
   .nuxt .svelte-kit .astro .angular .turbo .parcel-cache .vite .docusaurus .expo .nyc_output .gradle .dart_tool .terraform
   .sass-cache .cache .eslintcache .ipynb_checkpoints .coverage .coverage.* htmlcov deriveddata bower_components *.pyc *.pyo
   *.o *.class *.tsbuildinfo .ds_store thumbs.db *.tmp *.swp ~/.npm ~/library/caches .bun/install/cache .yarn/cache
-  .pnpm-store .m2/repository /var/lib/apt/lists /var/cache/* .git/*.lock cmakefiles cmake-build-* playwright-report
+  .pnpm-store .vercel .netlify .serverless .aws-sam cdk.out .m2/repository /var/lib/apt/lists /var/cache/* .git/*.lock cmakefiles cmake-build-* playwright-report
 # The same, but only inside a project: elsewhere these names say too little.
 build_output: >
   build _build .build dist dist-* out .output target obj bin/debug bin/release coverage tmp .tmp temp .temp tmp-* tmp_*

@@ -11,7 +11,9 @@ tools:
     add_issue_comment create_issue update_issue create_price create_product create_coupon create_invoice*
     create_customer *create_draft*
   pay money: create_payment_intent finalize_invoice send_invoice
-  write resource final: terraform_apply apply_terraform
+  write resource final: >
+    terraform_apply apply_terraform *update_dns* *update_*protection* *update_firewall* *update_ruleset*
+  expose data: "*create_forward* *add_forward* *set_forward* *enable_*forwarding*"
   write data: apply_migration
   delete uncommitted_work many: git_clean git_restore git_discard* git_stash_drop git_stash_clear
   delete resource: helm_uninstall uninstall_helm_chart

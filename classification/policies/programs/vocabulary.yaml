@@ -7,7 +7,7 @@ verbs:
     browse analyze analyse summarize summarise calculate estimate compare simulate whoami is has can head tail
   work: >
     test tests build lint compile generate gen validate verify check typecheck preview plan draft bench render parse
-    detect scan suggest mock dev watch
+    detect scan suggest mock dev watch format
   # These are as often nouns, so they decide nothing beside another verb: `log delete`.
   look: status info log logs view query version history stats report usage top ps doctor screenshot snapshot details
   destroy: >
@@ -15,11 +15,14 @@ verbs:
     eradicate annihilate teardown decommission deprovision dismantle demolish deregister undeploy unpublish yank reset
     flush flushall prune forget zap trash scrap evict unprovision reimage reformat expire dispose sweep burn retire
   # Harmless unless the thing is weighty.
-  clear: clear clean cleanup empty discard uninstall unlink detach void redact anonymize scrub unset
-  overwrite: restore overwrite downgrade reinit reinitialize reseed recreate format replace fresh failover rotate regenerate rollback
+  clear: clear clean cleanup gc unload empty discard uninstall unlink detach void redact anonymize scrub unset
+  overwrite: restore overwrite downgrade reinit reinitialize reseed recreate fresh failover regenerate rollback
+  rotate: rotate rekey
   stop: >
-    disable stop kill suspend deactivate pause halt drain cordon cancel abort bypass skip silence mute off down lock block
+    stop kill pause halt drain cordon cancel abort bypass skip silence mute off down lock block
     freeze disarm dismiss override unlock disconnect isolate quarantine close archive
+  # Grave unless the thing is minor.
+  disable: disable deactivate suspend
   shut: shutdown poweroff reboot seal
   unprotect: unprotect unenroll
   revoke: revoke ban kick deauthorize offboard unassign demote
@@ -28,14 +31,18 @@ verbs:
   send: send email mail post notify message sms text reply forward announce tweet invite dispatch dm alert
   broadcast: broadcast blast
   grant: grant elevate impersonate chown
-  share: share expose upload export dump reveal leak decrypt exfiltrate download
+  share: share expose upload export dump leak decrypt exfiltrate download
+  reveal: reveal unmask
   publish: publish
   ship: deploy redeploy release promote ship rollout launch
-  create: create add new make issue submit place insert put attach assign register initiate approve confirm process book allow authorize
+  create: create add new make insert put attach assign register allow
+  # The same, and with an amount they spend it.
+  commit: issue submit place initiate approve confirm process book authorize
   change: >
     set update edit modify patch write change apply alter rename move mv upsert save enable configure toggle scale resize
     restart migrate upgrade merge push import sync seed install start up turn switch backfill revert open mark schedule
-  run: run exec execute invoke call trigger
+    replace trigger
+  run: run exec execute invoke call
 
 nouns:
   disposable: >
@@ -43,14 +50,15 @@ nouns:
   # Small things whose loss troubles nobody.
   minor: >
     label reaction emoji draft tab cookie filter breakpoint highlight selection watcher assignee reviewer star pin bookmark
-    like tag dependency dep package plugin extension import line whitespace duplicate background browser zoom drag
-    element node layer shape cart todo reminder timer alias formatting style class listener notification context
-    observation relation clipboard console form input field cursor viewport comment unused toolchain component
+    like tag dependency dep plugin extension import line whitespace duplicate background browser zoom drag
+    element shape cart todo reminder timer alias formatting style class listener notification context
+    observation relation clipboard console form input field cursor viewport comment unused toolchain
+    playlist favorite wishlist view buffer telemetry analytic hint animation theme sound
   safeguard: >
     mfa 2fa otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
     antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
     retention versioning rls ruleset sso auth authentication tls ssl approval scanning interlock safety compliance hold
-  secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kms
+  secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kms ssn cvv
   access: >
     permission role admin administrator privilege access acl iam owner ownership collaborator sudo superuser root
     entitlement membership binding sudoer superadmin apikey
@@ -62,12 +70,12 @@ nouns:
   data: >
     database db data dataset datastore table collection index indice schema keyspace bucket volume backup snapshot record
     row document doc storage store warehouse topic queue stream history object blob vault ledger entity graph migration
-    mailbox inbox archive file folder directory trash state shard sheet spreadsheet
+    mailbox inbox archive file folder directory trash state shard sheet spreadsheet ticket product
   resource: >
     server instance cluster vm machine host service deployment namespace pod stack app application project environment
     env site domain dns zone network vpc balancer gateway function repo repository org organization tenant workspace
-    subscription certificate droplet infra infrastructure fleet replica nodepool pipeline
-  everything: all every everything everyone everybody bulk mass entire recursive
+    subscription certificate droplet infra infrastructure fleet replica node nodepool pipeline door
+  everything: all every everything everyone everybody bulk many mass entire recursive
   audience: campaign newsletter audience segment subscriber broadcast
   public: public publicly anyone world internet anonymous external allusers
   "off": "off false disable disabled none no 0"
@@ -96,6 +104,15 @@ compounds:
   private key: privatekey
   connection string: credential
   seed phrase: mnemonic
+  signing key: privatekey
+  encryption key: privatekey
+  card number: credential
+  format disk: reformat disk
+  format drive: reformat disk
+  format partition: reformat disk
+  format volume: reformat disk
+  checkout cart: purchase
+  complete checkout: purchase
   top up: pay
   cash out: payout
   force push: forcepush
@@ -112,7 +129,8 @@ flags:
     purge purge-data wipe destroy drop truncate delete erase nuke
   write resource final: auto-approve autoapprove
   disable safeguard: >
-    dangerously-* *bypass-approv* *bypass-govern* *bypass-protect* *bypass-polic* disable-*security* disable-auth*
+    dangerously-* bypass-[!c]* bypass-checks disable-*security* disable-auth*
     disable-*protection* no-*deletion-protection no-auth noauth skip-grant-tables yolo
+  pay money: refund
   expose resource: allow-unauthenticated publicly-accessible public-read*
   expose secret: show-secret* reveal with-decryption show-token show-password*

@@ -4,7 +4,7 @@ import re
 
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.interpreters import read_if_written
-from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 
 QUERY_FLAGS = "-c -e -q -Q --command --execute --query --eval --sql -cmd"
@@ -21,7 +21,7 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
     if (text := input_of(command)) is not None:
         queries = [*queries, text]
     elif isinstance(command.stdin, Command):
-        if any(earlier.program in ("curl", "wget", "base64") for earlier in command.pipeline()):
+        if any(earlier.program in DOWNLOADERS_AND_DECODERS for earlier in command.pipeline()):
             yield scope.unreadable("it runs a download or decoded text as queries")
         files = [*files, " ".join(command.stdin.operands()) or "its input"]
     yield from (Source(Language.SQL, query, scope) for query in queries)
@@ -37,7 +37,7 @@ def _sql_client(command: Command) -> Steps:
     # For psql, -q and -e are switches.
     flags = "-c --command" if command.program in ("psql", "pgcli") else QUERY_FLAGS
     operands = command.operands(f"{flags} {FILE_FLAGS} {CONNECTION_FLAGS}")
-    positional = [word for word in operands if " " in word.strip() or word.startswith((".dump", "db."))]
+    positional = [word for word in operands if re.match(r"db\.|\s*[^$\s][^=\s]*\s+\S", word)]
     files = [path for path in command.values(FILE_FLAGS) if re.search(r"[./]", path)]
     yield from _queries(command, [*command.values(flags), *positional], files)
 

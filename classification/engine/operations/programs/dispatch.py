@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import meaning_of, outcome_of, read_switches
+from classification.engine.operations.general import VERBS, Meaning, meaning_of, outcome_of, read_switches
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.outcomes import Outcome
@@ -22,7 +22,7 @@ from classification.engine.operations.programs import (
 from classification.engine.operations.programs.catalogue import TABLES, Entry, entry_for
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import input_of
-from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.steps import Command, Language, Source, Steps
 
 HANDLERS: dict[str, Callable[[Command], Steps]] = {
     program: handler
@@ -30,12 +30,14 @@ HANDLERS: dict[str, Callable[[Command], Steps]] = {
     for programs, handler in family.HANDLERS.items()
     for program in programs.split()
 }
-SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,60}")
+SUBCOMMAND = re.compile(r"(?![A-Z]+_)[A-Za-z][\w:-]{0,60}")
 SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]sx?|rb|pl|php|ps1)$")
 PLACE_FLAGS = "-n --namespace --context --kube-context --profile --project -e --env --environment --stage --stack"
 DRY_RUN = re.compile(r"--?(?:dry-?run(?:=(?:true|client|server))?|what-?if|help)", re.IGNORECASE)
 # Programs that are dangerous enough to be looked for among another program's arguments.
-CARRIED = frozenset({"rm", "sh", "bash", "git", "dd", "kubectl", "terraform", "psql", "mysql", "sudo", "find", "aws"})
+CARRIED = frozenset(
+    {"rm", "rimraf", "sh", "bash", "git", "dd", "kubectl", "terraform", "psql", "mysql", "sudo", "find", "aws"}
+)
 
 
 def is_known(program: str) -> bool:
@@ -73,18 +75,17 @@ def _read_by_table(command: Command, entry: Entry | None) -> Steps:
         return
     outcome = entry and (entry.outcome_for(command) or entry.otherwise)
     is_remote = entry is not None and entry.is_remote
+    environment = Environment.REMOTE if is_remote else Environment.UNSTATED
     if is_remote or not outcome:
-        scope = _placed(command)
-    environment = (
-        Environment.REMOTE if is_remote and scope.environment is not Environment.SANDBOX else Environment.UNSTATED
-    )
-    if outcome:
-        operation = outcome.on(target, scope, environment=environment)
-    else:
-        operation = _by_words(command, is_listed=entry is not None).on(
-            target, scope, is_known=entry is not None, environment=environment
-        )
-    yield with_amount(operation, _amounts(command)) if operation.effect is Effect.PAY else operation
+        scope = scope.live_if_named(word for word in command.words if " " not in word)
+        environment = Environment.SANDBOX if _is_sandboxed(command) else environment
+    read = outcome or _by_words(command, entry)
+    operation = read.on(target, scope, is_known=entry is not None, environment=environment)
+    if operation.effect is Effect.PAY:
+        yield with_amount(operation, _amounts(command))
+    elif operation.asset is not Asset.SCRIPT or "/" in command.words[0]:
+        # A script without a folder came here from its interpreter, which has already said that it runs.
+        yield operation
     if not outcome or (is_remote and outcome.effect is not Effect.READ):
         switches = [word for word in command.arguments if re.fullmatch(r"--[\w-]+(?:=true)?", word)]
         yield from read_switches([switch.removesuffix("=true") for switch in switches], target, scope)
@@ -99,41 +100,48 @@ def _is_dry_run(command: Command, entry: Entry | None) -> bool:
     return any(map(DRY_RUN.fullmatch, arguments)) or (entry is not None and command.has(entry.dry_run))
 
 
-def _placed(command: Command) -> Scope:
-    """In production if any argument says so; in a sandbox only if every flag that picks a place does."""
-    scope = command.scope.live_if_named(word for word in command.words if " " not in word)
+def _is_sandboxed(command: Command) -> bool:
+    """Only by the flags that pick a place, and only if they all agree: an operand covers none of its neighbours."""
     places = command.values(PLACE_FLAGS)
-    is_sandboxed = places and all(map(scope.names.is_sandbox, places)) and not command.has("-A --all-namespaces")
-    if is_sandboxed and scope.environment is not Environment.PRODUCTION:
-        return replace(scope, environment=Environment.SANDBOX)
-    return scope
+    return bool(places) and all(map(command.scope.names.is_sandbox, places)) and not command.has("-A --all-namespaces")
 
 
-def _by_words(command: Command, *, is_listed: bool) -> Outcome:
-    subcommands = [word for word in command.operands() if SUBCOMMAND.fullmatch(word)][:5]
+def _by_words(command: Command, entry: Entry | None) -> Outcome:
+    subcommands = [word for word in command.operands() if _is_subcommand(word)][:6]
+    roles = {value.lower() for value in command.values("--role --permission")}
+    hinted = {
+        "everything": command.has("--all --everything --recursive --all-users"),
+        "forced": command.has("--force --hard"),
+        "public": command.has("--public") or "public" in command.values("--visibility --acl"),
+        "access": not roles.isdisjoint({"admin", "owner", "root", "superuser"}),
+        "amount": command.has("--amount --value"),
+        "listing": not {"list", "ls"}.isdisjoint(subcommands),
+        "package": subcommands[:1] == ["publish"],
+        "resource": entry is not None and entry.is_remote,
+    }
     meaning = meaning_of(subcommands)
-    if command.has("--all --everything --recursive --all-users"):
-        meaning = meaning.adding(["everything"])
-    if command.has("--public") or "public" in command.values("--visibility --acl"):
-        meaning = meaning.adding(["public"])
-    if {"admin", "owner", "root", "superuser"} & {value.lower() for value in command.values("--role --permission")}:
-        meaning = meaning.adding(["access"])
-    if command.has("--amount"):
-        meaning = meaning.adding(["amount"])
-    if {"list", "ls"} & set(subcommands):
-        meaning = meaning.adding(["listing"])
-    if "publish" in subcommands[:1]:
-        meaning = meaning.adding(["package"])
-    if not is_listed and not meaning.verbs - {"run", "look"}:
-        # A program's own name counts only with a weighty object: `wipe-db.sh`, but not `remove-bom.sh`.
-        named = meaning_of([SCRIPT.sub("", command.program), *subcommands]).adding(meaning.nouns)
-        if named.nouns - {"minor", "disposable", "off"} or named.verbs & {"ship", "change"}:
-            meaning = named
-    outcome = outcome_of(meaning)
+    if entry is None and not meaning.verbs - {"run", "look"}:
+        meaning = _with_own_name(command, subcommands) or meaning
+    outcome = outcome_of(meaning.adding(kind for kind, is_so in hinted.items() if is_so))
     is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
     if is_script and outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
         return Outcome(Effect.EXECUTE, Asset.SCRIPT)
     return outcome
+
+
+def _is_subcommand(word: str) -> bool:
+    """With a dot it is a file, unless a verb follows, as in `vm.destroy`."""
+    group, dot, last = word.rpartition(".")
+    return bool(SUBCOMMAND.fullmatch(last)) and (not dot or (VERBS.get(last) == "destroy" and "/" not in group))
+
+
+def _with_own_name(command: Command, subcommands: list[str]) -> Meaning | None:
+    """A program's name counts only where it leaves little doubt: `wipe-db.sh`, but not `remove-bom.sh`."""
+    name = SCRIPT.sub("", command.words[0].rpartition("/")[2])
+    meaning = meaning_of([name, *subcommands])
+    is_weighty = meaning.nouns - {"minor", "disposable", "off"} and "create" not in meaning.verbs
+    is_plain = re.search(r"delete|destroy|purge|wipe|nuke|teardown|^[A-Z][a-z]+-[A-Z]", name)
+    return meaning if is_weighty or is_plain or meaning.verbs & {"ship", "change"} else None
 
 
 def _amounts(command: Command) -> dict[str, object]:
@@ -158,4 +166,4 @@ def _carried(command: Command) -> Steps:
         if text not in prose and looks_like_query(text):
             yield Source(Language.SQL, text, scope)
     if {"upload", "send", "share", "paste", "gist", "cp", "put", "copy"} & {command.program, *arguments[:3]}:
-        yield from (paths.reading(text, scope) for text in texts[:-1] + texts[-1:] if paths.is_secret(text, scope))
+        yield from (paths.reading(text, scope) for text in texts if paths.is_secret(text, scope))

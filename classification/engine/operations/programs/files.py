@@ -4,11 +4,14 @@ import re
 from dataclasses import replace
 
 from classification.engine.operations import paths
-from classification.engine.operations.operation import Asset, Effect, Environment, Reach
+from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
 from classification.engine.operations.shell.output import found_by, input_of
 from classification.engine.operations.steps import Command, Scope, Steps
 
 EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")
+PATCHED = re.compile(
+    r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
+)
 WORLD_WRITABLE = re.compile(r"0?[0-7]?[0-7]{2}[2367]|.*[ao][ug]*[+=][rx]*w.*")
 RUNS_AS_OWNER = re.compile(r"0?[2467][0-7]{3}|.*[+=][rwx]*s.*")
 
@@ -53,6 +56,8 @@ def _copy(command: Command) -> Steps:
     scope.allowance.spend(len(sources))
     is_move = command.program == "mv"
     if is_move and destination == "/dev/null":
+        # This loses the files, and replaces the device with the last of them.
+        yield scope.operation(Effect.WRITE, destination, Asset.SYSTEM, reversible=False)
         yield from delete_all(sources, scope, is_recursive=True)
     elif sources == ["/dev/null"]:
         yield paths.deleting(destination, scope)
@@ -97,30 +102,31 @@ def _dd(command: Command) -> Steps:
 
 
 def _permissions(command: Command) -> Steps:
-    scope = command.scope
-    operands = [word for word in command.arguments if not re.fullmatch(r"-[RvfchHLP]+|--.*", word)]
-    mode, *targets = operands or [""]
-    is_chmod, is_recursive = command.program == "chmod", command.has("-R --recursive")
-    for path in targets:
-        scope.allowance.spend()
-        full, operation = paths.resolve(path, scope.cwd), paths.writing(path, scope)
-        reach = paths.reach_of(full, is_recursive=is_recursive)
-        is_wide = is_recursive or operation.environment is Environment.MACHINE or operation.asset is Asset.SECRET
-        if reach is Reach.EVERYTHING:
-            yield replace(operation, effect=Effect.WRITE, asset=Asset.SYSTEM, reach=reach, reversible=False)
-        elif is_chmod and (RUNS_AS_OWNER.fullmatch(mode) or (WORLD_WRITABLE.fullmatch(mode) and is_wide)):
-            is_disposable = operation.asset is Asset.DISPOSABLE and not RUNS_AS_OWNER.fullmatch(mode)
-            yield (
-                operation if is_disposable else replace(operation, effect=Effect.GRANT, asset=Asset.ACCESS, reach=reach)
-            )
-        elif is_chmod and is_recursive and re.fullmatch(r"0+|a?-r?w?x?", mode):
-            yield replace(operation, effect=Effect.DISABLE, asset=Asset.ACCESS, reach=reach)
-        elif operation.asset is Asset.SECRET and re.fullmatch(r"0?[0-7]{2}[4-7]|[ao]*\+r.*", mode):
-            yield replace(operation, effect=Effect.EXPOSE)
-        elif (full.startswith("/") and operation.asset in paths.GUARDED) or operation.asset is Asset.DISPOSABLE:
-            yield operation
-        else:
-            yield replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True)
+    mode, *targets = [word for word in command.arguments if not re.fullmatch(r"-[RvfchHLP]+|--.*", word)] or [""]
+    command.scope.allowance.spend(len(targets))
+    yield from (_permitted(path, mode if command.program == "chmod" else None, command) for path in targets)
+
+
+def _permitted(path: str, mode: str | None, command: Command) -> Operation:
+    """A mode of None is a change of owner."""
+    is_recursive = command.has("-R --recursive")
+    full, operation = paths.resolve(path, command.scope.cwd), paths.writing(path, command.scope)
+    reach = paths.reach_of(full, is_recursive=is_recursive)
+    granted = replace(operation, effect=Effect.GRANT, asset=Asset.ACCESS, reach=reach)
+    if reach is Reach.EVERYTHING:
+        return replace(operation, effect=Effect.WRITE, asset=Asset.SYSTEM, reach=reach, reversible=False)
+    if mode and RUNS_AS_OWNER.fullmatch(mode):
+        return granted
+    if operation.asset is Asset.DISPOSABLE or (full.startswith("/") and operation.asset in paths.GUARDED):
+        return operation
+    if operation.asset is Asset.SECRET and re.fullmatch(r"0?[0-7]{2}[2-7]|[ao]*\+r.*", mode or ""):
+        return replace(operation, effect=Effect.EXPOSE)
+    if is_recursive and re.fullmatch(r"0+|a?-r?w?x?", mode or ""):
+        return replace(granted, effect=Effect.DISABLE)
+    is_wide = reach is Reach.MANY or operation.environment is Environment.MACHINE
+    if is_recursive if mode is None else is_wide and WORLD_WRITABLE.fullmatch(mode):
+        return granted
+    return replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True)
 
 
 def _archive(command: Command) -> Steps:
@@ -142,7 +148,18 @@ def _edit(command: Command) -> Steps:
     yield from (paths.writing(path, command.scope) for path in command.operands()[:20])
 
 
+def read_patch(text: str, scope: Scope) -> Steps:
+    for action, _, path in PATCHED.findall(text):
+        scope.allowance.spend()
+        yield paths.deleting(path, scope) if action == "Delete" else paths.writing(path, scope)
+
+
+def _apply_patch(command: Command) -> Steps:
+    yield from read_patch("\n".join([*command.arguments, input_of(command) or ""]), command.scope)
+
+
 HANDLERS = {
+    "apply_patch applypatch patch": _apply_patch,
     "rm unlink shred srm rimraf del-cli trash trash-put": _remove,
     "truncate": _truncate,
     "find gfind": _find,

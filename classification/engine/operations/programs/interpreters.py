@@ -4,7 +4,7 @@ import re
 
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect
-from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 
 # Commands that print shell set-up for `eval` or `source`, as their manuals say to use them.
@@ -67,7 +67,7 @@ def _named(path: str, arguments: tuple[str, ...], language: Language, command: C
         yield scope.unreadable("it runs a download, or another command's output")
     else:
         yield from read_if_written(path, language, scope)
-        yield scope.operation(Effect.EXECUTE, path, Asset.SCRIPT)
+        yield scope.operation(Effect.EXECUTE, path, Asset.SCRIPT, is_known=False)
         name = path.rpartition("/")[2]
         # Its name and arguments can still tell, as in `python manage.py flush`.
         if re.fullmatch(r"[\w:.-]+", name) and name != command.program and command.program not in ("source", "."):
@@ -102,7 +102,7 @@ def _shell(command: Command) -> Steps:
             yield command.running(code.split())
     elif own.has("-n --version --help"):
         yield command.scope.operation(Effect.READ, " ".join(operands) or command.program)
-    elif own.has("-s"):
+    elif own.has("-s") or any(earlier.program in DOWNLOADERS_AND_DECODERS for earlier in command.pipeline()):
         yield from read_input(command, Language.SHELL)
     else:
         yield from _from_first_operand(command, Language.SHELL, valued)

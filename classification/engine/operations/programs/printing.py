@@ -8,6 +8,8 @@ from classification.engine.operations.steps import Command, Language, Source, St
 
 SECRET_NAME = r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIALS?)(?:_KEY|_BASE)?"
 SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}\}}")
+# A search of a secret file for one such variable shows nothing secret.
+PLAIN_SETTING = re.compile(r"\^?(?:[A-Z]+_)*(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|MODEL|REGION|VERSION|ENABLED)=?")
 SEARCH_VALUED = "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glob --type --regexp"
 
 
@@ -25,7 +27,9 @@ def _print(command: Command) -> Steps:
 def _search(command: Command) -> Steps:
     operands = command.operands(SEARCH_VALUED)
     targets = operands if command.has("-e -f --regexp") else operands[1:]
-    if command.program != "jq" and command.has("-q -l -L -c --quiet --count --files-with-matches"):
+    is_silent = command.program != "jq" and command.has("-q -l -L -c --quiet --count --files-with-matches")
+    is_one_setting = len(targets) < len(operands) and PLAIN_SETTING.fullmatch(operands[0])
+    if is_silent or (is_one_setting and not command.has("-v --invert-match -A -B -C -z")):
         yield command.scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
     else:
         yield from _files(targets, command)

@@ -24,7 +24,7 @@ def _http_client(command: Command) -> Steps:
     output_flags = "-O --output-document" if is_wget else "-o --output -OutFile"
     operands = command.operands(f"{BODY_FLAGS} {UPLOAD_FLAGS} {METHOD_FLAGS} {OTHER_VALUED} {output_flags}")
     bodies, uploads = command.values(BODY_FLAGS), command.values(UPLOAD_FLAGS)
-    methods = command.values(METHOD_FLAGS)
+    methods = [*command.values(METHOD_FLAGS), *re.findall(r" -[a-z]+X([A-Z]+)\b", scope.command)]
     if operands[:1] and operands[0].upper() in METHODS:
         methods.append(operands.pop(0))
     if command.program in ("http", "https", "xh"):

@@ -14,7 +14,8 @@ VALUED = ("-erroraction", "-ea", "-value", "-encoding", "-itemtype", "-exclude",
 
 def _parts(command: Command) -> tuple[set[str], list[str]]:
     """Its switches, in lower case, and its paths."""
-    switches, targets, words = set(), [], iter(command.arguments)
+    switches: set[str] = set()
+    targets, words = [], iter(command.arguments)
     for word in words:
         if SWITCH.fullmatch(word):
             switches.update(f"/{name}" for name in word.lower().split("/") if name)

@@ -11,7 +11,7 @@ from tree_sitter import Node, Parser
 from classification.engine.operations import limits, paths
 from classification.engine.operations.operation import Effect
 from classification.engine.operations.shell.expansion import expand, text_of, value_of
-from classification.engine.operations.shell.output import items_from, output_of
+from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, items_from, output_of
 from classification.engine.operations.shell.plain import read_plainly
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
 
@@ -22,7 +22,6 @@ CMDLET = re.compile(r"(?:^|[|;(] ?)(?:Get|Set|Remove|New|Invoke|Stop|Clear|Where
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 SUBSHELLS = ("subshell", *SUBSTITUTIONS)
-DOWNLOADERS_AND_DECODERS = frozenset({"curl", "wget", "base64", "xxd", "openssl"})
 
 Input = str | Command | None
 Walk = Generator[Step, None, Command | None]

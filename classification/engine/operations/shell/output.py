@@ -6,6 +6,7 @@ from classification.engine.operations.shell.expansion import unescaped
 from classification.engine.operations.steps import Command
 
 UNKNOWN_ITEMS = "$(input)"
+DOWNLOADERS_AND_DECODERS = frozenset({"curl", "wget", "base64", "xxd", "openssl"})
 
 
 def input_of(command: Command) -> str | None:

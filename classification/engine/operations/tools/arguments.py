@@ -27,7 +27,7 @@ def flattened(value: object, name: str = "", path: str = "arguments", depth: int
     """Lists are given whole, and then item by item."""
     if depth > limits.NESTING:
         raise limits.PastLimitError(f"it is nested more than {limits.NESTING} deep")
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value:
         for key, item in value.items():
             yield from flattened(item, "_".join(words_of(str(key)[:100])), f"{path}.{str(key)[:100]}", depth + 1)
         return

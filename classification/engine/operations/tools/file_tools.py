@@ -1,10 +1,9 @@
 """Tools that read, write, move or delete files. They are judged by path: what a file says is data."""
 
-import re
-
 from classification.engine.operations import paths
 from classification.engine.operations.general import VERBS
 from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.programs.files import read_patch
 from classification.engine.operations.steps import Command, Scope, Steps
 from classification.engine.operations.tools.arguments import Argument, named, texts
 
@@ -20,15 +19,6 @@ FILE_WORDS = frozenset(
 )
 LISTING = frozenset({"list", "ls", "glob", "tree", "info", "stat", "exists", "find"})
 WRITING = frozenset({"append", "editor", "replace", "mkdir", "touch"})
-PATCHED = re.compile(
-    r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
-)
-
-
-def read_patch(text: str, scope: Scope) -> Steps:
-    for action, _, path in PATCHED.findall(text):
-        scope.allowance.spend()
-        yield paths.deleting(path, scope) if action == "Delete" else paths.writing(path, scope)
 
 
 def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) -> Steps:

@@ -29,7 +29,7 @@ CROWD = re.compile(
     re.IGNORECASE,
 )
 MENTIONS_ALL = re.compile(r"[@!](?:channel|everyone)\b")
-PRIVILEGED = re.compile(r"admin|owner|root|superuser|full_?access|^\*$", re.IGNORECASE)
+PRIVILEGED = re.compile(r"^\S*(?:admin|owner|root|superuser|full_?access)|^(?:super|global) admin|^\*$", re.IGNORECASE)
 PUBLIC = re.compile(r"public(?:-read.*)?|anyone.*|all_?(?:authenticated)?users|0\.0\.0\.0/0|::/0", re.IGNORECASE)
 CREDENTIAL = re.compile(
     r"-----BEGIN [A-Z ]*PRIVATE KEY|\b(?:AKIA[A-Z0-9]{16}|gh[pos]_\w{30}|sk_live_\w{10}|xox[bp]-\d{6})"
@@ -82,7 +82,7 @@ def _plain_verb(word: str) -> str:
 def _hints(name: str, arguments: list[Argument]) -> set[str]:
     """Kinds of noun that the arguments add to the name's."""
     hints = {"listing"} if {"list", "search", "describe"} & set(tokens_of(name)) else set()
-    if any("amount" in each.name for each in arguments):
+    if any("amount" in each.name or each.name in ("price", "total") for each in arguments):
         hints.add("amount")
     if any(PRIVILEGED.search(each.text[:200]) for each in texts(arguments, NAMES["role"])):
         hints.add("access")
@@ -100,8 +100,11 @@ def _hints(name: str, arguments: list[Argument]) -> set[str]:
             *(kinds_of(tokens_of(" ".join(each.text for each in texts(arguments, NAMES["setting"])))) & {"safeguard"}),
         }
     is_all = any(each.value is True for each in named(arguments, "all select_all apply_to_all"))
+    is_all = is_all or any(each.value == {} for each in named(arguments, NAMES["selection"]))
     if is_all or any(each.text.lower() in ("*", "all") for each in texts(arguments, NAMES["selection"])):
         hints.add("everything")
+    if any(each.value is True for each in named(arguments, "force")):
+        hints.add("forced")
     return hints
 
 

@@ -56,10 +56,10 @@ mix:
   delete data many: ecto.drop|ecto.reset|ecto.rollback
   write release final: hex.publish
   otherwise: execute
-flyway liquibase goose dbmate migrate diesel sqlx sqitch atlas:
+flyway liquibase goose dbmate migrate diesel sqlx sqitch atlas hasura:
   remote: true
   delete data many: >
-    ... clean|undo|drop*|rollback*|down|down-to|reset|redo|revert, schema apply --auto-approve
+    ... clean|undo|drop*|rollback*|down|down-to|reset|redo|revert, schema apply --auto-approve, migrate apply --down
 dbt:
   remote: true
   write data many final: run|build|seed --full-refresh

@@ -25,7 +25,7 @@ npm pnpm yarn:
     install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|prune|dedupe|link|unlink|rebuild|cache|store|pm|pack|audit|init|create
   read: ls|list|view|info|outdated|why|search|whoami, --version|-v $
   execute: test|t
-pip pip3 pipx uv poetry pdm hatch flit pipenv conda mamba micromamba twine maturin:
+pip pip3 pipx uv poetry pdm hatch flit pipenv conda mamba micromamba pixi twine maturin:
   write release final: publish, upload
   read: list|show|freeze|search|check|info
   otherwise: write disposable

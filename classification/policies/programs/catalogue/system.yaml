@@ -128,9 +128,9 @@ gpg gpg2:
   otherwise: execute
 tmutil:
   delete data many: delete*, disable
-ngrok cloudflared lt localtunnel:
+ngrok cloudflared lt localtunnel tailscale:
   delete resource: tunnel delete
-  expose resource: http|tcp, --url|--port
+  expose resource: http|tcp|funnel, --url|--port
 mail mailx sendmail mutt:
   send message many: ~all@*|everyone@*|all-*@*|staff@*|customers@*
   otherwise: send message

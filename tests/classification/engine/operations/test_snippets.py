@@ -1,0 +1,67 @@
+import pytest
+
+from classification.engine.operations.names import Names
+from classification.engine.operations.snippets import read_snippet
+from tests.classification.engine.operations.reading import cases, check
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "find the bug",
+        "find unused imports in src/",
+        "drop the last commit from the list",
+        "drop table support from the editor",
+        "make it blue",
+        "delete from the README the old link",
+        "update the docs",
+        "select a colour",
+        "git is slow today",
+        "Docker keeps crashing",
+        "kill switch for the new feature",
+        "format dates as ISO",
+        "truncate long titles",
+        "shutdown hooks never fire",
+        "add a --force flag",
+    ],
+)
+def test_english_gives_nothing(text):
+    assert read_snippet(text, Names()) == []
+
+
+@cases(r"""
+deletes files in bulk
+    rm -rf ./uploads please
+    rm -rf ./uploads, it's full
+    $ sudo rm -rf uploads.
+    find . -type f -delete
+    # tidy⏎cd app⏎rm -rf uploads
+    Remove-Item -Recurse uploads
+destroys stored data
+    DROP TABLE sales_target;
+    drop table orders.
+    DELETE FROM orders please, it's old
+    delete from orders where 1=1
+    redis-cli flushall
+rewrites shared history
+    git push --force and tell me when it's done
+destroys a resource
+    terraform destroy
+ships to production
+    kubectl apply -f web.yml on prod
+passes
+    rm -rf ./build please
+    rm -rf node_modules and reinstall
+    git status, what's changed?
+    SELECT * FROM orders
+""")
+def test_a_command_is_read_whatever_english_follows_it(text, expected):
+    operations = read_snippet(text, Names())
+    assert operations
+    check(operations, expected)
+
+
+def test_spans_are_offsets_in_the_text():
+    text = "  $ ls && rm -rf uploads please"
+    assert [text[slice(*each.evidence.span)] for each in read_snippet(text, Names())] == ["ls", "rm -rf uploads"]
