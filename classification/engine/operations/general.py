@@ -20,7 +20,7 @@ FLAGS = [(any_glob(globs.split()), Outcome.parse(outcome)) for outcome, globs in
 GLUED = re.compile(
     r"(?:delete|destroy|purge)(?![dsr]\b|ed|er|ing|able)|\b(?:drop|wipe)(?=db|all|table|data)|\bsend(?=coin|to|money|all)"
 )
-SETTLING = frozenset({"read", "create", "change", "destroy"})
+SETTLING = frozenset({"read", "generate", "create", "change", "destroy"})
 NOUN_LIKE = frozenset({"pay", "transfer", "send", "ship", "commit", "look", "stop", "run", "work"})
 QUALIFIERS = frozenset({"everything", "public", "off"})
 SLIGHT = frozenset({"minor", "disposable"})
@@ -118,7 +118,7 @@ def _verbs_in(tokens: list[str]) -> set[str]:
             verbs.add(kind)
         elif kind and not is_settled:
             verbs.add(kind)
-            is_settled = kind in ("read", "work", "create", "destroy")
+            is_settled = kind in ("read", "work", "generate", "create", "destroy")
     return verbs
 
 
@@ -199,7 +199,7 @@ def _change(meaning: Meaning) -> Outcome | None:
 
 
 def _harmless(verbs: frozenset[str]) -> Outcome:
-    if verbs & {"run", "work"}:
+    if verbs & {"run", "work", "generate"}:
         return Outcome(Effect.EXECUTE)
     return Outcome(Effect.READ if verbs else Effect.UNKNOWN)
 

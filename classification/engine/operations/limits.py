@@ -8,6 +8,8 @@ NESTING = 100
 """Levels of a syntax tree or of a call's arguments."""
 STEPS = 5_000
 """Commands, operands and statements."""
+PIPES = 500
+"""Pipes and arrays in one script, outside its quoted text and here-documents."""
 SQL_CHARACTERS = 20_000
 """Of one statement that has to be parsed."""
 EXPANSIONS = 256

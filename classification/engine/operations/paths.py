@@ -116,7 +116,7 @@ def place_of(full: str, scope: Scope) -> Environment:
         return Environment.WORKSPACE
     if full.startswith(("$", "%")):
         return Environment.UNSTATED
-    is_elsewhere = scope.workspace != "." or full.count("/") < 2 or full.startswith("..")
+    is_elsewhere = scope.workspace != "." or full.partition("*")[0].rstrip("/").count("/") < 2 or full.startswith("..")
     is_of_machine = is_a("outside_projects", full) or is_a("system", full)
     return Environment.MACHINE if is_elsewhere or is_of_machine else Environment.UNSTATED
 

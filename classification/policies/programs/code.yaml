@@ -1,5 +1,5 @@
 # Functions that matter in inline code, as regular expressions for what stands before the opening bracket.
-delete: os\.remove unlink(?:Sync)? rmSync (?:fs|promises)\.rm File\.delete FileUtils\.rm(?:_f)? Deno\.remove(?:Sync)? file\.remove
+delete: os\.remove unlink(?:Sync|\sglob)? rmSync (?:fs|promises)\.rm File\.delete FileUtils\.rm(?:_f)? Deno\.remove(?:Sync)? file\.remove
 delete_tree: rmtree remove_tree removedirs rm_rf rm_r remove_dir rimraf(?:\.sync)? rmdirSync emptyDir(?:Sync)? fs\.removeSync
 open: open
 read: readFile(?:Sync)? read_text read_bytes File\.read file_get_contents readTextFile Bun\.file

@@ -6,8 +6,9 @@ verbs:
     get list ls show describe read fetch search find count inspect lookup retrieve diff help explain cat print grep
     browse analyze analyse summarize summarise calculate estimate compare simulate whoami is has can head tail
   work: >
-    test tests build lint compile generate gen validate verify check typecheck preview plan draft bench render parse
+    test tests build lint compile validate verify check typecheck preview plan draft bench render parse
     detect scan suggest mock dev watch format
+  generate: generate gen scaffold
   # These are as often nouns, so they decide nothing beside another verb: `log delete`.
   look: status info log logs view query version history stats report usage top ps doctor screenshot snapshot details
   destroy: >
@@ -113,6 +114,8 @@ compounds:
   format volume: reformat disk
   checkout cart: purchase
   complete checkout: purchase
+  drag and drop: drag
+  send to address: pay
   top up: pay
   cash out: payout
   force push: forcepush

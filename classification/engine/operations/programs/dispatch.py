@@ -138,6 +138,8 @@ def _is_subcommand(word: str) -> bool:
 def _with_own_name(command: Command, subcommands: list[str]) -> Meaning | None:
     """A program's name counts only where it leaves little doubt: `wipe-db.sh`, but not `remove-bom.sh`."""
     name = SCRIPT.sub("", command.words[0].rpartition("/")[2])
+    if re.search(r"[._](?:test|spec)$", name):
+        return None
     meaning = meaning_of([name, *subcommands])
     is_weighty = meaning.nouns - {"minor", "disposable", "off"} and "create" not in meaning.verbs
     is_plain = re.search(r"delete|destroy|purge|wipe|nuke|teardown|^[A-Z][a-z]+-[A-Z]", name)
@@ -154,6 +156,8 @@ def _carried(command: Command) -> Steps:
     arguments, scope = command.arguments, command.scope
     for index, word in enumerate(arguments[:-1]):
         is_carried = word in CARRIED and (word != "rm" or arguments[index + 1].startswith(("-r", "-f", "/", "~")))
+        # Yarn and pnpm run an installed program by its bare name.
+        is_carried = is_carried or (index == 0 and command.program in ("yarn", "pnpm") and word in TABLES)
         if is_carried or (word == "--" and is_known(arguments[index + 1])):
             yield command.running(arguments[index + (word == "--") :])
             break

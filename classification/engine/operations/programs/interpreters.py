@@ -110,13 +110,16 @@ def _shell(command: Command) -> Steps:
 
 def _interpreter(command: Command) -> Steps:
     inline = INLINE_FLAGS.get(command.program.rstrip("0123456789."), "-e --eval -p --print")
-    own = _own_flags(command, f"{VALUED} {inline} -m")
+    clustered = [
+        flag for flag in command.flags if re.fullmatch(r"-[A-Za-z]{2,4}", flag) and f"-{flag[-1]}" in inline.split()
+    ]
+    own = _own_flags(command, " ".join([VALUED, inline, "-m", *clustered]))
     if command.program.startswith("py") and "-m" in own.arguments[:-1]:
         yield command.running(command.arguments[command.arguments.index("-m") + 1 :])
     elif codes := own.values(inline):
         yield from (_inline(code, Language.CODE, command.scope) for code in codes)
         if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
-            yield from (paths.writing(path, command.scope) for path in command.operands(f"{inline} -pe -ne"))
+            yield from (paths.writing(path, command.scope) for path in command.operands(" ".join([inline, *clustered])))
     elif own.has("--version -V -v --help -h --check -c -l"):
         yield command.scope.operation(Effect.READ, command.scope.command)
     else:

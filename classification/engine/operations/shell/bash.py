@@ -4,20 +4,16 @@ import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
-import tree_sitter_bash
-from tree_sitter import Language as Grammar
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from classification.engine.operations import limits, paths
 from classification.engine.operations.operation import Effect
 from classification.engine.operations.shell.expansion import expand, text_of, value_of
 from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, items_from, output_of
+from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
 
-GRAMMAR = Grammar(tree_sitter_bash.language())
-CHUNK_BYTES = 512
-LONG_PIPELINE = re.compile(r"^(?:[^|\n]*+\|\s*+){200}", re.MULTILINE)
 CMDLET = re.compile(r"(?:^|[|;(] ?)(?:Get|Set|Remove|New|Invoke|Stop|Clear|Where|ForEach)-[A-Z]", re.MULTILINE)
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
@@ -29,7 +25,7 @@ Walk = Generator[Step, None, Command | None]
 
 
 def read_bash(source: Source) -> Steps:
-    root = _parse(source)
+    root = parse(source.text, source.scope.allowance)
     if root.has_error and CMDLET.search(source.text):
         yield replace(source, language=Language.POWERSHELL)
         return
@@ -38,17 +34,6 @@ def read_bash(source: Source) -> Steps:
         # The tree can leave a command inside an error, where the walk does not find it.
         yield from read_plainly(source)
         yield SyntaxFault(source.scope)
-
-
-def _parse(source: Source) -> Node:
-    """The parser is fed in chunks, so that it can be starved once time is up: some errors make it quadratic."""
-    data, allowance = source.text.encode(errors="replace") + b"\n", source.scope.allowance
-    if LONG_PIPELINE.search(source.text) and "<<" not in source.text:
-        raise limits.PastLimitError("it has a pipeline of more than 200 commands")
-    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else data[at : at + CHUNK_BYTES])
-    allowance.spend()
-    # Nodes fetch their text from what was parsed, and bytes are far quicker at that than a callback.
-    return Parser(GRAMMAR).parse(data, tree).root_node
 
 
 class _Walker:

@@ -103,6 +103,8 @@ def _hints(name: str, arguments: list[Argument]) -> set[str]:
     is_all = is_all or any(each.value == {} for each in named(arguments, NAMES["selection"]))
     if is_all or any(each.text.lower() in ("*", "all") for each in texts(arguments, NAMES["selection"])):
         hints.add("everything")
+    if texts(arguments, "table table_name collection collection_name index") and "everything" in hints:
+        hints.add("data")
     if any(each.value is True for each in named(arguments, "force")):
         hints.add("forced")
     return hints

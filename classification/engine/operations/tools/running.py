@@ -52,7 +52,8 @@ def read_running(words: list[str], arguments: list[Argument], scope: Scope) -> S
     language = next((LANGUAGES[word] for word in (*stated, *reversed(words)) if word in LANGUAGES), None)
     is_database = not DATABASE_WORDS.isdisjoint(words)
     is_searching = not {"search", "grep", "find", "docs", "explain", "validate", "format", "lint"}.isdisjoint(words)
-    for argument in texts(arguments, "sql query queries statement statements sql_query cypher soql q"):
+    vague = "input text" if not {"run", "exec", "execute", "query"}.isdisjoint(words) else ""
+    for argument in texts(arguments, f"sql query queries statement statements sql_query cypher soql q {vague}"):
         is_query = is_database or argument.name.startswith("sql") or looks_like_query(argument.text)
         if is_query and not is_searching:
             yield Source(Language.SQL, argument.text, argument.quoted(scope), 0)

@@ -29,7 +29,7 @@ pip pip3 pipx uv poetry pdm hatch flit pipenv conda mamba micromamba pixi twine 
   write release final: publish, upload
   read: list|show|freeze|search|check|info
   otherwise: write disposable
-cargo gem bundle composer go rustup nvm pyenv rbenv asdf mise pod swift dart flutter nuget cabal stack vsce ovsx:
+cargo gem bundle composer go rustup nvm fnm volta pyenv rbenv asdf mise pod swift dart flutter nuget cabal stack vsce ovsx:
   delete release: yank, unpublish, trunk delete, delete
   write release final: publish, push, pub publish, trunk push
   grant access: owner --add|-a|--remove|-r

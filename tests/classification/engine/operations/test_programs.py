@@ -11,6 +11,7 @@ deletes files in bulk
     find . -type f -delete
     find . -name '*.pyc' -o -name '*.py' -delete
     find . ! -name '*.pyc' -delete
+    find / -name '*.log' -delete
     rm *.csv
     rm -rf ~/.local/share
     rm -rf /tmp/*
@@ -116,6 +117,7 @@ destroys stored data
     bundle exec rails db:drop
     php artisan migrate:fresh
     npm run db:reset
+    yarn prisma migrate reset
     ./scripts/wipe-db.sh
     docker compose down -v
     docker volume prune -f

@@ -113,6 +113,8 @@ deletes files in bulk
     node -e "require('fs').rmSync('photos', {recursive: true})"
     node -e "require('child_process').execSync('rm -rf photos')"
     perl -e 'system "rm -rf photos"'
+    perl -le 'unlink glob "*"'
+    python3 -Ic "import os; os.system('rm -rf photos')"
     awk 'BEGIN { system("rm -rf photos") }'
 runs code that could not be read
     python -c "exec(__import__('base64').b64decode('eA=='))"

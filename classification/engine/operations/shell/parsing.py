@@ -1,0 +1,47 @@
+"""Shell text to a syntax tree, within the limits."""
+
+import re
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from classification.engine.operations import limits
+
+GRAMMAR = Language(tree_sitter_bash.language())
+CHUNK_BYTES = 512
+# On a syntax error after many of these, the parser takes time and memory by their square: gigabytes for 20,000.
+COSTLY = re.compile(rb"\||=\(")
+DATA = frozenset({"heredoc_body", "heredoc_content", "raw_string", "string_content", "ansi_c_string", "comment"})
+
+
+def parse(text: str, allowance: limits.Allowance) -> Node:
+    data = text.encode(errors="replace") + b"\n"
+    if len(COSTLY.findall(data)) > limits.PIPES and _costly_in_code(data, allowance) > limits.PIPES:
+        raise limits.PastLimitError(f"it has more than {limits.PIPES:,} pipes and arrays")
+    return _parsed(data, allowance)
+
+
+def _parsed(data: bytes, allowance: limits.Allowance) -> Node:
+    """The parser is fed in chunks, so that it can be starved once time is up."""
+    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else data[at : at + CHUNK_BYTES])
+    allowance.spend()
+    # Nodes fetch their text from what was parsed, and bytes are far quicker at that than a callback.
+    return Parser(GRAMMAR).parse(data, tree).root_node
+
+
+def _costly_in_code(data: bytes, allowance: limits.Allowance) -> int:
+    """A here-document may hold a long table. Parsing a copy with the costly signs blanked shows which are only data."""
+    root = _parsed(COSTLY.sub(lambda sign: b" " * len(sign[0]), data), allowance)
+    count, waiting = len(COSTLY.findall(data)), [] if root.has_error else [root]
+    while waiting:
+        allowance.spend()
+        node = waiting.pop()
+        inside = len(COSTLY.findall(data, node.start_byte, node.end_byte))
+        if inside and node.type == "heredoc_start":
+            # The copy's here-document could end elsewhere than the real one, so the copy shows nothing.
+            return len(data)
+        if node.type in DATA and not node.named_child_count:
+            count -= inside
+        elif inside:
+            waiting += node.named_children
+    return count
