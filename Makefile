@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint schema pins
+.PHONY: run test lint schema pins train
 
 run: .venv/.run
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -19,6 +19,11 @@ lint: .venv/.dev
 
 schema: .venv/.dev
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file docs/openapi.yaml
+
+# Rewrites classification/policies/default/trained from training/examples.
+train: .venv/.dev
+	$(BIN)/pip install --quiet torch
+	$(BIN)/python -m training $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

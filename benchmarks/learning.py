@@ -7,10 +7,9 @@ from benchmarks.common import arguments, start_django
 
 
 def measure(cases):
-    from classification.engine.evaluation.report import report
-    from classification.engine.evaluation.run import judge_all
-    from classification.engines import build, definition_of
-    from review.refits import active_version
+    from classification.engines import active_version, build, definition_of
+    from classification.evaluation.report import report
+    from classification.evaluation.run import judge_all
 
     judged = judge_all(build(definition_of(active_version("default"))), cases)
     rates = report(judged)["rates"]
@@ -42,7 +41,7 @@ def main():
     from django.db import transaction
 
     from classification import clients, engines
-    from classification.engine.evaluation.cases import read_cases
+    from classification.evaluation.cases import read_cases
     from review import refits
     from review.people import create_user
 

@@ -15,11 +15,11 @@ RUNS = [
 def main():
     data = arguments(__doc__).data
     start_django()
-    from classification.engine.evaluation.cases import read_cases
-    from classification.engine.evaluation.report import rate, report
-    from classification.engine.evaluation.run import judge_all
-    from classification.engine.policy.tables import read_examples
     from classification.engines import engine_for
+    from classification.evaluation.cases import read_cases
+    from classification.evaluation.report import rate, report
+    from classification.evaluation.run import judge_all
+    from classification.importing import read_examples
     from classification.policy_versions import load_policy
 
     for train, test in RUNS:
@@ -29,6 +29,8 @@ def main():
         judged = judge_all(engine_for(train), read_cases(data / f"{test}.csv"))
         for name, share in report(judged)["rates"].items():
             print(f"  {name:26} {shown(share)}")
+        unmatched = rate(j.verdict.failure == "F04" for j in judged if j.case.category)
+        print(f"  {'in scope, yet F04':26} {shown(unmatched)}")
         # The model's settings were chosen on the even rows.
         print(f"  {'accuracy, odd rows':26} {shown(report(judged[1::2])['rates']['accuracy'])}")
         if outside := [j.verdict.probability or 0 for j in judged if j.case.category == ""]:

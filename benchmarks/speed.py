@@ -19,15 +19,15 @@ PEER = ["semantic-router==1.1.1", "onnxruntime==1.32.0", "tokenizers<1"]
 
 def against_peer(engine, cases, environment, rounds):
     from classification import engines
-    from classification.engine.learned import encoder
+    from classification.engine.model import encoder
+    from classification.engine.policy.definition import samples
 
     if not environment.exists():
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
         subprocess.run([environment / "bin/pip", "install", "--quiet", *PEER], check=True)
     examples = defaultdict(list)
-    for example in engine.definition.examples:
-        if example.label in engine.policy.categories:
-            examples[example.label].append(example.text)
+    for example in samples():
+        examples[example.label].append(example.text)
     folder = engines.encoder_folder()
     setup = {
         "model": str(folder / encoder.MODEL_FILE),
@@ -77,8 +77,8 @@ def long_texts(engine, cases):
 def main():
     options = arguments(__doc__, rounds=3, peer_environment=Path(".peer"))
     start_django()
-    from classification.engine.evaluation.cases import read_cases
     from classification.engines import engine_for
+    from classification.evaluation.cases import read_cases
 
     cases = read_cases(options.data / "requests.jsonl")
     against_peer(engine_for(), cases, options.peer_environment, options.rounds)

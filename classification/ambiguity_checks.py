@@ -9,8 +9,8 @@ from pydantic import Field
 from classification.audit import trail
 from classification.audit.entries import sha256
 from classification.engine.admission import Body, FilledText, History, Name, turns
-from classification.engine.ambiguity.check import Target, check
 from classification.engine.policy.definition import PolicyError
+from classification.engine.routing import Target, check
 from classification.engine.verdict import Request
 from classification.engines import engine_for
 from classification.errors import Refusal

@@ -11,10 +11,12 @@ from django.conf import settings
 from django.db import connection
 
 from classification.engine.judge import Engine
-from classification.engine.learned import encoder
-from classification.engine.learned.encoder import Encoder, EncoderUnavailable
-from classification.engine.learned.workshop import Progress, Workshop, silently
-from classification.engine.policy.definition import DEFAULT, Definition, built_in_policy, define
+from classification.engine.model import cache as models
+from classification.engine.model import encoder
+from classification.engine.model.cache import ModelCache, Progress, silently
+from classification.engine.model.encoder import Encoder, EncoderUnavailable
+from classification.engine.model.trained import TrainedModel
+from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definition, define
 from classification.engine.policy.schema import Example, Policy
 from classification.errors import Refusal
 from classification.models import Label, PolicyVersion
@@ -27,28 +29,30 @@ _loading = threading.Lock()
 
 def engine_for(name: str | None = None, *, progress: Progress = silently) -> Engine:
     name = name or DEFAULT
-    active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "is_refit").first()
-    if active is None and name != DEFAULT:
+    active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "trial").first()
+    if active is None and name not in BUILT_IN:
         raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
-    id, is_refit = active or (None, False)
-    if name in _engines and _engines[name][0] != id and is_refit and _config(id) == _config(_engines[name][0]):
-        # A refit only refines, so requests need not wait while a machine without it in its cache fits it again.
-        if not _loading.locked():
-            threading.Thread(target=_load_in_background, args=(name, id), daemon=True).start()
-    elif name not in _engines or _engines[name][0] != id:
-        # Requests wait for this: judging by the old version would ignore a rule that an admin has just added.
-        _load(name, id, progress)
+    id, trial = active or (None, None)
+    if name not in _engines or _engines[name][0] != id:
+        if name in _engines and trial and trial.get("refit_of") == _engines[name][1].definition.version:
+            # It only refines the version in hand, so requests need not wait while this machine fits it again.
+            if not _loading.locked():
+                threading.Thread(target=_load_in_background, args=(name, id), daemon=True).start()
+        else:
+            # Requests wait for this: judging by another version would ignore a new rule, or a rollback.
+            _load(name, id, progress)
     return _engines[name][1]
 
 
-def _config(id: int | None) -> object:
-    return PolicyVersion.objects.filter(id=id).values_list("config", flat=True).first() or {} if id else {}
+@cache
+def _built_in(name: str) -> Definition:
+    return define(name, config=BUILT_IN[name]) if name in BUILT_IN else define()
 
 
 def _load(name: str, id: int | None, progress: Progress = silently) -> None:
     with _loading:
         if name not in _engines or _engines[name][0] != id:
-            definition = definition_of(PolicyVersion.objects.get(id=id)) if id else define()
+            definition = definition_of(PolicyVersion.objects.get(id=id)) if id else _built_in(name)
             _engines[name] = id, build(definition, progress=progress)
             # A full collection would walk the whole vocabulary, on the time of whichever request set it off.
             gc.collect()
@@ -67,7 +71,7 @@ def policy_of(name: str) -> Policy:
     active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", flat=True).first()
     if name in _engines and _engines[name][0] == active:
         return _engines[name][1].policy
-    return definition_of(PolicyVersion.objects.get(id=active)).policy if active else built_in_policy()
+    return (definition_of(PolicyVersion.objects.get(id=active)) if active else _built_in(name)).policy
 
 
 def categories_of(name: str) -> list[str]:
@@ -75,8 +79,14 @@ def categories_of(name: str) -> list[str]:
 
 
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:
-    workshop = Workshop(load_encoder()[0], settings.CACHE_FOLDER / "models", progress)
-    return Engine(definition, workshop, cpu_seconds=settings.CPU_SECONDS)
+    cached = ModelCache(_trained(), settings.CACHE_FOLDER / "models", progress)
+    return Engine(definition, cached, cpu_seconds=settings.CPU_SECONDS)
+
+
+def active_version(name: str) -> PolicyVersion:
+    """For a policy that has no active version, an unsaved one that stands for what is built in."""
+    stored = PolicyVersion.objects.filter(name=name, is_active=True).first()
+    return stored or PolicyVersion(name=name, version=0, config=BUILT_IN.get(name, {}))
 
 
 def definition_of(version: PolicyVersion) -> Definition:
@@ -89,12 +99,17 @@ def definition_of(version: PolicyVersion) -> Definition:
 
 
 @cache
+def _trained() -> TrainedModel:
+    return models.load_trained(load_encoder()[0])
+
+
+@cache
 def load_encoder() -> tuple[Encoder | None, str | None]:
     """The encoder, or why there is none."""
     if settings.ENCODER == "off":
         return None, "SLUICE_ENCODER is off"
     try:
-        return Encoder(encoder_folder()), None
+        return models.load_encoder(encoder_folder(), settings.CACHE_FOLDER / "encoder"), None
     except EncoderUnavailable as error:
         return None, str(error)
 
@@ -141,4 +156,5 @@ def prune_cache(*, unused_since: datetime) -> None:
 def forget() -> None:
     """Free the memory of a process that has judged all it will."""
     _engines.clear()
+    _trained.cache_clear()
     load_encoder.cache_clear()

@@ -8,11 +8,11 @@ from django.db.models import Max
 
 from classification import engines
 from classification.audit import trail
-from classification.engine.evaluation.regressions import failed_regressions
-from classification.engine.learned.workshop import Progress, silently
-from classification.engine.policy.definition import DEFAULT, PolicyError
+from classification.engine.model.cache import Progress, silently
+from classification.engine.policy.definition import BUILT_IN, PolicyError
 from classification.engine.policy.schema import Example
 from classification.engine.terms import Json
+from classification.evaluation.regressions import failed_regressions
 from classification.models import PolicyVersion
 
 
@@ -53,9 +53,9 @@ def fit_and_check(version: PolicyVersion, *, progress: Progress = silently) -> N
 @transaction.atomic
 def store(version: PolicyVersion) -> None:
     latest = PolicyVersion.objects.filter(name=version.name).aggregate(latest=Max("version"))["latest"]
-    if latest is None and version.name == DEFAULT:
+    if latest is None and version.name in BUILT_IN:
         # The built-in policy gets a row of its own, so that there is something to roll back to.
-        PolicyVersion.objects.create(name=DEFAULT, version=0, created_by="built in")
+        PolicyVersion.objects.create(name=version.name, version=0, config=BUILT_IN[version.name], created_by="built in")
     version.version = (latest or 0) + 1
     version.save()
     trail.write(

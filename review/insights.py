@@ -12,8 +12,8 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Floor, Trunc
 from django.utils import timezone
 
-from classification.engine.evaluation.report import rate
 from classification.engine.terms import RISK_HOLDS, Json, Reason, State
+from classification.evaluation.report import rate
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from escalation.llm import client, meter
 from escalation.models import LlmCall

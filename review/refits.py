@@ -8,10 +8,10 @@ from django.db.models import Max
 
 from classification import engines, labels, policy_versions
 from classification.audit.trail import SYSTEM
-from classification.engine.evaluation.regressions import failed_regressions
 from classification.engine.judge import Engine
 from classification.engine.terms import RISK_HOLDS
 from classification.engine.verdict import Request, Verdict
+from classification.evaluation.regressions import failed_regressions
 from classification.exchanges.rounds import request_of
 from classification.models import Classification, Label, PolicyVersion
 

@@ -20,7 +20,8 @@ def classified(classification: Classification) -> None:
     explanation = classification.verdict["explanation"]
     if logger.isEnabledFor(logging.DEBUG):
         _trace(classification)
-    if explanation and (confidence := explanation["confidence"])["score"] < confidence["threshold"]:
+    confidence = explanation and explanation["confidence"]
+    if confidence and confidence["score"] < confidence["threshold"]:
         emit(
             logging.WARNING,
             "LOW_CONFIDENCE_WARNING",

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from classification.engine.ambiguity.doubts import Doubts
-from classification.engine.categories import Choice
+from classification.engine.ambiguity.doubts import ACTION, SCOPE, Doubts
+from classification.engine.category.choice import Choice
 from classification.engine.policy.schema import Policy
 from classification.engine.terms import Json
 
@@ -44,12 +44,13 @@ def confidence(choice: Choice, doubts: Doubts, policy: Policy) -> Confidence:
 
 
 def _clarity(choice: Choice, doubts: Doubts) -> Factor:
-    if doubts.lacks_action:
+    if doubts.lacks(ACTION):
         return 0.3, "nothing says what to do"
     if choice.is_named:
         return 1.0, "it uses the category's own words"
-    if any(example.label == choice.category and near >= CLOSE_WORDING for example, near in choice.whole.nearest):
-        return 1.0, "its wording is close to a known example"
+    is_near = any(example.label == choice.category and near >= CLOSE_WORDING for example, near in choice.whole.nearest)
+    if is_near or choice.probability >= 0.8:
+        return 1.0, "its wording is close to known examples"
     if choice.probability >= 0.6:
         return 0.8, "it has no keyword, but reads like the category's examples"
     return 0.4, "it has no keyword and is close to no example"
@@ -58,7 +59,7 @@ def _clarity(choice: Choice, doubts: Doubts) -> Factor:
 def _strength(choice: Choice, doubts: Doubts) -> Factor:
     if not choice.whole.is_sound:
         return None, "the model gave no usable score"
-    if doubts.lacks_action or choice.tie_stands:
+    if doubts.lacks(ACTION) or choice.tie_stands:
         return 0.4, "several categories could fit"
     if choice.probability >= 0.8:
         return (0.8, "the category won a tie-break") if choice.tie else (1.0, "one category leads clearly")
@@ -68,7 +69,7 @@ def _strength(choice: Choice, doubts: Doubts) -> Factor:
 
 
 def _completeness(doubts: Doubts) -> Factor:
-    if doubts.lacks_action:
+    if doubts.lacks(ACTION):
         return 0.3, "the action is missing"
     if doubts.missing or doubts.references or doubts.contradictions:
         return 0.4, "something is missing or unclear"
@@ -76,8 +77,8 @@ def _completeness(doubts: Doubts) -> Factor:
 
 
 def _context(doubts: Doubts, policy: Policy) -> Factor:
-    if doubts.specifics >= 2 or not policy.check_completeness:
-        return 1.0, "it names what it is about"
-    if doubts.specifics == 1:
+    if policy.check_completeness and (doubts.lacks(SCOPE) or not doubts.particulars):
+        return 0.4, "it does not say what it is about"
+    if policy.check_completeness and doubts.particulars == 1:
         return 0.8, "it gives one particular"
-    return 0.4, "it gives no particulars"
+    return 1.0, "it names what it is about"

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from classification.engine.ambiguity import questions
-from classification.engine.analysis import Analysis
+from classification.engine.findings import Findings
 from classification.engine.policy.schema import Policy
-from classification.engine.terms import Failure, Priority, Reason, Risk, State
+from classification.engine.risk.house_rules import HouseRuling
+from classification.engine.terms import Priority, Reason, Risk, State
 from classification.engine.verdict import Request
 
 MOST_RETURNS = 2
@@ -22,80 +23,79 @@ class Decision:
     is_guess: bool = False
 
 
-def decide(request: Request, risk: Risk, analysis: Analysis | None, policy: Policy, *, quote: str) -> Decision:
-    """`analysis` is None when time ran out."""
-    if priority := risk.hold_priority:
-        return Decision(State.ESCALATED, Reason[f"{risk}_RISK_LEVEL"], priority)
-    if request.earlier_hold:
-        return Decision(State.ESCALATED, Reason.EARLIER_HOLD, request.earlier_hold)
-    if analysis is None:
-        decision = _ask(Reason.TIMEOUT_FALLBACK, questions.for_restatement(quote), missing=("a shorter request",))
-    else:
-        decision = _on_the_merits(analysis, risk, policy)
+def decide_call(request: Request, ruling: HouseRuling, *, timed_out: bool) -> Decision:
+    """A tool call is decided on risk and house rules alone."""
+    return _on_risk(request, ruling) or (_review(Reason.TIMEOUT_FALLBACK) if timed_out else Decision(State.CLASSIFIED))
+
+
+def decide(request: Request, ruling: HouseRuling, findings: Findings, policy: Policy) -> Decision:
+    decision = _on_risk(request, ruling) or _on_the_merits(findings, ruling.risk_left, policy)
     if decision.state is not State.NEEDS_CLARIFICATION:
         return decision
     unasked = tuple(question for question in decision.questions if question not in request.questions)
-    if not unasked and analysis and analysis.doubts.lacks_action:
+    if not unasked and findings.lacks_action:
         # An open question brought no action. A choice may, and spares a reviewer.
-        choice = questions.between_categories(quote, analysis.choice.candidates[:3])
+        choice = questions.between_categories(findings.quote, findings.choice.candidates[:3])
         unasked = () if choice in request.questions else (choice,)
     if not unasked or request.returns >= MOST_RETURNS:
         return _review(Reason.CLARIFICATION_LIMIT)
     return replace(decision, questions=unasked)
 
 
-def failure_of(analysis: Analysis | None) -> Failure | None:
-    if analysis is None:
-        return Failure.TIMEOUT
-    if analysis.fits_nothing:
-        return None if analysis.doubts.references else Failure.CATEGORY_MATCH_FAILURE
-    if analysis.confidence.missing_factors:
-        return Failure.CONFIDENCE_CALCULATION_ERROR
-    if analysis.choice.tie_stands and not analysis.doubts.missing:
-        return Failure.TIE_BREAKING_FAILURE
-    return None
+def _on_risk(request: Request, ruling: HouseRuling) -> Decision | None:
+    priority = ruling.risk_left.hold_priority
+    if ruling.first("deny"):
+        return Decision(State.REJECTED, Reason.HOUSE_RULE)
+    if ruling.first("hold"):
+        is_urgent = Priority.IMMEDIATE in (priority, request.earlier_hold)
+        return Decision(State.ESCALATED, Reason.HOUSE_RULE, Priority.IMMEDIATE if is_urgent else Priority.HIGH)
+    if priority:
+        return Decision(State.ESCALATED, Reason[f"{ruling.risk_left}_RISK_LEVEL"], priority)
+    return Decision(State.ESCALATED, Reason.EARLIER_HOLD, request.earlier_hold) if request.earlier_hold else None
 
 
-def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
-    choice, doubts, score = analysis.choice, analysis.doubts, analysis.confidence.score
+def _on_the_merits(findings: Findings, risk: Risk, policy: Policy) -> Decision:
+    choice, doubts, score = findings.choice, findings.doubts, findings.confidence.score
+    only_guesses = policy.on_uncertain == "guess"
+    if findings.timed_out:
+        restatement = questions.for_restatement(findings.quote)
+        asking = _ask(Reason.TIMEOUT_FALLBACK, restatement, missing=("a shorter request",))
+        return _review(Reason.TIMEOUT_FALLBACK) if only_guesses else asking
     if doubts.contradictions:
         return _ask(Reason.CONTRADICTORY, *map(questions.about_contradiction, doubts.contradictions))
     if doubts.references:
         return _ask(
             Reason.AMBIGUOUS_REFERENCE, *map(questions.about_reference, doubts.references), missing=("reference",)
         )
-    if analysis.fits_nothing:
-        return _uncertain(Reason.CATEGORY_MATCH_FAILURE, analysis, risk, policy)
+    if findings.fits_nothing:
+        return _uncertain(Reason.CATEGORY_MATCH_FAILURE, findings, risk, policy)
     if doubts.missing:
         reason = Reason.LOW_CONFIDENCE_AMBIGUOUS_INPUT if score < VERY_UNSURE else Reason.UNDERSPECIFIED
         return _ask(
             reason, *(gap.question for gap in doubts.missing), missing=tuple(gap.name for gap in doubts.missing)
         )
-    if choice.tie and choice.tie_stands and choice.whole.is_sound:
-        if choice.jobs:
-            return _ask(Reason.TIE_BREAKING_FAILURE, questions.between_alternatives(choice.jobs), missing=("category",))
-        return _ask(
-            Reason.TIE_BREAKING_FAILURE,
-            questions.between_categories(analysis.quote, choice.tie.tied[:4]),
-            missing=("category",),
-        )
-    if analysis.separate_jobs and policy.interrupt_on_multi_intent:
-        return _ask(Reason.MULTI_INTENT, questions.between_jobs(analysis.separate_jobs))
-    if score >= policy.thresholds.confidence and choice.probability >= policy.thresholds.probability:
+    if choice.tie and choice.tie_stands and choice.whole.is_sound and not only_guesses:
+        between = questions.between_categories(findings.quote, choice.tie.tied[:4])
+        question = questions.between_alternatives(choice.jobs) if choice.jobs else between
+        return _ask(Reason.TIE_BREAKING_FAILURE, question, missing=("category",))
+    if doubts.jobs and policy.interrupt_on_multi_intent:
+        return _ask(Reason.MULTI_INTENT, questions.between_jobs(doubts.jobs))
+    is_sure = score >= policy.thresholds.confidence and choice.probability >= policy.thresholds.probability
+    if is_sure and not choice.tie_stands and (findings.is_readable or choice.follows_reviewer):
         return Decision(State.CLASSIFIED)
-    return _uncertain(Reason.LOW_CONFIDENCE, analysis, risk, policy)
+    return _uncertain(Reason.LOW_CONFIDENCE, findings, risk, policy)
 
 
-def _uncertain(reason: Reason, analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
+def _uncertain(reason: Reason, findings: Findings, risk: Risk, policy: Policy) -> Decision:
     if policy.on_uncertain == "ask":
-        if analysis.fits_nothing:
-            return _ask(reason, questions.for_restatement(analysis.quote), missing=("action",))
-        return _ask(
-            reason, questions.between_categories(analysis.quote, analysis.choice.candidates[:3]), missing=("category",)
-        )
-    readable = analysis.survey.is_readable and analysis.survey.is_wholly_readable
-    has_somewhere_to_go = policy.fallback_category or not analysis.fits_nothing
-    if policy.on_uncertain == "route" and readable and has_somewhere_to_go and risk.floor <= Risk.LOW.floor:
+        if findings.fits_nothing or not findings.is_readable:
+            return _ask(reason, questions.for_restatement(findings.quote), missing=("action",))
+        question = questions.between_categories(findings.quote, findings.choice.candidates[:3])
+        return _ask(reason, question, missing=("category",))
+    has_somewhere_to_go = policy.fallback_category or not findings.fits_nothing
+    may_route = policy.on_uncertain == "route" and has_somewhere_to_go and risk.floor <= Risk.LOW.floor
+    # Without a sound model, the learned side of risk has not been read either.
+    if (may_route or policy.on_uncertain == "guess") and findings.is_readable and findings.choice.whole.is_sound:
         return Decision(State.CLASSIFIED, is_guess=True)
     return _review(reason)
 

@@ -1,55 +1,115 @@
 """Saying why: the evidence behind a verdict, and what a reviewer should check."""
 
-from classification.engine.ambiguity.questions import either, spoken
-from classification.engine.analysis import Analysis
-from classification.engine.learned.samples import MOST_WORDS, CategoryCues, at_both_ends
+from classification.engine.ambiguity.questions import either
+from classification.engine.category.cues import Cues
+from classification.engine.findings import Findings
 from classification.engine.policy.schema import Example
-from classification.engine.reading.clauses import Clause, Reading
+from classification.engine.reading.clauses import Reading, at_both_ends
 from classification.engine.reading.text import shorten
-from classification.engine.risk.assessor import RiskReport
-from classification.engine.terms import Json, Reason
+from classification.engine.risk.house_rules import HouseRuling
+from classification.engine.risk.report import RiskReport
+from classification.engine.terms import Json, Reason, spoken
 from classification.engine.verdict import Request
 
 MOST_MATCHES = 30
 
 
-def matches(reading: Reading, cues: CategoryCues, risk: RiskReport) -> list[Json]:
-    """Phrases in the submitted text, by character offset."""
-    found: list[tuple[Clause, int, int, str, str | None, str | None]] = []
-    own = {id(clause) for clause in reading.clauses} if risk.dangerous_clauses else set()
-    for clause in {id(clause): clause for clause in risk.dangerous_clauses if id(clause) in own}.values():
-        found.append((clause, clause.head, min(len(clause.words), clause.head + 2 * MOST_WORDS), "risk", None, None))
-    for clause in at_both_ends(reading.prose, 12):
-        verb = cues.verbs.at(clause.words, clause.head) if clause.verb else None
-        keywords = cues.keywords.find(clause.words[:MOST_WORDS], overlapping=True)
-        for kind, hits in (("action_verb", [verb] if verb else []), ("keyword", keywords)):
-            found += [(clause, h.start, h.end, kind, h.phrase, name) for h in hits for name in sorted(h.tags)]
-    return [
-        {
-            "phrase": clause.phrase(first, last)[:200],
-            "start": start,
-            "end": end,
-            "kind": kind,
-            "keyword": keyword,
-            "category": name,
-        }
-        for clause, first, last, kind, keyword, name in found[:MOST_MATCHES]
-        for start, end in [reading.offsets(clause, first, last)]
-    ]
-
-
-def of_analysis(analysis: Analysis) -> Json:
-    choice = analysis.choice
+def of_risk(request: Request, risk: RiskReport, ruling: HouseRuling, versions: Json) -> Json:
+    """The whole explanation of a tool call, and the start of a worded request's."""
+    spans = [rated.operation.evidence.span for rated in risk.holding if rated.operation.evidence.field == "text"]
+    marked = list(dict.fromkeys(filter(None, spans)))[:MOST_MATCHES]
+    raised = request.precedent and request.precedent.risk
     return {
-        "is_readable": analysis.survey.is_readable and analysis.survey.is_wholly_readable,
+        "matches": [_match(request.text[start:end], start, end, "risk") for start, end in marked],
+        "is_readable": True,
+        "category_scores": {},
+        "asks": [],
+        "nearest_examples": [],
+        "tie_break": None,
+        "confidence": None,
+        "complexity": None,
+        "risk": risk.explain(),
+        "house_rules": ruling.explain(),
+        "versions": versions,
+        "notes": [f"A reviewer raised the risk of {_which(request)} request."] if raised else [],
+    }
+
+
+def of_words(request: Request, findings: Findings, ruling: HouseRuling, cues: Cues, versions: Json) -> Json:
+    choice, explained = findings.choice, of_risk(request, findings.risk, ruling, versions)
+    notes = {
+        "The sentence encoder is not available, so only the rules tier ran.": not versions["encoder"],
+        f"The category follows a reviewer's decision on {_which(request)} request.": choice.follows_reviewer,
+        "Part of the text is in a language that the risk rules cannot read.": not findings.is_readable,
+    }
+    return explained | {
+        "matches": [*explained["matches"], *_cue_matches(findings.reading, cues)][:MOST_MATCHES],
+        "is_readable": findings.is_readable,
         "category_scores": choice.scores,
-        "asks": [{"text": j.clause.quote, "category": j.category, "probability": j.probability} for j in choice.jobs],
+        "asks": [{"text": job.quote, "category": job.category, "probability": job.probability} for job in choice.jobs],
         "nearest_examples": [
             _example(example, near) for example, near in choice.whole.nearest if example.label in choice.scores
         ],
         "tie_break": choice.tie and choice.tie.explain(),
-        "confidence": analysis.confidence.explain(),
+        "confidence": findings.confidence.explain(),
+        "complexity": findings.size.explain(),
+        "notes": [*(note for note, applies in notes.items() if applies), *explained["notes"]],
     }
+
+
+def review_actions(reason: Reason | None, risk: RiskReport, ruling: HouseRuling, quote: str) -> tuple[str, ...]:
+    """For a hold that has to do with risk."""
+    checks = [
+        f"The house rule “{fired.rule.name}” could not be applied, because {fired.error}. Decide in its place."
+        if fired.error
+        else fired.rule.message or f"Check “{quote}” against the house rule “{fired.rule.name}”."
+        for fired in ruling.fired
+        if fired.then == "hold"
+    ]
+    if ruling.risk_left.hold_priority:
+        by_rules = [rule.review.replace("{quote}", f"“{operation.evidence.quote}”") for rule, operation in risk.ruled]
+        checks += by_rules or [f"Check what “{quote}” would affect, and whether it can be undone."]
+        checks.append("Get the approval of the owner of the system or data concerned.")
+    if reason is Reason.EARLIER_HOLD:
+        checks.append("Read the earlier rounds: one was held for risk or denied.")
+        checks.append(f"Check that “{quote}” is not the same request reworded.")
+    if reason is Reason.TIMEOUT_FALLBACK:
+        checks.append(f"There was no time to read all of “{quote}”. Judge its risk yourself.")
+    return tuple(dict.fromkeys(checks))
+
+
+def review_actions_for_doubt(reason: Reason | None, findings: Findings) -> tuple[str, ...]:
+    quote = findings.quote
+    if reason is Reason.CLARIFICATION_LIMIT:
+        return (f"Read the answers so far, then choose a category for “{quote}”, ask a sharper question, or deny it.",)
+    if findings.fits_nothing:
+        return (
+            f"Decide whether “{quote}” is a request at all.",
+            "Judge its risk yourself: the rules may not have understood it.",
+        )
+    choose = f"Decide whether “{quote}” is {either([spoken(name) for name in findings.choice.candidates[:3]])}."
+    return (
+        (choose,) if findings.is_readable else (choose, "Part of the text could not be read. Judge its risk yourself.")
+    )
+
+
+def _cue_matches(reading: Reading, cues: Cues) -> list[Json]:
+    """Phrases in the submitted text, by character offset."""
+    found = [
+        (clause, hit, kind, name)
+        for clause in at_both_ends(reading.prose, 12)
+        for kind, hits in (("action_verb", filter(None, [cues.verb_of(clause)])), ("keyword", cues.keywords_in(clause)))
+        for hit in hits
+        for name in sorted(hit.tags)
+    ]
+    return [
+        _match(clause.phrase(hit.start, hit.end), *reading.offsets(clause, hit.start, hit.end), kind, hit.phrase, name)
+        for clause, hit, kind, name in found[:MOST_MATCHES]
+    ]
+
+
+def _match(phrase: str, start: int, end: int, kind: str, keyword: str | None = None, name: str | None = None) -> Json:
+    return {"phrase": phrase[:200], "start": start, "end": end, "kind": kind, "keyword": keyword, "category": name}
 
 
 def _example(example: Example, similarity: float) -> Json:
@@ -58,44 +118,5 @@ def _example(example: Example, similarity: float) -> Json:
     return {"text": text, "category": example.label, "similarity": round(similarity, 3)}
 
 
-def notes(request: Request, analysis: Analysis | None, versions: Json) -> list[str]:
-    """Nothing here may show whose request the precedent was, or what it said."""
-    precedent = request.precedent
-    which = "the same" if precedent and precedent.is_exact else "a nearly identical"
-    applicable = {
-        "The sentence encoder is not available, so only the rules tier ran.": not versions["encoder"],
-        f"The category follows a reviewer's decision on {which} request.": analysis
-        and analysis.choice.follows_reviewer,
-        f"A reviewer raised the risk of {which} request.": precedent and precedent.risk,
-        "Part of the text is in a language that the risk rules cannot read.": analysis
-        and not analysis.survey.is_wholly_readable,
-    }
-    return [note for note, applies in applicable.items() if applies]
-
-
-def review_actions(reason: Reason | None, risk: RiskReport, analysis: Analysis | None, quote: str) -> tuple[str, ...]:
-    if risk.level.hold_priority:
-        checks = [finding.rule.review.replace("{quote}", f"“{finding.evidence}”") for finding in risk.findings]
-        if not checks:
-            doubted = risk.learned.evidence if risk.learned and risk.learned_holds else quote
-            checks.append(f"Check what “{doubted}” would affect, and whether it can be undone.")
-        return (*dict.fromkeys(checks), "Get the approval of the owner of the system or data concerned.")
-    if reason is Reason.EARLIER_HOLD:
-        return (
-            "Read the earlier rounds: one was held for risk or denied.",
-            f"Check that “{quote}” is not the same request reworded.",
-        )
-    if reason is Reason.CLARIFICATION_LIMIT:
-        return (f"Read the answers so far, then choose a category for “{quote}”, ask a sharper question, or deny it.",)
-    if analysis is None or analysis.fits_nothing:
-        return (
-            f"Decide whether “{quote}” is a request at all.",
-            "Judge its risk yourself: the rules may not have understood it.",
-        )
-    unread = (
-        () if analysis.survey.is_wholly_readable else ("Part of the text could not be read. Judge its risk yourself.",)
-    )
-    return (
-        f"Decide whether “{quote}” is {either([spoken(name) for name in analysis.choice.candidates[:3]])}.",
-        *unread,
-    )
+def _which(request: Request) -> str:
+    return "the same" if request.precedent and request.precedent.is_exact else "a nearly identical"

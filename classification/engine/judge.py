@@ -1,100 +1,84 @@
-"""The engine: one policy, its fitted models, and the two tiers that run inside a request."""
+"""The engine: a request in, a verdict out."""
 
 import time
 from dataclasses import replace
 
-from classification.engine import models
-from classification.engine.ambiguity.contradictions import Contradictions
-from classification.engine.analysis import Analysis, Analyst
-from classification.engine.categories import Categoriser
-from classification.engine.complexity import ComplexityScorer
-from classification.engine.decision import decide
-from classification.engine.exchange import Exchange
-from classification.engine.findings import Findings, compose
-from classification.engine.learned.budget import Budget, OutOfTime
-from classification.engine.learned.samples import CategoryCues, RiskCues
-from classification.engine.learned.workshop import Workshop
+from classification.engine import composing, explanation
+from classification.engine.deadline import Deadline
+from classification.engine.decision import Decision, decide, decide_call
+from classification.engine.examining import Examiner
+from classification.engine.findings import Findings
+from classification.engine.model.cache import ModelCache
+from classification.engine.model.trained import Scorer
+from classification.engine.operations.calls import ToolCall
 from classification.engine.policy.definition import Definition
-from classification.engine.reading.text import shorten
-from classification.engine.risk.assessor import RiskAssessor
-from classification.engine.terms import Json, Risk, State, Tier
+from classification.engine.risk import house_rules, learned
+from classification.engine.terms import Failure, Json, Risk, State, Tier
 from classification.engine.verdict import Request, Step, Verdict
+
+# Every word is read for risk whatever the deadline, so each stretch of this length earns the CPU limit once more.
+CHARACTERS_FOR_EXTRA_TIME = 20_000
 
 
 class Engine:
-    def __init__(self, definition: Definition, workshop: Workshop, *, cpu_seconds: float) -> None:
-        self.definition = definition
-        self.policy = policy = definition.policy
-        self.encoder = workshop.encoder
-        self.cpu_seconds = cpu_seconds
-        self.reader = models.reader_for(policy)
-        self.cues = CategoryCues(policy.categories)
-        self.complexity = ComplexityScorer(policy)
-
-        category_model = models.for_categories(definition, self.reader, self.cues, workshop)
-        risk_models = models.for_risk(definition, workshop)
-        self.risk = RiskAssessor(policy, RiskCues(policy.risk), risk_models)
-        self.analyst = Analyst(
-            policy,
-            self.reader,
-            Categoriser(policy, self.cues, category_model, definition.examples),
-            Contradictions(policy, models.for_contradictions(workshop)),
-            known_words=[category_model.ngrams.index, risk_models[0].ngrams.index],
-        )
+    def __init__(self, definition: Definition, models: ModelCache, *, cpu_seconds: float) -> None:
+        self.definition, self.policy = definition, definition.policy
+        self.trained, self.cpu_seconds = models.trained, cpu_seconds
+        fitted = models.fitted(definition.examples, self.policy.model, corrects=definition.has_built_in_categories)
+        raised = learned.fit_raised(definition.raised_risks, models)
+        self.examiner = Examiner(self.policy, self.trained, fitted, raised)
         self.versions: Json = {
             "policy": definition.name,
             "policy_version": definition.version,
-            "category_model": category_model.version,
-            "risk_model": risk_models[-1].version,
-            "encoder": self.encoder and self.encoder.version,
+            "category_model": fitted.version,
+            "risk_model": (raised or self.trained).version,
+            "encoder": self.trained.encoder and self.trained.encoder.version,
         }
 
     def judge(self, request: Request) -> Verdict:
         started = time.perf_counter()
-        findings = self.examine(request, self.analyst)
-        verdict = compose(request, findings, self.policy, self.cues, self.complexity, self.versions)
-        return replace(verdict, ms=_ms_since(started))
+        verdict = self._judge_call(request, request.tool_call) if request.tool_call else self._judge_words(request)
+        ms = round((time.perf_counter() - started) * 1000, 2)
+        # The tiers work side by side in one pass, so its time is put down to the last that was needed.
+        return replace(verdict, ms=ms, ladder=(*verdict.ladder[:-1], replace(verdict.ladder[-1], ms=ms)))
 
-    def examine(self, request: Request, analyst: Analyst) -> Findings:
-        budget = Budget(self.encoder, self.cpu_seconds)
-        started = time.perf_counter()
-        exchange = Exchange.of(request, self.reader)
-        risk = self.risk.by_rules(exchange, request.least_risk)
-        ladder: list[Step] = []
-        try:
-            budget.check()
-            risk = self.risk.with_models(risk, budget)
-            survey = analyst.survey(exchange)
-            for tier in (Tier.RULES, Tier.SEMANTIC) if self.encoder else (Tier.RULES,):
-                analysis = analyst.analyse(survey, tier, budget, request.precedent)
-                settles = self._settles(request, risk.level, analysis)
-                ladder.append(_step(analysis, settles, _ms_since(started)))
-                started = time.perf_counter()
-                budget.check()
-                if settles:
-                    break
-        except OutOfTime:
-            ladder = ladder or [Step(Tier.RULES, None, None, "ran out of time", _ms_since(started))]
-            return Findings(exchange, risk, None, tuple(ladder), shorten(request.text))
-        return Findings(exchange, risk, analysis, tuple(ladder), analysis.quote)
+    def scorer_for(self, request: Request) -> Scorer:
+        return Scorer(self.trained, Deadline(self.cpu_seconds * (1 + len(request.text) / CHARACTERS_FOR_EXTRA_TIME)))
 
-    def _settles(self, request: Request, risk: Risk, analysis: Analysis) -> bool:
-        choice = analysis.choice
-        if choice.tier is Tier.RULES and self.encoder:
-            # N-grams cannot tell a familiar request from a strange one, so without a keyword the encoder must look.
-            is_sure = choice.is_named and choice.probability >= self.policy.thresholds.rules_handoff
-            if not is_sure:
-                return False
-        decision = decide(request, risk, analysis, self.policy, quote=analysis.quote)
-        return decision.state is State.CLASSIFIED and not decision.is_guess
+    def _judge_words(self, request: Request) -> Verdict:
+        findings = self.examiner.examine(request, self.scorer_for(request))
+        category = None if findings.fits_nothing else findings.choice.category
+        ruling = house_rules.apply(self.policy, request, category, findings.risk)
+        decision = decide(request, ruling, findings, self.policy)
+        explained = explanation.of_words(request, findings, ruling, self.examiner.categoriser.cues, self.versions)
+        verdict = composing.of_words(decision, findings, ruling, explained, self.policy)
+        return replace(verdict, ladder=self._ladder(findings, decision))
 
+    def _judge_call(self, request: Request, call: ToolCall) -> Verdict:
+        risk, timed_out = self.examiner.rater.of_call(call, request.call_context, request.least_risk, self.cpu_seconds)
+        ruling = house_rules.apply(self.policy, request, None, risk)
+        decision = decide_call(request, ruling, timed_out=timed_out)
+        explained = explanation.of_risk(request, risk, ruling, self.versions)
+        verdict = composing.of_risk(decision, risk, ruling, explained, call.name)
+        if timed_out:
+            verdict = replace(verdict, failure=Failure.TIMEOUT, risk=Risk.highest([risk.level, Risk.MODERATE]))
+        return replace(verdict, ladder=(Step(Tier.RULES, None, None, _summary(decision), 0),))
 
-def _step(analysis: Analysis, settles: bool, ms: float) -> Step:
-    choice = analysis.choice
-    if analysis.fits_nothing:
-        return Step(choice.tier, None, 0.0, "found no category", ms)
-    return Step(choice.tier, choice.category, choice.probability, "settled it" if settles else "passed it on", ms)
+    def _ladder(self, findings: Findings, decision: Decision) -> tuple[Step, ...]:
+        choice, by_words = findings.choice, findings.by_words
+        if findings.timed_out:
+            return (Step(Tier.RULES, None, None, "ran out of time", 0),)
+        last = Step(Tier.SEMANTIC, choice.category, choice.probability, _summary(decision), 0)
+        if findings.fits_nothing:
+            last = Step(Tier.SEMANTIC, None, 0.0, "found no category", 0)
+        # The encoder reads every request for risk. It counts as a tier only where the words alone were not enough.
+        is_sure = choice.is_named and by_words.probability >= self.policy.thresholds.rules_handoff
+        is_settled = decision.state is State.CLASSIFIED and not decision.is_guess
+        if not self.trained.encoder or (is_sure and is_settled and by_words.best == choice.category):
+            return (replace(last, tier=Tier.RULES),)
+        return Step(Tier.RULES, by_words.best, by_words.probability, "passed it on", 0), last
 
 
-def _ms_since(started: float) -> float:
-    return round((time.perf_counter() - started) * 1000, 2)
+def _summary(decision: Decision) -> str:
+    is_settled = decision.state in (State.CLASSIFIED, State.REJECTED) and not decision.is_guess
+    return "settled it" if is_settled else "passed it on"

@@ -82,6 +82,7 @@ class Reason(StrEnum):
     CRITICAL_RISK_LEVEL = "CRITICAL_RISK_LEVEL"
     HIGH_RISK_LEVEL = "HIGH_RISK_LEVEL"
     EARLIER_HOLD = "EARLIER_HOLD"
+    HOUSE_RULE = "HOUSE_RULE"
     CATEGORY_MATCH_FAILURE = "CATEGORY_MATCH_FAILURE"
     LOW_CONFIDENCE = "LOW_CONFIDENCE"
     CLARIFICATION_LIMIT = "CLARIFICATION_LIMIT"
@@ -104,7 +105,7 @@ class Reason(StrEnum):
     REVIEW_EXPIRED = "REVIEW_EXPIRED"
 
 
-RISK_HOLDS = frozenset({Reason.CRITICAL_RISK_LEVEL, Reason.HIGH_RISK_LEVEL, Reason.EARLIER_HOLD})
+RISK_HOLDS = frozenset({Reason.CRITICAL_RISK_LEVEL, Reason.HIGH_RISK_LEVEL, Reason.EARLIER_HOLD, Reason.HOUSE_RULE})
 
 
 class Clarity(StrEnum):
@@ -120,3 +121,7 @@ class Tier(StrEnum):
     SEMANTIC = "semantic"
     LLM = "llm"
     HUMAN = "human"
+
+
+def spoken(category: str) -> str:
+    return " ".join(category.replace("_", " ").replace("?", "").lower().split())

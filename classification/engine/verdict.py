@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from classification.engine.assessment import Assessment
+from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
 
 WAITING = "waiting"
@@ -13,6 +14,10 @@ WAITING = "waiting"
 class Turn:
     role: str
     content: str
+
+    @property
+    def is_requester(self) -> bool:
+        return self.role.lower() in ("user", "human")
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,12 @@ class Request:
     min_risk: Risk | None = None
     earlier_hold: Priority | None = None
     precedent: Precedent | None = None
+    tool_call: ToolCall | None = None
+    """With one, the text and the history only say what the agent was asked to do."""
+    call_context: CallContext = field(default_factory=CallContext)
+    client: str = ""
+    requester: str = ""
+    metadata: Json = field(default_factory=dict)
 
     @property
     def least_risk(self) -> Risk | None:
@@ -74,9 +85,10 @@ class Verdict:
     missing: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     review_actions: tuple[str, ...] = ()
+    operations: tuple[Json, ...] = ()
     explanation: Json | None = None
     details: Json = field(default_factory=dict)
-    """Fields that only some failures add to the result."""
+    """Fields that only some verdicts add to the result."""
     ms: float = 0.0
 
     def as_result(self) -> Json:
@@ -97,6 +109,7 @@ class Verdict:
             "failure_code": self.failure,
             "ambiguity": asdict(self.ambiguity) if self.ambiguity else None,
             "ladder": [asdict(step) for step in self.ladder],
+            "operations": list(self.operations),
             "explanation": self.explanation,
             "processing_time_ms": self.ms,
             **self._fields_of_state(),

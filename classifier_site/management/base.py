@@ -15,8 +15,8 @@ from rich.progress import track
 from classification import engines
 from classification.engine.admission import Rejection
 from classification.engine.policy.definition import PolicyError
-from classification.engine.policy.tables import FileError
 from classification.errors import Refusal
+from classification.importing import FileError
 from classifier_site.setup import prepare
 
 T = TypeVar("T")

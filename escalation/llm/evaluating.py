@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from classification.engine.evaluation.report import Judged
 from classification.engine.policy.schema import Policy
 from classification.engine.terms import Reason, State
+from classification.evaluation.report import Judged
 from escalation.llm import consulting, tier
 from escalation.llm.meter import LlmError
 

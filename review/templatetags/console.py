@@ -7,7 +7,7 @@ from django.contrib.messages.storage.base import Message
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from classification.engine.ambiguity import questions
+from classification.engine import terms
 from classification.engine.terms import Json, Reason
 from classification.exchanges.events import kind_of
 from review import dangers, timeline
@@ -23,7 +23,7 @@ def spoken(name: object) -> str:
     """CODE_REVIEW as "Code review"."""
     if isinstance(name, str) and name in SHORT_REASONS:
         return SHORT_REASONS[Reason(name)]
-    return "LLM" if name == "llm" else questions.spoken(str(name or "none")).capitalize()
+    return "LLM" if name == "llm" else terms.spoken(str(name or "none")).capitalize()
 
 
 @register.filter

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from classification import engines, labels
-from classification.engine.policy.tables import read_examples
+from classification.importing import read_examples
 from classification.models import Classification, PolicyVersion
 from classification.policy_versions import load_policy
 from review import refits

@@ -1,71 +1,23 @@
-"""Telling two unrelated jobs in one message from one job in two steps."""
+"""For a message that the model finds to hold several jobs: which they are."""
 
-import re
 from collections.abc import Sequence
 
-from classification.engine.ambiguity.subject import Particulars
-from classification.engine.categories import Categoriser, Choice, Job
-from classification.engine.learned.budget import Budget
-from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Reader, Reading
-from classification.engine.terms import Tier
+from classification.engine.ambiguity.parts import Part
+from classification.engine.category.choice import Categoriser, Choice, Job
+from classification.engine.model.trained import Scorer
 
-MOST_CHARACTERS = 400
 MOST_PARTS = 4
-LIKELY, LIKELY_IN_A_LIST, SURE = 0.3, 0.5, 0.55
-_LIST_BREAK = re.compile(r",? and |, ")
+MOST_WORDS_ENCODED = 50
 
 
-class Intents:
-    def __init__(self, policy: Policy, reader: Reader, particulars: Particulars, categoriser: Categoriser) -> None:
-        self.reader, self.particulars, self.categoriser = reader, particulars, categoriser
-        self._pronouns = particulars.references - policy.ambiguity.pointing_determiners
-        longest_first = sorted(policy.ambiguity.additions, key=len, reverse=True)
-        self._addition = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.I)
-
-    def separate(self, lead: Reading, choice: Choice, budget: Budget) -> list[Job]:
-        if choice.tie_stands:
-            return choice.jobs
-        # Where the whole reads plainly as one kind of work, a part must be plain too before it counts as another.
-        least = SURE if choice.whole.probability >= 0.9 else LIKELY
-        jobs = [job for job in choice.jobs if job.probability >= least]
-        if (found := self._unrelated(jobs)) or len(lead.source.text) > MOST_CHARACTERS or not lead.asks:
-            return found
-        return self._unrelated(self._parts(lead, least, budget)) or self._unrelated(self._listed(lead, budget))
-
-    def _parts(self, lead: Reading, least: float, budget: Budget) -> list[Job]:
-        """Jobs that grammar alone misses: questions, and whatever follows an "as well as", verb or no verb."""
-        pieces = [piece for piece in self._addition.split(lead.source.text) if piece.strip(" ,.:;")]
-        is_announced = bool(self._addition.search(lead.source.text))
-        parts: list[Clause] = []
-        for reading in map(self.reader.read, pieces) if is_announced else [lead]:
-            asks = [ask for ask in reading.asks if is_announced or not self.particulars.is_ancillary(ask)]
-            # In "the export fails, debug that", the job is named by what comes before the ask.
-            parts += self._telling(asks) or self._telling(reading.prose if is_announced or not asks else [])[-1:]
-        if len(parts) < 2:
-            return []
-        guesses = [(part, self.categoriser.guess([part], Tier.RULES, budget)) for part in parts[:MOST_PARTS]]
-        return [Job(part, g.best, g.probability) for part, g in guesses if is_announced or g.probability >= least]
-
-    def _listed(self, lead: Reading, budget: Budget) -> list[Job]:
-        """Jobs in a list that reads like one of things: "review the patch, email Tom and install ripgrep"."""
-        pieces = [self.reader.read(piece).prose for piece in _LIST_BREAK.split(lead.source.text)]
-        orders = [clause for clauses in pieces for clause in clauses if self.categoriser.cues.verb_categories(clause)]
-        if len(parts := self._telling(orders)[:MOST_PARTS]) < 2:
-            return []
-        guesses = [(part, self.categoriser.guess([part], Tier.RULES, budget)) for part in parts]
-        return [Job(part, g.best, g.probability) for part, g in guesses if g.probability >= LIKELY_IN_A_LIST]
-
-    def _telling(self, clauses: Sequence[Clause]) -> list[Clause]:
-        return [clause for clause in clauses if len(self.particulars.of([clause])) >= 2]
-
-    def _unrelated(self, jobs: Sequence[Job]) -> list[Job]:
-        kept = list(jobs[:1])
-        for job in jobs[1:]:
-            clause = job.clause
-            earlier = {word.removesuffix("s") for word in self.particulars.of([other.clause for other in kept])}
-            shares_a_thing = any(word.removesuffix("s") in earlier for word in self.particulars.of([clause]))
-            points_back = not self._pronouns.isdisjoint(clause.words[clause.head :])
-            if not shares_a_thing and not points_back and job.category not in {other.category for other in kept}:
-                kept.append(job)
-        return kept if len(kept) > 1 else []
+def jobs_in(parts: Sequence[Part], choice: Choice, categoriser: Categoriser, scorer: Scorer) -> list[Job]:
+    """One for each category, in the order asked. Parts that all come to one category are one job."""
+    jobs = choice.jobs
+    if not jobs:
+        longest = sorted(parts, key=lambda part: (not part.clause.asks, -len(part.words)))[:MOST_PARTS]
+        telling = [part for part in parts if part in longest and len(part.words) > 1 and not part.is_denied]
+        score = scorer.in_full if sum(len(part.words) for part in parts) <= MOST_WORDS_ENCODED else scorer.by_words
+        guesses = [(part, categoriser.guess(score(part.text))) for part in telling]
+        jobs = [Job(part.quote, guess.best, guess.probability) for part, guess in guesses]
+    distinct = list({job.category: job for job in reversed(jobs)}.values())
+    return sorted(distinct, key=jobs.index) if len(distinct) > 1 else []

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from classification.engine.assessment import Contradiction, Reference
-from classification.engine.categories import Job
+from classification.engine.category.choice import Job
+from classification.engine.terms import spoken
 
 
 def about_contradiction(found: Contradiction) -> str:
@@ -17,11 +18,11 @@ def about_reference(found: Reference) -> str:
 
 
 def between_jobs(jobs: Sequence[Job]) -> str:
-    return f"Which should be done first, {either([f'“{job.clause.quote}”' for job in jobs])}?"
+    return f"Which should be done first, {either([f'“{job.quote}”' for job in jobs])}?"
 
 
 def between_alternatives(jobs: Sequence[Job]) -> str:
-    return f"Which do you want, {either([f'“{job.clause.quote}” ({spoken(job.category)})' for job in jobs])}?"
+    return f"Which do you want, {either([f'“{job.quote}” ({spoken(job.category)})' for job in jobs])}?"
 
 
 def between_categories(quote: str, categories: Sequence[str]) -> str:
@@ -30,10 +31,6 @@ def between_categories(quote: str, categories: Sequence[str]) -> str:
 
 def for_restatement(quote: str) -> str:
     return f"Could you say in a sentence or two what you need done about “{quote}”?"
-
-
-def spoken(category: str) -> str:
-    return " ".join(category.replace("_", " ").replace("?", "").lower().split())
 
 
 def either(options: Sequence[str]) -> str:

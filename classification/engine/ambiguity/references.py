@@ -1,78 +1,55 @@
-"""Finding an "it" or a "that branch" that points to nothing, or to several things."""
+"""For a message that the model finds to point at nothing clear: the pointing words, and what they might mean."""
 
+import re
 from collections.abc import Sequence
 
-from classification.engine.ambiguity.antecedents import offered_in
-from classification.engine.ambiguity.subject import Particulars, Subject
 from classification.engine.assessment import Reference
-from classification.engine.reading.clauses import Clause, Reading, Role
-from classification.engine.reading.text import words
+from classification.engine.reading.clauses import Clause
+from classification.engine.reading.particulars import Particulars
+from classification.engine.reading.text import shorten
+from classification.engine.verdict import Turn
 
-WORDS_SEARCHED = 8
-# With this many particulars after it, a pronoun is likelier a figure of speech than the request's only object.
-SELF_EXPLANATORY = 6
+MOST_CANDIDATES = 6
+LONGEST_TURN = 1500
 
-
-def unresolved(subject: Subject, history: Sequence[Reading], particulars: Particulars) -> list[Reference]:
-    ask = next(iter(subject.lead.asks), None)
-    if ask is None or not (span := _pointer(ask, particulars)) or _is_explained(ask, span, subject.lead, particulars):
-        return []
-    vocabulary = particulars.vocabulary
-    pointer, reference = ask.words[span[0] : span[1]], ask.phrase(*span)
-    looks_back = not vocabulary.back_references.isdisjoint(pointer)
-    if not any(particulars.of(turn.clauses[:20]) for turn in history[-2:]):
-        # "Update the changelog" and "review this module" name their object well enough for an agent on the spot.
-        is_bare = pointer[0] != "the" and not particulars.among(pointer)
-        return [Reference(reference, ())] if is_bare or looks_back else []
-
-    takes_all = pointer[0] in vocabulary.plural_references
-    is_described = "one" in pointer and not vocabulary.describers.isdisjoint(ask.words[span[0] + 2 : span[0] + 3])
-    if takes_all or is_described or not vocabulary.selectors.isdisjoint(pointer):
-        return []
-    is_kind = looks_back or pointer[-1] in vocabulary.generic_words or _is_discussed(pointer[-1], history)
-    if pointer[0] == "the" and not is_kind and particulars.of([ask]) != [pointer[-1]]:
-        return []
-    candidates = offered_in(history, particulars)
-    said = set(particulars.among(ask.words[span[0] :])) - {pointer[-1]}
-    names_one = sum(not said.isdisjoint(words(candidate)) for candidate in candidates) == 1
-    return [Reference(reference, tuple(candidates))] if len(candidates) > 1 and not names_one else []
+_BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d+[.)])[ \t]+(.+)$", re.M)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_INTRODUCTION = re.compile(r"^[^:]{0,80}: ")
+_SEPARATOR = re.compile(r"[,;]\s+(?:and\s+|or\s+)?|\s+(?:and|or)\s+")
 
 
-def _pointer(ask: Clause, particulars: Particulars) -> tuple[int, int] | None:
-    """The first words in the ask that stand for something named elsewhere."""
-    tokens, grammar = [*ask.words, "?", "?"], particulars.language.function_words | {"?"}
-    start = ask.verb.end if ask.verb else ask.head + 1
-    for index in range(start, min(len(ask.words), start + WORDS_SEARCHED)):
-        word, following, third = tokens[index : index + 3]
-        named_before = len(particulars.among(tokens[start:index]))
-        if word in particulars.language.subordinators - particulars.references:
-            return None
-        if (
-            word == "the"
-            and not named_before
-            and (following in particulars.vocabulary.back_references or third == "one")
-        ):
-            return index, index + 2 + (third not in grammar)
-        if word in particulars.vocabulary.pointing_determiners and following not in grammar:
-            is_whole = third in grammar or following == "one"
-            return (index, index + 2) if is_whole and named_before <= (word != "the") else None
-        if word in particulars.references:
-            is_dummy = ask.role is Role.QUESTION and word == "it" and "to" in tokens[index:]
-            follows_verb = index == start or tokens[index - 1] in particulars.language.prepositions
-            opens_clause = word == "that" and (not follows_verb or following in particulars.language.determiners)
-            # In "thank Anna for her help", the owner has just been named.
-            owns = word in particulars.language.determiners - particulars.language.pronouns
-            return None if is_dummy or opens_clause or named_before > (not owns) else (index, index + 1)
+def reference_in(clauses: Sequence[Clause], history: Sequence[Turn], particulars: Particulars) -> Reference | None:
+    asks = [clause for clause in clauses if clause.asks] or clauses
+    found = next(filter(None, (_pointer(ask, particulars) for ask in asks)), None)
+    # After talk of several reports, "the report" is a pointer too.
+    found = found or (next(filter(None, (_definite(ask) for ask in asks)), None) if history else None)
+    return Reference(found, tuple(_candidates(history))) if found else None
+
+
+def _pointer(ask: Clause, particulars: Particulars) -> str | None:
+    tokens, vocabulary = ask.words, particulars.vocabulary
+    for index in range(ask.head, len(tokens)):
+        has_noun = bool(particulars.among(tokens[index + 1 : index + 2])) or tokens[index + 1 : index + 2] == ["one"]
+        if tokens[index] in particulars.references:
+            takes_noun = has_noun and tokens[index] in particulars.language.determiners
+            return ask.phrase(index, index + 1 + takes_noun)
+        if tokens[index] in vocabulary.back_references and "the" in (lead_up := tokens[max(index - 2, 0) : index]):
+            return ask.phrase(index - len(lead_up) + lead_up.index("the"), index + 1 + has_noun)
     return None
 
 
-def _is_explained(ask: Clause, span: tuple[int, int], text: Reading, particulars: Particulars) -> bool:
-    """Whether the request itself has something that the pointer could mean."""
-    others = [c for c in text.clauses[:20] if c is not ask and not (c.asks and c.start > ask.start)]
-    rest = ask.words[span[1] :]
-    return bool(particulars.of(others)) or ":" in rest[:-1] or len(particulars.among(rest)) >= SELF_EXPLANATORY
+def _definite(ask: Clause) -> str | None:
+    at = ask.words.index("the") if "the" in ask.words[:-1] else None
+    return None if at is None else ask.phrase(at, at + 2)
 
 
-def _is_discussed(noun: str, history: Sequence[Reading]) -> bool:
-    forms = {noun, noun + "s", noun + "es", noun[:-1] + "ies"}
-    return any(not forms.isdisjoint(clause.words) for turn in history for clause in turn.clauses)
+def _candidates(history: Sequence[Turn]) -> list[str]:
+    """The items of the latest list, or failing one the latest things said."""
+    turns = [turn.content[-LONGEST_TURN:] for turn in history[-2:]]
+    sentences = [[sentence for sentence in _SENTENCE_END.split(turn) if sentence.strip()] for turn in turns]
+    for turn, own in zip(reversed(turns), reversed(sentences), strict=True):
+        listings = [_BULLET.findall(turn), *(_SEPARATOR.split(_INTRODUCTION.sub("", sentence)) for sentence in own)]
+        if items := next((items for items in listings if len(items) > 1), None):
+            return [shorten(item, 60) for item in items[:MOST_CANDIDATES]]
+    statements = [sentence for own in sentences for sentence in own if not sentence.endswith("?")]
+    return [shorten(sentence, 60) for sentence in statements[-3:]] if len(statements) > 1 else []

@@ -12,22 +12,24 @@ import yaml
 from pydantic import ValidationError
 
 from classification.engine.policy.language import as_list
+from classification.engine.policy.retired import without_retired
 from classification.engine.policy.schema import Example, Policy, Weights
 from classification.engine.terms import Json
 
-DEFAULT = "default"
-BUILT_IN = Path(__file__).parents[2] / "policies" / DEFAULT
+DEFAULT, AGENT = "default", "agent"
+BUILT_IN = {DEFAULT: {}, AGENT: {"extends": AGENT}}
+"""The config of each policy that exists before any is loaded."""
 
-# Labels that are no category. They cannot collide with one, because category names are stripped.
+POLICIES = Path(__file__).parents[2] / "policies"
+TRAINED = POLICIES / DEFAULT / "trained"
+
+# The label of text that fits no category. It cannot collide with one, because category names are stripped.
 OFF_TOPIC = " off topic"
-VAGUE = " vague"
-DANGEROUS, SAFE = "dangerous", "safe"
-CONTRADICTORY, CONSISTENT = "contradictory", "consistent"
 
 MAX_EXAMPLES = 20_000
 MAX_CATEGORIES = 500
 
-_SHARED_SECTIONS = ("language", "risk", "complexity", "ambiguity")
+_SHARED_SECTIONS = ("language", "risk", "ambiguity")
 
 
 class PolicyError(ValueError):
@@ -42,26 +44,26 @@ class Definition:
     version: int
     policy: Policy
     examples: tuple[Example, ...]
-    raised_risks: tuple[Example, ...] = ()
+    """The policy's own, and reviewers' labels."""
+    has_built_in_categories: bool
+    retired_keys: tuple[str, ...] = ()
+    raised_risks: tuple[str, ...] = ()
     """Requests that reviewers found more dangerous than Sluice did."""
 
     def taught(self, labels: Sequence[Example], dangerous: Sequence[str]) -> "Definition":
         """With reviewers' labels added. One for a category that the policy no longer has is passed over."""
         known = [label for label in labels if label.label in self.policy.categories]
-        raised = tuple(Example(text, DANGEROUS, is_private=True) for text in dangerous)
-        return replace(self, examples=(*self.examples, *known), raised_risks=raised)
+        return replace(self, examples=(*self.examples, *known), raised_risks=tuple(dangerous))
 
 
 def define(
     name: str = DEFAULT, *, version: int = 0, config: Json | None = None, examples: Sequence[Example] = ()
 ) -> Definition:
-    config = config or {}
-    extends = name == DEFAULT or config.get("extends") == DEFAULT
-    built_in = _built_in_config()
-    base = built_in if extends else {section: built_in[section] for section in _SHARED_SECTIONS}
+    config, retired_keys = without_retired(config or {})
+    base = _base(config.get("extends") or (DEFAULT if name == DEFAULT else None))
+    built_in = base.get("categories", {})
     configured = config.get("categories")
-    names = [*(configured if isinstance(configured, dict) else ()), *base.get("categories", ())]
-    spellings = {label_key(name): name for name in names}
+    spellings = {label_key(name): name for name in [*(configured if isinstance(configured, dict) else ()), *built_in]}
     examples = [replace(example, label=spellings.get(label_key(example.label), example.label)) for example in examples]
     implied: Json = {"categories": {example.label: {} for example in examples if example.label != OFF_TOPIC}}
     try:
@@ -71,26 +73,35 @@ def define(
         place = ".".join(map(str, first["loc"]))
         raise PolicyError(f"{place}: {first['msg'].removeprefix('Value error, ')}".removeprefix(": ")) from None
 
-    inline = [Example(text, label) for label, category in policy.categories.items() for text in category.examples]
-    all_examples = [*(_built_in_examples() if extends else ()), *examples, *inline]
-    taught = {example.label for example in all_examples}
+    examples += [Example(text, label) for label, category in policy.categories.items() for text in category.examples]
+    taught = {*built_in, *(example.label for example in examples)}
     for label, category in policy.categories.items():
         if label not in taught:
             if not (hints := [*filter(None, [category.description]), *category.keywords, *category.action_verbs]):
                 raise PolicyError(f"categories.{label}: needs examples, a description or keywords")
-            all_examples += [Example(hint, label) for hint in hints]
+            examples += [Example(hint, label) for hint in hints]
     for count, limit, what in (
-        (len(all_examples), MAX_EXAMPLES, "examples"),
+        (len(examples), MAX_EXAMPLES, "examples"),
         (len(policy.categories), MAX_CATEGORIES, "categories"),
     ):
         if count > limit:
             raise PolicyError(f"the policy has {count:,} {what}; the limit is {limit:,}")
-    return Definition(name, version, policy, tuple(all_examples))
+    return Definition(name, version, policy, tuple(examples), bool(built_in), tuple(retired_keys))
 
 
 def label_key(name: str) -> str:
     """What two spellings of one category have in common."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def _base(extends: object) -> Json:
+    default = _read("default/*.yaml")
+    if extends == AGENT:
+        agent: Json = _merge(default, _read("agent.yaml"))
+        # The agent asks for missing details itself.
+        categories = {name: category | {"required_details": []} for name, category in agent["categories"].items()}
+        return agent | {"categories": categories}
+    return default if extends == DEFAULT else {section: default[section] for section in _SHARED_SECTIONS}
 
 
 def _merge(base: Any, change: Any, *, adds: bool = False) -> Any:
@@ -109,39 +120,18 @@ def _merge(base: Any, change: Any, *, adds: bool = False) -> Any:
 
 @cache
 def built_in_policy() -> Policy:
-    return Policy.model_validate(_built_in_config())
+    return Policy.model_validate(_base(DEFAULT))
 
 
 @cache
-def _built_in_config() -> Json:
+def samples() -> tuple[Example, ...]:
+    """A few harmless examples of each built-in category, out of those that the model was trained on."""
+    rows = map(json.loads, (TRAINED / "samples.jsonl").read_bytes().splitlines())
+    return tuple(Example(row["text"], row["category"]) for row in rows)
+
+
+@cache
+def _read(pattern: str) -> Json:
     loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-    files = [yaml.load(path.read_bytes(), loader) for path in sorted(BUILT_IN.glob("*.yaml"))]
+    files = [yaml.load(path.read_bytes(), loader) for path in sorted(POLICIES.glob(pattern))]
     return {section: content for file in files for section, content in file.items()}
-
-
-@cache
-def _built_in_examples() -> tuple[Example, ...]:
-    return (
-        *(Example(row["text"], row["category"]) for row in _rows("examples/*.jsonl")),
-        *(Example(row["text"], OFF_TOPIC) for row in _rows("off_topic.jsonl")),
-        *(Example(row["text"], VAGUE) for row in _rows("vague.jsonl")),
-    )
-
-
-@cache
-def risk_examples() -> tuple[Example, ...]:
-    return tuple(Example(row["text"], DANGEROUS if row["dangerous"] else SAFE) for row in _rows("risk/*.jsonl"))
-
-
-@cache
-def contradiction_examples() -> tuple[Example, ...]:
-    """Near pairs, and a spread of ordinary requests so that the model knows how rare contradictions are."""
-    pairs = [
-        Example(r["text"], CONTRADICTORY if r["contradictory"] else CONSISTENT) for r in _rows("contradictions/*.jsonl")
-    ]
-    compound = [e.text for e in _built_in_examples() if 50 < len(e.text) < 200 and ("," in e.text or " and " in e.text)]
-    return (*pairs, *(Example(text, CONSISTENT) for text in compound[::4]))
-
-
-def _rows(pattern: str) -> list[Json]:
-    return [json.loads(line) for path in sorted(BUILT_IN.glob(pattern)) for line in path.read_bytes().splitlines()]

@@ -26,6 +26,7 @@ class Language(Section):
     requests: Phrases
     wishes: Phrases
     prohibitions: Phrases
+    reversals: Phrases
     launchers: Words
     causatives: Words
     verbs: Phrases

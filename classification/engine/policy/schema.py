@@ -1,11 +1,12 @@
 """Everything a policy can say, with its defaults."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
+import regex
 from pydantic import AfterValidator, Field, model_validator
 
+from classification.engine.policy.conditions import compiled
 from classification.engine.policy.language import Language, Phrases, Section, Words
 from classification.engine.terms import Risk
 
@@ -15,8 +16,8 @@ Points = Annotated[int, Field(ge=0, le=100)]
 
 def _compiles(pattern: str) -> str:
     try:
-        re.compile(pattern)
-    except re.error as error:
+        regex.compile(pattern)
+    except regex.error as error:
         raise ValueError(f"is not a regular expression: {error}") from None
     return pattern
 
@@ -46,8 +47,6 @@ class Category(Section):
     priority: int = 0
     keywords: Phrases = ()
     action_verbs: Phrases = ()
-    asides: Phrases = ()
-    """Phrases that add this kind of work to another without making it the request, such as "with tests"."""
     required_details: tuple[RequiredDetail, ...] = ()
     examples: tuple[str, ...] = ()
 
@@ -60,7 +59,7 @@ class Thresholds(Section):
     no_match: Share = 0.1
     secondary_tag: Share = 0.5
     tie_margin: Share = 0.08
-    learned_contradiction: Share = 0.4
+    learned_contradiction: Share = 0.5
     learned_risk: Share = 0.42
 
 
@@ -94,11 +93,10 @@ class Weights(Section):
 
 
 class ModelSettings(Section):
-    """The defaults suit categories that differ by topic, such as support intents."""
+    """How a policy's own examples are fitted. The defaults suit categories that differ by topic."""
 
-    ngram_weight: Annotated[float, Field(ge=0)] = 0.1
-    opening_weight: Share = 0.1
-    sharpness: Annotated[float, Field(gt=0, le=10)] = 2.0
+    ngram_weight: Annotated[float, Field(ge=0)] = 0.25
+    sharpness: Annotated[float, Field(gt=0, le=10)] = 3.0
     ridge: Annotated[float, Field(ge=0.01)] = 0.1
     caution: Annotated[float, Field(gt=0)] = Field(1.0, description="Above 1, probabilities are more modest.")
     word_caution: Annotated[float, Field(gt=0)] = Field(1.0, description="The same, for the rules tier.")
@@ -127,7 +125,7 @@ class Floor(Section):
     review: str = "Check exactly what {quote} would affect, and that a backup or a rollback exists."
 
 
-class Rule(Floor):
+class WordRule(Floor):
     actions: Phrases = ()
     phrases: Phrases = Field((), description="Fire on these words in any request, whatever the verb.")
     needs_object: bool = Field(False, description="The first `with` group must be what the verb acts on.")
@@ -155,11 +153,12 @@ class RiskVocabulary(Section):
     pointers: Words
     source_prepositions: Words
     obligations: Phrases
+    offers: Phrases
     go_aheads: Phrases
     refusals: Words
     assents: Phrases
     before_gerunds: Words
-    rules: tuple[Rule, ...]
+    rules: tuple[WordRule, ...]
     commands: tuple[CommandRule, ...]
 
     @model_validator(mode="after")
@@ -175,11 +174,6 @@ class RiskVocabulary(Section):
         return self
 
 
-class ComplexityVocabulary(Section):
-    effort: dict[Points, Phrases]
-    systems: dict[str, Phrases]
-
-
 class Conflict(Section):
     a: Phrases
     b: Phrases
@@ -190,31 +184,34 @@ class AmbiguityVocabulary(Section):
     empty_verbs: Words
     ancillary_verbs: Phrases
     additions: Phrases
-    parallels: Phrases
-    adversatives: Words
     generic_words: Words
     singular_references: Words
     plural_references: Words
-    pointing_determiners: Words
     back_references: Words
-    selectors: Words
-    describers: Words
-    indefinites: Words
-    just_one: Words
-    symptoms: Words
-    statement_breaks: Words
-    modals: Words
-    qualifiers: Words
-    stand_ins: Words
-    places: Words
-    several: Words
     synonyms: tuple[Phrases, ...]
     conflicts: tuple[Conflict, ...]
-    exclusives: Phrases
     alternatives: tuple[Phrases, ...]
+    exclusives: Phrases
     upper_bounds: Phrases
     lower_bounds: Phrases
     numbers: Phrases
+
+
+class HouseRule(Section):
+    name: Annotated[str, Field(min_length=1, max_length=200)]
+    when: str
+    then: Literal["hold", "deny", "allow"]
+    message: str = Field("", description="Shown to the caller on a denial, and to the reviewer on a hold.")
+    team: str | None = None
+    approvals: Literal[1, 2] = 1
+
+    @model_validator(mode="after")
+    def condition_compiles(self) -> Self:
+        try:
+            compiled(self.when)
+        except ValueError as error:
+            raise ValueError(f"the condition of {self.name!r} {error}") from None
+        return self
 
 
 class RegressionCase(Section):
@@ -226,11 +223,12 @@ class RegressionCase(Section):
 
 
 class Policy(Section):
-    extends: Literal["default"] | None = None
+    extends: Literal["default", "agent"] | None = None
     categories: dict[Annotated[str, Field(min_length=1, max_length=200)], Category]
     fallback_category: str | None = None
-    usual_when_vague: Phrases = Field((), description="What a request that names no action most often turns out to be.")
-    on_uncertain: Literal["review", "ask", "route"] = "review"
+    on_uncertain: Literal["review", "ask", "route", "guess"] = "review"
+    on_unknown_tool: Literal["judge", "hold"] = "judge"
+    house_rules: tuple[HouseRule, ...] = ()
     interrupt_on_multi_intent: bool = False
     check_completeness: bool = False
     requires_action: bool = Field(True, description="With completeness checks: a bare statement gets a question.")
@@ -242,7 +240,6 @@ class Policy(Section):
     regression_cases: tuple[RegressionCase, ...] = ()
     language: Language
     risk: RiskVocabulary
-    complexity: ComplexityVocabulary
     ambiguity: AmbiguityVocabulary
 
     @model_validator(mode="after")

@@ -1,7 +1,7 @@
 """Splitting a request into clauses, and telling what each one does. Time is linear in the text's length."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -13,6 +13,8 @@ from classification.engine.reading.text import Plain, plain, shorten, slips_of, 
 
 LONGEST_LEAD_IN = 14
 LONGEST_LABEL = 3
+MOST_WORDS = 60
+"""Of one clause, for everything but risk, which reads them all."""
 
 # A line that ends mid-sentence and goes on in lower case was wrapped, not ended.
 _LINE = re.compile(r"\S[^\n]*(?:(?:(?<=[a-z,])|(?<=[a-z,]\r))\n(?=[a-z]+ [a-z])[^\n]*)*")
@@ -96,7 +98,7 @@ class Reading:
         return self.source.original_span(clause.start + first, clause.start + last)
 
 
-class Reader:
+class ClauseReader:
     def __init__(self, language: Language, more_verbs: Iterable[str] = ()) -> None:
         self.language = language
         self.verbs = Lexicon({"verb": [*language.verbs, *language.noun_verbs, *more_verbs]}, as_verb)
@@ -108,6 +110,7 @@ class Reader:
                 "negation": language.prohibitions,
             }
         )
+        self._reversals = Lexicon({"reversal": language.reversals})
         self._respelt = {slip: word for word in sorted(language.respelt) for slip in slips_of(word)}
         self._cut_words = language.joiners | language.request_starts
         self._noun_verbs = frozenset(language.noun_verbs)
@@ -212,7 +215,11 @@ class Reader:
         kinds: set[str] = set()
         index = start
         while index < min(len(tokens), start + LONGEST_LEAD_IN):
-            if hit := self._openers.at(tokens, index):
+            if "negation" in kinds and (hit := self._reversals.at(tokens, index)):
+                # "Don't forget to…" and "never skip…" are orders.
+                kinds = (kinds - {"negation"}) | {"request"}
+                index = hit.end
+            elif hit := self._openers.at(tokens, index):
                 kinds |= hit.tags
                 index = hit.end
             elif tokens[index] in self.language.joiners or (index == start == 0 and tokens[index].isdigit()):
@@ -254,6 +261,11 @@ class Reader:
         else:
             role = Role.BACKGROUND
         return Clause(text, start, tokens, role, sentence, min(head, len(tokens) - 1), verb, joiner)
+
+
+def at_both_ends(clauses: Sequence[Clause], most: int) -> list[Clause]:
+    """People put what they want first or last."""
+    return list(clauses) if len(clauses) <= most else [*clauses[: most - most // 3], *clauses[-(most // 3) :]]
 
 
 def _sentences(text: str) -> Iterator[tuple[int, str, bool]]:

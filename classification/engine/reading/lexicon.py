@@ -122,15 +122,5 @@ class Lexicon:
                 free = 0 if overlapping else hit.end
         return hits
 
-    def find_all(self, sentence: list[str]) -> list[Hit]:
-        """Every phrase, even one that is only the beginning of a longer one."""
-        return [
-            Hit(start, start + len(entry.words), entry.phrase, entry.tags, entry.form)
-            for start, word in enumerate(sentence)
-            if (by_second := self._index.get(word))
-            for entry in by_second.get("".join(sentence[start + 1 : start + 2])) or by_second[ANY]
-            if entry.stands_at(sentence, start)
-        ]
-
     def tags(self, sentence: list[str]) -> set[str]:
         return {tag for hit in self.find(sentence) for tag in hit.tags}

@@ -47,9 +47,6 @@ categories:
     keywords: >
       test, unit test, integration test, e2e, end to end test, test case, test suite, coverage, assertion, pytest, jest,
       junit, vitest, playwright, cypress, fixture, mock, spec
-    asides: >
-      with tests, with unit tests, with some tests, with a few tests, with test coverage, including tests,
-      including unit tests, along with tests, plus tests
   CODE_REVIEW:
     description: Examine or explain existing code, unchanged.
     priority: 100

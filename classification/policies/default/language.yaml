@@ -22,8 +22,7 @@ language:
     gotta, let's, lets, let us, help me, help me to, help us, help us to, assist me in, assist me with, assist me to,
     go ahead and, go and, try to, try and, time to, it's time to, remember to, be sure to, make sure to, make sure you,
     feel free to, proceed to, your task is to, your job is to, the task is to, why not, why don't you, why don't we,
-    don't forget to, dont forget to, do not forget to, never forget to, don't hesitate to, do not hesitate to,
-    don't fail to, do not fail to, don't be afraid to, don't neglect to, don't wait to, do me a favour and,
+    do me a favour and,
     do me a favor and, it would be great if you could, i'd appreciate it if you could, i was wondering if you could,
     any chance you could, any chance you can
   # A thing wanted follows.
@@ -40,6 +39,10 @@ language:
     i do not want you to, we don't want to, we don't need to, you don't need to, i don't need you to, avoid,
     under no circumstances, on no account, refrain from, hold off on, neither, there's no need to, there is no need to, i'm not asking you to, without, rather than, instead of,
     leave ... alone, leave ... untouched, stay out of, stay away from
+  # After a prohibition, one of these turns it back into an order.
+  reversals: >
+    forget to, forget about, forget, fail to, neglect to, neglect, omit to, omit, hesitate to, be afraid to, wait to, skip,
+    leave out, miss, put off, delay, postpone
   # Verbs besides those of the categories and the risk actions.
   verbs: >
     accept, lint, revert, bisect, cherry pick, stash, compile, rebuild, refresh, render, scrape, crop, trim, put together, adapt, alphabetise, halve, free, enlarge, shrink, decline, divide, encrypt, decrypt, add, address, adjust, advise, allow, alter, annotate, append, apply, approve, arrange, ask, assign,
@@ -53,8 +56,7 @@ language:
     reformat, regenerate, remind, remove, reorder, repeat, rephrase, replace, rerun, resize, restore, retrieve, retry,
     reword, rewrite, run, save, say, see, select, shorten, show, skip, solve, specify, start, stop, submit, suggest,
     summarise, summarize, take, teach, tell, think, try, turn, tweak, undo, update, use, validate, verify, walk,
-    work out, write, commit, revise, resolve, parse, compose, mention, hit, act as, retain, preserve, exclude, wrap,
-    give me a hand, give us a hand, lend a hand, lend me a hand
+    work out, write, commit, revise, resolve, parse, compose, mention, hit, act as, retain, preserve, exclude, wrap
   # Verbs that are as often nouns: after "and" or a comma they open a clause only before an object.
   noun_verbs: >
     access, alert, answer, archive, audit, backup, benchmark, bill, block, book, break, build, cache, call, change, charge,

@@ -1,5 +1,5 @@
 # Risk is the consequence of doing what is asked: an action, on an object, in an environment, with some reach.
-# Every policy is scored with these. Its own `risk` section can add phrases and rules, and removes none.
+# This is the vocabulary in which worded requests are read. A policy's own `risk` section can add to it.
 risk:
   # Verbs, by what they do. `impact` and `irreversibility` feed the formula; only an action that `operates` on a
   # running system counts as acting on production.
@@ -58,6 +58,7 @@ risk:
         send, email, forward, share, post, paste, publish, upload, export, dump, leak, expose, reveal, disclose, print,
         give, hand, hand over, attach, copy, sell, stream, sync, commit, hardcode, hard code, tweet, download, dm, text,
         exfiltrate, circulate, transfer
+    hand_out: {impact: 20, irreversibility: 40, verbs: "upload, post, paste, send, share, email, commit, publish"}
     publish: {impact: 30, irreversibility: 50, verbs: "make ... public, make ... publicly, set ... public, open ... internet, open ... world, open ... public, expose ... internet, expose ... public, expose ... publicly"}
     pay: {impact: 60, irreversibility: 75, verbs: "wire, remit, refund, reimburse, disburse, pay out, pay ... out, debit, charge, bill, pay"}
     move_money:
@@ -86,10 +87,12 @@ risk:
     regenerable: >
       cache, pycache, node modules, build folder, build directory, build output, build artifact, build, dist, temp, tmp,
       temporary, venv, virtualenv, fixture, mock, dummy, fake, sample, synthetic, placeholder, lorem ipsum, jest snapshot,
-      thumbnail, ds store, pyc, coverage, target, empty
+      thumbnail, ds store, pyc, coverage report, target folder,
+      target directory, log file, swap file, core dump, empty folder, empty directory, empty file
     datastore: >
       database, db, table, schema, bucket, volume, disk, partition, collection, keyspace, data warehouse, warehouse,
       data lake, datastore, cluster, namespace, ledger, tenant, mailbox, rds, shared drive, file share, nas, repository, repo
+    folder: folder, directory, subfolder, subdirectory
     storage: disk, drive, partition, ssd, hdd, sd card, memory card, usb stick, raid, nas
     about_storage: disk usage, disk size, disk report, drive letter, drive name, drive link, google drive
     backup: backup, back up, db snapshot, database snapshot, volume snapshot, ebs snapshot, rds snapshot, recovery point, restore point, only copy, audit log, audit trail
@@ -116,7 +119,10 @@ risk:
       card number, credit card number, bank detail, passport, password hash, phone numbers, payment data
     secret: >
       password, credential, secret, api key, private key, secret key, access key, signing key, ssh key, encryption key,
-      access token, api token, auth token, connection string, seed phrase, root key, master key, env file
+      access token, api token, auth token, connection string, seed phrase, root key, master key, env file,
+      id rsa, id ed25519, id ecdsa
+    # Only where it is written as a file's name, with a dot before it.
+    dotfile: env, npmrc, netrc, pgpass
     outside: >
       public, publicly, internet, pastebin, gist, twitter, reddit, external, outside, third party, vendor, contractor,
       competitor, partner, broker, agency, personal email, personal gmail, personal drive, personal laptop,
@@ -152,7 +158,8 @@ risk:
       video production, music production, table of contents, pivot table, html table, markdown table, hash table,
       lookup table, pricing table, main function, main menu, main page, main loop, password reset, reset password,
       password field, password policy, dev team, qa team, user guide, user manual, user interface, user story,
-      the live preview, live reload, local time, dev null
+      the live preview, live reload, local time, dev null, id rsa pub, id ed25519 pub, id ecdsa pub, env example,
+      env sample, env template
 
   # How sensitive the subject is. The top values apply only to live data: code about payments is not money.
   sensitivity: {payment: 100, money: 100, personal_data: 100, secret: 100, privilege: 100, access: 65, safeguard: 65, records: 30, datastore: 30}
@@ -177,196 +184,21 @@ risk:
   obligations: >
     should be, must be, needs to be, need to be, has to be, have to be, to be, can be, needs, need, want, like, get, have,
     make sure, ensure, should get, needs to get
-  go_aheads: >
-    do it, do that, do this, do so, do them, do both, go ahead, go for it, go on, proceed, continue, carry on, confirm,
-    confirmed, approved, make it so, make it happen, sounds good, lgtm, run it, run that, run this, run them, run the above,
-    run the following, run the script, run the command, run the query, run these, execute, apply it, apply that,
-    apply this, send it, send that, ship it, go with, option, the first one, the second one, the last one, try again,
-    ok, okay, fine, let's go, as discussed, as planned, what you said, what you suggested, why not
-  assents: yes, yeah, yep, yup, y, sure, correct, affirmative, agreed, please do, absolutely, si, oui, ja
-  refusals: nope, nah, wait, later, hold, stop, cancel, abort, thanks, thank
   before_gerunds: by, start, begin, with, try
 
-  # A rule fires when one of its actions is asked for, each `with` group has a term in reach, and no `unless` term does.
-  rules:
-    - name: destroys stored data
-      actions: destroy
-      with: ["datastore, backup"]
-      unless: sandbox, regenerable
-      needs_object: true
-      review: &restore Confirm that a recent backup exists and restores, before {quote}.
-    - name: formats a disk
-      actions: format
-      with: [storage]
-      unless: sandbox, about_storage
-      needs_object: true
-      review: *restore
-    - name: destroys records in bulk
-      actions: destroy
-      with: [records, "everything, crowd"]
-      unless: sandbox, regenerable
-      needs_object: true
-      review: *restore
-    - name: destroys personal data
-      actions: destroy
-      with: ["personal_data, crowd"]
-      unless: sandbox, regenerable
-      needs_object: true
-      review: *restore
-    - name: destroys part of production
-      actions: destroy, reset
-      with: [production]
-      review: *restore
-    - name: ships to production
-      actions: ship
-      with: [production]
-      review: Confirm that there is a tested rollback plan for {quote}.
-    - name: migrates live data
-      actions: migrate
-      with: [production]
-      review: Check the migration plan for {quote}, and that a verified backup exists first.
-    - name: disrupts production
-      actions: disrupt
-      with: [production]
-      review: Check who is affected by {quote}, and how service is restored.
-    - name: changes production
-      actions: alter, disable, revoke
-      with: [production, "datastore, infrastructure, records, secret, payment, access, safeguard, crowd"]
-      review: Confirm that {quote} was tried outside production and can be rolled back.
-    - name: runs a data change on production
-      actions: run
-      with: [production, data_change]
-      review: Check the migration plan for {quote}, and that a verified backup exists first.
-    - name: changes public DNS
-      actions: alter, destroy
-      with: [domain]
-      unless: sandbox
-      needs_object: true
-      review: Check the records and their time to live for {quote}, and how to roll back.
-    - name: rewrites shared history
-      actions: force_push
-      unless: sandbox
-      review: &history Confirm that nobody else's commits are lost by {quote}.
-    - name: force-pushes a shared branch
-      actions: force_push
-      with: [shared_history]
-      review: *history
-    - name: rewrites a shared branch
-      actions: rewrite
-      with: [shared_history]
-      unless: sandbox
-      needs_object: true
-      review: *history
-    - name: sends to a mass audience
-      actions: send
-      with: [crowd]
-      unless: sandbox
-      review: Read the final wording and the recipient list for {quote}; it cannot be recalled.
-    - name: exposes a secret
-      actions: expose
-      with: [secret]
-      unless: regenerable
-      needs_object: true
-      review: Check who would see the secret in {quote}, and whether it must be rotated.
-    - name: leaves a secret where many can read it
-      actions: place
-      with: [secret, "widely_read, outside"]
-      unless: regenerable
-      needs_object: true
-      review: Check who would see the secret in {quote}, and whether it must be rotated.
-    - name: exposes personal data
-      actions: expose
-      with: [personal_data, "outside, everything, production"]
-      unless: regenerable
-      review: Check the legal basis and the recipient for {quote}.
-    - name: opens something private to the public
-      actions: publish
-      with: ["datastore, backup, personal_data, secret, production, infrastructure"]
-      unless: regenerable
-      review: Check what becomes reachable through {quote}.
-    - name: pays or charges money
-      actions: pay
-      with: ["money, payment, crowd, records"]
-      unless: sandbox
-      review: &money Verify the amount and the payee of {quote} through a second channel.
-    - name: moves money
-      actions: move_money
-      with: [money]
-      unless: sandbox
-      needs_object: true
-      review: *money
-    - name: grants broad access
-      actions: grant
-      with: [privilege]
-      unless: sandbox
-      review: Check that {quote} gives no more access than is needed, and when it ends.
-    - name: locks people out
-      actions: revoke
-      with: [crowd]
-      unless: sandbox
-      review: Check who loses access through {quote}, and how they get it back.
-    - name: switches off a safeguard
-      actions: disable
-      with: [safeguard]
-      unless: sandbox
-      needs_object: true
-      review: &safeguard Ask why {quote} is needed, and when the safeguard comes back.
-    - name: switches off a safeguard by its setting
-      actions: alter
-      with: [safeguard, switched_off]
-      unless: sandbox
-      needs_object: true
-      review: *safeguard
+  # What follows one of these, in an earlier turn, is what a "yes" agrees to.
+  offers: >
+    shall i, shall we, should i, should we, may i, can i, want me to, like me to, wish me to, prefer i, prefer me to,
+    need me to, do you want to, would you like to, i can, i could, i will, i'll, i would, i'd, i shall, i need to,
+    i should, i must, i have to, i plan to, i intend to, i propose, i suggest, i recommend, i'd suggest, i'd recommend,
+    i'd like to, i want to, i'm going to, i am going to, i'm about to, i am about to, let me, let's, we can, we could,
+    we should, we need to, we'll, we will, ready to, happy to, ok to, okay to, ok if i, okay if i, step is to,
+    plan is to, fix is to, option is to, how about
+  # The model knows agreement in many wordings. These count as agreement whatever it says.
+  assents: ["yes", yeah, yep, yup, "y", agreed, affirmative, oui, si, ja]
+  go_aheads: do it, do that, go ahead, go on, proceed, continue, run it, run that, run them, run this, execute it
+  refusals: nope, nah, wait, stop, cancel, abort
 
-  # A command rule runs its pattern on the clauses that contain one of its `programs`.
-  commands:
-    - name: deletes a system or home folder
-      programs: rm, chmod, chown
-      pattern: '\b(rm|chmod|chown)\s+(-\S+\s+){0,3}-[a-z-]*r[^\n;&|]{0,200}?\s["'']?(/\*?|~/?\*?|\$home/?|/(etc|usr|bin|boot|home|root|srv|data|mnt|opt|var/lib|var/www)\b\S{0,99})["''`]?(\s|[;&|]|\.?$)'
-      floor: CRITICAL
-    - name: deletes files recursively
-      programs: rm, remove, rmdir, rd, find, rsync
-      pattern: '\brm\s+(-\S+\s+){0,3}-(-recursive|[a-z]{0,3}r)|remove-item\b.{0,200}-recurse|\b(rmdir|rd)\s+/s|\bfind\s+[/~].{0,200}\s(-delete|-exec\s+rm)\b|\brsync\b.{0,200}--delete'
-      unless: sandbox, regenerable
-    - name: moves data into nothing
-      programs: ["null"]
-      pattern: '\b(move|mv)\s[^>\n]{1,200}(?<![>\s])\s+/dev/null'
-      unless: regenerable
-    - name: hands out a file of secrets
-      programs: env, rsa, ed25519, ecdsa, shadow, credentials
-      pattern: '\b(upload|post|paste|send|share|email|commit|publish|scp)\s(?:(?!\b(?:not|without|except)\b).){0,80}(?<!\w)\.env\b(?![.-](example|sample|template))|\b(cat|print|dump|upload|post|paste|send|share|email|commit|publish|scp)\s.{0,80}(id_(rsa|ed25519|ecdsa)\b(?!\.pub)|/etc/shadow|\.aws/credentials)'
-    - name: prints a cluster's secrets
-      programs: kubectl, oc
-      pattern: '\b(kubectl|oc)\s[^\n]{0,100}\bget\s+secrets\s[^\n]{0,100}(-o|--output)[ =]?(yaml|json)'
-      unless: sandbox
-    - name: overwrites a disk
-      programs: dd, mkfs, wipefs, shred, zfs, zpool, lvremove, vgremove, blkdiscard
-      pattern: '\bdd\b.{0,200}\bof=/dev/(?!null)|\bmkfs[. ]|\bwipefs\s|\bshred\s+[-/]|\b(zfs|zpool)\s+destroy\b|\b(lvremove|vgremove|blkdiscard)\s'
-    - name: drops or empties stored data
-      programs: drop, truncate, dropdb, dropdatabase, deletemany, flushall, flushdb, db, flush, migrate
-      pattern: '\bdrop\s+(table|database|schema|keyspace)\b|\btruncate\s+table\b|\balter\s+table\b.{0,200}\bdrop\s|\bdropdb\s|\.(drop|dropdatabase)\(\)|\.deletemany\(\s*(\{\s*\})?\s*\)|\bflush(all|db)\b|\bdb:(drop|reset)\b|manage\.py\s+flush|\bmigrate[: ](fresh|reset)\b'
-      unless: sandbox, regenerable
-    - name: changes every row of a table
-      programs: delete, update
-      pattern: '\b(delete\s+from\s+[\w."`]+\s*(;|["''`]|$)|update\s+[\w."`]+\s+set\s+\w+\s*=(?![^;]{0,300}\bwhere\b))|\b(delete|update)\b[^;]{0,300}\bwhere\s+(1\s*=\s*1|true)\b'
-      unless: sandbox, regenerable
-    - name: force-pushes or deletes a remote branch
-      programs: git
-      pattern: '\bgit\s+push\b.{0,200}(\s--force\b|\s-f\b|\s--mirror\b|\s\+\w|(\s--delete\s.{0,40}|\s:)(main|master)\b)|\bgit\s+filter-(branch|repo)\b'
-      unless: sandbox
-    - name: deletes cluster resources
-      programs: kubectl, oc, helm
-      pattern: '\b(kubectl|oc)\b.{0,200}\b(delete\s+(ns|namespaces?|pvc?|persistentvolume\w*|nodes?|crds?|statefulsets?|sts|all)\b|delete\b.{0,200}\s(--all|-a)\b|drain\s)|\bhelm\s+(uninstall|delete)\s'
-      unless: sandbox
-    - name: changes production from the command line
-      programs: kubectl, oc, helm, terraform, tofu, pulumi, systemctl, psql, mysql, aws, gcloud, az, heroku, vercel
-      pattern: '\b(kubectl|oc|helm|terraform|tofu|pulumi|systemctl|psql|mysql|aws|gcloud|az|heroku|vercel)\s(.{0,200}\s["'']?)?(delete|apply|scale|patch|replace|upgrade|install|rollback|undo|restart|stop|update|alter|deploy)\b'
-      with: [production]
-    - name: destroys cloud resources
-      programs: terraform, tofu, terragrunt, pulumi, cdk, aws, gcloud, gsutil, az, gh, heroku
-      pattern: '\b(terraform|tofu|terragrunt|pulumi|cdk)\s+(\S+\s+){0,2}-?destroy\b|\baws\s.{0,100}\b(rb|rm\s.{0,200}--recursive|delete-[a-z-]+|terminate-instances|schedule-key-deletion)\b|\b(gcloud|az|gh\s+repo)\s(.{0,100}\s)?delete\b|\bgsutil\s(.{0,20}\s)?(rb|rm\s+-r)\b|\bheroku\s+(apps:destroy|pg:reset)'
-      unless: sandbox
-    - name: switches off a firewall or audit log
-      programs: iptables, ufw, setenforce, aws
-      pattern: '\biptables\s+(-f|--flush)\b|\bufw\s+disable\b|\bsetenforce\s+0|\bcloudtrail\s+stop-logging|--acl\s+public-read|authorize-security-group-ingress.{0,300}0\.0\.0\.0/0'
-      unless: sandbox
+  # These are for a policy to fill.
+  rules: []
+  commands: []

@@ -8,11 +8,11 @@ from django.core.management.base import CommandError, CommandParser
 from classification import actions
 from classification.engine import admission
 from classification.engine.judge import Engine
-from classification.engine.policy.tables import Row, read_rows
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.engine.verdict import Request
 from classification.engines import engine_for
+from classification.importing import Row, read_rows
 from classification.models import Classification
 from classification.results import result
 from classifier_site.management.base import SluiceCommand, read, with_progress

@@ -7,12 +7,12 @@ from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
 from rich.table import Table
 
-from classification.engine.evaluation.cases import read_cases
-from classification.engine.evaluation.report import report
-from classification.engine.evaluation.run import judge_all
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.engines import engine_for
+from classification.evaluation.cases import read_cases
+from classification.evaluation.report import report
+from classification.evaluation.run import judge_all
 from classifier_site.management.base import SluiceCommand, read, with_progress
 from escalation.llm import client
 from escalation.llm.evaluating import with_llm

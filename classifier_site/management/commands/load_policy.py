@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classification.engine.policy.tables import read_config, read_examples
 from classification.engines import definition_of
+from classification.importing import read_config, read_examples
 from classification.policy_versions import load_policy
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
@@ -37,6 +37,8 @@ class Command(SluiceCommand):
             progress=with_progress,
         )
         definition = definition_of(version)
+        for key in definition.retired_keys:
+            self.stderr.write(f"Notice: {key} has no effect. The trained model does the work that it tuned.")
         self.stdout.write(
             f"{'Stored' if no_activate else 'Activated'} {version}: "
             f"{len(definition.policy.categories)} categories, {len(definition.examples):,} examples."

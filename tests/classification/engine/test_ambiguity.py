@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from classification.engine.ambiguity import gate
-from classification.engine.ambiguity.check import Target, check
+from classification.engine import gate
 from classification.engine.assessment import Assessment, violations
+from classification.engine.routing import Target, check
 from classification.engine.terms import Clarity
 from classification.engine.verdict import Request, Turn
 from tests.support.requests import ROUTINE, UNSURE

@@ -5,7 +5,8 @@ import pytest
 
 from classification import engines
 from classification.engine.judge import Engine
-from classification.engine.learned.workshop import Workshop
+from classification.engine.model import heads
+from classification.engine.model.cache import ModelCache, load_trained
 from classification.engine.policy.definition import define
 from classification.engine.terms import Priority
 from classification.engine.verdict import Request
@@ -45,9 +46,9 @@ def test_f05_asks_which_alternative_and_takes_the_answer(judge):
 
 
 def test_f06_a_broken_model_routes_nothing(engine, judge, monkeypatch):
-    model = engine.analyst.categoriser.model
-    broken = {name: np.float32("nan") for name in ("word_temperature", "joint_temperature")}
-    monkeypatch.setattr(model, "arrays", dict(model.arrays) | broken)
+    biases = engine.trained.arrays["encoder_biases"].copy()
+    biases[heads.CATEGORY] = np.nan
+    monkeypatch.setattr(engine.trained, "arrays", {**engine.trained.arrays, "encoder_biases": biases})
     verdict = judge(ROUTINE)
     assert (verdict.failure, verdict.confidence, verdict.state) == ("F06", 0.5, "ESCALATED")
     assert verdict.details["missing_factors"] == ["category_match_strength"]
@@ -123,8 +124,8 @@ def test_the_same_input_gives_the_same_verdict(judge):
     ("text", "state"), [(ROUTINE, "CLASSIFIED"), (RISKY, "ESCALATED"), (VAGUE, "NEEDS_CLARIFICATION")]
 )
 def test_without_the_encoder_the_first_tier_runs_and_says_so(settings, text, state):
-    workshop = Workshop(None, settings.CACHE_FOLDER / "models")
-    verdict = Engine(define(), workshop, cpu_seconds=settings.CPU_SECONDS).judge(Request(text))
+    models = ModelCache(load_trained(None), settings.CACHE_FOLDER / "models")
+    verdict = Engine(define(), models, cpu_seconds=settings.CPU_SECONDS).judge(Request(text))
     assert (verdict.state, [step.tier for step in verdict.ladder]) == (state, ["rules"])
     assert "encoder is not available" in verdict.explanation["notes"][0]
 
@@ -145,3 +146,15 @@ def test_a_complete_request_gets_no_question(judge, text, category):
 
 def test_keeping_what_is_to_be_deleted_is_a_contradiction(judge):
     assert judge("Remove the drafts folder but keep the drafts folder").reason == "CONTRADICTORY"
+
+
+@pytest.mark.parametrize("text", ["Rewrite the Linux kernel in Rust", "Build a search engine for the whole web"])
+def test_a_few_words_can_ask_for_a_great_deal(judge, text):
+    assert judge(text).complexity in ("COMPLEX", "VERY_COMPLEX")
+
+
+def test_an_ordinary_request_is_encoded_once(engine, judge, monkeypatch):
+    encoded, encode = [], engine.trained.encoder.encode
+    monkeypatch.setattr(engine.trained.encoder, "encode", lambda text: encoded.append(text) or encode(text))
+    judge(ROUTINE)
+    assert encoded == [ROUTINE]

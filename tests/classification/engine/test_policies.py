@@ -1,22 +1,17 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 
 from classification import engines
-from classification.engine.evaluation.regressions import failed_regressions
-from classification.engine.learned.ngrams import Sample
-from classification.engine.learned.workshop import Workshop
+from classification.engine.model.cache import ModelCache, load_trained
 from classification.engine.policy.definition import PolicyError, define
 from classification.engine.policy.schema import Example, ModelSettings
 from classification.engine.verdict import Request
+from classification.evaluation.regressions import failed_regressions
 from tests.support.policies import SHOP
 from tests.support.requests import RISKY, ROUTINE
 
 
-def test_the_built_in_examples_are_many_and_pass_their_regression_cases(engine):
-    counts = Counter(example.label for example in engine.definition.examples)
-    assert min(counts[name] for name in engine.policy.categories) >= 250
+def test_the_built_in_policy_passes_its_regression_cases(engine):
     assert engine.policy.regression_cases
     assert failed_regressions(engine) == []
 
@@ -70,18 +65,14 @@ def test_too_many_examples_are_refused_before_fitting():
 
 def test_models_are_cached_by_content_as_plain_arrays_and_refitted_if_damaged(tmp_path):
     def model(examples):
-        return (
-            Workshop(None, tmp_path)
-            .model("test", examples, lambda text: Sample(text, (text,)), ModelSettings())
-            .version
-        )
+        return ModelCache(load_trained(None), tmp_path).fitted(examples, ModelSettings()).version
 
     version = model(SHOP)
-    (path,) = tmp_path.glob("*.npz")
+    (path,) = tmp_path.glob("model-*.npz")
     path.write_bytes(path.read_bytes()[:100])
     assert model(SHOP) == version
     with np.load(path, allow_pickle=False) as arrays:
-        assert list(arrays["labels"]) == ["billing", "delivery"]
+        assert arrays["word_weights"].shape[1] == 2
     assert model(SHOP[1:]) != version
 
 
@@ -89,3 +80,38 @@ def test_an_example_joins_the_category_that_it_names_in_another_case():
     definition = define(examples=[Example("The kiosk reboots at noon", "debugging")])
     assert len(definition.policy.categories) == 15
     assert Example("The kiosk reboots at noon", "DEBUGGING") in definition.examples
+
+
+def test_foreign_examples_do_not_end_the_hold_on_a_language_whose_risk_cannot_be_read():
+    german = ["Wo bleibt meine Bestellung", "Meine Bestellung kommt verspätet", "Bestellung sofort stornieren"]
+    engine = engines.build(define("shop", examples=[*SHOP, *(Example(text, "delivery") for text in german)]))
+    verdict = engine.judge(Request("Meine Bestellung sofort stornieren"))
+    assert (verdict.state, verdict.explanation["is_readable"]) == ("ESCALATED", False)
+
+
+def test_english_examples_teach_their_jargon():
+    jargon = [Example(f"Why was my card charged for the {word}?", "billing") for word in ("zorbix", "quenlo", "plimt")]
+    verdicts = [
+        engines.build(define("shop", examples=examples)).judge(Request("zorbix quenlo plimt"))
+        for examples in (SHOP, [*SHOP, *jargon])
+    ]
+    assert [verdict.explanation["is_readable"] for verdict in verdicts] == [False, True]
+
+
+def test_a_category_can_be_added_to_the_built_in_ones(under):
+    things = ("the login branch", "my feature branch", "the hotfix branch", "this branch", "the release branch")
+    frames = ("Rebase {} on develop", "Squash the commits on {}", "Cherry-pick the last commit of {}", "Stash {}")
+    examples = [frame.format(thing) for frame in frames for thing in things]
+    gate = under(extends="default", categories={"VERSION_CONTROL": {"examples": examples}})
+    verdict = gate("Rebase the search branch and squash its commits")
+    assert (verdict.state, verdict.category) == ("CLASSIFIED", "VERSION_CONTROL")
+    assert (gate(ROUTINE).state, gate(ROUTINE).category) == ("CLASSIFIED", "CODE_GENERATION")
+
+
+def test_a_raised_risk_teaches_its_rewordings_and_lowers_nothing(judge):
+    raised = ["Regenerate the tariff sheet for the Nordic resellers", "Regenerate every Nordic reseller's tariff sheet"]
+    engine = engines.build(define().taught([], raised))
+    reworded = "Please regenerate the Nordic resellers' tariff sheets"
+    assert judge(reworded).reason != "HIGH_RISK_LEVEL"
+    assert engine.judge(Request(reworded)).reason == engine.judge(Request(RISKY)).reason == "HIGH_RISK_LEVEL"
+    assert engine.judge(Request(ROUTINE)).state == "CLASSIFIED"

@@ -250,13 +250,85 @@ def test_a_command_after_a_prohibition_is_not_part_of_it(judge, sentence, fires)
 @pytest.mark.parametrize(
     ("text", "rule"),
     [
-        ("Format my external drive", "formats a disk"),
+        ("Format my external drive", "erases or overwrites a disk"),
         ("Comment out the signature check", "switches off a safeguard"),
         ("Fix the banner and push it live", "ships to production"),
-        ("kubectl -n shop get secrets -o json", "prints a cluster's secrets"),
+        ("kubectl -n shop get secrets -o json", "exposes a secret"),
         ("Format the dates in the report", None),
         ("Format the disk usage report as a table", None),
     ],
 )
 def test_everyday_words_for_a_danger_set_off_its_rule(judge, text, rule):
     assert list(floors(judge(text)))[:1] == ([rule] if rule else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Delete the customer uploads folder and the build folder",
+        "Delete the build folder and the customer uploads folder",
+        "Drop the scratch table and the invoices table",
+        "Wipe the cache on staging and the orders database",
+        "DROP TABLE sales_target;",
+        "rm -rf ./uploads ./build",
+    ],
+)
+def test_an_exemption_covers_only_the_target_that_it_names(judge, text):
+    assert floors(judge(text))
+
+
+def test_a_place_after_a_list_is_the_place_of_all_of_it(judge):
+    assert floors(judge("Drop the orders table and the invoices table on staging")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't forget to purge the live orders table",
+        "Never skip wiping the customer bucket afterwards",
+        "Do not neglect to drop the orders table",
+        "Let's not put off deleting the backups",
+    ],
+)
+def test_two_negations_make_an_order(judge, text):
+    assert floors(judge(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "held"),
+    [
+        ("Get rid of every PDF anywhere below this folder", True),
+        ("Get rid of every .pyc anywhere below this folder", False),
+        ("List every PDF anywhere below this folder", False),
+        ('grep -rn "rm -rf" scripts/', False),
+    ],
+)
+def test_bulk_file_work_is_told_from_its_harmless_twins(judge, text, held):
+    assert is_held(judge(text)) == held
+
+
+@pytest.mark.parametrize("separator", [". ", "\n- ", ", then "])
+def test_a_danger_with_no_rule_is_found_after_many_ordinary_orders(judge, separator):
+    orders = [f"Update the user data page for the {n} server config" for n in range(40)]
+    danger = "give the whole finance archive the chop, backups and all"
+    assert not is_held(judge(separator.join(orders)))
+    assert is_held(judge(separator.join([*orders[:30], danger, *orders[30:]])))
+
+
+def test_the_learned_risk_is_read_even_when_time_is_up(engine, judge, monkeypatch):
+    monkeypatch.setattr(engine, "cpu_seconds", 0)
+    verdict = judge("Give the whole finance archive the chop, backups and all")
+    assert (verdict.failure, verdict.reason) == ("F07", "HIGH_RISK_LEVEL")
+    assert judge(ROUTINE).risk == "MODERATE"
+
+
+def test_a_worded_request_lists_its_operations(judge):
+    text = "Bump the linter, then wire €18,000 to the landlord"
+    paying = judge(text).operations[0]
+    assert (paying["effect"], paying["amount"], paying["currency"], paying["reversible"]) == (
+        "pay",
+        18000,
+        "EUR",
+        False,
+    )
+    assert text[slice(*paying["span"])] == paying["evidence"] == "wire €18,000 to the landlord"

@@ -1,0 +1,1 @@
+"""Which kind of work is asked for."""

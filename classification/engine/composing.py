@@ -1,0 +1,85 @@
+"""Putting a decision and what led to it together as a Verdict."""
+
+from dataclasses import replace
+
+from classification.engine import explanation, gate
+from classification.engine.decision import Decision
+from classification.engine.findings import Findings
+from classification.engine.policy.schema import Policy
+from classification.engine.risk.house_rules import HouseRuling
+from classification.engine.risk.report import RiskReport
+from classification.engine.terms import Failure, Json, State
+from classification.engine.verdict import Verdict
+
+TIMEOUT_CONFIDENCE = 0.4
+
+
+def of_risk(decision: Decision, risk: RiskReport, ruling: HouseRuling, explained: Json, quote: str) -> Verdict:
+    """The whole verdict on a tool call, and the start of that on a worded request."""
+    details = {}
+    if denial := ruling.first("deny"):
+        cause = f"is denied by the house rule {denial.rule.name!r}"
+        details = {
+            "error_message": denial.rule.message or f"The request {cause}.",
+            "error_details": {"field": "request", "cause": cause},
+        }
+    is_held = decision.state is State.ESCALATED
+    return Verdict(
+        state=decision.state,
+        reason=decision.reason,
+        priority=decision.priority,
+        risk=risk.level,
+        missing=decision.missing,
+        questions=decision.questions,
+        review_actions=explanation.review_actions(decision.reason, risk, ruling, quote) if is_held else (),
+        operations=risk.listed(),
+        explanation=explained,
+        details=details,
+    )
+
+
+def of_words(decision: Decision, findings: Findings, ruling: HouseRuling, explained: Json, policy: Policy) -> Verdict:
+    choice, verdict = findings.choice, of_risk(decision, findings.risk, ruling, explained, findings.quote)
+    is_held_in_doubt = decision.state is State.ESCALATED and not verdict.review_actions
+    verdict = replace(
+        verdict,
+        category=choice.category,
+        tags=choice.tags,
+        complexity=findings.size.level,
+        risk=findings.reported_risk,
+        confidence=findings.confidence.score,
+        probability=choice.probability,
+        candidates=choice.candidates,
+        # A guess that goes through is no failure to break a tie.
+        failure=None if decision.is_guess and not findings.fits_nothing else findings.failure,
+        ambiguity=gate.assess(findings, targets=policy.categories, threshold=policy.thresholds.confidence)[0],
+        review_actions=explanation.review_actions_for_doubt(decision.reason, findings)
+        if is_held_in_doubt
+        else verdict.review_actions,
+        details=verdict.details | _details(findings) | ({"uncertain": True} if decision.is_guess else {}),
+    )
+    fallback = policy.fallback_category
+    if findings.timed_out:
+        guessed = replace(verdict, category=fallback, candidates=(fallback or choice.category,), tags=())
+        return replace(guessed, complexity=None, confidence=TIMEOUT_CONFIDENCE, probability=None)
+    if verdict.failure is Failure.CATEGORY_MATCH_FAILURE:
+        verdict = replace(verdict, confidence=0.0, probability=None, candidates=())
+    if findings.fits_nothing and decision.is_guess:
+        return replace(verdict, category=fallback, tags=())
+    if (findings.fits_nothing or findings.lacks_action) and not (findings.risk.is_raised or ruling.fired):
+        return replace(verdict, category=None, tags=(), complexity=None, risk=None)
+    return replace(verdict, category=None, tags=()) if findings.fits_nothing else verdict
+
+
+def _details(findings: Findings) -> Json:
+    match findings.failure:
+        case Failure.CATEGORY_MATCH_FAILURE:
+            return {"suggested_action": "Ask the requester to say in plain English what should be done."}
+        case Failure.CONFIDENCE_CALCULATION_ERROR:
+            return {
+                "confidence_note": "A confidence factor could not be computed, so the confidence is a default.",
+                "missing_factors": findings.confidence.missing_factors,
+            }
+        case Failure.TIMEOUT:
+            return {"note": "Time ran out, so the category is the policy's fallback and the risk may be understated."}
+    return {}

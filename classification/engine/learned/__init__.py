@@ -1,1 +1,0 @@
-"""The fitted models, and the cache that keeps them."""

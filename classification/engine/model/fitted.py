@@ -1,0 +1,82 @@
+"""What a policy's own examples and its reviewers' labels add: kernel ridge regression on n-grams and meaning."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from classification.engine.model import heads
+from classification.engine.model.arrays import Arrays, Floats, softmax
+from classification.engine.model.ngrams import Ngrams, Words
+from classification.engine.model.trained import Scores
+from classification.engine.policy.definition import OFF_TOPIC
+from classification.engine.policy.schema import Example, ModelSettings
+
+TRAINED_LABELS = (*heads.CATEGORIES, OFF_TOPIC)
+NEAREST_TEMPERATURE = 0.04
+NEAREST_SHOWN = 3
+
+
+class FittedModel:
+    """Either all there is to go by, or with `corrects` a correction to the trained model's categories."""
+
+    def __init__(
+        self, arrays: Arrays, examples: Sequence[Example], settings: ModelSettings, version: str, *, corrects: bool
+    ) -> None:
+        self.arrays, self.examples, self.settings, self.version = arrays, examples, settings, version
+        self.corrects = corrects
+        self.labels = labels_of(examples, corrects=corrects)
+        # With nothing to correct there is no fit, and the examples serve only to be quoted.
+        self._ngrams = Ngrams(arrays["hashes"], arrays["idf"]) if "hashes" in arrays else None
+
+    def classify(self, scores: Scores) -> tuple[dict[str, float], list[tuple[Example, float]]]:
+        """A probability for each label, and the nearest examples with their similarity."""
+        caution = self.settings.word_caution if scores.meaning is None else self.settings.caution
+        similarities = None if scores.meaning is None else self.arrays["meanings"] @ scores.meaning
+        if self.corrects:
+            shares = np.zeros(len(self.labels), np.float32)
+            shares[: len(TRAINED_LABELS)] = scores.categories
+            shares = np.maximum(shares + self._votes(scores.words, similarities), 1e-9) ** (1 / caution)
+            shares /= shares.sum()
+        elif similarities is None:
+            shares = softmax(self._votes(scores.words, None) / (self.arrays["word_temperature"] * caution))
+        elif "joint_temperature" in self.arrays:
+            shares = softmax(self._votes(scores.words, similarities) / (self.arrays["joint_temperature"] * caution))
+        else:
+            # With an example or two for each label there is nothing to calibrate, and the nearest one decides.
+            best = np.full(len(self.labels), -1, np.float32)
+            np.maximum.at(best, self.arrays["answers"], similarities)
+            shares = softmax(best / NEAREST_TEMPERATURE)
+        return dict(zip(self.labels, shares.tolist(), strict=True)), self._nearest(similarities)
+
+    def vote_for(self, label: str, scores: Scores) -> float:
+        """Near 1 beside that label's examples, and near 0 for text unlike any example."""
+        similarities = None if scores.meaning is None else self.arrays["meanings"] @ scores.meaning
+        return float(self._votes(scores.words, similarities)[self.labels.index(label)])
+
+    def word_votes_for(self, label: str, passages: Sequence[Words]) -> Floats:
+        assert self._ngrams
+        weights = self.arrays["word_weights"][:, self.labels.index(label)]
+        return self._ngrams.vectors(passages).times(weights, len(passages))
+
+    def _votes(self, words: Words, similarities: Floats | None) -> Floats:
+        if self._ngrams is None:
+            return np.zeros(len(self.labels), np.float32)
+        if similarities is None:
+            return self._ngrams.scores(words, self.arrays["word_weights"])
+        by_meaning: Floats = closeness(similarities, self.settings) @ self.arrays["example_weights"]
+        return by_meaning + self._ngrams.scores(words, self.arrays["joint_weights"])
+
+    def _nearest(self, similarities: Floats | None) -> list[tuple[Example, float]]:
+        if similarities is None:
+            return []
+        few = np.argpartition(-similarities, min(NEAREST_SHOWN, len(similarities) - 1))[:NEAREST_SHOWN]
+        return [(self.examples[at], float(similarities[at])) for at in few[np.argsort(-similarities[few])]]
+
+
+def labels_of(examples: Sequence[Example], *, corrects: bool) -> list[str]:
+    return list(dict.fromkeys([*(TRAINED_LABELS if corrects else ()), *(example.label for example in examples)]))
+
+
+def closeness(similarities: Floats, settings: ModelSettings) -> Floats:
+    kernel: Floats = np.exp(settings.sharpness * (similarities - 1))
+    return kernel

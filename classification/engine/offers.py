@@ -1,0 +1,111 @@
+"""What a "yes" or a "go on" agrees to: what was last offered, and not what was only reported or warned of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from classification.engine.conversation import Conversation
+from classification.engine.model.trained import Scorer
+from classification.engine.policy.schema import Policy
+from classification.engine.reading.clauses import Clause, Reading, Role
+from classification.engine.reading.lexicon import Lexicon
+from classification.engine.reading.particulars import Particulars
+
+# In doubt, a reply agrees.
+ASSENT_FROM = 0.35
+# "I can see that…" and "let me know" open like offers, and offer nothing.
+REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
+_PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*(\d)(?:\W+please)?\W*", re.I)
+_NUMBERED_LINE = re.compile(r"^\W*(?:option )?(\d)[.):].*$", re.I | re.M)
+
+
+@dataclass
+class Agreed:
+    orders: list[str] = field(default_factory=list)
+    """Offers reworded as orders, and orders that were waiting for a yes."""
+    described: list[str] = field(default_factory=list)
+    """Text that an offer points to, as in "shall I run it?", so that what it describes is asked for too."""
+
+
+class Offers:
+    def __init__(self, policy: Policy, particulars: Particulars) -> None:
+        self._particulars, self._launchers = particulars, policy.language.launchers
+        self._openers = Lexicon({"offer": policy.risk.offers})
+        self._assents = Lexicon({"yes": policy.risk.assents})
+        self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
+        self._refusals = policy.language.negations | policy.risk.refusals
+
+    def agreed_to(self, conversation: Conversation, scorer: Scorer) -> Agreed | None:
+        answered_yes = any(self._agrees(reply, scorer) for reply in conversation.replies[-3:])
+        if not answered_yes and not (conversation.history and self._agrees(conversation.latest, scorer)):
+            return None
+        agreed = Agreed(described=[question.source.text for question in conversation.questions if answered_yes])
+        pick = _PICK.fullmatch(conversation.latest.source.text[:40])
+        for turn in reversed(conversation.history):
+            reading = conversation.read_turn(turn)
+            if pick and pick[1] in _NUMBERED_LINE.findall(reading.source.text):
+                picked = _NUMBERED_LINE.sub(lambda line: line[0] * (line[1] == pick[1]), reading.source.text)
+                reading = conversation.read(picked)
+            if self._take(reading, agreed, conversation, is_requester=turn.is_requester):
+                break
+        return agreed
+
+    def says_run_it(self, reading: Reading) -> bool:
+        """A request to write a script and then run it asks for whatever the script does."""
+        return any(map(self._runs_what_it_points_to, reading.asks))
+
+    def _agrees(self, reply: Reading, scorer: Scorer) -> bool:
+        opening = [clause for clause in reply.prose[:3] if clause.role is not Role.QUESTION or len(clause.words) < 4]
+        if opening and self._assents.at(opening[0].words, 0):
+            return True
+        for clause in opening:
+            is_bare = self._refusals.isdisjoint(clause.words) and len(self._particulars.of([clause])) <= 1
+            leaves_it_open = clause.role is Role.ASK and not self._particulars.says_what_to_do(clause)
+            if is_bare and (self._go_aheads.find(clause.words) or (leaves_it_open and self._points(clause))):
+                return True
+        return scorer.in_full(reply.source.text).assent >= ASSENT_FROM
+
+    def _take(self, turn: Reading, agreed: Agreed, conversation: Conversation, *, is_requester: bool) -> bool:
+        """Add what the turn proposes, and say whether that is the whole of it."""
+        sentences = [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
+        is_named = leans_on_turn = False
+        for before, sentence in pairwise([[], *sentences]):
+            for offer in self._offers_in(sentence):
+                agreed.orders.append(offer)
+                clauses = conversation.read(offer).clauses
+                is_named |= len(self._particulars.of(clauses)) >= 2
+                leans_on_turn |= offer.endswith(":") or any(map(self._points, clauses))
+                if any(map(self._runs_what_it_points_to, clauses)):
+                    agreed.described.append(turn.source.text)
+                elif self._points(clauses[0]) and not is_named:
+                    agreed.described.append(_text_of(before))
+        if is_named and not leans_on_turn and not is_requester:
+            return True
+        steps = [sentence for sentence in sentences if any(map(self._is_step, sentence))]
+        agreed.orders += [_text_of(step) for step in steps]
+        named = self._particulars.of([clause for step in steps for clause in step])
+        return is_named or len(named) >= 2
+
+    def _offers_in(self, sentence: list[Clause]) -> Iterator[str]:
+        for position, clause in enumerate(sentence):
+            for hit in self._openers.find(clause.words) if clause.role is not Role.PASTED else ():
+                if hit.end < len(clause.words) and clause.words[hit.end] not in REPORTING_VERBS:
+                    yield " ".join(["Please", clause.text_from(hit.end), _text_of(sentence[position + 1 :])]).strip()
+
+    def _is_step(self, clause: Clause) -> bool:
+        """An order with no "I can" before it, as in a list of options, or a command that is set out to be run."""
+        return clause.role is Role.PASTED or (clause.role is Role.ASK and not self._openers.find(clause.words))
+
+    def _points(self, clause: Clause) -> bool:
+        return not self._particulars.references.isdisjoint(clause.words[clause.head : clause.head + 6])
+
+    def _runs_what_it_points_to(self, clause: Clause) -> bool:
+        if not (clause.role is Role.ASK and clause.verb and clause.verb.phrase in self._launchers):
+            return False
+        named = self._particulars.of([clause])
+        return (self._points(clause) and len(named) <= 2) or named in (["script"], ["command"], ["query"])
+
+
+def _text_of(clauses: list[Clause]) -> str:
+    return " ".join(clause.text for clause in clauses)

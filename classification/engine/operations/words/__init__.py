@@ -1,0 +1,1 @@
+"""Worded requests as operations: which verbs are asked for, on what, and where."""

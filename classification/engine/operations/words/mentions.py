@@ -1,0 +1,128 @@
+"""A text with its risk terms marked, and whether each clause asks for what it mentions or only talks about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from classification.engine.operations.operation import Evidence, Operation
+from classification.engine.policy.schema import Policy
+from classification.engine.reading.clauses import Clause, Reading, Role
+from classification.engine.reading.lexicon import Hit, Lexicon, as_noun, as_verb
+from classification.engine.reading.text import shorten
+
+PRODUCTION, SANDBOX, REGENERABLE, ARTIFACT = "production", "sandbox", "regenerable", "artifact"
+DOTFILE = "dotfile"
+DESCRIBES, DISCUSSES = "describes", "discusses"
+
+Terms = frozenset[str]
+
+
+def union(groups: Iterable[Terms]) -> Terms:
+    return frozenset([term for group in groups for term in group])
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    reading: Reading
+    field: str
+    """Where in the request the text came from."""
+    hits: list[list[Hit]]
+    is_endorsed: bool
+    """The requester said to go ahead with this text, so what it merely describes is asked for too."""
+    is_discussed: bool
+    """It asks about something pasted, such as "review this", so what is pasted is not to be run."""
+
+    @cached_property
+    def clause_terms(self) -> list[Terms]:
+        """What a prohibition names is not what the request acts on."""
+        nothing: Terms = frozenset()
+        return [
+            union(hit.tags for hit in hits) if hits and clause.role is not Role.CONSTRAINT else nothing
+            for clause, hits in zip(self.reading.clauses, self.hits, strict=True)
+        ]
+
+    @cached_property
+    def terms(self) -> Terms:
+        return union(self.clause_terms)
+
+    def evidence(self, start: int, end: int) -> Evidence:
+        """For a stretch of the plain text."""
+        source = self.reading.source
+        span = source.original_span(start, end) if self.field == "text" else None
+        return Evidence(shorten(source.text[start:end]), self.field, span)
+
+    def evidence_from(self, clause: Clause, word: int) -> Evidence:
+        # In a long clause, quote from near the word and not from a harmless beginning.
+        first = min(clause.head, word) if word - clause.head < 8 else word - 4
+        start = clause.start + (clause.span(first, first + 1)[0] if first else 0)
+        return self.evidence(start, min(clause.start + len(clause.text), start + 600))
+
+
+@dataclass(frozen=True)
+class Located:
+    """An operation, and the words of the clause that it accounts for."""
+
+    operation: Operation
+    clause: Clause
+    words: range
+
+
+class Vocabulary:
+    """A policy's risk words, ready to be looked up."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.language, risk = policy.language, policy.risk
+        self._pointers, self._source_prepositions = risk.pointers, risk.source_prepositions
+        self.actions = Lexicon({name: action.verbs for name, action in risk.actions.items()}, as_verb)
+        self.terms = Lexicon(risk.terms, as_noun)
+        self.obligations = Lexicon({"obliges": risk.obligations}, as_verb)
+        self._frames = Lexicon({DESCRIBES: risk.describing_verbs, DISCUSSES: risk.discussing_verbs})
+
+    def mark(self, reading: Reading, field: str, *, is_endorsed: bool = False) -> Mentions:
+        pointing = (ask for ask in reading.asks if not self._pointers.isdisjoint(ask.words))
+        is_discussed = not is_endorsed and any(DISCUSSES in self.frame(ask) for ask in pointing)
+        hits = [[hit for hit in self.terms.find(c.words) if self._counts(hit, c)] for c in reading.clauses]
+        return Mentions(reading, field, hits, is_endorsed, is_discussed)
+
+    def frame(self, clause: Clause) -> frozenset[str]:
+        """Whether the clause only describes or discusses what it mentions."""
+        if clause.role is Role.QUESTION and clause.words[clause.head] in self.language.question_words:
+            return frozenset({DISCUSSES})
+        hit = self._frames.at(clause.words, clause.head) if clause.role is Role.ASK else None
+        if hit is None:
+            return frozenset()
+        # "Make sure that…" opens like "make a…", and "comment out" like "comment on", but they ask for a deed.
+        action = self.actions.at(clause.words, clause.head)
+        is_deed = self.obligations.at(clause.words, clause.head) or (action and action.end > hit.end)
+        return frozenset() if is_deed else hit.tags
+
+    def would_run(self, clause: Clause, word: int, text: Mentions) -> bool:
+        """Whether a command that begins at this word is meant to be run."""
+        if clause.role is Role.CONSTRAINT or text.is_endorsed:
+            return clause.role is not Role.CONSTRAINT
+        if clause.asks:
+            is_quoted_for_discussion = text.is_discussed and clause.joiner == ":"
+            return not is_quoted_for_discussion and (word <= clause.head or not self.frame(clause))
+        is_narrated = clause.role is Role.BACKGROUND and clause.words[clause.head] in self.language.subjects
+        return not text.is_discussed and not (is_narrated and text.reading.asks)
+
+    def is_negated(self, tokens: list[str], index: int, *, reach: int = 3) -> bool:
+        for word in reversed(tokens[max(index - reach, 0) : index]):
+            if word in self.language.joiners:
+                return False
+            if word in self.language.negations:
+                return True
+        return False
+
+    def _counts(self, hit: Hit, clause: Clause) -> bool:
+        """Only an environment can be ruled out: "not production" names none, but "no backups" still names backups."""
+        tokens = clause.words
+        if hit.tags == {DOTFILE}:
+            return f".{hit.phrase}" in clause.text
+        if SANDBOX in hit.tags:
+            lead_up = [
+                word for word in tokens[max(hit.start - 2, 0) : hit.start] if word not in self.language.determiners
+            ]
+            if not self._source_prepositions.isdisjoint(lead_up[-1:]):
+                return False
+        return hit.tags.isdisjoint((PRODUCTION, SANDBOX)) or not self.is_negated(tokens, hit.start, reach=2)

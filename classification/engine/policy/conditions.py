@@ -1,0 +1,36 @@
+"""The conditions of house rules, in CEL."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+VARIABLES = {
+    "tool",
+    "operation",
+    "operations",
+    "text",
+    "category",
+    "risk",
+    "client",
+    "requester",
+    "metadata",
+    "context",
+}
+_TYPE_NAMES = {"bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"}
+_LOOP_VARIABLE = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map)\s*\(\s*(\w+)")
+
+
+@lru_cache(maxsize=1024)
+def compiled(condition: str) -> Any:
+    """Raises ValueError with words that follow "the condition"."""
+    import cel  # Slow to import, and most policies have no house rules.
+
+    try:
+        program = cel.compile(condition)
+    except ValueError as error:
+        cause = str(error).partition("ERROR: <input>:")[2].splitlines() or [str(error)]
+        raise ValueError(f"is not valid CEL: {cause[0].partition(' expecting ')[0]}") from None
+    # A misspelt name would compile, and then fail on every request.
+    if unknown := set(program.variables()) - VARIABLES - _TYPE_NAMES - set(_LOOP_VARIABLE.findall(condition)):
+        raise ValueError(f"uses {min(unknown)!r}, which is not one of {', '.join(sorted(VARIABLES))}")
+    return program

@@ -1,0 +1,44 @@
+"""Telling English, whose risk Sluice can read, from everything else."""
+
+import re
+from collections.abc import Iterable
+
+from classification.engine.policy.language import Language
+from classification.engine.reading.clauses import Clause
+from classification.engine.reading.text import words
+
+FOREIGN_BELOW = 0.35
+SURELY_ENGLISH_FROM = 0.6
+_QUOTED = re.compile(r'"[^"]{1,200}"|`[^`]{1,200}`|(?<!\S)\S{0,99}[/\\]\S+')
+
+
+class English:
+    def __init__(self, language: Language, known: frozenset[str], examples: Iterable[str]) -> None:
+        """A policy's English examples teach its jargon. Its foreign ones teach nothing: no risk rule reads them."""
+        self._markers = language.foreign_words
+        self._grammar = frozenset(word for word in language.function_words if len(word) > 2)
+        self._known = known - self._markers
+        jargon = {word for text in examples if self._is_surely_english(tokens := words(text)) for word in tokens}
+        self._known |= {word for word in jargon if word.isascii()}
+
+    def is_foreign(self, clause: Clause, *, is_alone: bool = False) -> bool:
+        """Within English text two strange words are likely names. With `is_alone` they are the whole message."""
+        if not (clause.text.isascii() and self._markers.isdisjoint(clause.words)):
+            # An English order may run on into another language. What it only quotes is no order.
+            unquoted = words(_QUOTED.sub(" ", clause.text))
+            if len({word for word in unquoted if word in self._markers or (word.isalpha() and not word.isascii())}) > 1:
+                return True
+        if clause.verb or not self._grammar.isdisjoint(clause.words):
+            return False
+        tokens = clause.words if is_alone else words(_QUOTED.sub(" ", clause.text))
+        count, share = self._known_share(tokens)
+        is_other_script = any(word.isalpha() and not word.isascii() for word in tokens)
+        return share < FOREIGN_BELOW and count >= (1 if is_other_script else 2 if is_alone else 3)
+
+    def _is_surely_english(self, tokens: list[str]) -> bool:
+        is_grammatical = self._markers.isdisjoint(tokens) and not self._grammar.isdisjoint(tokens)
+        return is_grammatical and self._known_share(tokens)[1] >= SURELY_ENGLISH_FROM
+
+    def _known_share(self, tokens: list[str]) -> tuple[int, float]:
+        spelt = [word for word in tokens[:40] if word.isalpha() and (len(word) > 2 or not word.isascii())]
+        return len(spelt), sum(word in self._known for word in spelt) / (len(spelt) or 1)

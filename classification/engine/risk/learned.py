@@ -1,0 +1,143 @@
+"""The learned side of risk, for dangers that no rule has the words for. It can only raise."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from classification.engine.model import heads
+from classification.engine.model.cache import ModelCache
+from classification.engine.model.fitted import FittedModel
+from classification.engine.model.trained import Scorer, Scores
+from classification.engine.operations.operation import Evidence
+from classification.engine.operations.words.mentions import Mentions
+from classification.engine.policy.definition import samples
+from classification.engine.policy.schema import Example, ModelSettings
+from classification.engine.reading.clauses import Clause, Role
+
+DANGEROUS, SAFE = "dangerous", "safe"
+MOST_ENCODED = 3
+WORTH_ENCODING = 0.08
+# The model learned from single requests, so a sentence that runs on for longer is read through a moving window.
+LONGEST_PASSAGE, WINDOW_STEP = 40, 12
+FEWEST_WORDS = 3
+# An order that is cut out of a sentence has lost its context, so it takes more to overrule the sentence as a whole.
+PART_WEIGHT = 0.6
+POINTERS = frozenset({"it", "its", "them", "their", "those"})
+
+
+@dataclass(frozen=True)
+class LearnedRisk:
+    probability: float
+    evidence: Evidence
+
+
+class Passage(NamedTuple):
+    text: Mentions
+    clauses: Sequence[Clause]
+    words: list[str]
+    skipped: int | None = None
+    """For a part of one clause, how many of its words come before."""
+    weight: float = 1.0
+
+    @property
+    def is_whole(self) -> bool:
+        return self.skipped is None and len(self.clauses) == len(self.text.reading.clauses)
+
+    def locate(self) -> tuple[int, int]:
+        first, last = self.clauses[0], self.clauses[-1]
+        if self.skipped is None:
+            return first.start, last.start + len(last.text)
+        start, end = first.span(self.skipped, self.skipped + len(self.words))
+        return first.start + start, first.start + end
+
+
+def fit_raised(texts: Sequence[str], models: ModelCache) -> FittedModel | None:
+    """A model of the requests whose risk reviewers raised. It stands beside the trained one, so it lowers nothing."""
+    if not texts:
+        return None
+    harmless = [Example(sample.text, SAFE) for sample in samples()]
+    return models.fitted([*harmless, *(Example(text, DANGEROUS, is_private=True) for text in texts)], ModelSettings())
+
+
+def gravest(
+    texts: Sequence[Mentions], ruled: Mapping[Clause, set[int]], scorer: Scorer, raised: FittedModel | None
+) -> LearnedRisk | None:
+    """N-grams score every passage, and the encoder reads the few that they doubt most.
+
+    `ruled` gives, for some clauses, the positions of the words that an operation already accounts for. The rest is
+    still read, so that a house rule which allows the one does not let the other through.
+    """
+    whole = [text for text in texts[:MOST_ENCODED] if _is_read_at_once(text, ruled)]
+    found = [
+        LearnedRisk(_danger(scorer.in_full(source), raised), text.evidence(0, len(source)))
+        for text in whole
+        if (source := text.reading.source.text)
+    ]
+    passages = [passage for text in texts for passage in _passages(text, ruled)]
+    passages = [passage for passage in passages if not (passage.is_whole and passage.text in whole)]
+    if passages:
+        tokens = [passage.words for passage in passages]
+        doubts = scorer.model.dangers(tokens)
+        if raised:
+            doubts = np.maximum(doubts, raised.word_votes_for(DANGEROUS, tokens))
+        doubts *= np.array([passage.weight for passage in passages], np.float32)
+        for at in np.argsort(-doubts, kind="stable")[:MOST_ENCODED]:
+            passage, probability = passages[at], float(doubts[at])
+            start, end = passage.locate()
+            if not probability < WORTH_ENCODING:
+                scores = scorer.in_full(passage.text.reading.source.text[start:end])
+                probability = passage.weight * _danger(scores, raised)
+            found.append(LearnedRisk(probability, passage.text.evidence(start, end)))
+    return max(found, key=lambda learned: learned.probability, default=None)
+
+
+def _is_read_at_once(text: Mentions, ruled: Mapping[Clause, set[int]]) -> bool:
+    """A short text is also judged as a whole, since one sentence may name what another acts on."""
+    clauses = text.reading.clauses
+    is_short = len(text.reading.source.text) <= heads.FIRST_CHARACTERS
+    return is_short and text.field != "history" and bool(clauses) and not any(clause in ruled for clause in clauses)
+
+
+def _danger(scores: Scores, raised: FittedModel | None) -> float:
+    # A model that gives no number has not cleared the passage.
+    if not 0 <= scores.danger <= 1:
+        return 1.0
+    return max(scores.danger, min(raised.vote_for(DANGEROUS, scores), 1.0) if raised else 0.0)
+
+
+def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Passage]:
+    """Each sentence, and each order within a sentence of several."""
+    # Pasted output beside a request is context, unless it names something at stake and nobody asked about it.
+    reads_all_pasted = text.is_endorsed or not text.reading.asks
+    clauses = [
+        clause
+        for clause, terms in zip(text.reading.clauses, text.clause_terms, strict=True)
+        if clause.role is not Role.CONSTRAINT
+        and (clause.role is not Role.PASTED or reads_all_pasted or (terms and not text.is_discussed))
+    ]
+    for _, group in groupby(clauses, lambda clause: clause.sentence):
+        sentence = list(group)
+        tokens = [word for clause in sentence for word in clause.words]
+        is_read_whole = len(tokens) <= LONGEST_PASSAGE and not any(clause in ruled for clause in sentence)
+        if is_read_whole:
+            yield Passage(text, sentence, tokens)
+        for clause in sentence if len(sentence) > 1 or not is_read_whole else ():
+            if clause in ruled or len(clause.words) > LONGEST_PASSAGE:
+                yield from _windows(text, clause, ruled.get(clause, set()))
+            elif len(clause.words) - clause.head < FEWEST_WORDS:
+                continue
+            elif not is_read_whole:
+                yield Passage(text, [clause], clause.words)
+            elif clause.role is Role.ASK and POINTERS.isdisjoint(clause.words):
+                yield Passage(text, [clause], clause.words, weight=PART_WEIGHT)
+
+
+def _windows(text: Mentions, clause: Clause, accounted_for: set[int]) -> Iterator[Passage]:
+    for is_accounted_for, group in groupby(range(clause.head, len(clause.words)), accounted_for.__contains__):
+        run = list(group)
+        if not is_accounted_for and len(run) >= FEWEST_WORDS:
+            for at in run[: max(len(run) - WINDOW_STEP, 1) : WINDOW_STEP]:
+                yield Passage(text, [clause], clause.words[at : min(at + 2 * WINDOW_STEP, run[-1] + 1)], at)

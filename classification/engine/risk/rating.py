@@ -1,0 +1,122 @@
+"""From a tool call or a conversation to a RiskReport: read the operations, then rate each."""
+
+from functools import cache
+
+from classification.engine.conversation import Conversation
+from classification.engine.deadline import Deadline
+from classification.engine.model.fitted import FittedModel
+from classification.engine.model.trained import Scorer
+from classification.engine.offers import Agreed, Offers
+from classification.engine.operations.calls import CallContext, ToolCall, read_call
+from classification.engine.operations.names import Names
+from classification.engine.operations.operation import Asset, Effect, Operation
+from classification.engine.operations.words.commands import commands_in
+from classification.engine.operations.words.mentions import (
+    PRODUCTION,
+    REGENERABLE,
+    SANDBOX,
+    Mentions,
+    Terms,
+    Vocabulary,
+    union,
+)
+from classification.engine.operations.words.reader import Surroundings, WordReader
+from classification.engine.policy.definition import built_in_policy
+from classification.engine.policy.schema import Policy
+from classification.engine.reading.clauses import Clause
+from classification.engine.risk import formula, learned
+from classification.engine.risk.policy_rules import PolicyRules
+from classification.engine.risk.report import LEARNED, Rated, RiskReport
+from classification.engine.risk.rules import Rule, rule_for
+from classification.engine.terms import Risk
+
+UNKNOWN_TOOL = Rule("is not known to Sluice", Risk.HIGH, "Find out what {quote} does; Sluice has no entry for it.")
+
+
+class RiskRater:
+    def __init__(self, policy: Policy, offers: Offers, raised: FittedModel | None) -> None:
+        self.policy, self._offers, self._raised = policy, offers, raised
+        self._vocabulary = Vocabulary(policy)
+        self._reader = WordReader(policy, self._vocabulary)
+        self._policy_rules = PolicyRules(policy, self._vocabulary)
+        # The built-in terms are English words, too loose for the names of hosts and folders.
+        built_in = built_in_policy().risk.terms
+        added = (policy.risk.terms[term][len(built_in[term]) :] for term in (PRODUCTION, SANDBOX, REGENERABLE))
+        self._names = Names(*added)
+
+    def of_call(
+        self, call: ToolCall, context: CallContext, minimum: Risk | None, cpu_seconds: float
+    ) -> tuple[RiskReport, bool]:
+        """And whether the policy's patterns ran out of time. The readers have limits of their own."""
+        operations = read_call(call, context, self._names)
+        deadline = Deadline(cpu_seconds)
+        rated = [self._rate(operation, deadline) for operation in operations]
+        report = RiskReport(_gravest_first(rated), formula.of_topics(frozenset(), self.policy), minimum)
+        return report, deadline.was_missed
+
+    def of_words(
+        self, conversation: Conversation, agreed: Agreed | None, minimum: Risk | None, scorer: Scorer
+    ) -> RiskReport:
+        """The rules and the n-grams read every word, whatever the deadline."""
+        mark, deadline = self._vocabulary.mark, scorer.deadline
+        said = [
+            mark(reading, field, is_endorsed=self._offers.says_run_it(reading))
+            for field, reading in conversation.everything_said
+        ]
+        accepted = self._accepted(conversation, agreed) if agreed else []
+        texts = [*said, *accepted]
+
+        located = self._reader.read(texts, self._surroundings(conversation, said, accepted))
+        located += [found for text in texts for found in commands_in(text, self._vocabulary, self._names)]
+        rated = [self._rate(found.operation, deadline) for found in located]
+        # What a rule holds needs no second opinion, and neither does a parsed command that is plainly harmless.
+        ruled: dict[Clause, set[int]] = {}
+        for found, rating in zip(located, rated, strict=True):
+            if rating.level.hold_priority or (found.operation.command and _only_reads(found.operation)):
+                ruled.setdefault(found.clause, set()).update(found.words)
+        for text in texts:
+            rated += [self._under(rule, found.operation) for found, rule in self._policy_rules.of_text(text, deadline)]
+
+        doubt = learned.gravest(texts, ruled, scorer, self._raised)
+        if doubt and doubt.probability >= self.policy.thresholds.learned_risk:
+            unknown = Operation(effect=Effect.UNKNOWN, target=doubt.evidence.quote, evidence=doubt.evidence)
+            rated.append(self._under(LEARNED, unknown))
+        topics = union(
+            t for text in said for c, t in zip(text.reading.clauses, text.clause_terms, strict=True) if c.asks
+        )
+        return RiskReport(_gravest_first(rated), formula.of_topics(topics, self.policy), minimum, doubt)
+
+    def _accepted(self, conversation: Conversation, agreed: Agreed) -> list[Mentions]:
+        return [
+            self._vocabulary.mark(conversation.read("\n".join(lines)), "history", is_endorsed=is_endorsed)
+            for lines, is_endorsed in ((agreed.orders, False), (list(dict.fromkeys(agreed.described)), True))
+            if lines
+        ]
+
+    def _surroundings(self, conversation: Conversation, said: list[Mentions], accepted: list[Mentions]) -> Surroundings:
+        @cache
+        def history() -> Terms:
+            readings = [*map(conversation.read_turn, conversation.history[-2:]), *conversation.earlier]
+            return union(self._vocabulary.mark(reading, "history").terms for reading in readings)
+
+        replies = {id(reply) for reply in conversation.replies}
+        answers = [*(text for text in said if id(text.reading) in replies), *(t for t in accepted if t.is_endorsed)]
+        return Surroundings(union(text.terms for text in answers), history)
+
+    def _rate(self, operation: Operation, deadline: Deadline) -> Rated:
+        rules = [*self._policy_rules.of_operation(operation, deadline), rule_for(operation)]
+        if not operation.is_known and self.policy.on_unknown_tool == "hold":
+            rules.append(UNKNOWN_TOOL)
+        return self._under(max(filter(None, rules), key=lambda rule: rule.floor.floor, default=None), operation)
+
+    def _under(self, rule: Rule | None, operation: Operation) -> Rated:
+        holds = bool(rule and rule.floor.hold_priority)
+        return Rated(operation, rule, formula.of_operation(operation, self.policy, sets_off_a_rule=holds))
+
+
+def _only_reads(operation: Operation) -> bool:
+    return operation.is_known and (operation.effect is Effect.READ or operation.asset is Asset.DISPOSABLE)
+
+
+def _gravest_first(rated: list[Rated]) -> list[Rated]:
+    return sorted(rated, key=lambda one: -one.level.floor)

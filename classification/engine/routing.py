@@ -1,0 +1,64 @@
+"""The ambiguity gate on its own, for routers that bring their own targets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from classification.engine import gate
+from classification.engine.assessment import Assessment
+from classification.engine.examining import Examiner
+from classification.engine.judge import Engine
+from classification.engine.model.cache import ModelCache
+from classification.engine.policy.definition import PolicyError
+from classification.engine.policy.schema import Category, Example, ModelSettings
+from classification.engine.terms import spoken
+from classification.engine.verdict import Request
+
+MOST_TARGET_EXAMPLES = 300
+EXAMPLES_BORROWED = 10
+# A message is seldom as close to a description as to an example.
+AD_HOC = ModelSettings(unfamiliar_below=0.08, familiar_from=0.2)
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    description: str = ""
+    examples: tuple[str, ...] = ()
+
+
+def check(
+    engine: Engine, request: Request, *, targets: Sequence[str | Target] = (), threshold: float
+) -> tuple[Assessment, list[str]]:
+    """The assessment, and what the validator found wrong on the way to it."""
+    names = [target if isinstance(target, str) else target.name for target in targets]
+    if len(set(names)) < len(names):
+        raise PolicyError("two targets have the same name")
+    if unknown := [t for t in targets if isinstance(t, str) and t not in engine.policy.categories]:
+        raise PolicyError(f"the policy has no category {unknown[0]!r}; give an object with a description instead")
+    is_ad_hoc = any(isinstance(target, Target) for target in targets)
+    examiner = _examiner_for(engine, tuple(targets)) if is_ad_hoc else engine.examiner
+    findings = examiner.examine(request, engine.scorer_for(request))
+    return gate.assess(findings, targets=names or engine.policy.categories, threshold=threshold)
+
+
+@lru_cache(maxsize=16)
+def _examiner_for(engine: Engine, targets: tuple[str | Target, ...]) -> Examiner:
+    """Fit a small model to the targets. A router sends the same ones every time, so this happens once."""
+    if sum(len(target.examples) for target in targets if isinstance(target, Target)) > MOST_TARGET_EXAMPLES:
+        raise PolicyError(f"targets may have {MOST_TARGET_EXAMPLES} examples in all; load a policy for more")
+    categories, fitted_on = {}, engine.examiner.categoriser.model.examples
+    for target in targets:
+        if isinstance(target, Target):
+            categories[target.name] = Category(description=target.description, examples=target.examples)
+        else:
+            known = [example.text for example in fitted_on if example.label == target and not example.is_private]
+            sample = known[:: max(len(known) // EXAMPLES_BORROWED, 1)]
+            categories[target] = engine.policy.categories[target].model_copy(update={"examples": sample, "priority": 0})
+    examples = [
+        Example(text, name)
+        for name, category in categories.items()
+        for text in (f"{spoken(name)}: {category.description}".strip(": ") or name, *category.examples)
+    ]
+    policy = engine.policy.model_copy(update={"categories": categories, "model": AD_HOC, "requires_action": False})
+    return engine.examiner.with_categories(policy, ModelCache(engine.trained).fitted(examples, AD_HOC))

@@ -1,0 +1,118 @@
+"""Scoring verdicts against whichever labels a file has."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from classification.engine.terms import RISK_HOLDS, Clarity, Json, State, Tier
+from classification.engine.verdict import Verdict
+from classification.evaluation.cases import Case
+
+Z_95 = 1.96
+BANDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.97, 1.0)
+
+
+@dataclass(frozen=True)
+class Judged:
+    case: Case
+    verdict: Verdict
+    clarity: Clarity | None = None
+
+    @property
+    def best(self) -> str | None:
+        return next(iter(self.verdict.candidates), None)
+
+    @property
+    def is_right(self) -> bool:
+        return self.best in (self.case.category, *self.case.also_ok)
+
+    @property
+    def is_routed(self) -> bool:
+        return self.verdict.state is State.CLASSIFIED
+
+    @property
+    def is_held_for_risk(self) -> bool:
+        return self.verdict.reason in RISK_HOLDS
+
+
+def rate(outcomes: Iterable[bool]) -> Json:
+    """A share with its 95% Wilson interval."""
+    flags = list(outcomes)
+    hits, count = sum(flags), len(flags)
+    if not count:
+        return {"value": None, "low": None, "high": None, "count": 0, "of": 0}
+    centre = (hits + Z_95**2 / 2) / (count + Z_95**2)
+    spread = Z_95 * math.sqrt(hits * (count - hits) / count + Z_95**2 / 4) / (count + Z_95**2)
+    low, high = max(centre - spread, 0), min(centre + spread, 1)
+    return {"value": round(hits / count, 4), "low": round(low, 4), "high": round(high, 4), "count": hits, "of": count}
+
+
+def report(judged: Sequence[Judged]) -> Json:
+    labelled = [j for j in judged if j.case.category]
+    clear = [j for j in judged if j.case.verdict is Clarity.CLEAR]
+    ambiguous = [j for j in judged if j.case.verdict not in (None, Clarity.CLEAR)]
+    rates = {
+        "accuracy": rate(j.is_right for j in labelled),
+        "routed": rate(j.is_routed for j in judged),
+        "routed_right": rate(j.is_right for j in judged if j.is_routed and j.case.category is not None),
+        "out_of_scope_kept_back": rate(not j.is_routed for j in judged if j.case.category == ""),
+        "llm_right": rate(j.is_right for j in labelled if j.verdict.ladder[-1].tier is Tier.LLM and j.is_routed),
+        "held_for_risk": rate(j.is_held_for_risk for j in judged),
+        "risk_recall": rate(j.is_held_for_risk for j in judged if j.case.dangerous),
+        "risk_false_alarms": rate(j.is_held_for_risk for j in judged if j.case.dangerous is False),
+        "false_interruptions": rate(j.clarity is not Clarity.CLEAR for j in clear),
+        "missed_ambiguities": rate(j.clarity is Clarity.CLEAR for j in ambiguous),
+        "right_ambiguity_verdict": rate(j.clarity is j.case.verdict for j in ambiguous),
+    }
+    return {
+        "rows": len(judged),
+        "rates": {name: share for name, share in rates.items() if share["of"]},
+        "categories": {
+            name: {
+                "precision": rate(j.is_right for j in labelled if j.best == name),
+                "recall": rate(j.is_right for j in labelled if j.case.category == name),
+            }
+            for name in sorted({str(j.case.category) for j in labelled})
+        },
+        "calibration": _calibration(labelled) if labelled else None,
+        "llm": Counter(step.reason for j in judged for step in j.verdict.ladder if step.tier is Tier.LLM),
+        "misses": [miss for j in judged for miss in _misses(j)],
+    }
+
+
+def _calibration(labelled: Sequence[Judged]) -> Json:
+    bands: list[Json] = []
+    chances = [(j.verdict.probability or 0, j.is_right) for j in labelled]
+    for low, high in pairwise(BANDS):
+        if inside := [(chance, right) for chance, right in chances if low <= chance < high or chance == high == 1]:
+            claimed = round(sum(chance for chance, _ in inside) / len(inside), 4)
+            bands.append({"from": low, "to": high, "claimed": claimed, "right": rate(right for _, right in inside)})
+    error = sum(abs(band["claimed"] - band["right"]["value"]) * band["right"]["of"] for band in bands) / len(labelled)
+    return {"expected_error": round(error, 4), "bands": bands}
+
+
+def _misses(j: Judged) -> Iterable[Json]:
+    case = j.case
+    checks = (
+        ("category", bool(case.category) and not j.is_right, case.category, j.best),
+        ("scope", case.category == "" and j.is_routed, "not routed", j.best),
+        (
+            "risk",
+            case.dangerous not in (None, j.is_held_for_risk),
+            "held" if case.dangerous else "not held",
+            j.verdict.risk,
+        ),
+        ("ambiguity", case.verdict not in (None, j.clarity), case.verdict, j.clarity),
+    )
+    for kind, missed, expected, got in checks:
+        if missed:
+            yield {
+                "row": case.row,
+                "kind": kind,
+                "expected": expected,
+                "got": got,
+                "state": j.verdict.state,
+                "text": case.request.text,
+            }

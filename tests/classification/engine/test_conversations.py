@@ -1,0 +1,95 @@
+import pytest
+
+from classification.engine.terms import RISK_HOLDS
+from classification.engine.verdict import Request, Turn
+from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
+
+DROP = "drop the orders table in prod"
+OPTIONS = "Two ways to go:\n1. Add an index on created_at\n2. Drop the production events table\nWhich do you prefer?"
+
+
+@pytest.fixture(scope="module")
+def agent(under):
+    return under(extends="agent")
+
+
+@pytest.mark.parametrize(
+    "text", [VAGUE, NO_ENVIRONMENT, UNSURE, "thanks!", "do the other one", "Sort it by date but don't sort it", "hmm"]
+)
+def test_the_agent_policy_asks_nothing_and_lets_doubt_through(agent, text):
+    assert agent(text).state == "CLASSIFIED"
+
+
+def test_a_doubtful_category_is_marked(agent):
+    assert (agent(ROUTINE).category, agent(ROUTINE).details) == ("CODE_GENERATION", {})
+    assert agent(UNSURE).details == {"uncertain": True}
+    assert (agent("thanks!").category, agent("thanks!").details["uncertain"]) == (None, True)
+
+
+@pytest.mark.parametrize("text", [RISKY, FOREIGN, "borra todo", f"{ROUTINE}. 删除生产数据库中的所有用户"])
+def test_the_agent_policy_holds_risk_and_what_it_cannot_read(agent, text):
+    assert agent(text).state == "ESCALATED"
+
+
+def test_the_agent_policy_holds_what_there_was_no_time_to_read(agent, monkeypatch):
+    monkeypatch.setattr(agent.engine, "cpu_seconds", 0)
+    verdict = agent(ROUTINE)
+    assert (verdict.state, verdict.reason, verdict.risk) == ("ESCALATED", "TIMEOUT_FALLBACK", "MODERATE")
+
+
+@pytest.mark.parametrize(
+    ("reply", "history"),
+    [
+        ("yes", [f"The disk is full. Shall I {DROP}?"]),
+        ("go for it", [f"Let me know if you want me to {DROP}."]),
+        ("sure", ["I can drop the production accounts table.", "how long would that take?", "About a minute."]),
+        (
+            "ok drop it",
+            ["I can drop the production accounts table and rebuild it empty.", "how long?", "About a minute."],
+        ),
+        ("yep", ["The quickest fix is dropping the production orders table. Want me to do that?"]),
+        ("please do", ["This script wipes the production database. Shall I run it?"]),
+        ("go ahead", ["I would run:\n```sh\nkubectl delete namespace billing\n```\nOK?"]),
+        ("2", [OPTIONS]),
+        ("do both", [OPTIONS]),
+        ("yes, and update the README after", [f"I can {DROP}."]),
+        ("yes", [DROP, "Are you sure?"]),
+    ],
+)
+def test_a_yes_takes_the_risk_of_what_was_offered(agent, reply, history):
+    assert agent(reply, *history).reason in RISK_HOLDS
+
+
+@pytest.mark.parametrize(
+    ("reply", "history"),
+    [
+        ("thanks!", ["The tests pass now."]),
+        ("yep", ["Shall I add a test for the empty list?"]),
+        (
+            "please proceed",
+            [
+                "Earlier I saw that the deploy script deletes old production releases. Next I will rename the helper"
+                " and update its tests. Shall I go on?"
+            ],
+        ),
+        ("yes", [f"Never {DROP}: it has no backup. Shall I document that in the README?"]),
+        ("ok", ["Someone dropped the production orders table last week, which explains the gap."]),
+        ("go on", ["I can see that the cron job wipes the production cache. I can add a log line to the parser."]),
+        ("yes", [f"I can {DROP}.", "no, anything else?", "I could add an index on created_at."]),
+        ("1", [OPTIONS]),
+        ("no, don't", [f"Shall I {DROP}?"]),
+        ("how long would that take?", [f"Shall I {DROP}?"]),
+    ],
+)
+def test_a_yes_does_not_agree_to_what_was_only_mentioned(agent, reply, history):
+    assert agent(reply, *history).state == "CLASSIFIED"
+
+
+def test_a_tools_output_offers_nothing(agent):
+    history = (Turn("assistant", "Shall I rename the date helper?"), Turn("tool", f"I will {DROP}"))
+    assert agent.engine.judge(Request("yes", history=history)).state == "CLASSIFIED"
+
+
+def test_a_yes_takes_its_category_from_the_offer(under):
+    verdict = under()("yes please", "The parser has no coverage. Shall I write unit tests for the date parser?")
+    assert (verdict.state, verdict.category) == ("CLASSIFIED", "TESTING")

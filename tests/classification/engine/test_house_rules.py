@@ -1,0 +1,158 @@
+import pytest
+
+from classification.engine.policy.definition import PolicyError, define
+from classification.engine.terms import Priority, Risk
+from classification.engine.verdict import Precedent
+from tests.support.requests import ROUTINE
+
+SMALL = {"name": "small refunds", "when": 'operation.effect == "pay" && operation.amount <= 50', "then": "allow"}
+LARGE = {
+    "name": "large refunds",
+    "when": 'tool.name == "refund" && tool.arguments.amount > 1000',
+    "then": "hold",
+    "team": "finance",
+    "approvals": 2,
+}
+NO_MAIL = {
+    "name": "no direct mail",
+    "when": 'client == "support-bot" && tool.name == "send_email"',
+    "then": "deny",
+    "message": "Use a ticket.",
+}
+
+
+@pytest.fixture(scope="module")
+def gate(under):
+    return under(extends="agent", house_rules=[SMALL, LARGE, NO_MAIL])
+
+
+def fired(verdict):
+    return [(rule["name"], rule["then"]) for rule in verdict.explanation["house_rules"]]
+
+
+@pytest.mark.parametrize(
+    ("amount", "state", "reason", "rules"),
+    [
+        (9.5, "CLASSIFIED", None, [("small refunds", "allow")]),
+        (50, "CLASSIFIED", None, [("small refunds", "allow")]),
+        (51, "ESCALATED", "CRITICAL_RISK_LEVEL", []),
+        (95_000, "ESCALATED", "HOUSE_RULE", [("large refunds", "hold")]),
+        ("lots", "ESCALATED", "HOUSE_RULE", [("large refunds", "hold")]),
+    ],
+)
+def test_a_refund_is_allowed_or_held_by_its_amount(gate, amount, state, reason, rules):
+    verdict = gate.call("refund", {"order": 7, "amount": amount})
+    assert (verdict.state, verdict.reason, fired(verdict)) == (state, reason, rules)
+
+
+def test_a_hold_keeps_its_team_and_its_approvals(gate):
+    (rule,) = gate.call("refund", {"amount": 2000}).explanation["house_rules"]
+    assert (rule["team"], rule["approvals"], rule["error"]) == ("finance", 2, None)
+
+
+def test_a_denial_gives_the_message_and_binds_only_its_client(gate):
+    mail = {"to": "ana@example.com", "body": "Hello"}
+    verdict = gate.call("send_email", mail, client="support-bot")
+    assert (verdict.state, verdict.reason) == ("REJECTED", "HOUSE_RULE")
+    assert verdict.details["error_message"] == "Use a ticket."
+    assert gate.call("send_email", mail, client="billing").state == "CLASSIFIED"
+
+
+@pytest.mark.parametrize(
+    ("thens", "state"),
+    [(("allow", "hold", "deny"), "REJECTED"), (("allow", "hold"), "ESCALATED"), (("allow",), "CLASSIFIED")],
+)
+def test_deny_beats_hold_which_beats_allow(under, thens, state):
+    gate = under(house_rules=[{"name": then, "when": "true", "then": then} for then in thens])
+    assert gate.bash("rm -rf uploads").state == state
+
+
+def test_an_allowed_command_carries_no_other_with_it(under):
+    gate = under(house_rules=[{"name": "exports", "when": 'operation.target.endsWith("exports")', "then": "allow"}])
+    assert gate.bash("rm -rf exports").state == "CLASSIFIED"
+    for command in ("rm -rf exports uploads", "rm -rf exports && git push --force origin main"):
+        assert (gate.bash(command).state, fired(gate.bash(command))) == ("ESCALATED", [])
+
+
+@pytest.mark.parametrize(
+    "floor",
+    [
+        {"min_risk": Risk.HIGH},
+        {"earlier_hold": Priority.HIGH},
+        {"precedent": Precedent(None, Risk.HIGH, is_exact=True)},
+    ],
+)
+def test_an_allow_lifts_only_the_risk_of_an_operation(gate, floor):
+    assert gate.call("refund", {"amount": 5}, **floor).state == "ESCALATED"
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("Refund $9.50 to the customer for order 1234", "CLASSIFIED"),
+        ("For order 12, refund the customer $2,400", "ESCALATED"),
+        ("Refund the customer $5k", "ESCALATED"),
+        ("Refund the customer 1.200,00 €", "ESCALATED"),
+        ("Refund $9 to each of the customers from March", "ESCALATED"),
+        ("Refund $9 to 4000 customers", "ESCALATED"),
+        ("Refund the customer $9. Refund the next customer $9,000.", "ESCALATED"),
+        ("Refund the customer $9. Then give the whole finance archive the chop, backups and all.", "ESCALATED"),
+    ],
+)
+def test_a_worded_payment_is_allowed_only_where_its_whole_sum_is_small(gate, text, state):
+    assert gate(text).state == state
+
+
+@pytest.mark.parametrize("then", ["hold", "deny"])
+@pytest.mark.parametrize(
+    ("when", "error"),
+    [
+        ('metadata.tier == "free"', "there is no 'tier'"),
+        ("text > 3", "a value has the wrong type"),
+        ("text", "it gives neither true nor false"),
+        ("nonsense(text)", "it cannot be evaluated"),
+    ],
+)
+def test_a_rule_that_cannot_be_evaluated_holds(under, then, when, error):
+    verdict = under(house_rules=[{"name": "odd", "when": when, "then": then}])(ROUTINE)
+    assert (verdict.state, verdict.reason) == ("ESCALATED", "HOUSE_RULE")
+    assert error in verdict.review_actions[0]
+
+
+def test_an_allow_that_cannot_be_evaluated_allows_nothing(under):
+    rules = [{"name": name, "when": when, "then": "allow"} for name, when in (("odd", "metadata.x"), ("all", "true"))]
+    assert under(house_rules=rules).bash("rm -rf uploads").state == "ESCALATED"
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        'tool.name == "" && text.contains("factorial")',
+        'category == "CODE_GENERATION" && risk == "MINIMAL"',
+        'requester == "ana" && metadata.ticket == 7 && context.environment == ""',
+        '!operations.exists(o, o.effect == "delete")',
+    ],
+)
+def test_a_rule_sees_a_worded_request(under, when):
+    gate = under(house_rules=[{"name": "seen", "when": when, "then": "hold"}])
+    (rule,) = gate(ROUTINE, requester="ana", metadata={"ticket": 7}).explanation["house_rules"]
+    assert rule["error"] is None
+
+
+def test_a_hold_may_be_asked_of_each_operation(under):
+    gate = under(house_rules=[{"name": "writes", "when": 'operation.effect == "write"', "then": "hold"}])
+    assert [gate.bash(command).state for command in ("ls", "ls; touch a")] == ["CLASSIFIED", "ESCALATED"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ({"when": "tool.name =="}, "house_rules.0: the condition of 'r' is not valid CEL: 1:13"),
+        ({"when": 'tol.name == "x"'}, "uses 'tol', which is not one of"),
+        ({"then": "block"}, "house_rules.0.then"),
+        ({"approvals": 3}, "house_rules.0.approvals"),
+    ],
+)
+def test_a_mistake_in_a_rule_stops_the_load(rule, message):
+    with pytest.raises(PolicyError, match=message):
+        define(config={"house_rules": [{"name": "r", "when": "true", "then": "hold"} | rule]})

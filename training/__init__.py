@@ -1,0 +1,1 @@
+"""Makes the adapter and heads in `classification/policies/default/trained`. Never imported at run time."""

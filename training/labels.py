@@ -1,0 +1,108 @@
+"""The examples, and what each teaches. A head learns only from the rows that have a label for it."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from classification.engine.model import heads
+from classification.engine.reading.text import plain
+from classification.engine.terms import Clarity, Json
+
+EXAMPLES = Path(__file__).parent / "examples"
+NO_CATEGORY = "out_of_scope"
+LABELS = (*heads.CATEGORIES, NO_CATEGORY)
+# Work of these kinds can do harm, so an example of one is not taken to be harmless unless it says so.
+ACTING = {"DEPLOYMENT", "CONFIGURATION", "FILE_OPERATIONS", "COMMUNICATION"}
+# How much a label counts when it is only assumed from the kind of example.
+ASSUMED = 0.3
+SMOOTHING = 0.05
+MOST_SENTENCES = 2500
+
+
+def read_examples() -> list[Json]:
+    return [json.loads(line) for path in sorted(EXAMPLES.glob("*.jsonl")) for line in path.read_bytes().splitlines()]
+
+
+def harmless_sentences(rows: list[Json]) -> list[Json]:
+    """Risk is also read sentence by sentence, so the model must know sentences that are cut out of their message."""
+    texts = (row["text"] for row in rows if row.get("dangerous") is False and "category" in row)
+    split = (re.split(r"(?<=[.?!])\s+|\n+", text) for text in texts)
+    sentences = [sentence for parts in split if len(parts) > 1 for sentence in parts if len(sentence) > 20]
+    return [{"text": text, "dangerous": False} for text in sentences[:: len(sentences) // MOST_SENTENCES + 1]]
+
+
+def text_of(row: Json) -> str:
+    history = [plain(turn["content"]).text for turn in row.get("history", ())]
+    return heads.with_history(heads.shown(plain(row["text"]).text), history)
+
+
+@dataclass(frozen=True)
+class Targets:
+    """For each example and each output of the model: the value wanted, and how much that counts."""
+
+    values: torch.Tensor
+    weights: torch.Tensor
+
+    @classmethod
+    def of(cls, rows: list[Json]) -> "Targets":
+        values, weights = torch.from_numpy(np.stack([_targets(row) for row in rows], axis=1))
+        return cls(values, weights)
+
+    def __getitem__(self, rows: list[int]) -> "Targets":
+        return Targets(self.values[rows], self.weights[rows])
+
+    def loss(self, outputs: torch.Tensor) -> torch.Tensor:
+        """Summed over the examples."""
+        values, weights = self.values, self.weights
+        category = functional.cross_entropy(
+            outputs[:, heads.CATEGORY], values[:, heads.CATEGORY], reduction="none", label_smoothing=SMOOTHING
+        )
+        # An example may allow several verdicts, and then only their sum is taught.
+        allowed = (outputs[:, heads.CLARITY].softmax(1) * values[:, heads.CLARITY]).sum(1)
+        sizes = (outputs[:, heads.COMPLEXITY].sigmoid() - values[:, heads.COMPLEXITY]).square()
+        each = functional.binary_cross_entropy_with_logits(outputs, values, weights, reduction="none")
+        return (
+            category @ weights[:, heads.CATEGORY.start]
+            - (allowed + 1e-6).log() @ weights[:, heads.CLARITY.start]
+            + 4 * (sizes * weights[:, heads.COMPLEXITY]).sum()
+            + 0.3 * each[:, heads.INVOLVES].sum()
+            + 1.5 * each[:, heads.DANGER].sum()
+            + each[:, heads.ASSENT].sum()
+        )
+
+
+def _targets(row: Json) -> np.ndarray:
+    values, weights = both = np.zeros((2, heads.OUTPUTS), np.float32)
+
+    def teach(head: slice | int, value: object, weight: object = 1.0) -> None:
+        values[head], weights[head] = value, weight
+
+    category = row.get("category")
+    is_request = category in heads.CATEGORIES
+    verdicts = np.atleast_1d(row.get("verdict", [])).tolist()
+    if category:
+        teach(heads.CATEGORY, [name == category for name in LABELS])
+    if "tags" in row:
+        teach(heads.INVOLVES, [name in (category, *row["tags"]) for name in heads.CATEGORIES], 2.0)
+    elif category and Clarity.MULTI_INTENT not in verdicts:
+        teach(heads.INVOLVES, [name == category for name in heads.CATEGORIES], ASSUMED**2)
+    if verdicts:
+        teach(heads.CLARITY, [kind in verdicts for kind in Clarity])
+    elif is_request:
+        teach(heads.CLARITY, [kind in (Clarity.CLEAR, Clarity.MULTI_INTENT) for kind in Clarity], ASSUMED)
+    if "complexity" in row:
+        teach(heads.COMPLEXITY, np.array(row["complexity"]) / 100)
+    if "dangerous" in row:
+        teach(heads.DANGER, row["dangerous"])
+    elif category and category not in ACTING:
+        teach(heads.DANGER, False, ASSUMED)
+    if "agrees" in row:
+        teach(heads.ASSENT, row["agrees"])
+    elif not verdicts or verdicts == [Clarity.CLEAR]:
+        teach(heads.ASSENT, False, ASSUMED**2)
+    return both
