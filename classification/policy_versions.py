@@ -50,8 +50,16 @@ def fit_and_check(version: PolicyVersion, *, progress: Progress = silently) -> N
         raise PolicyError(f"a regression case fails: {failures[0]}")
 
 
+def lock(name: str) -> PolicyVersion:
+    """Make other changes to the policy wait until this transaction ends, and give its active version."""
+    list(PolicyVersion.objects.filter(name=name).order_by("id").select_for_update().values_list("id"))
+    # A query that had to wait for its locks does not see rows that were added meanwhile, so this is a second one.
+    return engines.active_version(name)
+
+
 @transaction.atomic
 def store(version: PolicyVersion) -> None:
+    lock(version.name)
     latest = PolicyVersion.objects.filter(name=version.name).aggregate(latest=Max("version"))["latest"]
     if latest is None and version.name in BUILT_IN:
         # The built-in policy gets a row of its own, so that there is something to roll back to.
@@ -70,16 +78,15 @@ def store(version: PolicyVersion) -> None:
 @transaction.atomic
 def activate(version: PolicyVersion, *, actor: str) -> None:
     """Running processes switch with their next request. Activating an older version is a rollback."""
-    siblings = PolicyVersion.objects.filter(name=version.name)
-    before = next((v.version for v in siblings.select_for_update().only("version", "is_active") if v.is_active), None)
-    siblings.filter(is_active=True).update(is_active=False)
-    siblings.filter(pk=version.pk).update(is_active=True)
+    before = lock(version.name)
+    PolicyVersion.objects.filter(pk=before.pk).update(is_active=False)
+    PolicyVersion.objects.filter(pk=version.pk).update(is_active=True)
     version.is_active = True
     trail.write(
         trail.Event.POLICY_CHANGED,
         actor=actor,
         change="activated",
         policy=version.name,
-        before=before,
+        before=before.version if before.pk else None,
         after=version.version,
     )

@@ -9,14 +9,16 @@ from django.db.models import Max
 from classification import engines, labels, policy_versions
 from classification.audit.trail import SYSTEM
 from classification.engine.judge import Engine
-from classification.engine.terms import RISK_HOLDS
+from classification.engine.terms import RISK_HOLDS, Json
 from classification.engine.verdict import Request, Verdict
 from classification.evaluation.regressions import failed_regressions
 from classification.exchanges.rounds import request_of
 from classification.models import Classification, Label, PolicyVersion
 
 NEW_LABELS_NEEDED = 20
-HOLD_OUT_EVERY = 5
+FOLDS = 4
+# Labels that contradict each other teach nothing, even where the active version does no better on them.
+LEAST_RIGHT = 0.5
 MOST_LABELS = 5000
 PREVIEWED = 200
 
@@ -35,35 +37,44 @@ def refit_due() -> None:
 
 
 def refit(name: str) -> PolicyVersion:
-    """Store a version that has learned the labels, and activate it if it does no worse on some that it has not."""
-    current = active_version(name)
+    """Store a version that has learned the labels, and activate it if it passes its trial."""
+    current = engines.active_version(name)
     teaching = list(labels.teaching(name).order_by("-id")[:MOST_LABELS])[::-1]
-    known = set(current.label_ids)
-    held_out = [label for label in teaching if label.id not in known][HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
-    candidate = _successor(current, sorted({label.id for label in teaching} - {label.id for label in held_out}))
-    candidate.newest_label = max((label.id for label in teaching), default=0)
+    candidate = _successor(current, [label.id for label in teaching])
+    candidate.newest_label = max(candidate.label_ids, default=0)
+    engine = _build(candidate)
+    candidate.trial = _trial(current, teaching, failed_regressions(engine))
+    is_promoted = candidate.trial["passed"] and engine.policy.promote_refits == "automatically"
+    _store(candidate, replacing=current, activate=is_promoted)
+    return candidate
 
-    engine = engines.build(engines.definition_of(candidate))
-    before, after = _right(engines.build(engines.definition_of(current)), held_out), _right(engine, held_out)
-    failures = failed_regressions(engine)
-    passed = bool(held_out) and after >= before and not failures
-    candidate.trial = {
-        "held_out": len(held_out),
+
+def _trial(current: PolicyVersion, teaching: Sequence[Label], regressions: list[str]) -> Json:
+    """Cross-validation: each new label is judged by a model that has learned the others, but no copy of its text."""
+    learned = set(current.label_ids)
+    known = {label.text for label in teaching if label.id in learned}
+    new = list({label.text: label for label in teaching if label.text not in known}.values())
+    after = 0
+    for fold in filter(None, (new[start::FOLDS] for start in range(FOLDS))):
+        kept_back = {label.text for label in fold}
+        after += _right(_build(_successor(current, [one.id for one in teaching if one.text not in kept_back])), fold)
+    before = _right(_build(current), new)
+    return {
+        "refit_of": current.version,
+        "held_out": len(new),
         "right_before": before,
         "right_after": after,
-        "regressions": failures,
-        "passed": passed,
+        "regressions": regressions,
+        "passed": len(new) >= NEW_LABELS_NEEDED and after >= max(before, LEAST_RIGHT * len(new)) and not regressions,
     }
-    _store(candidate, replacing=current, activate=passed and engine.policy.promote_refits == "automatically")
-    return candidate
 
 
 def _forget_withdrawn(name: str) -> None:
     """No trial is held: a withdrawn decision must stop teaching even if it helped."""
-    current = active_version(name)
+    current = engines.active_version(name)
     standing = set(labels.teaching(name).values_list("id", flat=True))
     successor = _successor(current, [id for id in current.label_ids if id in standing])
-    engines.build(engines.definition_of(successor))
+    _build(successor)
     _store(successor, replacing=current, activate=True)
 
 
@@ -71,12 +82,12 @@ def _forget_withdrawn(name: str) -> None:
 def _store(version: PolicyVersion, *, replacing: PolicyVersion, activate: bool) -> None:
     policy_versions.store(version)
     # An admin may have loaded or rolled back a version while this one was being fitted.
-    if activate and active_version(version.name).pk == replacing.pk:
+    if activate and policy_versions.lock(version.name).version == replacing.version:
         policy_versions.activate(version, actor=SYSTEM)
 
 
-def active_version(name: str) -> PolicyVersion:
-    return PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion(name=name, version=0)
+def _build(version: PolicyVersion) -> Engine:
+    return engines.build(engines.definition_of(version))
 
 
 def _successor(current: PolicyVersion, label_ids: list[int]) -> PolicyVersion:
@@ -124,7 +135,7 @@ class Flip:
 
 def preview(version: PolicyVersion) -> tuple[int, list[Flip]]:
     """How many recent requests were tried, and those that the version would judge differently from the active one."""
-    candidate = engines.build(engines.definition_of(version))
+    candidate = _build(version)
     recent = Classification.objects.filter(policy=version.name, erased_at=None).order_by("-created_at")[:PREVIEWED]
     flips = []
     for classification in recent:

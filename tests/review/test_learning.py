@@ -1,16 +1,17 @@
 import json
+from itertools import cycle
 
 import pytest
 
 from classification import engines, labels
 from classification.importing import read_examples
 from classification.models import Classification, PolicyVersion
-from classification.policy_versions import load_policy
+from classification.policy_versions import activate, load_policy
 from review import refits
 from review.decisions import Action, Ruling, decide
 from tests.support.clients import Api, signed_in
 from tests.support.policies import SHOP
-from tests.support.requests import FOREIGN, RISKY, ROUTINE, UNSURE
+from tests.support.requests import FOREIGN, RISKY, ROUTINE, UNSURE, VAGUE
 from tests.support.server import eventually
 
 VOUCHERS = [
@@ -66,11 +67,11 @@ def test_a_withdrawn_decision_stops_teaching(api, rule):
 def taught(api, rule):
     """A small policy whose reviewers have put twenty voucher requests under delivery."""
 
-    def taught(**config):
+    def taught(texts=VOUCHERS, answers=("delivery",), **config):
         load_policy("shop", config=config, examples=SHOP, actor="tests")
-        requests = [api.store(text, policy="shop", min_risk="HIGH") for text in VOUCHERS]
-        for request in requests:
-            rule(request, primary_category="delivery", complexity_level="COMPLEX")
+        requests = [api.store(text, policy="shop", min_risk="HIGH") for text in texts]
+        for request, category in zip(requests, cycle(answers)):
+            rule(request, primary_category=category, complexity_level="COMPLEX")
         return requests
 
     return taught
@@ -85,7 +86,7 @@ def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taug
     taught()
     assert refits.due_policies() == ["shop"]
     refits.refit_due()
-    assert (active().version, len(active().label_ids), active().trial["held_out"]) == (2, 16, 4)
+    assert (active().version, len(active().label_ids), active().trial["held_out"]) == (2, 20, 20)
     eventually(lambda: engines.engine_for("shop").definition.version == 2)
     result = api.submit("My holiday voucher has expired", policy="shop")
     assert result["candidate_categories"][0] == "delivery"
@@ -108,15 +109,47 @@ def test_a_refit_that_breaks_a_regression_case_is_not_promoted(taught, administr
     assert active().version == 1
 
 
-def test_a_refit_that_is_worse_on_unseen_labels_is_not_promoted(api, rule):
-    load_policy("shop", config={}, examples=SHOP, actor="tests")
-    texts = [
-        f"Why was my card charged a voucher fee {word}" for word in ("twice", "again", "today", "abroad", "online")
-    ]
-    for text, category in zip(texts, ["delivery"] * 4 + ["billing"], strict=True):
-        rule(api.store(text, policy="shop", min_risk="HIGH"), primary_category=category, complexity_level="COMPLEX")
-    assert refits.refit("shop").trial.items() >= {"right_before": 1, "right_after": 0, "passed": False}.items()
+def test_a_refit_on_labels_that_agree_on_nothing_is_not_promoted(taught):
+    taught(answers=("delivery", "billing", "account"), categories={"account": {"examples": ["Reset my password"]}})
+    trial = refits.refit("shop").trial
+    assert trial["right_after"] < trial["held_out"] / 2 == 10
+    assert (trial["passed"], active().version) == (False, 1)
+
+
+def test_copies_of_a_few_requests_are_too_little_for_a_trial(taught):
+    taught(texts=VOUCHERS[:4] * 5)
+    assert refits.refit("shop").trial.items() >= {"held_out": 4, "passed": False}.items()
     assert active().version == 1
+
+
+def test_a_version_loaded_during_a_refit_stays_active(taught, monkeypatch):
+    taught()
+
+    def load_meanwhile(engine):
+        load_policy("shop", config={"on_uncertain": "ask"}, examples=None, actor="tests")
+        return []
+
+    monkeypatch.setattr(refits, "failed_regressions", load_meanwhile)
+    assert refits.refit("shop").trial["passed"]
+    assert active().config == {"on_uncertain": "ask"}
+
+
+def test_the_first_request_after_a_rollback_to_a_refit_is_judged_by_it(api, taught):
+    taught()
+    refit = refits.refit("shop")
+    rule = {"name": "names the vault", "phrases": "vault", "floor": "HIGH"}
+    load_policy("shop", config={"risk": {"rules": [rule]}}, examples=None, actor="tests")
+    assert api.submit("Where is the vault parcel?", policy="shop")["risk_level"] == "HIGH"
+    activate(refit, actor="tests")
+    assert api.submit("Where is the vault parcel?", policy="shop")["explanation"]["versions"]["policy_version"] == 2
+
+
+def test_a_refit_of_the_agent_policy_still_holds_only_for_risk(api, rule):
+    rule(api.store(UNSURE, policy="agent", min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
+    activate(refits.refit("agent"), actor="tests")
+    engines.forget()
+    result = api.submit(VAGUE, policy="agent")
+    assert (result["state_transition"], result["explanation"]["versions"]["policy_version"]) == ("CLASSIFIED", 1)
 
 
 def test_promotion_can_be_left_to_an_admin(taught):
@@ -130,7 +163,7 @@ def test_a_withdrawn_label_is_fitted_out_again(taught, rule):
     refits.refit_due()
     rule(requests[0], Action.DENY)
     refits.refit_due()
-    assert (active().version, len(active().label_ids)) == (3, 15)
+    assert (active().version, len(active().label_ids)) == (3, 19)
 
 
 def test_labels_export_in_the_format_that_load_policy_reads(taught, administrator, tmp_path):
