@@ -57,7 +57,7 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
     classification.probability = verdict.probability
     classification.failure_code = verdict.failure or ""
     classification.processing_ms = verdict.ms
-    classification.chain_hold = verdict.priority if verdict.reason in RISK_HOLDS else ""
+    classification.chain_hold = _first_mark(verdict)
     classification.hold = hold
     if verdict.state is not State.ESCALATED or not classification.enforced:
         _assign(classification, _outcome_columns(_first_outcome(classification, verdict)))
@@ -153,14 +153,24 @@ def _outcome_columns(outcome: Outcome | None) -> Json:
     return {"outcome": outcome.as_json(), "outcome_state": outcome.state, "decided_by": outcome.decided_by}
 
 
+def _first_mark(verdict: Verdict) -> str:
+    if verdict.reason not in RISK_HOLDS:
+        return ""
+    # A house rule's denial waits for nobody, and so has no priority of its own.
+    is_denied = verdict.state is State.REJECTED
+    return ((verdict.risk and verdict.risk.hold_priority) or Priority.HIGH) if is_denied else verdict.priority
+
+
 def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
-    if not classification.enforced and verdict.state is not State.REJECTED:
+    was_admitted = verdict.state is not State.REJECTED or verdict.reason is Reason.HOUSE_RULE
+    if not classification.enforced and was_admitted:
         return Outcome.of(classification, state=State.CLASSIFIED, decided_by=DecidedBy.OBSERVE)
     return Outcome.of(
         classification,
         state=verdict.state,
         decided_by=DecidedBy.CLASSIFIER,
         reason=verdict.reason,
+        note=verdict.details["error_message"] if verdict.reason is Reason.HOUSE_RULE else None,
         questions=verdict.questions,
     )
 

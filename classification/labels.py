@@ -18,6 +18,8 @@ MOST_COMPARED = 20
 
 
 def teach(classification: Classification, *, category: str | None, risk: Risk | None) -> None:
+    if classification.is_call:
+        return
     withdraw(classification)
     text = _whole_text(classification)
     wording = precedents.wording_of(text)

@@ -11,9 +11,11 @@ QUOTING_FIELDS = frozenset(
         "contradictions",
         "evidence",
         "matches",
+        "operations",
         "questions",
         "suggested_questions",
         "suggested_review_actions",
+        "warnings",
     }
 )
 FREE_TEXT_FIELDS = QUOTING_FIELDS | {"answer", "note", "question", "warning"}

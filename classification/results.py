@@ -42,6 +42,9 @@ def result(classification: Classification, standing: Json | None = None) -> Json
         "outcome": outcome,
         "user_message": _user_message(outcome),
         **(escalation_fields(hold) if hold else {}),
+        # Release 1.0.0 stored neither.
+        "operations": [],
+        "warnings": [],
         **classification.verdict,
         "revision": standing["revision"],
         "ladder": standing["ladder"],
@@ -91,4 +94,6 @@ def _user_message(outcome: Json | None) -> str:
         return "Your request was accepted."
     if outcome["state"] == State.NEEDS_CLARIFICATION:
         return str(next(iter(outcome["questions"] or ()), "Your request needs more detail."))
+    if outcome["reason"] == Reason.HOUSE_RULE:
+        return str(outcome["note"])
     return REJECTION_MESSAGES[outcome["reason"]]

@@ -72,6 +72,7 @@ def _erase(classification: Classification, *, actor: str) -> None:
     Classification.objects.filter(pk=classification.pk).update(
         text="",
         original_text="",
+        tool_call=None,
         context={},
         erased_at=timezone.now(),
         **{name: without_quotes(getattr(classification, name)) for name in ("verdict", "ladder", "hold", "outcome")},

@@ -1,5 +1,6 @@
 """Taking a request in: admit it, judge it outside any transaction, then store everything in one."""
 
+import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,10 +9,10 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
-from classification import actions, failures, metrics
+from classification import actions, failures, metrics, stored_calls
 from classification.audit.entries import sha256
 from classification.engine import admission
-from classification.engine.admission import Rejection, Submission
+from classification.engine.admission import Admitted, Rejection
 from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
 from classification.engines import engine_for
@@ -19,6 +20,7 @@ from classification.errors import Conflict
 from classification.exchanges import rounds
 from classification.exchanges.events import ExchangeChanged
 from classification.exchanges.pairs import Pair, pairs_of
+from classification.masking import Masker
 from classification.models import Classification, Client
 from classification.outcomes import LABELS
 from escalation import holds
@@ -26,6 +28,7 @@ from escalation.llm import tier
 from escalation.models import Escalation
 
 MOST_TRIES = 3
+IDEMPOTENCY_KEYS = uuid.UUID("7b0c5f0e-3f0b-4a55-9c58-6f1de1a7c2d4")
 
 
 class Submitted(NamedTuple):
@@ -33,17 +36,19 @@ class Submitted(NamedTuple):
     is_new: bool
 
 
-def submit_body(body: bytes, *, client: Client) -> Submitted:
+def submit_body(body: bytes, *, client: Client, idempotency_key: str = "") -> Submitted:
     try:
         data = admission.decode(body)
     except Rejection as rejection:
         return _reject(rejection, admission.salvage(None, body), client)
-    return submit(data, client=client)
+    return submit(data, client=client, idempotency_key=idempotency_key)
 
 
-def submit(data: object, *, client: Client) -> Submitted:
+def submit(data: object, *, client: Client, idempotency_key: str = "") -> Submitted:
+    """The key stands in for a `clarification_id`, so the same constraint makes a retry safe under a race."""
+    default_id = uuid.uuid5(IDEMPOTENCY_KEYS, idempotency_key) if idempotency_key else None
     try:
-        submission = admission.admit(data)
+        submission = admission.admit(data, default_id=default_id)
     except Rejection as rejection:
         return _reject(rejection, admission.salvage(data), client)
     return _until_stored(partial(_submit, submission, client))
@@ -71,7 +76,7 @@ def _answer(asking: Classification, text: str) -> Submitted:
     asking = rounds.rounds_of(client).get(pk=asking.pk)
     if asking.use is None or asking.clarification_id is None or asking.erased_at:
         raise _no_open_question()
-    submission = Submission(
+    submission = Admitted(
         clarified_input=asking.text,
         original_input=asking.original_text,
         clarification_id=asking.clarification_id,
@@ -82,7 +87,7 @@ def _answer(asking: Classification, text: str) -> Submitted:
     return _submit(submission, client, answering=asking)
 
 
-def _submit(submission: Submission, client: Client, *, answering: Classification | None = None) -> Submitted:
+def _submit(submission: Admitted, client: Client, *, answering: Classification | None = None) -> Submitted:
     classification = rounds.first_round(client, submission)
     stored = rounds.stored_under(client, submission)
     uses = [result for result in stored if result.use is not None]
@@ -98,7 +103,10 @@ def _submit(submission: Submission, client: Client, *, answering: Classification
 
     engine = engine_for(classification.policy)
     classification.policy = engine.definition.name
-    verdict = engine.judge(rounds.request_of(classification))
+    verdict = engine.judge(rounds.request_of(classification, submission.tool_call))
+    verdict = replace(verdict, warnings=tuple(submission.warnings))
+    if submission.tool_call:
+        verdict = stored_calls.keep(classification, submission.tool_call, verdict)
     with transaction.atomic():
         _store(classification, verdict, answered)
         if len(stored) > len(uses):
@@ -125,10 +133,11 @@ def _store(classification: Classification, verdict: Verdict, answered: Sequence[
 
 
 def _reject(rejection: Rejection, salvaged: admission.Salvaged, client: Client) -> Submitted:
+    texts = {"text": salvaged.text, "original_text": salvaged.original}
     classification = rounds.opening_round(
         client,
-        text=salvaged.text,
-        original_text=salvaged.original,
+        **(Masker({}).quotes(texts) if salvaged.is_call else texts),
+        is_call=salvaged.is_call,
         input_hash=sha256(salvaged.text),
         clarification_id=salvaged.clarification_id,
         requester=salvaged.requester,

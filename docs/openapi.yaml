@@ -159,8 +159,14 @@ paths:
           description: The database is unavailable.
     post:
       operationId: submit
-      description: Submit a request for a verdict.
+      description: Submit a request or a tool call for a verdict.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: Any text. It makes a retry safe, as a `clarification_id` does,
+          and is used where there is none.
       - in: query
         name: wait
         schema:
@@ -196,7 +202,7 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Result'
-          description: 'REJECTED: F01, F02 or F03.'
+          description: 'REJECTED: F01, F02, F03 or a house rule.'
         '400':
           content:
             application/json:
@@ -599,6 +605,13 @@ paths:
       operationId: submit_batch
       description: Submit up to 100 requests. Each has its own `status`, and a bad
         one fails alone.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: Any text. It makes a retry safe, as a `clarification_id` does,
+          and is used where there is none.
       tags:
       - classifications
       requestBody:
@@ -666,6 +679,7 @@ paths:
           - decomposition
           - errors
           - human_review
+          - tool_calls
         required: true
       tags:
       - queues
@@ -747,6 +761,7 @@ paths:
           - decomposition
           - errors
           - human_review
+          - tool_calls
         required: true
       tags:
       - queues
@@ -1055,6 +1070,8 @@ components:
           type: string
         history:
           default: []
+          description: Earlier turns, as OpenAI's or Anthropic's clients keep them.
+            The last five spoken ones count.
           items:
             $ref: '#/components/schemas/HistoryTurn'
           title: History
@@ -1104,6 +1121,7 @@ components:
       anyOf:
       - $ref: '#/components/schemas/PlainSubmission'
       - $ref: '#/components/schemas/Submission'
+      - $ref: '#/components/schemas/CallSubmission'
       title: AnySubmission
     Assessment:
       properties:
@@ -1172,6 +1190,31 @@ components:
       - confidence
       title: Assessment
       type: object
+    Asset:
+      description: What kind of thing the target is.
+      enum:
+      - other
+      - disposable
+      - files
+      - uncommitted_work
+      - shared_history
+      - data
+      - record
+      - disk
+      - system
+      - automation
+      - resource
+      - release
+      - secret
+      - personal_data
+      - money
+      - access
+      - safeguard
+      - message
+      - unreadable
+      - script
+      title: Asset
+      type: string
     Batch:
       properties:
         items:
@@ -1179,6 +1222,7 @@ components:
             anyOf:
             - $ref: '#/components/schemas/PlainSubmission'
             - $ref: '#/components/schemas/Submission'
+            - $ref: '#/components/schemas/CallSubmission'
           maxItems: 100
           title: Items
           type: array
@@ -1306,6 +1350,18 @@ components:
         escalation_count:
           title: Escalation Count
           type: integer
+        operations:
+          description: Gravest first, and 50 at most.
+          items:
+            $ref: '#/components/schemas/Operation'
+          title: Operations
+          type: array
+        warnings:
+          description: Fields of the submission that were ignored.
+          items:
+            type: string
+          title: Warnings
+          type: array
         explanation:
           anyOf:
           - additionalProperties: true
@@ -1501,6 +1557,8 @@ components:
       - ambiguity
       - ladder
       - escalation_count
+      - operations
+      - warnings
       - explanation
       - processing_time_ms
       - requester
@@ -1522,6 +1580,116 @@ components:
       - results
       title: BatchResults
       type: object
+    CallSubmission:
+      description: What an agent is about to do.
+      properties:
+        clarification_timestamp:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Clarification Timestamp
+        clarification_questions_asked:
+          anyOf:
+          - items:
+              maxLength: 50000
+              type: string
+            type: array
+          - minimum: 0
+            type: integer
+          default: []
+          title: Clarification Questions Asked
+        clarification_responses:
+          anyOf:
+          - items:
+              maxLength: 50000
+              type: string
+            type: array
+          - items:
+              additionalProperties:
+                maxLength: 50000
+                type: string
+              type: object
+            type: array
+          - additionalProperties:
+              maxLength: 50000
+              type: string
+            type: object
+          default: []
+          title: Clarification Responses
+        history:
+          default: []
+          description: Earlier turns, as OpenAI's or Anthropic's clients keep them.
+            The last five spoken ones count.
+          items:
+            $ref: '#/components/schemas/HistoryTurn'
+          title: History
+          type: array
+        context:
+          $ref: '#/components/schemas/Context'
+        policy:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Policy
+        previous_classification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Previous Classification Id
+        metadata:
+          additionalProperties: true
+          default: {}
+          description: The caller's own, echoed in every hand-off.
+          title: Metadata
+          type: object
+        requester:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          description: Who asked, on the client's word.
+          title: Requester
+        min_risk:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+          description: Can only raise the risk.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: A hold ends then, at the latest. UTC unless it has an offset.
+          title: Expires At
+        tool_call:
+          $ref: '#/components/schemas/SentCall'
+        text:
+          default: ''
+          description: What the agent was asked to do. The reviewer sees it; it lowers
+            nothing.
+          maxLength: 50000
+          title: Text
+          type: string
+        clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Clarification Id
+      required:
+      - tool_call
+      title: CallSubmission
+      type: object
     Clarity:
       enum:
       - CLEAR
@@ -1540,6 +1708,34 @@ components:
       - VERY_COMPLEX
       title: Complexity
       type: string
+    Context:
+      properties:
+        cwd:
+          anyOf:
+          - maxLength: 4096
+            type: string
+          - type: 'null'
+          default: null
+          description: Paths are resolved against it.
+          title: Cwd
+        environment:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          examples:
+          - production
+          title: Environment
+        session:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Session
+      title: Context
+      type: object
     Contradiction:
       properties:
         element_a:
@@ -1608,6 +1804,30 @@ components:
       - delivered_at
       title: Delivery
       type: object
+    Effect:
+      enum:
+      - read
+      - write
+      - delete
+      - execute
+      - send
+      - pay
+      - grant
+      - expose
+      - disable
+      - unknown
+      title: Effect
+      type: string
+    Environment:
+      enum:
+      - unstated
+      - workspace
+      - machine
+      - sandbox
+      - remote
+      - production
+      title: Environment
+      type: string
     Error:
       properties:
         error:
@@ -1704,18 +1924,23 @@ components:
       title: Failure
       type: string
     HistoryTurn:
+      description: A message, or an item of OpenAI's Responses API. Only its text
+        is kept.
       properties:
         role:
           maxLength: 200
           title: Role
           type: string
         content:
-          maxLength: 50000
+          anyOf:
+          - type: string
+          - items:
+              additionalProperties: true
+              type: object
+            type: array
+          - type: 'null'
           title: Content
-          type: string
-      required:
-      - role
-      - content
+      required: []
       title: HistoryTurn
       type: object
     Hold:
@@ -1775,6 +2000,71 @@ components:
       - resent
       title: Kind
       type: string
+    Operation:
+      description: One thing that doing it would do.
+      properties:
+        effect:
+          $ref: '#/components/schemas/Effect'
+        target:
+          title: Target
+          type: string
+        reversible:
+          title: Reversible
+          type: boolean
+        risk_level:
+          $ref: '#/components/schemas/Risk'
+        evidence:
+          title: Evidence
+          type: string
+        amount:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: Where money moves, as is the next.
+          title: Amount
+        currency:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Currency
+        asset:
+          $ref: '#/components/schemas/Asset'
+        reach:
+          $ref: '#/components/schemas/Reach'
+        environment:
+          $ref: '#/components/schemas/Environment'
+        description:
+          title: Description
+          type: string
+        field:
+          description: 'Where the evidence stands: `text`, `name`, or a path such
+            as `arguments.command`.'
+          title: Field
+          type: string
+        span:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: Its first and past-the-last character there.
+          title: Span
+      required:
+      - effect
+      - target
+      - reversible
+      - risk_level
+      - evidence
+      - asset
+      - reach
+      - environment
+      - description
+      - field
+      - span
+      title: Operation
+      type: object
     Outcome:
       properties:
         state:
@@ -1881,11 +2171,14 @@ components:
           title: Clarification Responses
         history:
           default: []
-          description: Earlier turns of the conversation. The last five count.
+          description: Earlier turns, as OpenAI's or Anthropic's clients keep them.
+            The last five spoken ones count.
           items:
             $ref: '#/components/schemas/HistoryTurn'
           title: History
           type: array
+        context:
+          $ref: '#/components/schemas/Context'
         policy:
           anyOf:
           - maxLength: 200
@@ -2002,7 +2295,15 @@ components:
       - clarification
       - human_review
       - errors
+      - tool_calls
       title: Queue
+      type: string
+    Reach:
+      enum:
+      - one
+      - many
+      - everything
+      title: Reach
       type: string
     Reason:
       description: Why a request is held, questioned or rejected.
@@ -2010,6 +2311,7 @@ components:
       - CRITICAL_RISK_LEVEL
       - HIGH_RISK_LEVEL
       - EARLIER_HOLD
+      - HOUSE_RULE
       - CATEGORY_MATCH_FAILURE
       - LOW_CONFIDENCE
       - CLARIFICATION_LIMIT
@@ -2143,6 +2445,18 @@ components:
         escalation_count:
           title: Escalation Count
           type: integer
+        operations:
+          description: Gravest first, and 50 at most.
+          items:
+            $ref: '#/components/schemas/Operation'
+          title: Operations
+          type: array
+        warnings:
+          description: Fields of the submission that were ignored.
+          items:
+            type: string
+          title: Warnings
+          type: array
         explanation:
           anyOf:
           - additionalProperties: true
@@ -2335,6 +2649,8 @@ components:
       - ambiguity
       - ladder
       - escalation_count
+      - operations
+      - warnings
       - explanation
       - processing_time_ms
       - requester
@@ -2386,6 +2702,125 @@ components:
       - CRITICAL
       title: Risk
       type: string
+    SentCall:
+      description: MCP's `name` and `arguments`, a function call from either of OpenAI's
+        APIs, or Anthropic's `tool_use`.
+      properties:
+        name:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Name
+        arguments:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: string
+          - type: 'null'
+          default: null
+          description: An object, or OpenAI's JSON string of one.
+          title: Arguments
+        input:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: string
+          - type: 'null'
+          default: null
+          description: Anthropic's name for them, or the text of a custom tool.
+          title: Input
+        args:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: LangChain's and Gemini's name for them.
+          title: Args
+        description:
+          anyOf:
+          - maxLength: 50000
+            type: string
+          - type: 'null'
+          default: null
+          description: The tool's own.
+          title: Description
+        type:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Type
+        function:
+          anyOf:
+          - $ref: '#/components/schemas/SentFunction'
+          - type: 'null'
+          default: null
+          description: Where OpenAI's Chat Completions put the call.
+        custom:
+          anyOf:
+          - $ref: '#/components/schemas/SentFunction'
+          - type: 'null'
+          default: null
+          description: Where they put the call of a custom tool.
+        annotations:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: MCP's. They can raise the risk, and never lower it.
+          title: Annotations
+      title: SentCall
+      type: object
+    SentFunction:
+      properties:
+        name:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Name
+        arguments:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: string
+          - type: 'null'
+          default: null
+          description: An object, or OpenAI's JSON string of one.
+          title: Arguments
+        input:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: string
+          - type: 'null'
+          default: null
+          description: Anthropic's name for them, or the text of a custom tool.
+          title: Input
+        args:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: LangChain's and Gemini's name for them.
+          title: Args
+        description:
+          anyOf:
+          - maxLength: 50000
+            type: string
+          - type: 'null'
+          default: null
+          description: The tool's own.
+          title: Description
+      title: SentFunction
+      type: object
     State:
       enum:
       - CLASSIFIED
@@ -2463,11 +2898,14 @@ components:
           title: Clarification Responses
         history:
           default: []
-          description: Earlier turns of the conversation. The last five count.
+          description: Earlier turns, as OpenAI's or Anthropic's clients keep them.
+            The last five spoken ones count.
           items:
             $ref: '#/components/schemas/HistoryTurn'
           title: History
           type: array
+        context:
+          $ref: '#/components/schemas/Context'
         policy:
           anyOf:
           - maxLength: 200

@@ -187,6 +187,8 @@ def state_judged(classification: Classification) -> str:
 def _check(
     classification: Classification, ruling: Ruling, occasion: Occasion, before: Json, after: Json, reviewer: User
 ) -> None:
+    if classification.is_call and (ruling.action is Action.ASK or ruling.changes.keys() - {"risk_level"}):
+        raise Refusal("NOT_FOR_CALLS", "A tool call takes no question and no category. Deny it with a note instead.")
     if ruling.action is Action.ASK and not ruling.question:
         raise Refusal("INCOMPLETE", "Write the question to ask.")
     if ruling.action is Action.OVERRIDE and after == before:
@@ -197,7 +199,7 @@ def _check(
         raise Refusal("INCOMPLETE", "Give a reason.")
     if after["state"] is not State.CLASSIFIED:
         return
-    if not after["primary_category"]:
+    if not after["primary_category"] and not classification.is_call:
         raise Refusal("INCOMPLETE", "This request has no category yet. Choose one.")
     if occasion is Occasion.CORRECTION and classification.expires_at and classification.expires_at <= timezone.now():
         raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")

@@ -45,8 +45,8 @@ class DecisionForm(forms.Form):
         sent = self.cleaned_data
         action = Action.OVERRIDE if sent["pick"] else Action(sent["action"])
         changes = {name: sent[name] for name in ("complexity_level", "risk_level") if sent[name]}
-        if action is Action.OVERRIDE:
-            category = sent["pick"] or sent["primary_category"] or self.labels["primary_category"]
+        category = sent["pick"] or sent["primary_category"] or self.labels["primary_category"]
+        if action is Action.OVERRIDE and category:
             tags = self.labels["secondary_tags"] if sent["pick"] else sent["secondary_tags"]
             changes |= {"primary_category": category, "secondary_tags": [tag for tag in tags if tag != category]}
         note = sent["note"] or (PICKED if sent["pick"] else "")

@@ -136,7 +136,9 @@ class Flip:
 def preview(version: PolicyVersion) -> tuple[int, list[Flip]]:
     """How many recent requests were tried, and those that the version would judge differently from the active one."""
     candidate = _build(version)
-    recent = Classification.objects.filter(policy=version.name, erased_at=None).order_by("-created_at")[:PREVIEWED]
+    recent = Classification.objects.filter(policy=version.name, erased_at=None, is_call=False).order_by("-created_at")[
+        :PREVIEWED
+    ]
     flips = []
     for classification in recent:
         request = request_of(classification)

@@ -36,6 +36,7 @@ def sample() -> None:
         created_at__gte=latest - LOOK_BACK,
         decided_by__in=AUTOMATIC,
         outcome_state__in=[State.CLASSIFIED, State.NEEDS_CLARIFICATION],
+        is_call=False,
         spot_check=None,
     ).exclude(decided_by=DecidedBy.OBSERVE, state=State.ESCALATED)
     checks = [SpotCheck(classification_id=id, decided_by=by) for id, by in chosen.values_list("id", "decided_by")]

@@ -7,7 +7,6 @@ from classification.engine.verdict import Request, Turn
 
 # What an assistant offers comes at the end of its turn, however much it has reported first.
 TURN_CHARACTERS = 6000
-NOT_SPEAKERS = ("system", "developer", "tool", "function")
 
 
 class Conversation:
@@ -18,7 +17,7 @@ class Conversation:
         self.earlier = [read(text) for text in request.earlier_texts]
         self.questions = [read(text) for text in request.questions]
         self.answers = [read(text) for text in request.answers]
-        self.history = [turn for turn in request.history if turn.role.lower() not in NOT_SPEAKERS]
+        self.history = [turn for turn in request.history if turn.is_spoken]
 
     def read_turn(self, turn: Turn) -> Reading:
         """Most requests stand by themselves, so a turn of the history is read only when something points to it."""

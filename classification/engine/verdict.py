@@ -8,6 +8,7 @@ from classification.engine.terms import Complexity, Failure, Json, Priority, Rea
 
 WAITING = "waiting"
 """The reason on the step of a tier that has the request and has not yet reported."""
+NOT_SPEAKERS = ("system", "developer", "tool", "function")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Turn:
     @property
     def is_requester(self) -> bool:
         return self.role.lower() in ("user", "human")
+
+    @property
+    def is_spoken(self) -> bool:
+        return self.role.lower() not in NOT_SPEAKERS
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,8 @@ class Verdict:
     review_actions: tuple[str, ...] = ()
     operations: tuple[Json, ...] = ()
     explanation: Json | None = None
+    warnings: tuple[str, ...] = ()
+    """About fields of the submission that were ignored."""
     details: Json = field(default_factory=dict)
     """Fields that only some verdicts add to the result."""
     ms: float = 0.0
@@ -110,6 +117,7 @@ class Verdict:
             "ambiguity": asdict(self.ambiguity) if self.ambiguity else None,
             "ladder": [asdict(step) for step in self.ladder],
             "operations": list(self.operations),
+            "warnings": list(self.warnings),
             "explanation": self.explanation,
             "processing_time_ms": self.ms,
             **self._fields_of_state(),

@@ -5,9 +5,10 @@ import uuid
 
 from django.db.models import QuerySet
 
-from classification import labels
+from classification import labels, stored_calls
 from classification.audit.entries import sha256
-from classification.engine.admission import HISTORY_TURNS, Submission
+from classification.engine.admission import HISTORY_TURNS, Admitted
+from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.terms import Priority, Risk, State
 from classification.engine.verdict import Request, Turn
 from classification.errors import Conflict, Refusal
@@ -18,11 +19,10 @@ from classification.models import Classification, Client, Exchange
 MOST_REMEMBERED = 10
 
 
-def fingerprint(submission: Submission) -> str:
+def fingerprint(submission: Admitted) -> str:
     """Equal for the same input: every field but the timestamps and the caller's metadata."""
-    fields = submission.model_dump(
-        mode="json", exclude={"clarification_timestamp", "expires_at", "metadata"}, exclude_defaults=True
-    )
+    ignored = {"clarification_timestamp", "expires_at", "metadata"}
+    fields = submission.model_dump(mode="json", exclude=ignored, exclude_defaults=True)
     return sha256(json.dumps(fields, sort_keys=True))
 
 
@@ -31,18 +31,18 @@ def rounds_of(client: Client) -> QuerySet[Classification]:
     return Classification.objects.filter(client=client).select_related("exchange")
 
 
-def stored_under(client: Client, submission: Submission) -> list[Classification]:
+def stored_under(client: Client, submission: Admitted) -> list[Classification]:
     """Every result with the submission's clarification id, by use. A rejected one has no `use`."""
     if submission.has_generated_id:
         return []
     return list(rounds_of(client).filter(clarification_id=submission.clarification_id).order_by("use"))
 
 
-def previous_round(client: Client, submission: Submission, uses: list[Classification]) -> Classification | None:
+def previous_round(client: Client, submission: Admitted, uses: list[Classification]) -> Classification | None:
     if uses and not uses[-1].awaits_clarification:
         raise Conflict(
             "CLARIFICATION_ID_REUSED",
-            "This clarification_id came before with other input, and is not awaiting clarification.",
+            "This clarification_id or Idempotency-Key came before with other input, and is not awaiting clarification.",
             field="clarification_id",
             classification_id=str(uses[-1].id),
         )
@@ -72,19 +72,22 @@ def opening_round(client: Client, **fields: object) -> Classification:
     return Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
 
 
-def first_round(client: Client, submission: Submission) -> Classification:
-    """Not yet judged or saved."""
+def first_round(client: Client, submission: Admitted) -> Classification:
+    """Not yet judged or saved. A tool call is put on it only once it has been judged and masked."""
+    call, context = submission.tool_call, submission.context.model_dump(exclude_none=True)
     return opening_round(
         client,
         policy=submission.policy or "",
         requester=submission.requester or "",
-        text=submission.clarified_input,
-        original_text=submission.original_input,
-        input_hash=sha256(submission.clarified_input),
+        is_call=call is not None,
+        text="" if call else submission.clarified_input,
+        original_text=submission.clarified_input if call else submission.original_input,
+        input_hash=stored_calls.hash_of(call, submission.context) if call else sha256(submission.clarified_input),
         context={
             "history": [turn.model_dump() for turn in submission.history],
             "earlier_texts": [],
-            "pairs": pairs.added_by(submission),
+            "pairs": [] if call else pairs.added_by(submission),
+            **({"call_context": context} if context else {}),
         },
         metadata=submission.metadata,
         min_risk=submission.min_risk or "",
@@ -94,7 +97,7 @@ def first_round(client: Client, submission: Submission) -> Classification:
     )
 
 
-def continue_from(previous: Classification, current: Classification, submission: Submission) -> list[Pair]:
+def continue_from(previous: Classification, current: Classification, submission: Admitted) -> list[Pair]:
     """Make `current` the round after `previous`, carrying the whole exchange. Returns the pairs that it adds."""
     current.previous, current.exchange = previous, previous.exchange
     current.number = previous.exchange.rounds.count() + 1
@@ -110,6 +113,10 @@ def continue_from(previous: Classification, current: Classification, submission:
     texts = [*before.get("earlier_texts", []), *([] if previous.text in ("", current.text) else [previous.text])]
     now["earlier_texts"] = list(dict.fromkeys(texts))[-MOST_REMEMBERED:]
     now["history"] = (now["history"] or before.get("history", []))[-HISTORY_TURNS:]
+    if current.is_call:
+        return []
+    if previous.call_context:
+        now["call_context"] = previous.call_context | current.call_context
 
     earlier, offered = pairs.pairs_of(previous), (previous.outcome or {}).get("questions") or []
     added = pairs.added_by(submission, earlier=earlier, offered=offered, is_reworded=current.text != previous.text)
@@ -121,14 +128,14 @@ def continue_from(previous: Classification, current: Classification, submission:
     return added
 
 
-def request_of(classification: Classification) -> Request:
-    """What the engine is asked about a round."""
+def request_of(classification: Classification, call: ToolCall | None = None) -> Request:
+    """What the engine is asked about a round. What is stored of a tool call is masked, so pass the call as it came."""
     context, so_far = classification.context, pairs.pairs_of(classification)
     earlier = Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
     chain = list(earlier.values_list("chain_hold", "outcome_state")) if classification.previous_id else []
     marks = {mark for mark, _ in chain}
     return Request(
-        text=classification.text,
+        text=classification.original_text if call else classification.text,
         original=classification.original_text,
         history=tuple(Turn(**turn) for turn in context.get("history", ())),
         earlier_texts=tuple(context.get("earlier_texts", ())),
@@ -137,5 +144,10 @@ def request_of(classification: Classification) -> Request:
         returns=sum(state == State.NEEDS_CLARIFICATION for _, state in chain),
         min_risk=Risk(classification.min_risk) if classification.min_risk else None,
         earlier_hold=next((priority for priority in Priority if priority in marks), None),
-        precedent=labels.precedent_for(classification),
+        precedent=None if classification.is_call else labels.precedent_for(classification),
+        tool_call=call,
+        call_context=CallContext(**classification.call_context),
+        client=classification.client.name,
+        requester=classification.requester,
+        metadata=classification.metadata,
     )

@@ -11,7 +11,6 @@ from classification.models import Classification, Destination, Message, Queue
 from classification.results import standing_of
 
 ROUTES = {
-    State.CLASSIFIED: (Queue.DECOMPOSITION, Message.Type.CLASSIFIED),
     State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
     State.REJECTED: (Queue.ERRORS, Message.Type.REJECTED),
 }
@@ -21,19 +20,28 @@ def announce(classification: Classification, *, before: Json | None = None) -> N
     """Queue the messages for where the request now stands. `before` is the outcome that this one replaces."""
     if not classification.enforced:
         return
+    go_ahead_queue = Queue.TOOL_CALLS if classification.is_call else Queue.DECOMPOSITION
     if before and before["state"] == State.CLASSIFIED:
         unsent = classification.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT)
         unsent.update(state=Message.State.DROPPED, due_at=None)
-        if classification.outcome_state != State.CLASSIFIED:
-            _enqueue(classification, Queue.DECOMPOSITION, Message.Type.WITHDRAWN, Priority.IMMEDIATE)
+        if classification.outcome_state != State.CLASSIFIED and _was_announced(classification):
+            _enqueue(classification, go_ahead_queue, Message.Type.WITHDRAWN, Priority.IMMEDIATE)
 
     priority = Priority((classification.hold or classification.verdict)["routing_priority"])
-    if classification.outcome:
+    if classification.outcome_state == State.CLASSIFIED:
+        # The caller runs a call itself, and needs telling only if it had to wait.
+        if classification.hold or not classification.is_call:
+            _enqueue(classification, go_ahead_queue, Message.Type.CLASSIFIED, priority)
+    elif classification.outcome:
         _enqueue(classification, *ROUTES[classification.outcome["state"]], priority)
     elif classification.hold and classification.hold["next_system"] == Queue.HUMAN_REVIEW:
         _enqueue(classification, Queue.HUMAN_REVIEW, Message.Type.ESCALATED, priority)
     if classification.failure_code == Failure.UNCLARIFIED_INPUT:
         _enqueue(classification, Queue.CLARIFICATION, Message.Type.REJECTED, priority)
+
+
+def _was_announced(classification: Classification) -> bool:
+    return not classification.is_call or classification.messages.filter(queue=Queue.TOOL_CALLS).exists()
 
 
 def _enqueue(classification: Classification, queue: Queue, type: Message.Type, priority: Priority) -> None:

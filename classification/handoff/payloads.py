@@ -2,7 +2,7 @@
 
 from classification.engine.terms import Json
 from classification.exchanges.pairs import in_step, pairs_of
-from classification.models import Message, Queue
+from classification.models import Classification, Message, Queue
 from classification.results import result
 
 
@@ -21,7 +21,12 @@ def payload(message: Message) -> Json:
         "clarification_questions_asked": in_step(pairs, "question"),
         "clarification_responses": in_step(pairs, "answer"),
         **_for_queue(message, full),
+        **(_call(classification) if classification.is_call and message.type != Message.Type.WITHDRAWN else {}),
     }
+
+
+def _call(classification: Classification) -> Json:
+    return {"tool_call": classification.tool_call, "context": classification.call_context}
 
 
 def _for_queue(message: Message, full: Json) -> Json:
@@ -29,7 +34,7 @@ def _for_queue(message: Message, full: Json) -> Json:
     hold, outcome = message.standing["hold"], message.standing["outcome"]
     labels = outcome or hold
     match Queue(message.queue):
-        case Queue.DECOMPOSITION if message.type == Message.Type.WITHDRAWN:
+        case Queue.DECOMPOSITION | Queue.TOOL_CALLS if message.type == Message.Type.WITHDRAWN:
             # No text and no labels, so that a consumer which ignores `type` has nothing to act on.
             return {"withdrawal_reason": outcome["reason"] if outcome else hold["escalation_reason"]}
         case Queue.DECOMPOSITION:
@@ -42,6 +47,8 @@ def _for_queue(message: Message, full: Json) -> Json:
                 "clarified_input": classification.text,
                 "routing_priority": (hold or full)["routing_priority"],
             }
+        case Queue.TOOL_CALLS:
+            return {"risk_level": labels["risk_level"], "routing_priority": hold["routing_priority"]}
         case Queue.CLARIFICATION:
             return {
                 "clarification_trigger": outcome["reason"],

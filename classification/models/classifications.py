@@ -6,7 +6,7 @@ from django.utils import timezone
 from classification.engine.terms import Complexity, Failure, Priority, Reason, Risk, State
 from classification.models.clients import Client
 from classification.models.exchanges import Exchange
-from classification.models.fields import choices
+from classification.models.fields import UnescapedJson, choices
 
 
 class DecidedBy(models.TextChoices):
@@ -29,8 +29,11 @@ class Classification(models.Model):
     policy = models.CharField(max_length=200)
     requester = models.CharField(max_length=200, blank=True)
 
+    # For a tool call, `text` is the call on one line, and `original_text` what the agent was asked to do.
     text = models.TextField(blank=True)
     original_text = models.TextField(blank=True)
+    is_call = models.BooleanField("tool call", default=False, db_default=False)
+    tool_call = models.JSONField("call", null=True, encoder=UnescapedJson, help_text="With its secrets masked.")
     context = models.JSONField(default=dict, help_text="History, earlier rounds, questions and answers.")
     metadata = models.JSONField(default=dict)
     min_risk = models.CharField(max_length=10, blank=True, choices=choices(Risk))
@@ -89,6 +92,11 @@ class Classification(models.Model):
     @property
     def is_held(self) -> bool:
         return self.outcome is None
+
+    @property
+    def call_context(self) -> dict[str, str]:
+        """Whichever of `cwd`, `environment` and `session` were sent."""
+        return dict(self.context.get("call_context", {}))
 
     @property
     def awaits_clarification(self) -> bool:

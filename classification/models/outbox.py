@@ -12,6 +12,7 @@ class Queue(models.TextChoices):
     CLARIFICATION = "clarification"
     HUMAN_REVIEW = "human_review"
     ERRORS = "errors"
+    TOOL_CALLS = "tool_calls"
 
 
 class Destination(models.Model):

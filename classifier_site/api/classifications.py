@@ -29,6 +29,12 @@ from escalation import holds
 WAIT = OpenApiParameter(
     "wait", float, description="Hold the reply for up to this many seconds (30 at most) until there is an outcome."
 )
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    str,
+    OpenApiParameter.HEADER,
+    description="Any text. It makes a retry safe, as a `clarification_id` does, and is used where there is none.",
+)
 SUBMITTED = {
     201: OpenApiResponse(shapes.Result, "A new result."),
     200: OpenApiResponse(shapes.Result, "The same input came before: the stored result as it stands now."),
@@ -79,16 +85,16 @@ class Collection(ClassificationView):
     @extend_schema(
         operation_id="submit",
         request=shapes.AnySubmission,
-        parameters=[WAIT],
+        parameters=[WAIT, IDEMPOTENCY_KEY],
         responses=shapes.replies(
-            SUBMITTED | {422: OpenApiResponse(shapes.Result, "REJECTED: F01, F02 or F03.")}, 409, 413
+            SUBMITTED | {422: OpenApiResponse(shapes.Result, "REJECTED: F01, F02, F03 or a house rule.")}, 409, 413
         ),
     )
     def post(self, request: Request) -> Response:
-        """Submit a request for a verdict."""
+        """Submit a request or a tool call for a verdict."""
         wait = waiting.seconds_asked(request)
         with metrics.SUBMISSION_SECONDS.time():
-            submitted = submit_body(request.body, client=self.client)
+            submitted = submit_body(request.body, client=self.client, idempotency_key=_idempotency_key(request))
         return self.reply(submitted, wait)
 
     @extend_schema(
@@ -114,7 +120,10 @@ class Batch(ClassificationView):
     counts_itself = True
 
     @extend_schema(
-        operation_id="submit_batch", request=shapes.Batch, responses=shapes.replies({200: shapes.BatchResults}, 413)
+        operation_id="submit_batch",
+        request=shapes.Batch,
+        parameters=[IDEMPOTENCY_KEY],
+        responses=shapes.replies({200: shapes.BatchResults}, 413),
     )
     def post(self, request: Request) -> Response:
         """Submit up to 100 requests. Each has its own `status`, and a bad one fails alone."""
@@ -125,11 +134,15 @@ class Batch(ClassificationView):
                 "INVALID_INPUT", f"items: must be a list of at most {shapes.MOST_IN_BATCH} submissions", field="items"
             )
         clients.spend(self.key, max(len(items), 1))
-        return Response({"results": [self._submit(item) for item in items]})
+        key = _idempotency_key(request)
+        # No header holds a line break, so an item's key is never that of a single submission.
+        return Response(
+            {"results": [self._submit(item, key and f"{key}\n{index}") for index, item in enumerate(items)]}
+        )
 
-    def _submit(self, item: object) -> Json:
+    def _submit(self, item: object, idempotency_key: str) -> Json:
         try:
-            submitted = submit(item, client=self.client)
+            submitted = submit(item, client=self.client, idempotency_key=idempotency_key)
             return {"status": _status(submitted), **result_with_delivery(submitted.classification)}
         except Exception as error:
             # A database outage too fails only its items: earlier ones are stored, and the caller must learn of them.
@@ -198,7 +211,11 @@ class Cancel(ClassificationView):
         return Response(result_with_delivery(holds.cancel(self.find(id), client=self.client)))
 
 
+def _idempotency_key(request: Request) -> str:
+    return request.headers.get("Idempotency-Key", "").strip()
+
+
 def _status(submitted: Submitted) -> int:
-    if submitted.classification.state == State.REJECTED and submitted.is_new:
+    if submitted.classification.state == submitted.classification.outcome_state == State.REJECTED and submitted.is_new:
         return 422
     return 201 if submitted.is_new else 200

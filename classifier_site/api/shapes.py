@@ -8,8 +8,9 @@ from uuid import UUID
 from drf_spectacular.utils import OpenApiResponse
 from pydantic import BaseModel, Field, RootModel
 
-from classification.engine.admission import Body, FilledText, PlainSubmission, Submission
+from classification.engine.admission import Body, CallSubmission, FilledText, PlainSubmission, Submission
 from classification.engine.assessment import Assessment
+from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.engine.verdict import Step
 from classification.models import DecidedBy, ExchangeEvent, Message, Queue
@@ -17,12 +18,12 @@ from classification.models import DecidedBy, ExchangeEvent, Message, Queue
 MOST_IN_BATCH = 100
 
 
-class AnySubmission(RootModel[PlainSubmission | Submission]):
+class AnySubmission(RootModel[PlainSubmission | Submission | CallSubmission]):
     pass
 
 
 class Batch(Body):
-    items: Annotated[list[PlainSubmission | Submission], Field(max_length=MOST_IN_BATCH)]
+    items: Annotated[list[PlainSubmission | Submission | CallSubmission], Field(max_length=MOST_IN_BATCH)]
 
 
 class Answer(Body):
@@ -81,6 +82,24 @@ class Delivery(BaseModel):
     delivered_at: datetime | None
 
 
+class Operation(BaseModel):
+    """One thing that doing it would do."""
+
+    effect: Effect
+    target: str
+    reversible: bool
+    risk_level: Risk
+    evidence: str
+    amount: float | None = Field(None, description="Where money moves, as is the next.")
+    currency: str | None = None
+    asset: Asset
+    reach: Reach
+    environment: Environment
+    description: str
+    field: str = Field(description="Where the evidence stands: `text`, `name`, or a path such as `arguments.command`.")
+    span: list[int] | None = Field(description="Its first and past-the-last character there.")
+
+
 class Result(BaseModel):
     classification_id: UUID
     clarification_id: UUID | None
@@ -105,6 +124,8 @@ class Result(BaseModel):
     ambiguity: Assessment | None
     ladder: list[Step]
     escalation_count: int
+    operations: list[Operation] = Field(description="Gravest first, and 50 at most.")
+    warnings: list[str] = Field(description="Fields of the submission that were ignored.")
     explanation: Json | None
     processing_time_ms: float
     requester: str | None

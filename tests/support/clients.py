@@ -21,9 +21,9 @@ class Api:
     def http(self):
         return Client(headers={"Authorization": f"Bearer {self.key}"})
 
-    def post(self, path, body=None, **fields):
+    def post(self, path, body=None, *, headers=None, **fields):
         data = body if isinstance(body, bytes) else json.dumps(fields if body is None else body)
-        return self.http.post(f"/api/v1/{path}", data, content_type="application/json")
+        return self.http.post(f"/api/v1/{path}", data, content_type="application/json", headers=headers)
 
     def get(self, path, **query):
         return self.http.get(f"/api/v1/{path}", query)
@@ -33,6 +33,9 @@ class Api:
 
     def store(self, text, **fields):
         return Classification.objects.get(id=self.submit(text, **fields)["classification_id"])
+
+    def call(self, tool_call, **fields):
+        return self.post("classifications/", tool_call=tool_call, **fields).json()
 
     def act(self, action, result, **fields):
         return self.post(f"classifications/{_id(result)}/{action}/", **fields)

@@ -8,3 +8,11 @@ RISKY = "Force push my branch over main"
 NO_ENVIRONMENT = "Deploy the notifications worker"
 UNSURE = "The footer feels a bit heavy on small screens, thoughts welcome"
 FOREIGN = "Pouvez-vous préparer le rapport trimestriel pour demain ?"
+
+
+def bash(command):
+    return {"name": "Bash", "arguments": {"command": command}}
+
+
+HARMLESS_CALL = bash("git status")
+RISKY_CALL = bash("git push --force origin main")
