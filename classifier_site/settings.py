@@ -2,16 +2,18 @@
 
 import os
 import secrets
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import django_stubs_ext
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from classification.addresses import bracketed, parse_url
 from classification.files import create_private
 
 django_stubs_ext.monkeypatch()
@@ -33,6 +35,13 @@ def one_of(name: str, *options: str) -> str:
     return value
 
 
+def url(name: str, default: str = "", schemes: tuple[str, ...] = ("http", "https")) -> SplitResult:
+    try:
+        return parse_url((os.environ.get(name) or default).strip().rstrip("/"), schemes)
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} cannot be used: {error}.") from None
+
+
 # Folders and secrets
 
 HOME = Path(os.environ.get("SLUICE_HOME") or platformdirs.user_data_dir("sluice")).expanduser().resolve()
@@ -49,10 +58,17 @@ try:
 except OSError as error:
     raise ImproperlyConfigured(f"SLUICE_HOME ({HOME}) cannot be used: {error.strerror}.") from None
 
+if CA_FILE := os.environ.get("SLUICE_CA_FILE", ""):
+    try:
+        ssl.create_default_context(cafile=CA_FILE)
+    except OSError as error:
+        raise ImproperlyConfigured(f"SLUICE_CA_FILE must be a file of PEM certificates: {error.strerror}.") from None
+
 # Sluice's own behaviour
 
 KEEP_TEXT = timedelta(days=number("SLUICE_TEXT_RETENTION_DAYS", 730, most=36500))
 KEEP_AUDIT = timedelta(days=number("SLUICE_AUDIT_RETENTION_DAYS", 730, least=1, most=36500))
+KEEP_MESSAGES = timedelta(days=number("SLUICE_MESSAGE_RETENTION_DAYS", 90, most=36500))
 SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0.02, most=1)
 CPU_SECONDS = number("SLUICE_CPU_LIMIT_MS", 100, least=1, most=60_000) / 1000
 WEB_WORKERS = int(number("SLUICE_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1, most=256))
@@ -71,11 +87,16 @@ LLM_SCHEMA_CHARACTERS = int(number("SLUICE_LLM_SCHEMA_CHARACTERS", 8000, most=1e
 # HTTP
 
 DEBUG = False
-PUBLIC_URL = (os.environ.get("SLUICE_URL") or "http://127.0.0.1:8000").rstrip("/")
-_public = urlsplit(PUBLIC_URL)
-if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+_public = url("SLUICE_URL", "http://127.0.0.1:8000")
+PUBLIC_URL = _public.geturl()
+if _public.path or _public.query or _public.fragment:
     raise ImproperlyConfigured(f"SLUICE_URL must look like https://sluice.example.com, not {PUBLIC_URL!r}.")
-ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]", *env.list("SLUICE_ALLOWED_HOSTS", default=[])]
+_public_host = bracketed(str(_public.hostname).encode("idna").decode())
+ALLOWED_HOSTS = [_public_host, "localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += [
+    bracketed(host) if host.count(":") > 1 and "[" not in host else host
+    for host in os.environ.get("SLUICE_ALLOWED_HOSTS", "").replace(",", " ").split()
+]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_TLS_PROXY = _public.scheme == "https"
 if BEHIND_TLS_PROXY:
@@ -194,11 +215,20 @@ AXES_CLIENT_IP_CALLABLE = "review.people.client_address"
 AXES_LOCKOUT_TEMPLATE = "review/locked_out.html"
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
+# Mail
+
 MAIL_IS_SET_UP = bool(os.environ.get("SLUICE_EMAIL_URL"))
-if MAIL_IS_SET_UP:
+if os.environ.get("SLUICE_EMAIL_URL", "").startswith("smtp"):
+    _mail = url("SLUICE_EMAIL_URL", schemes=("smtp", "smtps", "smtp+tls", "smtp+ssl"))
+    # django-environ takes smtps for STARTTLS. Everywhere else it means TLS from the first byte, and so it does here,
+    # except on the ports that only ever speak STARTTLS.
+    if _mail.scheme == "smtps" and _mail.port not in (25, 587, 2525, 2587):
+        _mail = _mail._replace(scheme="smtp+ssl")
+    vars().update(env.email_url_config(_mail.geturl(), backend="classifier_site.mail.SmtpBackend"))
+elif MAIL_IS_SET_UP:
     vars().update(env.email_url("SLUICE_EMAIL_URL"))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("SLUICE_EMAIL_FROM") or f"sluice@{_public.hostname}"
+DEFAULT_FROM_EMAIL = os.environ.get("SLUICE_EMAIL_FROM") or f"sluice@{_public_host}"
 
 # Database
 

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.http import HttpRequest
 
+from classification.addresses import ip_in
 from classification.audit import trail
 from classification.engine.reading.text import plain
 from classification.engine.terms import Json
@@ -95,7 +96,7 @@ def _comparable(names: Collection[str]) -> set[str]:
     return {plain(name).text.strip().casefold() for name in names} - {""}
 
 
-def client_address(request: HttpRequest) -> str:
+def client_address(request: HttpRequest) -> str | None:
     """For limiting sign-in attempts. Behind the proxy, only the address that the proxy appended can be believed."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""
-    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))
+    return ip_in(forwarded.rpartition(",")[2]) or ip_in(request.META.get("REMOTE_ADDR", ""))

@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -10,15 +11,20 @@ from django.utils import timezone
 from classification.audit import trail
 from classification.models import Destination, Message
 
+SECRET_OVERLAP = timedelta(hours=24)
+MOST_OLD_SECRETS = 5
+
 
 @transaction.atomic
 def set_destination(queue: str, url: str, *, actor: str) -> Destination:
     """Add or replace the queue's destination, with a new signing secret either way."""
-    destination = Destination.objects.filter(queue=queue).first() or Destination(queue=queue)
+    destination = Destination.objects.select_for_update().filter(queue=queue).first() or Destination(queue=queue)
     before = _host(destination.url)
+    # Another URL may be another party, who must not get messages that the old receiver would accept.
+    destination.old_secrets = _old_secrets(destination) if url == destination.url else {}
     destination.url = url
     destination.secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
-    destination.failing_since = None
+    destination.failing_since = destination.gone_at = None
     destination.full_clean()
     destination.save()
     _unpark(queue)
@@ -34,6 +40,12 @@ def remove_destination(destination: Destination, *, actor: str) -> None:
     trail.write(
         trail.Event.DESTINATION_CHANGED, actor=actor, queue=destination.queue, before=_host(destination.url), after=None
     )
+
+
+def _old_secrets(destination: Destination) -> dict[str, float]:
+    """The oldest are kept first: the receiver has one of those if the secret is replaced again and again."""
+    old = destination.overlapping_secrets() | {destination.secret: (timezone.now() + SECRET_OVERLAP).timestamp()}
+    return {secret: old[secret] for secret in sorted(old, key=old.__getitem__)[:MOST_OLD_SECRETS]}
 
 
 def _unpark(queue: str) -> None:

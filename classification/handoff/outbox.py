@@ -1,8 +1,10 @@
 """Putting messages on the queues, in the transaction of the change they announce."""
 
+from datetime import datetime
 from functools import partial
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from classification.engine.terms import Failure, Json, Priority, State
@@ -14,6 +16,7 @@ ROUTES = {
     State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
     State.REJECTED: (Queue.ERRORS, Message.Type.REJECTED),
 }
+PRUNED_AT_ONCE = 500
 
 
 def announce(classification: Classification, *, before: Json | None = None) -> None:
@@ -41,7 +44,26 @@ def announce(classification: Classification, *, before: Json | None = None) -> N
 
 
 def _was_announced(classification: Classification) -> bool:
-    return not classification.is_call or classification.messages.filter(queue=Queue.TOOL_CALLS).exists()
+    if not classification.is_call or classification.messages.filter(queue=Queue.TOOL_CALLS).exists():
+        return True
+    # The message may have been pruned.
+    return classification.exchange.events.filter(
+        classification=classification, details__queue=Queue.TOOL_CALLS
+    ).exists()
+
+
+def prune(*, before: datetime) -> None:
+    """Delete what was delivered or dropped long ago. The exchange's events still tell of each delivery.
+
+    A message that ever failed stays with its failure log, so that the count of failed attempts never falls.
+    """
+    is_done = Q(state=Message.State.DELIVERED, delivered_at__lt=before) | Q(state=Message.State.DROPPED)
+    old = Message.objects.filter(is_done, created_at__lt=before, failure_log=None)
+    while ids := list(old.values_list("id", flat=True)[:PRUNED_AT_ONCE]):
+        with transaction.atomic():
+            # Locked, because an admin may be sending one of them again.
+            still_old = list(old.filter(id__in=ids).select_for_update().values_list("id", flat=True))
+            Message.objects.filter(id__in=still_old).delete()
 
 
 def _enqueue(classification: Classification, queue: Queue, type: Message.Type, priority: Priority) -> None:

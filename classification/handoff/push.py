@@ -10,6 +10,7 @@ from functools import partial
 
 from django.db import close_old_connections, transaction
 from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from classification import failures
@@ -69,7 +70,7 @@ def drain(queue: str) -> None:
 @transaction.atomic
 def probe() -> None:
     """Try one parked message on each queue, so that recovery is noticed even with no new traffic."""
-    for queue in Destination.objects.values_list("queue", flat=True):
+    for queue in Destination.objects.filter(gone_at=None).values_list("queue", flat=True):
         if oldest := _resting(queue).filter(attempted_at__lte=timezone.now()).order_by("attempted_at").first():
             _resting(queue).filter(pk=oldest.pk).update(due_at=timezone.now())
 
@@ -83,6 +84,7 @@ def replay(messages: QuerySet[Message], *, actor: str) -> int:
     ids = list(chosen.values_list("id", flat=True))
     resent = Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED)
     resent.update(state=Message.State.PENDING, failures=0, due_at=timezone.now(), delivered_at=None)
+    Destination.objects.filter(queue__in=resent.values("queue")).update(gone_at=None)
     events.note_hand_offs(resent.select_related("classification").iterator(), events.Kind.RESENT, actor=actor)
     trail.write(trail.Event.MESSAGES_REPLAYED, actor=actor, message_ids=ids)
     return len(ids)
@@ -117,11 +119,15 @@ def _record_failure(message: Message, destination: Destination, reply: webhook.R
     # A parked message that fails again says nothing new: the receiver may refuse just that one.
     if message.state == Message.State.PENDING:
         Destination.objects.filter(pk=destination.pk, failing_since=None).update(failing_since=timezone.now())
+    if reply.is_gone and not destination.gone_at:
+        # Matching the secret spares a destination that was set anew while this attempt was out.
+        answered = Destination.objects.filter(pk=destination.pk, secret=destination.secret)
+        answered.update(gone_at=timezone.now(), failing_since=Coalesce("failing_since", timezone.now()))
     if not message.failure_log_id:
         message.failure_log = failures.log_failure(message.classification, Failure.SYSTEM_OVERLOAD)
         problem = f"Delivery to {message.queue} failed: {reply.detail}"
         transaction.on_commit(partial(logs.failed, message.classification, Failure.SYSTEM_OVERLOAD, problem))
-    parks = message.failures >= MAX_RETRIES
+    parks = reply.is_gone or message.state == Message.State.PARKED or message.failures >= MAX_RETRIES
     if message.state == Message.State.PENDING and (parks or not message.failures):
         # Callers read events, and the rest of an error may name the destination.
         cause = reply.detail.partition(":")[0]

@@ -1,9 +1,10 @@
 import uuid
 
-from django.core.validators import RegexValidator
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
+from classification.addresses import parse_url
 from classification.models.classifications import Classification, FailureLog
 
 
@@ -15,21 +16,34 @@ class Queue(models.TextChoices):
     TOOL_CALLS = "tool_calls"
 
 
+def validate_url(text: str) -> None:
+    """URLField would refuse the dotless host names that services have inside a cluster."""
+    try:
+        parse_url(text)
+    except ValueError as error:
+        raise ValidationError(f"This URL cannot be used: {error}.") from None
+
+
 class Destination(models.Model):
     """Where a queue is pushed. A queue without one is pulled."""
 
     queue = models.CharField(max_length=20, choices=Queue, unique=True)
-    # URLField would refuse the dotless host names that services have inside a cluster.
-    url = models.CharField(
-        "URL",
-        max_length=2000,
-        validators=[RegexValidator(r"^https?://[^\s/?#]+\S*\Z", "Give a URL that starts with http:// or https://.")],
-    )
+    url = models.CharField("URL", max_length=2000, validators=[validate_url])
     secret = models.CharField(max_length=100, editable=False)
+    old_secrets = models.JSONField(
+        default=dict, editable=False, help_text="Each with the Unix time until which it signs too."
+    )
     failing_since = models.DateTimeField(null=True, editable=False)
+    gone_at = models.DateTimeField("stopped by a 410", null=True, editable=False)
 
     def __str__(self) -> str:
         return self.queue
+
+    def signing_secrets(self) -> list[str]:
+        return [self.secret, *self.overlapping_secrets()]
+
+    def overlapping_secrets(self) -> dict[str, float]:
+        return {secret: until for secret, until in self.old_secrets.items() if until > timezone.now().timestamp()}
 
 
 class Message(models.Model):

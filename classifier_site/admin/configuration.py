@@ -58,7 +58,8 @@ class ApiKeyAdmin(AuditedAdmin):
 
 @admin.register(Destination)
 class DestinationAdmin(admin.ModelAdmin[Destination]):
-    list_display = ["queue", "url", "failing_since"]
+    list_display = ["queue", "url", "failing_since", "gone_at"]
+    actions = ["rotate"]
 
     def has_change_permission(self, request: HttpRequest, obj: Destination | None = None) -> bool:
         """A new receiver needs a new secret, so a destination is removed and added, not edited."""
@@ -68,6 +69,13 @@ class DestinationAdmin(admin.ModelAdmin[Destination]):
         saved = destinations.set_destination(obj.queue, obj.url, actor=actor(request))
         obj.pk = saved.pk
         self.message_user(request, f"The signing secret, shown only now: {saved.secret}", messages.WARNING)
+
+    @admin.action(description="Rotate the secret", permissions=["add"])
+    def rotate(self, request: HttpRequest, queryset: QuerySet[Destination]) -> None:
+        for old in queryset:
+            secret = destinations.set_destination(old.queue, old.url, actor=actor(request)).secret
+            notice = f"The old secret of {old} signs for another day. The new one, shown only now: {secret}"
+            self.message_user(request, notice, messages.WARNING)
 
     def delete_model(self, request: HttpRequest, obj: Destination) -> None:
         destinations.remove_destination(obj, actor=actor(request))

@@ -9,6 +9,7 @@ from django_q.models import Failure
 
 from classification import engines, logfiles
 from classification.audit import chain
+from classification.handoff import outbox
 from classifier_site import erasing
 from review.models import Draft
 
@@ -22,6 +23,8 @@ def enforce() -> None:
         logfiles.tidy(settings.LOG_FOLDER, today=now.date())
     if settings.KEEP_TEXT:
         erasing.erase_older_than(now - settings.KEEP_TEXT)
+    if settings.KEEP_MESSAGES:
+        outbox.prune(before=now - settings.KEEP_MESSAGES)
     engines.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
     chain.prune(before=now - settings.KEEP_AUDIT)

@@ -30,14 +30,14 @@ def when_ready(server: Any) -> None:
 def post_worker_init(worker: Any) -> None:
     from django.db import connection
 
+    from classification import network
     from classification.engines import engine_for
-    from classification.handoff.webhook import http_client
     from classifier_site.api import waiting
 
     # The encoder does not survive a fork, so each worker loads its own.
     engine_for()
     connection.close()
-    http_client()
+    network.warm_up()
     waiting.keep_waiting = lambda: bool(worker.alive)
 
 

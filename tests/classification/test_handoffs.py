@@ -4,11 +4,12 @@ import pytest
 from django.utils import timezone
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from classification.handoff import push
+from classification.handoff import outbox, push
 from classification.handoff.destinations import remove_destination, set_destination
 from classification.models import Attempt, Destination, FailureLog, Message
+from classifier_site.background import retention
 from review.people import create_user
-from tests.support.clients import Api, at_once, decide_now
+from tests.support.clients import Api, at_once, decide_now, signed_in
 from tests.support.events import story
 from tests.support.receiver import Receiver
 from tests.support.requests import CRITICAL, RISKY, ROUTINE, TWO_JOBS, VAGUE
@@ -270,3 +271,112 @@ def test_a_consumer_cannot_acknowledge_what_a_destination_has_yet_to_get(consume
     ids = [str(id) for id in Message.objects.values_list("id", flat=True)]
     assert consumer.post("queues/decomposition/ack/", ids=ids).json()["error_type"] == "QUEUE_IS_PUSHED"
     assert not Message.objects.filter(state="delivered").exists()
+
+
+def verifies(secret, received):
+    try:
+        return bool(Webhook(secret).verify(received.body, received.headers))
+    except WebhookVerificationError:
+        return False
+
+
+def test_old_secrets_sign_for_a_day_unless_the_url_changes(api, receiver):
+    def deliver():
+        api.submit(ROUTINE)
+        attempt_all()
+        return [verifies(secret, receiver.received[-1]) for secret in secrets]
+
+    secrets = [set_destination("decomposition", receiver.url, actor="tests").secret for _ in range(3)]
+    assert deliver() == [True, True, True]
+    a_day_older = {secret: until - 24 * 3600 for secret, until in Destination.objects.get().old_secrets.items()}
+    Destination.objects.update(old_secrets=a_day_older)
+    assert deliver() == [False, False, True]
+    secrets.append(set_destination("decomposition", f"{receiver.url}/other", actor="tests").secret)
+    assert deliver() == [False, False, False, True]
+
+
+def test_an_admin_can_rotate_a_secret(administrator, receiver):
+    old = set_destination("errors", receiver.url, actor="tests")
+    form = {"action": "rotate", "_selected_action": old.pk}
+    page = signed_in(administrator).post("/admin/classification/destination/", form, follow=True).text
+    new, kept = Destination.objects.get().signing_secrets()
+    assert (new in page, kept) == (True, old.secret)
+
+
+@pytest.mark.parametrize("how", ["a replay", "a new destination"])
+def test_a_410_stops_all_sending_until_an_admin_resumes_it(api, receiver, failing, how):
+    receiver.status = 410
+    attempt_all()
+    later = api.submit(ROUTINE)
+    push.probe()
+    attempt_all(times=2)
+    assert len(receiver.received) == 1
+    assert list(Message.objects.values_list("state", flat=True)) == ["parked", "parked"]
+    assert api.events(later)[-1]["details"]["cause"] == "HTTP 410"
+    receiver.status = 200
+    if how == "a replay":
+        push.replay(Message.objects.filter(classification=later["classification_id"]), actor="tests")
+    else:
+        set_destination("decomposition", receiver.url, actor="tests")
+    attempt_all(times=2)
+    assert not Message.objects.exclude(state="delivered").exists()
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("http://[bad/hook", "its host is neither a name nor an address"),
+        ("http://a..b/hook", "its host is neither a name nor an address"),
+        ("http://hooks:99999/", "its port must be a number from 1 to 65535"),
+        ("http://hooks:0/", "its port must be a number from 1 to 65535"),
+        ("http://hooks:eighty/", "its port must be a number from 1 to 65535"),
+        ("http://user@/hook", "it names no host"),
+        ("hooks/sluice", "it must start with http:// or https://"),
+        ("http://hooks/a b", "it holds a space"),
+    ],
+)
+def test_a_destination_that_cannot_be_called_is_refused_with_the_cause(administrator, url, cause):
+    form = {"queue": "errors", "url": url}
+    assert cause in signed_in(administrator).post("/admin/classification/destination/add/", form).text
+    assert not Destination.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "url", ["http://hooks:8080", "https://[fd00::7]/in?token=a", "http://my_service/", "http://bücher.test"]
+)
+def test_names_and_addresses_inside_a_cluster_are_destinations(db, url):
+    assert set_destination("errors", url, actor="tests").url == url
+
+
+def test_a_bad_url_that_an_earlier_release_stored_fails_with_its_cause(failing):
+    Destination.objects.update(url="http://127.0.0.1:99999/")
+    attempt_all()
+    assert "its port must be" in Attempt.objects.get().detail
+
+
+def test_only_messages_that_were_long_since_delivered_without_trouble_are_pruned(api, consumer, receiver, failing):
+    attempt_all()
+    receiver.status = 200
+    old = api.submit(ROUTINE)
+    attempt_all()
+    unsent = api.submit(VAGUE)
+    long_ago = timezone.now() - timedelta(days=91)
+    Message.objects.filter(state="delivered").update(delivered_at=long_ago)
+    late = api.submit(ROUTINE)
+    attempt_all()
+    Message.objects.update(created_at=long_ago)
+    retention.enforce()
+    assert [len(api.result(result)["delivery"]) for result in (old, failing, unsent, late)] == [0, 1, 1, 1]
+    assert api.events(old)[-1]["kind"] == "delivered"
+    assert 'sluice_delivery_failures_total{queue="decomposition"} 1.0' in consumer.http.get("/metrics").text
+
+
+def test_a_calls_go_ahead_is_withdrawn_even_after_it_was_pruned(api, consumer, reviewer):
+    call = {"name": "Bash", "arguments": {"command": "ls"}}
+    held = api.post("classifications/", tool_call=call, min_risk="HIGH").json()
+    decide_now(held, "approve", reviewer)
+    consumer.post("queues/tool_calls/ack/", ids=[message["id"] for message in pull(consumer, "tool_calls")])
+    outbox.prune(before=timezone.now())
+    assert not Message.objects.filter(queue="tool_calls").exists()
+    api.act("cancel", held)
+    assert [message["type"] for message in pull(consumer, "tool_calls")] == ["request.withdrawn"]

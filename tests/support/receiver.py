@@ -11,6 +11,7 @@ class Received(NamedTuple):
     headers: dict
     body: bytes
     at: float
+    path: str
 
     @property
     def json(self):
@@ -23,10 +24,12 @@ class LocalServer(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.received = []
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def handle_error(self, request, client_address):
@@ -44,7 +47,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         length = int(self.headers["Content-Length"])
         if len(body := self.rfile.read(length)) == length:
-            received = Received(dict(self.headers), body, time.time())
+            received = Received(dict(self.headers), body, time.time(), self.path)
             self.server.received.append(received)
             self.server.respond(self, received)
 
@@ -60,11 +63,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Receiver(LocalServer):
-    def __init__(self):
+    def __init__(self, tls=None):
         self.status, self.headers = 200, {}
         self.gate = threading.Event()
         self.gate.set()
-        super().__init__()
+        super().__init__(tls)
 
     def respond(self, handler, received):
         self.gate.wait(30)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -24,6 +25,11 @@ def eventually(condition, *, seconds=60, what="the condition"):
             raise TimeoutError(f"{what} did not come about in {seconds} s")
         time.sleep(0.05)
     return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 @contextlib.contextmanager

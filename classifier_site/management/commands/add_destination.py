@@ -8,7 +8,10 @@ from classifier_site.management.base import SluiceCommand
 
 
 class Command(SluiceCommand):
-    help = "Push a queue to a URL, in place of any earlier one. Prints the new signing secret."
+    help = (
+        "Push a queue to a URL, in place of any earlier one. Prints the new signing secret. "
+        "If the URL is the same, the old secret signs too for another day."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("queue", choices=Queue.values)

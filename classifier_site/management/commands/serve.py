@@ -10,6 +10,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 
 from classification import engines
+from classification.addresses import bracketed
 from classification.models import PolicyVersion
 from classifier_site.management.base import SluiceCommand, with_progress
 from classifier_site.serving import children, demo, first_run
@@ -70,7 +71,7 @@ class Command(SluiceCommand):
                 f"Cannot listen on {host}:{port}: {error}. Choose another with --host or --port."
             ) from None
         if not os.environ.get("SLUICE_URL"):
-            name = "127.0.0.1" if host in ALL_INTERFACES else f"[{host}]" if ":" in host else host
+            name = "127.0.0.1" if host in ALL_INTERFACES else bracketed(host)
             settings.PUBLIC_URL = f"http://{name}:{listener.getsockname()[1]}"
             if host in ALL_INTERFACES:
                 # The operator has not said what this machine is called. Links never come from the Host header.

@@ -1,0 +1,13 @@
+import ssl
+
+from django.core.mail.backends import smtp
+
+from classification import network
+
+
+class SmtpBackend(smtp.EmailBackend):
+    """Trusts the same authorities as webhooks do. Django has no setting for that."""
+
+    @property
+    def ssl_context(self) -> ssl.SSLContext:
+        return network.tls_context()
