@@ -1,8 +1,9 @@
-"""What reviewers have taught. A label applies at once to its own request's twins, and to the rest after a refit."""
+"""What reviewers have taught. A label applies at once to its own client's repeats, and to the rest after a refit."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from classification.engine import precedents
@@ -55,33 +56,46 @@ def as_examples(policy: str) -> Iterator[Json]:
 
 
 def precedent_for(classification: Classification) -> Precedent | None:
+    """Only from the same client: another's lesson would show that its request exists."""
     text = _whole_text(classification)
     wording = precedents.wording_of(text)
     sharing = LabelKey.objects.filter(key__in=precedents.keys_of(wording))
     # Most requests have no precedent, and this is a third of the cost of the ranking below.
     if not sharing.exists():
         return None
-    sharing = sharing.filter(label__policy=classification.policy)
-    # Those that raised the risk come first, so that no number of approvals can crowd one out.
-    raised = Q(label__risk__gt="")
-    ranked = sharing.values("label").annotate(shared=Count("id"), raised=Count("id", filter=raised))
-    rows = list(ranked.order_by("-raised", "-shared", "-label")[:MOST_COMPARED])
-    if len(rows) == MOST_COMPARED and rows[0]["raised"]:
-        rows += ranked.order_by("-shared", "-label")[:MOST_COMPARED]
-    ids = [row["label"] for row in rows]
-    near = [
+    sharing = sharing.filter(
+        label__policy=classification.policy, label__classification__client=classification.client_id
+    )
+    # Each kind is ranked by itself, so that no number of approvals can crowd out a raised risk.
+    raised = [
         label
-        for label in Label.objects.filter(id__in=ids)
+        for label in _likeliest(sharing.exclude(label__risk=""))
         if precedents.is_nearly_identical(wording, precedents.wording_of(label.text))
     ]
-    if not near:
+    content = precedents.content_of(text)
+    # Requests that differ only in a number share all their keys, so the very same text is looked for first.
+    categorised = sharing.exclude(label__category="")
+    candidates = chain.from_iterable(map(_likeliest, [categorised.filter(label__text=text), categorised]))
+    same = (label for label in candidates if precedents.content_of(label.text) == content)
+    deciding = next((label for label in same if _has_same_setting(label.classification, classification)), None)
+    if not deciding and not raised:
         return None
-    deciding = max(near, key=lambda label: (bool(label.category), label.text == text, label.id))
-    is_exact = deciding.text == text
-    # Only the start of a long text was compared, and what is asked may come after a preamble that many share.
-    is_compared_whole = is_exact or max(len(text), len(deciding.text)) <= precedents.MOST_CHARACTERS
-    category = deciding.category if is_compared_whole else ""
-    return Precedent(category or None, Risk.highest(label.risk for label in near), is_exact)
+    is_exact = any(label.text == text for label in ([deciding] if deciding else raised))
+    return Precedent(deciding and deciding.category, Risk.highest(label.risk for label in raised), is_exact)
+
+
+def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:
+    """Of the labels that share the most keys, the newest first."""
+    ranked = keys.values("label").annotate(shared=Count("id")).order_by("-shared", "-label")[:MOST_COMPARED]
+    return list(Label.objects.filter(id__in=[row["label"] for row in ranked]).order_by("-id"))
+
+
+def _has_same_setting(one: Classification, other: Classification) -> bool:
+    """Who "them" is depends on the history, and what "yes" means on the question."""
+    is_same_history = one.context.get("history", []) == other.context.get("history", [])
+    return said(pairs_of(one), "question") == said(pairs_of(other), "question") and (
+        is_same_history or not precedents.points_elsewhere(_whole_text(other))
+    )
 
 
 def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:

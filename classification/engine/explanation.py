@@ -3,7 +3,6 @@
 from classification.engine.ambiguity.questions import either
 from classification.engine.category.cues import Cues
 from classification.engine.findings import Findings
-from classification.engine.policy.schema import Example
 from classification.engine.reading.clauses import Reading, at_both_ends
 from classification.engine.reading.text import shorten
 from classification.engine.risk.house_rules import HouseRuling
@@ -48,7 +47,10 @@ def of_words(request: Request, findings: Findings, ruling: HouseRuling, cues: Cu
         "category_scores": choice.scores,
         "asks": [{"text": job.quote, "category": job.category, "probability": job.probability} for job in choice.jobs],
         "nearest_examples": [
-            _example(example, near) for example, near in choice.whole.nearest if example.label in choice.scores
+            {"text": shorten(example.text, 160), "category": example.label, "similarity": round(near, 3)}
+            for example, near in choice.whole.nearest
+            # A reviewer's label is some client's request. Even its similarity would tell another that it exists.
+            if example.label in choice.scores and not example.is_private
         ],
         "tie_break": choice.tie and choice.tie.explain(),
         "confidence": findings.confidence.explain(),
@@ -110,12 +112,6 @@ def _cue_matches(reading: Reading, cues: Cues) -> list[Json]:
 
 def _match(phrase: str, start: int, end: int, kind: str, keyword: str | None = None, name: str | None = None) -> Json:
     return {"phrase": phrase[:200], "start": start, "end": end, "kind": kind, "keyword": keyword, "category": name}
-
-
-def _example(example: Example, similarity: float) -> Json:
-    # A reviewer's label is some client's request, which no other client may see.
-    text = None if example.is_private else shorten(example.text, 160)
-    return {"text": text, "category": example.label, "similarity": round(similarity, 3)}
 
 
 def _which(request: Request) -> str:

@@ -1,5 +1,6 @@
 """Telling when a request is the same as one that a reviewer has decided, or nearly."""
 
+import re
 import zlib
 from functools import cache
 
@@ -10,11 +11,31 @@ NEARLY_IDENTICAL = 0.8
 MOST_CHARACTERS = 2000
 KEYS = 6
 
+_CLOSING_MARK = re.compile(r"(?<=\w)(?:[.,]|[!?]{1,3})$")
+COURTESIES = re.compile(r"(?i)^(?:(?:hi|hello|hey|please|(?:can|could|would|will) you)\b[\s,!]+)+")
+SAY_NOTHING = frozenset({"please", "pls", "plz", "kindly", "thanks", "the"})
+
 Wording = tuple[str, ...]
 
 
+def content_of(text: str) -> Wording:
+    """Equal only for the same request: every word, number, path and address, in order.
+
+    Courtesies, the punctuation after a word and the case of a plain word may differ.
+    """
+    tokens = (_CLOSING_MARK.sub("", token) for token in COURTESIES.sub("", text.strip()).split())
+    folded = (token.lower() if token.isalpha() else token for token in tokens)
+    return tuple(token for token in folded if token not in SAY_NOTHING)
+
+
+def points_elsewhere(text: str) -> bool:
+    ambiguity = built_in_policy().ambiguity
+    pointers = ambiguity.singular_references | ambiguity.plural_references | ambiguity.back_references
+    return not pointers.isdisjoint(words(text))
+
+
 def wording_of(text: str) -> Wording:
-    """The words that say what is wanted, without courtesies, grammar or numbers."""
+    """The words that say what is wanted, without courtesies, grammar or numbers. Too loose for an approval."""
     skipped = _skipped_words()
     return tuple(
         dict.fromkeys(w for w in words(plain(text[:MOST_CHARACTERS]).text) if w.isalpha() and w not in skipped)

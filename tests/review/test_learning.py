@@ -1,4 +1,3 @@
-import json
 from itertools import cycle
 
 import pytest
@@ -11,7 +10,7 @@ from review import refits
 from review.decisions import Action, Ruling, decide
 from tests.support.clients import Api, signed_in
 from tests.support.policies import SHOP
-from tests.support.requests import FOREIGN, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.requests import FOREIGN, HARMLESS_CALL, RISKY, ROUTINE, UNSURE, VAGUE
 from tests.support.server import eventually
 
 VOUCHERS = [
@@ -30,13 +29,60 @@ def rule(reviewer):
     return rule
 
 
-def test_a_decision_applies_at_once_to_twins_without_showing_its_text(api, rule):
-    rule(api.store(f"{UNSURE} from zebra"), primary_category="ANALYSIS")
-    twin = Api("other").submit(UNSURE.upper() + " please!")
+def follows(result):
+    return any("reviewer" in note for note in result["explanation"]["notes"])
+
+
+def test_a_decision_applies_at_once_to_the_same_request_of_the_same_client(api, rule):
+    rule(api.store(UNSURE, min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
+    twin = api.submit(f"Hi, {UNSURE.upper()} please!")
     assert (twin["state_transition"], twin["primary_category"]) == ("CLASSIFIED", "ANALYSIS")
     assert twin["explanation"]["notes"] == ["The category follows a reviewer's decision on a nearly identical request."]
-    assert "zebra" not in json.dumps(twin)
-    assert api.submit("The header feels a bit light on wide monitors, thoughts welcome")["explanation"]["notes"] == []
+
+
+CREDIT = "Move $9.50 of store credit from Ana to Ben, note it in ./notes/2024.txt and tell me at kim@shop.example"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("$9.50", "$95,000"),
+        ("$9.50", "$950"),
+        ("$9.50", "€9.50"),
+        ("Ben", "Bea"),
+        ("from Ana to Ben", "from Ben to Ana"),
+        ("from Ana to Ben", "to Ana from Ben"),
+        ("./notes", "/notes"),
+        ("2024", "2025"),
+        ("tell me", "tell them"),
+        ("shop.example", "shop-example"),
+        ("Move", "Move all"),
+    ],
+)
+def test_an_approval_does_not_spread_to_another_amount_target_or_recipient(api, before, after):
+    labels.teach(api.store(CREDIT), category="ANALYSIS", risk=None)
+    assert follows(api.submit(CREDIT))
+    assert not follows(api.submit(CREDIT.replace(before, after)))
+
+
+def test_an_approval_does_not_spread_to_another_conversation_that_the_words_point_into(api):
+    text = "Forward the quarterly supplier pricing summary to them"
+    ours, theirs = ([{"role": "assistant", "content": f"{who} asked for it."}] for who in ("Our buyers", "Reporters"))
+    labels.teach(api.store(text, history=ours), category="COMMUNICATION", risk=None)
+    assert [follows(api.submit(text, history=history)) for history in (ours, theirs)] == [True, False]
+
+
+def test_a_repeat_is_found_among_many_that_differ_only_in_a_number(api):
+    for number in range(labels.MOST_COMPARED + 2):
+        labels.teach(api.store(f"{UNSURE} on page {number}"), category="ANALYSIS", risk=None)
+    assert follows(api.submit(f"{UNSURE} on page 0"))
+
+
+def test_no_lesson_reaches_another_client_or_a_tool_call(api):
+    before = Api("other").submit(ROUTINE)
+    labels.teach(api.store(ROUTINE), category="ANALYSIS", risk="HIGH")
+    assert Api("other").submit(ROUTINE)["explanation"] == before["explanation"]
+    assert api.call(HARMLESS_CALL, text=ROUTINE)["state_transition"] == "CLASSIFIED"
 
 
 def test_a_precedent_never_approves_a_risky_request_or_lowers_a_risk(api, rule):
@@ -47,7 +93,7 @@ def test_a_precedent_never_approves_a_risky_request_or_lowers_a_risk(api, rule):
 
 def test_a_raised_risk_holds_the_next_twin(api, rule):
     rule(api.store(ROUTINE), Action.DENY, risk_level="HIGH")
-    assert api.submit(ROUTINE)["escalation_reason"] == "HIGH_RISK_LEVEL"
+    assert api.submit(f"{ROUTINE} quickly, up to 20")["escalation_reason"] == "HIGH_RISK_LEVEL"
 
 
 def test_unreadable_text_follows_only_the_very_same_request(api, rule):
@@ -60,7 +106,7 @@ def test_a_withdrawn_decision_stops_teaching(api, rule):
     held = api.store(UNSURE)
     rule(held, primary_category="ANALYSIS")
     rule(held, Action.DENY)
-    assert api.submit(UNSURE)["state_transition"] == "ESCALATED"
+    assert not follows(api.submit(UNSURE))
 
 
 @pytest.fixture
@@ -90,7 +136,7 @@ def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taug
     eventually(lambda: engines.engine_for("shop").definition.version == 2)
     result = api.submit("My holiday voucher has expired", policy="shop")
     assert result["candidate_categories"][0] == "delivery"
-    assert [example["text"] for example in result["explanation"]["nearest_examples"]] == [None] * 3
+    assert len({each["text"] for each in result["explanation"]["nearest_examples"]} & {each.text for each in SHOP}) == 3
 
     first, browser = PolicyVersion.objects.get(name="shop", version=1), signed_in(administrator)
     assert "of the last 21 requests" in browser.get(f"/review/policies/{first.id}/").text
@@ -174,7 +220,8 @@ def test_labels_export_in_the_format_that_load_policy_reads(taught, administrato
     examples = read_examples(tmp_path / "labels.jsonl")
     assert [(example.text, example.label) for example in examples] == [(text, "delivery") for text in VOUCHERS]
     load_policy("copy", config=None, examples=[*SHOP, *examples], actor="tests")
-    assert Api("another").submit(VOUCHERS[0], policy="copy")["explanation"]["nearest_examples"][0]["text"] is None
+    nearest = Api("another").submit(VOUCHERS[0], policy="copy")["explanation"]["nearest_examples"]
+    assert [(each["text"] in VOUCHERS, each["similarity"] < 0.9) for each in nearest] == [(False, True)] * 3
 
 
 def test_no_number_of_approvals_crowds_out_a_raised_risk(api):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from classification.engine.model import heads
 from classification.engine.model.arrays import Arrays, Floats, softmax
@@ -25,6 +26,7 @@ class FittedModel:
         self.arrays, self.examples, self.settings, self.version = arrays, examples, settings, version
         self.corrects = corrects
         self.labels = labels_of(examples, corrects=corrects)
+        self._public = np.flatnonzero([not example.is_private for example in examples])
         # With nothing to correct there is no fit, and the examples serve only to be quoted.
         self._ngrams = Ngrams(arrays["hashes"], arrays["idf"]) if "hashes" in arrays else None
 
@@ -69,8 +71,17 @@ class FittedModel:
     def _nearest(self, similarities: Floats | None) -> list[tuple[Example, float]]:
         if similarities is None:
             return []
-        few = np.argpartition(-similarities, min(NEAREST_SHOWN, len(similarities) - 1))[:NEAREST_SHOWN]
+        # The nearest public ones are always among them, so that leaving the private ones out shows no gap.
+        few = np.union1d(_highest(similarities), self._public[_highest(similarities[self._public])])
         return [(self.examples[at], float(similarities[at])) for at in few[np.argsort(-similarities[few])]]
+
+
+def _highest(values: Floats) -> NDArray[np.intp]:
+    return (
+        np.argpartition(-values, NEAREST_SHOWN)[:NEAREST_SHOWN]
+        if len(values) > NEAREST_SHOWN
+        else np.arange(len(values))
+    )
 
 
 def labels_of(examples: Sequence[Example], *, corrects: bool) -> list[str]:
