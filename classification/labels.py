@@ -81,7 +81,8 @@ def precedent_for(classification: Classification) -> Precedent | None:
     if not deciding and not raised:
         return None
     is_exact = any(label.text == text for label in ([deciding] if deciding else raised))
-    return Precedent(deciding and deciding.category, Risk.highest(label.risk for label in raised), is_exact)
+    category = deciding.category if deciding else None
+    return Precedent(category, Risk.highest(label.risk for label in raised), is_exact)
 
 
 def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:

@@ -23,7 +23,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/AmbiguityResult'
+                $ref: '#/components/schemas/AmbiguityCheck'
           description: ''
         '400':
           content:
@@ -991,6 +991,10 @@ components:
       type: object
     AmbiguityCheck:
       properties:
+        check_id:
+          format: uuid
+          title: Check Id
+          type: string
         classification:
           $ref: '#/components/schemas/Clarity'
         is_ambiguous:
@@ -1000,7 +1004,6 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
           title: Ambiguity Reason
         confidence:
           title: Confidence
@@ -1009,37 +1012,30 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Risk'
           - type: 'null'
-          default: null
         out_of_scope:
-          default: false
           title: Out Of Scope
           type: boolean
         routing_target:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
           title: Routing Target
         detected_intents:
-          default: []
           items:
             type: string
           title: Detected Intents
           type: array
         missing_parameters:
-          default: []
           items:
             type: string
           title: Missing Parameters
           type: array
         contradictions:
-          default: []
           items:
             $ref: '#/components/schemas/Contradiction'
           title: Contradictions
           type: array
         ambiguous_references:
-          default: []
           items:
             $ref: '#/components/schemas/Reference'
           title: Ambiguous References
@@ -1048,17 +1044,21 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
           title: Clarification Question
-        check_id:
-          format: uuid
-          title: Check Id
-          type: string
       required:
+      - check_id
       - classification
       - is_ambiguous
+      - ambiguity_reason
       - confidence
-      - check_id
+      - risk_level
+      - out_of_scope
+      - routing_target
+      - detected_intents
+      - missing_parameters
+      - contradictions
+      - ambiguous_references
+      - clarification_question
       title: AmbiguityCheck
       type: object
     AmbiguityQuestion:
@@ -1103,9 +1103,6 @@ components:
       - message
       title: AmbiguityQuestion
       type: object
-    AmbiguityResult:
-      $ref: '#/components/schemas/AmbiguityCheck'
-      title: AmbiguityResult
     Answer:
       properties:
         text:

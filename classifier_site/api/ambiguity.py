@@ -13,7 +13,7 @@ class Check(KeyedView):
     @extend_schema(
         operation_id="check_ambiguity",
         request=AmbiguityQuestion,
-        responses=shapes.replies({200: shapes.AmbiguityResult}, 413),
+        responses=shapes.replies({200: shapes.AmbiguityCheck}, 413),
     )
     def post(self, request: Request) -> Response:
         """Check whether a message can be routed as it stands."""

@@ -75,7 +75,7 @@ class ClassificationView(KeyedView):
         return get_object_or_404(self.visible(), id=id)
 
     def reply(self, submitted: Submitted, wait: float) -> Response:
-        waiting.wait_for_outcome(submitted.classification, wait)
+        waiting.wait_for_outcome(submitted.classification, wait, client=self.client)
         return Response(result_with_delivery(submitted.classification), _status(submitted))
 
 

@@ -1,12 +1,12 @@
 """The bodies of the smaller requests, and every reply as the OpenAPI document describes it."""
 
-from dataclasses import dataclass
+from dataclasses import fields
 from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from drf_spectacular.utils import OpenApiResponse
-from pydantic import BaseModel, Field, RootModel
+from pydantic import BaseModel, Field, RootModel, create_model
 
 from classification.engine.admission import Body, CallSubmission, FilledText, PlainSubmission, Submission
 from classification.engine.assessment import Assessment
@@ -189,13 +189,8 @@ class BatchResults(BaseModel):
     results: list[BatchResult | BatchError]
 
 
-@dataclass(frozen=True, kw_only=True)
-class AmbiguityCheck(Assessment):
-    check_id: UUID
-
-
-class AmbiguityResult(RootModel[AmbiguityCheck]):
-    pass
+_ASSESSED: Json = {field.name: field.type for field in fields(Assessment)}
+AmbiguityCheck = create_model("AmbiguityCheck", check_id=UUID, **_ASSESSED)
 
 
 class Pulled(BaseModel):

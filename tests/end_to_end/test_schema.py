@@ -31,3 +31,9 @@ def test_generated_requests_get_no_error_and_no_reply_outside_the_schema(running
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert api.get("classifications/").json()["results"]
+
+
+def test_no_component_is_only_another_name_for_another():
+    """Generators make two models of one name from such a pair, and then leave out the replies that use them."""
+    components = yaml.safe_load(SCHEMA.read_text())["components"]["schemas"]
+    assert [name for name, schema in components.items() if "$ref" in schema or schema["title"] != name] == []
