@@ -74,14 +74,19 @@ CPU_SECONDS = number("SLUICE_CPU_LIMIT_MS", 100, least=1, most=60_000) / 1000
 WEB_WORKERS = int(number("SLUICE_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1, most=256))
 MOST_WAITING = int(number("SLUICE_MAX_WAITING", 48, most=1000))
 
-LLM_BASE_URL = os.environ.get("SLUICE_LLM_BASE_URL", "")
+LLM_BASE_URL = url("SLUICE_LLM_BASE_URL").geturl() if os.environ.get("SLUICE_LLM_BASE_URL") else ""
 LLM_MODEL = os.environ.get("SLUICE_LLM_MODEL", "")
-LLM_API_KEY = os.environ.get("SLUICE_LLM_API_KEY", "")
+LLM_API_KEY = os.environ.get("SLUICE_LLM_API_KEY", "").strip()
+# The HTTP library would refuse such a key by quoting it, into the log.
+if not (LLM_API_KEY.isascii() and LLM_API_KEY.isprintable()):
+    raise ImproperlyConfigured("SLUICE_LLM_API_KEY holds a line break or another character that no key has.")
 if bool(LLM_BASE_URL) != bool(LLM_MODEL):
     raise ImproperlyConfigured("Set both SLUICE_LLM_BASE_URL and SLUICE_LLM_MODEL, or neither.")
 LLM_DAILY_TOKENS = int(number("SLUICE_LLM_DAILY_TOKENS", 2_000_000, most=1e15))
 LLM_CONCURRENCY = int(number("SLUICE_LLM_CONCURRENCY", 2, least=1, most=32))
 LLM_TIMEOUT = number("SLUICE_LLM_TIMEOUT", 30, least=0.1, most=120)
+LLM_REASONING_TOKENS = int(number("SLUICE_LLM_REASONING_TOKENS", 8000, most=1e6))
+LLM_REASONING_EFFORT = os.environ.get("SLUICE_LLM_REASONING_EFFORT", "")
 LLM_SCHEMA_CHARACTERS = int(number("SLUICE_LLM_SCHEMA_CHARACTERS", 8000, most=1e6))
 
 # HTTP

@@ -2,70 +2,66 @@
 
 import json
 import logging
+import random
 import time
-from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlsplit
 
+import httpx
 from django.conf import settings
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
-from classification.engine.admission import UNSTORABLE
+from classification import network
 from classification.engine.terms import Json
 from classification.models import Classification
 from escalation.llm import meter
 from escalation.llm.meter import LlmError
+from escalation.llm.replies import Bill, Completion, Reply
 from escalation.models import LlmCall
-
-if TYPE_CHECKING:
-    import openai
 
 logger = logging.getLogger(__name__)
 
 MOST_REPLY_TOKENS = 800
 BYTES_PER_TOKEN = 3
-ATTEMPTS = 3
 PAUSE_SECONDS = 0.5
-
-
-class Function(BaseModel):
-    name: str
-    arguments: str | Json = ""
-
-
-class ToolCall(BaseModel):
-    id: str = "call"
-    function: Function
-
-
-class Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-    tool_calls: list[ToolCall] | None = None
-
-
-class Choice(BaseModel):
-    message: Message
-    finish_reason: str | None = None
-
-
-class Usage(BaseModel):
-    total_tokens: int | None = Field(None, ge=0, lt=2**31)
-
-
-class Completion(BaseModel):
-    """The SDK builds its reply objects without checking them, so the parts that Sluice reads are checked here."""
-
-    choices: list[Choice] = Field(min_length=1)
-    usage: Usage | None = None
+ATTEMPTS = {"UNAVAILABLE": 3, "SERVER_ERROR": 3, "RATE_LIMITED": 5}
+"""For the failures that may pass."""
 
 
 @dataclass(frozen=True)
-class Reply:
-    text: str
-    tool_calls: list[ToolCall]
-    is_cut_off: bool
-    is_refusal: bool
+class Dialect:
+    """How a model must be asked. Names cannot tell, since gateways rename models, so its replies do."""
+
+    cap_name: str = "max_tokens"
+    takes_temperature: bool = True
+    reasons: bool = False
+
+    @property
+    def cap(self) -> int:
+        return MOST_REPLY_TOKENS + settings.LLM_REASONING_TOKENS * self.reasons
+
+    def options(self) -> Json:
+        temperature = {"temperature": 0} if self.takes_temperature else {}
+        effort = {"reasoning_effort": settings.LLM_REASONING_EFFORT} if settings.LLM_REASONING_EFFORT else {}
+        return {self.cap_name: self.cap, **temperature, **effort}
+
+    def after(self, complaint: str) -> "Dialect":
+        return replace(
+            self,
+            cap_name="max_completion_tokens" if "max_completion_tokens" in complaint else self.cap_name,
+            takes_temperature=self.takes_temperature and "temperature" not in complaint,
+        )
+
+
+class _Failure(LlmError):
+    def __init__(self, code: str, response: httpx.Response | None = None) -> None:
+        super().__init__(code)
+        self.complaint = response.text if response and response.status_code in (400, 422) else None
+        self.retry_after = network.retry_after(response) if response else 0
+
+
+_dialects: dict[tuple[str, str], Dialect] = {}
 
 
 def is_configured() -> bool:
@@ -73,7 +69,7 @@ def is_configured() -> bool:
 
 
 def estimate(content: object) -> int:
-    return len(json.dumps(content, ensure_ascii=False).encode(errors="replace")) // BYTES_PER_TOKEN
+    return len(_encoded(content)) // BYTES_PER_TOKEN
 
 
 def complete(
@@ -85,34 +81,33 @@ def complete(
     **options: Any,
 ) -> Reply:
     """`deadline` is on the monotonic clock. Raises LlmError when there is no reply to be had by then."""
-    import openai  # Slow to import, and most installations never need it.
-
-    request = {"messages": messages, "temperature": 0, "max_tokens": MOST_REPLY_TOKENS, **options}
-    failures = 0
+    model = settings.LLM_BASE_URL, settings.LLM_MODEL
+    dialect, failures = _dialects.get(model, Dialect()), 0
     while True:
-        call = _reserve(estimate(request) + MOST_REPLY_TOKENS, purpose, about, deadline)
+        request = {"model": settings.LLM_MODEL, "messages": messages, **dialect.options(), **options}
+        call = _reserve(estimate(request) + dialect.cap, purpose, about, deadline)
         try:
-            timeout = min(settings.LLM_TIMEOUT, deadline - time.monotonic())
-            response = _sdk(settings.LLM_BASE_URL, settings.LLM_API_KEY).chat.completions.with_raw_response.create(
-                model=settings.LLM_MODEL, timeout=timeout, **request
-            )
-            return _settled(call, Completion.model_validate_json(response.content))
-        except openai.APITimeoutError:
-            # The server may well have done the work, so the reservation stands as its cost.
-            meter.settle(call, status="TIMEOUT", tokens=call.tokens, is_estimate=True)
-            raise LlmError("TIMEOUT") from None
-        except (openai.OpenAIError, ValidationError) as error:
-            status = getattr(error, "status_code", None)
-            meter.settle(call, status=f"HTTP {status}" if status else type(error).__name__, tokens=0)
-            # Servers quote the prompt in their errors, so the message stays out of the log.
-            logger.warning("The LLM call failed: %s %s", type(error).__name__, status or "")
-            failures += 1
-            if status in (400, 422) and _simplify(request, str(error)):
-                continue
-            pause = _pause(error)
-            if pause is None or failures >= ATTEMPTS or time.monotonic() + pause >= deadline:
-                raise LlmError("UNAVAILABLE") from None
-            time.sleep(pause)
+            reply = _attempt(call, request, seconds=min(settings.LLM_TIMEOUT, deadline - time.monotonic()))
+        except _Failure as failure:
+            if failure.complaint is None:
+                failures += 1
+                _back_off(failure, failures, deadline)
+            elif dialect.after(failure.complaint) != dialect:
+                dialect = dialect.after(failure.complaint)
+            # Servers that lack structured output have no common way of saying so.
+            elif not options.pop("response_format", None):
+                raise
+            continue
+        if dialect.reasons or not _was_spent_on_reasoning(reply):
+            _dialects[model] = dialect
+            return reply
+        dialect = replace(dialect, reasons=True)
+
+
+def _was_spent_on_reasoning(reply: Reply) -> bool:
+    """Not every server reports reasoning, but it shows as a reply that hit the cap with little to see."""
+    seen = [reply.text, *(call.function.arguments for call in reply.tool_calls)]
+    return reply.is_cut_off and estimate(seen) < MOST_REPLY_TOKENS
 
 
 def _reserve(tokens: int, purpose: LlmCall.Purpose, about: Classification | None, deadline: float) -> LlmCall:
@@ -122,44 +117,87 @@ def _reserve(tokens: int, purpose: LlmCall.Purpose, about: Classification | None
         except LlmError as error:
             if str(error) != "BUSY":
                 raise
-            time.sleep(PAUSE_SECONDS)
+        if (paused := meter.seconds_paused()) and time.monotonic() + paused >= deadline:
+            raise LlmError("RATE_LIMITED")
+        time.sleep(paused or PAUSE_SECONDS)
     raise LlmError("TIMEOUT")
 
 
-def _settled(call: LlmCall, completion: Completion) -> Reply:
-    choice = completion.choices[0]
-    message = choice.message
-    text = UNSTORABLE.sub("\ufffd", message.content or message.refusal or "")
-    reported = completion.usage and completion.usage.total_tokens
-    tokens = reported or call.tokens - MOST_REPLY_TOKENS + estimate(message.model_dump())
-    meter.settle(
-        call, status="OK", tokens=tokens, is_estimate=not reported, output=text[:5000] if call.classification else ""
+def _back_off(failure: _Failure, failures: int, deadline: float) -> None:
+    """Wait for the next attempt, or raise where there is to be none."""
+    code = str(failure)
+    pause = max(failure.retry_after, PAUSE_SECONDS * 2**failures * random.uniform(0.75, 1))
+    if code == "RATE_LIMITED":
+        # The limit is the account's, so every worker waits.
+        meter.pause(pause)
+    if failures >= ATTEMPTS.get(code, 1) or time.monotonic() + pause >= deadline:
+        raise failure
+    if code != "RATE_LIMITED":
+        time.sleep(pause)
+
+
+def _attempt(call: LlmCall, request: Json, *, seconds: float) -> Reply:
+    """Send the request once, and settle the call whatever comes of it."""
+    try:
+        response = _post(request, seconds)
+    except network.TimedOut:
+        # The server may well have done the work, so the reservation stands as its cost.
+        meter.settle(call, status="TIMEOUT", tokens=call.tokens, is_estimate=True)
+        raise _Failure("TIMEOUT") from None
+    except network.NetworkError as error:
+        meter.settle(call, status=str(error).partition(":")[0], tokens=0)
+        logger.warning("The LLM could not be reached: %s", error)
+        raise _Failure("UNAVAILABLE") from None
+    if not response.is_success:
+        meter.settle(call, status=f"HTTP {response.status_code}", tokens=0)
+        # Servers quote the prompt in their errors, so the message stays out of the log.
+        logger.warning("The LLM answered HTTP %s: %s", response.status_code, code := _code_of(response))
+        raise _Failure(code, response)
+
+    try:
+        reported = Bill.model_validate_json(response.content).usage.tokens
+    except ValidationError:
+        reported = 0
+    tokens = reported or estimate(request) + len(response.content) // BYTES_PER_TOKEN
+    try:
+        reply = Completion.model_validate_json(response.content).choices[0]
+    except ValidationError:
+        meter.settle(call, status="UNREADABLE", tokens=tokens, is_estimate=not reported)
+        raise _Failure("UNREADABLE") from None
+    output = reply.text[:5000] if call.classification else ""
+    meter.settle(call, status="OK", tokens=tokens, is_estimate=not reported, output=output)
+    return reply
+
+
+def _post(request: Json, seconds: float) -> httpx.Response:
+    base = urlsplit(settings.LLM_BASE_URL)
+    # Azure's portal shows the whole address, with its query, and that is what people paste.
+    url = base._replace(path=base.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions").geturl()
+    is_azure, key = "api-version=" in base.query, settings.LLM_API_KEY or "none"
+    headers = {"api-key": key} if is_azure else {"authorization": f"Bearer {key}"}
+    headers["content-type"] = "application/json"
+    # On a redirect to another host, httpx drops only the standard header.
+    return network.call(
+        url,
+        lambda client: client.post(url, content=_encoded(request), headers=headers, follow_redirects=not is_azure),
+        seconds=seconds,
     )
-    is_refusal = bool(message.refusal) or choice.finish_reason == "content_filter"
-    return Reply(text, message.tool_calls or [], choice.finish_reason == "length", is_refusal)
 
 
-def _simplify(request: Json, complaint: str) -> bool:
-    """Drop or rename what this server may not know. False when nothing is left to try."""
-    if "max_completion_tokens" in complaint and "max_tokens" in request:
-        request["max_completion_tokens"] = request.pop("max_tokens")
-        return True
-    return request.pop("response_format", None) is not None
+def _code_of(response: httpx.Response) -> str:
+    match response.status_code:
+        case 401 | 403:
+            return "KEY_REFUSED"
+        case 404:
+            return "NO_SUCH_MODEL"
+        case status if status == 402 or (status == 429 and "insufficient_quota" in response.text):
+            return "OUT_OF_CREDIT"
+        case 429:
+            return "RATE_LIMITED"
+        case status if status == 408 or status >= 500:
+            return "SERVER_ERROR"
+    return "BAD_REQUEST"
 
 
-def _pause(error: Exception) -> float | None:
-    """How long to wait before trying again, or None where that would not help."""
-    import openai
-
-    if isinstance(error, openai.RateLimitError):
-        asked = error.response.headers.get("retry-after", "")
-        return float(asked) if asked.isdecimal() else PAUSE_SECONDS
-    return PAUSE_SECONDS if isinstance(error, openai.InternalServerError | openai.APIConnectionError) else None
-
-
-@cache
-def _sdk(base_url: str, api_key: str) -> "openai.OpenAI":
-    import openai
-
-    # The SDK's own retries would be calls that the meter never sees. With no key given it would send OPENAI_API_KEY.
-    return openai.OpenAI(base_url=base_url, api_key=api_key or "none", max_retries=0)
+def _encoded(content: object) -> bytes:
+    return json.dumps(content, ensure_ascii=False).encode(errors="replace")

@@ -18,6 +18,7 @@ from classification.models import Classification
 from escalation.llm import client
 from escalation.llm.masking import masked
 from escalation.llm.meter import LlmError
+from escalation.llm.replies import Reply
 from escalation.models import LlmCall
 
 CORRECTIONS = 2
@@ -136,7 +137,7 @@ def _data(request: Request, result: Json, examples: Sequence[Example], pairs: Se
     )
 
 
-def _read(reply: client.Reply, categories: Collection[str]) -> Assessment:
+def _read(reply: Reply, categories: Collection[str]) -> Assessment:
     if reply.is_cut_off:
         raise ValueError("it was cut off; be brief")
     try:

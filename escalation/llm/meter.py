@@ -1,4 +1,4 @@
-"""The daily token allowance and the cap on calls in flight. Every call reserves first and settles after."""
+"""The daily token allowance, the cap on calls in flight, and pauses. Every call reserves first and settles after."""
 
 from datetime import datetime, timedelta
 
@@ -10,9 +10,12 @@ from django.utils import timezone
 from classification.models import Classification, Lease
 from escalation.models import LlmCall
 
+LEASE_NAME = "llm meter"
+LONGEST_PAUSE_SECONDS = 600
+
 
 class LlmError(Exception):
-    """The message is a code: ALLOWANCE_SPENT, BUSY, TIMEOUT or UNAVAILABLE."""
+    """The message is a code, such as ALLOWANCE_SPENT or TIMEOUT."""
 
 
 def tokens_left() -> int:
@@ -24,12 +27,23 @@ def tokens_left() -> int:
 @transaction.atomic
 def reserve(tokens: int, *, purpose: LlmCall.Purpose, about: Classification | None) -> LlmCall:
     # One row to queue on, so that two workers cannot both take the last tokens or the last place.
-    Lease.objects.select_for_update().get_or_create(name="llm meter", defaults={"until": timezone.now()})
+    lease, _ = Lease.objects.select_for_update().get_or_create(name=LEASE_NAME, defaults={"until": timezone.now()})
     if tokens > tokens_left():
         raise LlmError("ALLOWANCE_SPENT")
-    if LlmCall.objects.filter(finished_at=None).count() >= settings.LLM_CONCURRENCY:
+    if lease.until > timezone.now() or LlmCall.objects.filter(finished_at=None).count() >= settings.LLM_CONCURRENCY:
         raise LlmError("BUSY")
     return LlmCall.objects.create(purpose=purpose, classification=about, model=settings.LLM_MODEL, tokens=tokens)
+
+
+@transaction.atomic
+def pause(seconds: float) -> None:
+    """Let no worker start a call for this long."""
+    until = timezone.now() + timedelta(seconds=min(seconds, LONGEST_PAUSE_SECONDS))
+    Lease.objects.filter(name=LEASE_NAME, until__lt=until).update(until=until)
+
+
+def seconds_paused() -> float:
+    return max((Lease.objects.get(name=LEASE_NAME).until - timezone.now()).total_seconds(), 0)
 
 
 @transaction.atomic

@@ -29,6 +29,13 @@ TROUBLE = {
     "ALLOWANCE_SPENT": "the token allowance is spent",
     "TIMEOUT": "gave no answer in time",
     "UNAVAILABLE": "could not be reached",
+    "KEY_REFUSED": "did not accept Sluice's key",
+    "NO_SUCH_MODEL": "was not found under that address and model name",
+    "OUT_OF_CREDIT": "has no credit left at its provider",
+    "RATE_LIMITED": "is over its provider's rate limit",
+    "SERVER_ERROR": "failed with a server error",
+    "BAD_REQUEST": "did not accept the request",
+    "UNREADABLE": "sent something other than a chat completion",
     "REFUSED": "refused to answer",
     "INVALID": "gave no valid answer",
 }

@@ -16,6 +16,7 @@ from escalation.llm import client
 from escalation.llm.consulting import fenced, last_object
 from escalation.llm.masking import masked
 from escalation.llm.meter import LlmError
+from escalation.llm.replies import ToolCall
 from escalation.models import LlmCall
 from review.models import Draft
 from review.people import QUERY
@@ -106,7 +107,7 @@ class Session:
             reply = client.complete(messages, purpose=LlmCall.Purpose.DRAFT, deadline=deadline, tools=TOOLS)
             if reply.is_refusal:
                 raise LlmError("REFUSED")
-            messages.append(_as_message(reply))
+            messages.append(reply.as_message())
             if not reply.tool_calls:
                 messages.append({"role": "user", "content": self._repair("Answer by calling a tool.")})
             for call in reply.tool_calls:
@@ -122,7 +123,7 @@ class Session:
             raise LlmError("NO_ACCESS")
         return user
 
-    def _answer(self, call: client.ToolCall) -> Result | str:
+    def _answer(self, call: ToolCall) -> Result | str:
         self.calls += 1
         if self.calls > MOST_CALLS:
             raise LlmError("LIMIT_REACHED")
@@ -179,19 +180,3 @@ def _opening(draft: Draft, told: dict[str, str]) -> list[Json]:
         {"role": "system", "content": INSTRUCTIONS + "\n".join(told.values())},
         {"role": "user", "content": fenced(data)},
     ]
-
-
-def _as_message(reply: client.Reply) -> Json:
-    calls = [
-        {
-            "id": call.id,
-            "type": "function",
-            "function": {
-                "name": call.function.name,
-                "arguments": given if isinstance(given, str) else json.dumps(given),
-            },
-        }
-        for call in reply.tool_calls
-        for given in [call.function.arguments]
-    ]
-    return {"role": "assistant", "content": reply.text} | ({"tool_calls": calls} if calls else {})

@@ -13,7 +13,7 @@ from django.utils import timezone
 from classification.engine.admission import UNSTORABLE, is_blank
 from classification.engine.terms import Json
 from classification.errors import Refusal
-from escalation.llm import client, meter
+from escalation.llm import client, meter, tier
 from escalation.llm.meter import LlmError
 from review.models import Draft
 from review.people import QUERY
@@ -25,9 +25,9 @@ logger = logging.getLogger(__name__)
 LONGEST_REQUEST = 2000
 STALE_AFTER = timedelta(seconds=drafting.SECONDS_ALLOWED + 15)
 MESSAGES = {
+    **{code: f"The model {trouble}." for code, trouble in tier.TROUBLE.items()},
     "ALLOWANCE_SPENT": "Today's token allowance ran out.",
     "TIMEOUT": "The model did not finish in time.",
-    "UNAVAILABLE": "The model could not be reached.",
     "REFUSED": "The model declined to answer.",
     "LIMIT_REACHED": "The model did not arrive at a query within its limits. Try simpler wording.",
     "INVALID": "The model could not write a valid query. Try other wording.",

@@ -107,7 +107,8 @@ def test_it_may_ask(api, climb):
 
 
 def test_an_invalid_answer_is_corrected_with_its_error(climb, llm):
-    result = climb(says(opinion(routing_target="POETRY")), says(opinion(), finish_reason="length"), says(opinion()))
+    rambling = says(opinion() + " And another thing." * 200, finish_reason="length")
+    result = climb(says(opinion(routing_target="POETRY")), rambling, says(opinion()))
     assert result["outcome"]["primary_category"] == "ANALYSIS"
     assert "offered targets" in llm.prompt(1)[-1]["content"]
     assert "cut off" in llm.prompt(2)[-1]["content"]
@@ -125,10 +126,14 @@ def test_after_two_corrections_a_person_gets_the_raw_output(climb, llm, reviewer
 @pytest.mark.parametrize(
     ("reply", "calls", "reason"),
     [
-        (fails(500), 3, "could not be reached"),
-        (fails(429), 3, "could not be reached"),
-        (fails(401), 1, "could not be reached"),
-        ((200, {"choices": []}), 1, "could not be reached"),
+        (fails(500), 3, "failed with a server error"),
+        (fails(429), 5, "is over its provider's rate limit"),
+        (fails(429, code="insufficient_quota"), 1, "has no credit left at its provider"),
+        (fails(400), 2, "did not accept the request"),
+        (fails(401), 1, "did not accept Sluice's key"),
+        (fails(404), 1, "was not found under that address and model name"),
+        ((200, {"choices": []}), 1, "sent something other than a chat completion"),
+        (says([{"type": "refusal", "refusal": "No."}]), 1, "refused to answer"),
         (says(None, refusal="I can't help"), 1, "refused to answer"),
         (says(opinion(confidence=0.5)), 1, "was not sure enough"),
     ],

@@ -135,7 +135,7 @@ def test_the_model_is_told_of_and_reaches_only_what_the_person_may_see(traffic, 
         (calls("validate", query=BY_CATEGORY), "failed", "LIMIT_REACHED"),
         (calls("drop_tables"), "failed", "INVALID"),
         (says("SELECT 1"), "failed", "INVALID"),
-        (fails(500, "internal detail"), "failed", "UNAVAILABLE"),
+        (fails(500, "internal detail"), "failed", "SERVER_ERROR"),
     ],
 )
 def test_a_draft_settles_and_the_designer_still_works(draft, llm, reviewer, reply, state, code):

@@ -21,8 +21,8 @@ def calls(name, **arguments):
     return says(None, finish_reason="tool_calls", tool_calls=[call])
 
 
-def fails(status, message="no"):
-    return status, {"error": {"message": message}}
+def fails(status, message="no", *, headers=(), **error):
+    return status, {"error": {"message": message, **error}}, headers
 
 
 class ScriptedLlm(LocalServer):
@@ -37,8 +37,8 @@ class ScriptedLlm(LocalServer):
     def respond(self, handler, received):
         self.gate.wait(30)
         reply = self.script.pop(0) if len(self.script) > 1 else self.script[0]
-        status, body = reply() if callable(reply) else reply
-        handler.send(status, json.dumps(body).encode())
+        status, body, *headers = reply() if callable(reply) else reply
+        handler.send(status, json.dumps(body).encode(), *headers)
 
     def prompt(self, call=0):
         return self.received[call].json["messages"]

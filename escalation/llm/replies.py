@@ -1,0 +1,97 @@
+"""Reading a chat completion, in the forms that OpenAI-compatible servers give it."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from classification.engine.admission import UNSTORABLE
+from classification.engine.terms import Json
+
+Count = Annotated[int | None, Field(ge=0, lt=2**30)]
+
+
+class Function(BaseModel):
+    name: str
+    arguments: str | Json = ""
+
+
+class ToolCall(BaseModel):
+    id: str = "call"
+    function: Function
+    extra_content: Any = None
+    """Gemini's thought signature."""
+
+    def as_sent(self) -> Json:
+        given = self.function.arguments
+        function = {"name": self.function.name, "arguments": given if isinstance(given, str) else json.dumps(given)}
+        return self.model_dump(exclude_none=True) | {"type": "function", "function": function}
+
+
+class Message(BaseModel):
+    content: str | list[Json] | None = None
+    refusal: str | None = None
+    tool_calls: list[ToolCall] | None = None
+    # The model's reasoning, as Gemini, DeepSeek and OpenRouter each want it back.
+    extra_content: Any = None
+    reasoning_content: Any = None
+    reasoning_details: Any = None
+
+
+class Reply(BaseModel):
+    message: Message = Message()
+    finish_reason: str | None = None
+
+    @property
+    def text(self) -> str:
+        """What the model said, without its reasoning."""
+        said = self.message.content if isinstance(self.message.content, str) else self._parts("text")
+        # Local servers leave reasoning in the text, and their templates may have written the opening tag already.
+        answer = said.split("</think>", 1)[-1].partition("<think>")[0]
+        return UNSTORABLE.sub("\ufffd", answer or self._refusal)
+
+    @property
+    def tool_calls(self) -> list[ToolCall]:
+        return self.message.tool_calls or []
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.finish_reason == "length"
+
+    @property
+    def is_refusal(self) -> bool:
+        return bool(self._refusal) or self.finish_reason == "content_filter"
+
+    def as_message(self) -> Json:
+        """For the next turn of a conversation with tools, which some servers refuse without the reasoning so far."""
+        calls = {"tool_calls": [call.as_sent() for call in self.tool_calls]} if self.tool_calls else {}
+        said = self.message.model_dump(exclude_none=True, exclude={"refusal", "tool_calls"})
+        return {"role": "assistant", "content": "", **said, **calls}
+
+    @property
+    def _refusal(self) -> str:
+        return self.message.refusal or self._parts("refusal")
+
+    def _parts(self, kind: str) -> str:
+        parts = self.message.content if isinstance(self.message.content, list) else []
+        return "".join(str(part.get(kind) or "") for part in parts if part.get("type") == kind)
+
+
+class Completion(BaseModel):
+    choices: list[Reply] = Field(min_length=1)
+
+
+class Usage(BaseModel):
+    total_tokens: Count = None
+    prompt_tokens: Count = None
+    completion_tokens: Count = None
+
+    @property
+    def tokens(self) -> int:
+        return self.total_tokens or (self.prompt_tokens or 0) + (self.completion_tokens or 0)
+
+
+class Bill(BaseModel):
+    """Read apart from the choices, since a reply that cannot be read is still paid for."""
+
+    usage: Usage
