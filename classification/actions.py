@@ -34,6 +34,9 @@ def record(
         failures.log_failure(classification, verdict.failure)
     if classification.previous_id:
         failures.note_recovery(classification)
+    if classification.previous_id and verdict.team:
+        # Each round's page shows the whole exchange, and any of them can be continued.
+        classification.exchange.rounds.filter(named_team="").update(named_team=verdict.team)
     _audit_verdict(classification)
     outbox.announce(classification)
     transaction.on_commit(partial(logs.classified, classification), robust=True)
@@ -58,6 +61,7 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
     classification.failure_code = verdict.failure or ""
     classification.processing_ms = verdict.ms
     classification.chain_hold = _first_mark(verdict)
+    classification.named_team = verdict.team or classification.named_team
     classification.hold = hold
     if verdict.state is not State.ESCALATED or not classification.enforced:
         _assign(classification, _outcome_columns(_first_outcome(classification, verdict)))

@@ -19,3 +19,9 @@ class Conflict(Refusal):
     """The request is not in a state that allows the action."""
 
     status = 409
+
+
+class Forbidden(Refusal):
+    """The action is somebody else's to take."""
+
+    status = 403

@@ -827,6 +827,201 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The database is unavailable.
+  /api/v1/reviews/:
+    get:
+      operationId: list_reviews
+      description: List the open holds that you may see, in the queue's order.
+      parameters:
+      - in: query
+        name: page
+        schema:
+          type: integer
+      - in: query
+        name: page_size
+        schema:
+          type: integer
+      tags:
+      - reviews
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/reviews/{id}/:
+    get:
+      operationId: get_review
+      description: Read one request, held or not.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - reviews
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Review'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/reviews/{id}/decision/:
+    post:
+      operationId: decide
+      description: Decide, under the console's rules. After the first of two approvals,
+        `outcome` is as it was.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Ruling'
+        required: true
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Review'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
   /api/v1/uncompletable-tasks/:
     post:
       operationId: describe_failure
@@ -1983,6 +2178,7 @@ components:
       - consulted
       - held
       - warned
+      - first_approval
       - reviewed
       - erased
       - routed
@@ -2678,6 +2874,398 @@ components:
       - results
       title: ResultPage
       type: object
+    Review:
+      properties:
+        classification_id:
+          format: uuid
+          title: Classification Id
+          type: string
+        clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          title: Clarification Id
+        previous_classification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          title: Previous Classification Id
+        classification_timestamp:
+          format: date-time
+          title: Classification Timestamp
+          type: string
+        outcome:
+          anyOf:
+          - $ref: '#/components/schemas/Outcome'
+          - type: 'null'
+          description: Where the request stands now. Null while it is held.
+        revision:
+          title: Revision
+          type: integer
+        hold:
+          anyOf:
+          - $ref: '#/components/schemas/Hold'
+          - type: 'null'
+          description: The open escalation.
+        user_message:
+          title: User Message
+          type: string
+        state_transition:
+          $ref: '#/components/schemas/State'
+        primary_category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Primary Category
+        secondary_tags:
+          items:
+            type: string
+          title: Secondary Tags
+          type: array
+        complexity_level:
+          anyOf:
+          - $ref: '#/components/schemas/Complexity'
+          - type: 'null'
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+        confidence_score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Confidence Score
+        requires_clarification:
+          title: Requires Clarification
+          type: boolean
+        clarification_trigger:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+        candidate_categories:
+          items:
+            type: string
+          title: Candidate Categories
+          type: array
+        category_probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Category Probability
+        routing_priority:
+          $ref: '#/components/schemas/Priority'
+        failure_code:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        ambiguity:
+          anyOf:
+          - $ref: '#/components/schemas/Assessment'
+          - type: 'null'
+        ladder:
+          items:
+            $ref: '#/components/schemas/Step'
+          title: Ladder
+          type: array
+        escalation_count:
+          title: Escalation Count
+          type: integer
+        operations:
+          description: Gravest first, and 50 at most.
+          items:
+            $ref: '#/components/schemas/Operation'
+          title: Operations
+          type: array
+        warnings:
+          description: Fields of the submission that were ignored.
+          items:
+            type: string
+          title: Warnings
+          type: array
+        explanation:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          title: Explanation
+        processing_time_ms:
+          title: Processing Time Ms
+          type: number
+        requester:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Requester
+        enforced:
+          title: Enforced
+          type: boolean
+        metadata:
+          additionalProperties: true
+          title: Metadata
+          type: object
+        delivery:
+          default: []
+          items:
+            $ref: '#/components/schemas/Delivery'
+          title: Delivery
+          type: array
+        missing_elements:
+          default: []
+          description: With NEEDS_CLARIFICATION, as are the next two.
+          items:
+            type: string
+          title: Missing Elements
+          type: array
+        suggested_questions:
+          default: []
+          items:
+            type: string
+          title: Suggested Questions
+          type: array
+        previous_clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Previous Clarification Id
+        escalation_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          description: Once escalated, as are the next five.
+          title: Escalation Id
+        escalation_reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+          default: null
+        next_system:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Next System
+        suggested_review_actions:
+          default: []
+          items:
+            type: string
+          title: Suggested Review Actions
+          type: array
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+        review_url:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Review Url
+        rejection_reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+          default: null
+          description: With REJECTED, as are the next two.
+        error_message:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Error Message
+        error_details:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          title: Error Details
+        uncertain:
+          default: false
+          description: 'Routed on a guess, because the policy says `on_uncertain:
+            route`.'
+          title: Uncertain
+          type: boolean
+        routing:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F03.
+          title: Routing
+        suggested_action:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F04.
+          title: Suggested Action
+        confidence_note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F06, as is the next.
+          title: Confidence Note
+        missing_factors:
+          default: []
+          items:
+            type: string
+          title: Missing Factors
+          type: array
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F07.
+          title: Note
+        queued:
+          default: false
+          description: F08, as are the next three.
+          title: Queued
+          type: boolean
+        queue_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Queue Reason
+        retry_after:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          description: Milliseconds.
+          title: Retry After
+        max_retries:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          title: Max Retries
+        client:
+          title: Client
+          type: string
+        team:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Team
+        text:
+          description: A tool call is given on one line.
+          title: Text
+          type: string
+        tool_call:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          title: Tool Call
+        context:
+          additionalProperties:
+            type: string
+          title: Context
+          type: object
+        questions_and_answers:
+          items:
+            additionalProperties: true
+            type: object
+          title: Questions And Answers
+          type: array
+        review_warnings:
+          description: What clients have said when asking for a person.
+          items:
+            type: string
+          title: Review Warnings
+          type: array
+        approvals_needed:
+          title: Approvals Needed
+          type: integer
+        first_approver:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Who has approved this revision, where a second person must
+            too.
+          title: First Approver
+      required:
+      - classification_id
+      - clarification_id
+      - previous_classification_id
+      - classification_timestamp
+      - outcome
+      - revision
+      - hold
+      - user_message
+      - state_transition
+      - primary_category
+      - secondary_tags
+      - complexity_level
+      - risk_level
+      - confidence_score
+      - requires_clarification
+      - clarification_trigger
+      - candidate_categories
+      - category_probability
+      - routing_priority
+      - failure_code
+      - ambiguity
+      - ladder
+      - escalation_count
+      - operations
+      - warnings
+      - explanation
+      - processing_time_ms
+      - requester
+      - enforced
+      - metadata
+      - client
+      - team
+      - text
+      - tool_call
+      - context
+      - questions_and_answers
+      - review_warnings
+      - approvals_needed
+      - first_approver
+      title: Review
+      type: object
+    ReviewPage:
+      properties:
+        count:
+          title: Count
+          type: integer
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Previous
+        results:
+          items:
+            $ref: '#/components/schemas/Review'
+          title: Results
+          type: array
+      required:
+      - count
+      - next
+      - previous
+      - results
+      title: ReviewPage
+      type: object
     ReviewRequest:
       properties:
         reason:
@@ -2699,6 +3287,72 @@ components:
       - CRITICAL
       title: Risk
       type: string
+    Ruling:
+      properties:
+        action:
+          enum:
+          - approve
+          - override
+          - ask
+          - deny
+          title: Action
+          type: string
+        revision:
+          description: The revision that you read.
+          title: Revision
+          type: integer
+        note:
+          anyOf:
+          - maxLength: 2000
+            type: string
+          - type: 'null'
+          default: null
+          description: The reason, which the caller sees.
+          title: Note
+        confirm:
+          default: false
+          description: Needed, with a note, to release a critical risk.
+          title: Confirm
+          type: boolean
+        question:
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          default: null
+          description: 'To ask. Default: the note.'
+          title: Question
+        primary_category:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Primary Category
+        secondary_tags:
+          anyOf:
+          - items:
+              maxLength: 200
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          title: Secondary Tags
+        complexity_level:
+          anyOf:
+          - $ref: '#/components/schemas/Complexity'
+          - type: 'null'
+          default: null
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+      required:
+      - action
+      - revision
+      title: Ruling
+      type: object
     SentCall:
       description: MCP's `name` and `arguments`, a function call from either of OpenAI's
         APIs, or Anthropic's `tool_use`.
@@ -3025,5 +3679,8 @@ components:
       type: string
   securitySchemes:
     apiKey:
+      type: http
+      scheme: bearer
+    personalToken:
       type: http
       scheme: bearer

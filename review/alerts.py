@@ -1,7 +1,8 @@
 """E-mailing reviewers about immediate and overdue items."""
 
+from collections import defaultdict
+
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.mail import EmailMessage
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from escalation.models import Escalation
-from review.people import DECIDE
+from review import people, teams
 
 MOST_LISTED = 100
 
@@ -23,15 +24,24 @@ def has_news() -> bool:
 
 
 def send() -> None:
-    """One mail for all that is new. It holds no request text, which could not be erased from an inbox."""
+    """One mail for all that is new to a person. It holds no request text, which could not be erased from an inbox."""
     now = timezone.now()
     items = list(_unannounced().select_related("classification__client")[:MOST_LISTED])
-    recipients = User.objects.with_perm(DECIDE, backend="django.contrib.auth.backends.ModelBackend").exclude(email="")
-    if items and (addresses := list(recipients.values_list("email", flat=True))):
-        subject = f"Sluice: {len(items)} urgent or overdue request{'s' * (len(items) > 1)}"
-        EmailMessage(subject, render_to_string("review/alert.txt", {"items": items}), to=addresses).send()
+    for theirs, addresses in _recipients(items).items():
+        subject = f"Sluice: {len(theirs)} urgent or overdue request{'s' * (len(theirs) > 1)}"
+        EmailMessage(subject, render_to_string("review/alert.txt", {"items": theirs}), to=addresses).send()
     # Marked after sending: a crash in between repeats a mail, and loses none.
     with transaction.atomic():
         announced = Escalation.objects.filter(pk__in=[item.pk for item in items])
         announced.filter(due_at__lte=now).update(alert_at=None)
         announced.filter(due_at__gt=now).update(alert_at=F("due_at"))
+
+
+def _recipients(items: list[Escalation]) -> dict[tuple[Escalation, ...], list[str]]:
+    """People who are to hear of the same items share a mail."""
+    roster, addresses = teams.Roster(), defaultdict(list)
+    listed = Escalation.objects.filter(pk__in=[item.pk for item in items]).values_list("pk", flat=True)
+    for person in people.reviewers().exclude(email=""):
+        if ids := set(roster.for_person(listed, person)):
+            addresses[tuple(item for item in items if item.pk in ids)].append(person.email)
+    return addresses

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from classification.models import Classification
 from escalation.models import Escalation
-from review import people, spot_checks
+from review import approvals, people, spot_checks, teams
 from review.models import SpotCheck
 
 LEASE = timedelta(minutes=5)
@@ -35,6 +35,10 @@ def claim(item: Item, reviewer: User) -> bool:
     return won
 
 
+def release(item: Item) -> None:
+    type(item).objects.filter(Q(pk=item.pk)).update(claimed_by=None, claimed_until=None)
+
+
 @transaction.atomic
 def release_all(reviewer: User, *, keep: Item | None = None) -> None:
     for model in (Escalation, SpotCheck):
@@ -44,7 +48,9 @@ def release_all(reviewer: User, *, keep: Item | None = None) -> None:
 
 def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[str] = ()) -> ItemT | None:
     """The first item that nobody else has open and that this reviewer is allowed to release."""
-    available = queue.filter(_free_for(reviewer)).exclude(classification_id__in=skipping)
+    approved = approvals.awaiting_a_second().filter(reviewer=reviewer).values("classification")
+    available = teams.assigned(queue, reviewer).filter(_free_for(reviewer))
+    available = available.exclude(classification_id__in=skipping).exclude(classification__in=approved)
     for item in available.select_related("classification")[:200]:
         is_own_risk = item.classification.chain_hold and people.asked_for(reviewer, item.classification)
         if not is_own_risk and claim(item, reviewer):

@@ -1,7 +1,10 @@
-"""A reviewer's decision: on a hold, on a spot check, or as a correction of an earlier outcome."""
+"""A reviewer's decision: on a hold, on a spot check, or as a correction of an earlier outcome.
+
+The console, the API and Slack all call `decide`, so each rule about who may decide what is here and nowhere else.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,14 +17,14 @@ from classification import actions, labels
 from classification.audit import trail
 from classification.engine.terms import Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Step
-from classification.errors import Conflict, Refusal
+from classification.errors import Conflict, Forbidden, Refusal
 from classification.exchanges import events
 from classification.exchanges.events import Kind
 from classification.models import Classification, DecidedBy, ExchangeEvent
-from classification.outcomes import Outcome, current_labels
+from classification.outcomes import LABELS, Outcome, current_labels
 from escalation import holds
 from escalation.models import Escalation
-from review import claims, comparisons, people
+from review import approvals, claims, comparisons, people, teams
 from review.models import Decision, SpotCheck
 
 Action = Decision.Action
@@ -33,6 +36,8 @@ STATE_AFTER = {
     Action.ASK: State.NEEDS_CLARIFICATION,
     Action.DENY: State.REJECTED,
 }
+OWN_REQUEST = "You asked for this, so another reviewer must release it."
+ALREADY_APPROVED = "You have approved this already. Somebody else must approve it too."
 WHY_ENDED = {
     DecidedBy.CALLER: "It was withdrawn by its caller.",
     DecidedBy.EXPIRY: "It expired before anybody decided it.",
@@ -63,11 +68,14 @@ def decide(
 ) -> Decision:
     """`revision` and `version` are what the reviewer saw. Without the version, only this round must be unchanged.
 
-    The same ruling sent twice, as by a double click, gives the one decision both times.
+    The same ruling sent twice, as by a double click, gives the one decision both times. Where two must approve,
+    the first one's decision is recorded and changes nothing else.
     """
     classification = events.locked(classification)
     if made := _already_made(classification, ruling, revision, reviewer):
         return made
+    if obstacle := why_not_theirs(classification, reviewer):
+        raise Forbidden("NOT_YOURS", obstacle)
     if classification.revision != revision or version not in (None, classification.exchange.version):
         raise Conflict("STALE", "This request changed while you had it open, so your decision was not recorded.")
     item = claims.open_item(classification)
@@ -82,39 +90,75 @@ def decide(
     before = current_labels(classification) | {"state": state_judged(classification)}
     # Approving a spot check says that Sluice was right, whether it routed or asked.
     agrees = occasion is Occasion.SPOT_CHECK and ruling.action is Action.APPROVE
+    releases = not agrees and _would_release(classification, ruling)
+    first = approvals.first_of(classification) if releases else None
+    if first:
+        ruling = _seconding(first, ruling, reviewer)
     after = before if agrees else before | ruling.changes | {"state": STATE_AFTER[ruling.action]}
+    takes_two = releases and (first is not None or approvals.needed(classification, risk=after["risk_level"]) > 1)
     if not agrees:
-        _check(classification, ruling, occasion, before, after, reviewer)
+        _check(classification, ruling, occasion, before, after)
+    if not agrees and after["state"] is State.CLASSIFIED:
+        _check_release(classification, ruling, after["risk_level"], reviewer, takes_two=takes_two)
+    if takes_two and not first:
+        occasion = Occasion.FIRST_APPROVAL
 
     actor = people.actor_of(reviewer)
     details = {"occasion": occasion, "action": ruling.action, "before": before, "after": after, "note": ruling.note}
-    events.append(events.new(classification, Kind.REVIEWED, actor=actor, question=ruling.question, **details))
+    kind = Kind.FIRST_APPROVAL if occasion is Occasion.FIRST_APPROVAL else Kind.REVIEWED
+    events.append(events.new(classification, kind, actor=actor, question=ruling.question, **details))
     decision = Decision.objects.create(
         classification=classification,
         escalation=item if isinstance(item, Escalation) else None,
         reviewer=reviewer,
         reviewer_name=reviewer.username,
+        revision=revision,
         category_before=before["primary_category"] or "",
         category_after=after["primary_category"] or "",
-        mark=comparisons.of_round(classification).mark,
+        mark=comparisons.of_round(classification).mark if kind is Kind.REVIEWED else "",
         waited_seconds=(timezone.now() - item.created_at).total_seconds() if isinstance(item, Escalation) else None,
         **details,
     )
-    if isinstance(item, SpotCheck):
-        SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), claimed_by=None)
-    if not agrees and _outcome_can_change(classification):
-        _settle(classification, ruling, decision, reviewer)
-    elif not agrees and classification.enforced:
-        holds.bind_later_rounds(classification, risk=after["risk_level"], is_denied=ruling.action is Action.DENY)
-    _teach(classification, after)
-    trail.write(trail.Event.REVIEW_DECISION, actor=actor, about=classification, **details)
+    if kind is Kind.REVIEWED:
+        if isinstance(item, SpotCheck):
+            SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), claimed_by=None)
+        if not agrees and _outcome_can_change(classification):
+            _settle(classification, ruling, decision, reviewer)
+        elif not agrees and classification.enforced:
+            holds.bind_later_rounds(classification, risk=after["risk_level"], is_denied=ruling.action is Action.DENY)
+        _teach(classification, after)
+    elif item:
+        claims.release(item)
+    first_approver = first and first.reviewer_name
+    trail.write(
+        trail.Event.REVIEW_DECISION, actor=actor, about=classification, first_approver=first_approver, **details
+    )
     return decision
+
+
+def why_not_theirs(classification: Classification, reviewer: User) -> str | None:
+    if not reviewer.has_perm(people.DECIDE):
+        return "Your role can read requests, but not decide them."
+    return None if teams.is_assigned(classification, reviewer) else "This request is for another team to decide."
+
+
+def _would_release(classification: Classification, ruling: Ruling) -> bool:
+    is_stopped = classification.outcome_state != State.CLASSIFIED
+    return STATE_AFTER[ruling.action] is State.CLASSIFIED and is_stopped and _outcome_can_change(classification)
+
+
+def _seconding(first: Decision, ruling: Ruling, reviewer: User) -> Ruling:
+    """The second approval is of the request as the first approver labelled it."""
+    if first.reviewer == reviewer:
+        raise Conflict("ALREADY_APPROVED", ALREADY_APPROVED)
+    changed = {name: first.after[name] for name in LABELS if first.after[name] != first.before[name]}
+    return replace(ruling, changes=changed | ruling.changes)
 
 
 def decide_in_bulk(seen: Mapping[UUID, Seen], ruling: Ruling, *, reviewer: User) -> tuple[int, list[str]]:
     """How many were settled, and why each of the others was not. Each stands or falls alone."""
     settled, problems = 0, []
-    for classification in Classification.objects.filter(id__in=seen):
+    for classification in teams.readable(Classification.objects.filter(id__in=seen), reviewer):
         try:
             _decide_unread(classification, ruling, seen[classification.id], reviewer)
             settled += 1
@@ -130,7 +174,10 @@ def _decide_unread(classification: Classification, ruling: Ruling, seen: Seen, r
         return
     if not classification.is_held:
         raise Conflict("STALE", "Somebody else settled it first.")
-    if not classification.escalations.open().filter(can_settle_in_bulk()).exists():
+    if (
+        not classification.escalations.open().filter(can_settle_in_bulk()).exists()
+        or approvals.needed(classification) > 1
+    ):
         raise Refusal("NOT_IN_BULK", "Only requests held for low confidence, with no warning, can be settled in bulk.")
     decide(classification, ruling, revision=seen.revision, version=seen.version, reviewer=reviewer)
 
@@ -143,14 +190,15 @@ def can_settle_in_bulk() -> Q:
 
 def _already_made(classification: Classification, ruling: Ruling, revision: int, reviewer: User) -> Decision | None:
     """The round's latest decision, if it is this very one and still stands."""
-    latest = classification.exchange.events.filter(classification=classification, kind=Kind.REVIEWED).last()
+    kinds = [Kind.FIRST_APPROVAL, Kind.REVIEWED]
+    latest = classification.exchange.events.filter(classification=classification, kind__in=kinds).last()
     if latest is None or (latest.actor, latest.revision) != (people.actor_of(reviewer), revision):
         return None
     made = latest.details
     is_same = (made["action"], made["note"], made["question"]) == (ruling.action, ruling.note, ruling.question)
     is_same = is_same and made["after"] | ruling.changes == made["after"]
     decision = classification.decisions.latest("id")
-    # Agreeing with a spot check leaves the revision as it was; any other decision raises it by one.
+    # A first approval, or agreeing with a spot check, leaves the revision as it was. Any other decision raises it.
     stands = classification.revision == revision or (
         classification.revision == revision + 1 and classification.decided_by == DecidedBy.REVIEWER
     )
@@ -170,8 +218,9 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
     return None
 
 
-def needs_confirmation(classification: Classification) -> bool:
-    return classification.chain_hold == Priority.IMMEDIATE
+def needs_confirmation(classification: Classification, risk: str | None) -> bool:
+    """Whether releasing it at this risk takes a note and a confirmation."""
+    return classification.chain_hold == Priority.IMMEDIATE or risk == Risk.CRITICAL
 
 
 def _outcome_can_change(classification: Classification) -> bool:
@@ -184,9 +233,7 @@ def state_judged(classification: Classification) -> str:
     return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
 
 
-def _check(
-    classification: Classification, ruling: Ruling, occasion: Occasion, before: Json, after: Json, reviewer: User
-) -> None:
+def _check(classification: Classification, ruling: Ruling, occasion: Occasion, before: Json, after: Json) -> None:
     if classification.is_call and (ruling.action is Action.ASK or ruling.changes.keys() - {"risk_level"}):
         raise Refusal("NOT_FOR_CALLS", "A tool call takes no question and no category. Deny it with a note instead.")
     if ruling.action is Action.ASK and not ruling.question:
@@ -203,12 +250,15 @@ def _check(
         raise Refusal("INCOMPLETE", "This request has no category yet. Choose one.")
     if occasion is Occasion.CORRECTION and classification.expires_at and classification.expires_at <= timezone.now():
         raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
-    is_risky = classification.chain_hold or (after["risk_level"] and Risk(after["risk_level"]).hold_priority)
+
+
+def _check_release(
+    classification: Classification, ruling: Ruling, risk: str | None, reviewer: User, *, takes_two: bool
+) -> None:
+    is_risky = takes_two or classification.chain_hold or (risk and Risk(risk).hold_priority)
     if is_risky and people.asked_for(reviewer, classification):
-        raise Refusal("OWN_REQUEST", "You asked for this, so another reviewer must release it.")
-    if (needs_confirmation(classification) or after["risk_level"] == Risk.CRITICAL) and not (
-        ruling.confirmed and ruling.note
-    ):
+        raise Refusal("OWN_REQUEST", OWN_REQUEST)
+    if needs_confirmation(classification, risk) and not (ruling.confirmed and ruling.note):
         raise Refusal("UNCONFIRMED", "Releasing a critical request needs your confirmation and a note.")
 
 

@@ -21,6 +21,22 @@ class Identity(models.Model):
         return self.name
 
 
+class Token(models.Model):
+    """Lets a program decide as its person."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100, blank=True)
+    prefix = models.CharField(max_length=20, help_text="The token's first characters.")
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    last_used_at = models.DateTimeField(null=True, blank=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+
 class SpotCheck(Claimable):
     """An automatic decision, sampled for a second look. Its caller was answered long ago."""
 
@@ -43,6 +59,7 @@ class Decision(models.Model):
         HOLD = "hold"
         SPOT_CHECK = "spot_check"
         CORRECTION = "correction"
+        FIRST_APPROVAL = "first_approval"
 
     class Mark(models.TextChoices):
         FALSE_INTERRUPTION = "false_interruption"
@@ -53,7 +70,8 @@ class Decision(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     reviewer_name = models.CharField(max_length=150, help_text="As it was then, whatever becomes of the account.")
-    occasion = models.CharField(max_length=12, choices=Occasion)
+    revision = models.PositiveIntegerField(null=True, help_text="The one that was decided on.")
+    occasion = models.CharField(max_length=20, choices=Occasion)
     action = models.CharField(max_length=10, choices=Action)
     before = models.JSONField()
     after = models.JSONField()

@@ -7,17 +7,19 @@ from django.contrib.auth.models import Group, Permission, User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from classification.addresses import ip_in
 from classification.audit import trail
 from classification.engine.reading.text import plain
 from classification.engine.terms import Json
-from classification.models import Classification
+from classification.models import Classification, Team
 from review.models import Identity
 
 DECIDE = "review.add_decision"
 READ = "classification.view_classification"
+READ_EVERY_TEAM = "classification.read_every_team"
 QUERY = "review.add_savedquery"
 CONFIGURE = "classification.change_policyversion"
 
@@ -30,13 +32,14 @@ class Role(models.TextChoices):
 
 _CONSOLE = "view_classification view_escalation view_decision add_savedquery"
 _RECORDS = f"""{_CONSOLE} view_failurelog view_ambiguitycheck view_uncompletabletask view_message view_attempt
-    view_policyversion view_label view_llmcall query_people"""
+    view_policyversion view_label view_llmcall query_people read_every_team"""
 PERMISSIONS = {
     Role.REVIEWER: f"{_CONSOLE} add_decision",
     Role.AUDITOR: f"{_RECORDS} view_auditrecord",
-    Role.ADMIN: f"""{_RECORDS} add_decision erase_text change_policyversion view_client change_client view_apikey
-        change_apikey view_destination add_destination delete_destination view_user add_user change_user view_identity
-        add_identity change_identity delete_identity""",
+    Role.ADMIN: f"""{_RECORDS} add_decision erase_text change_policyversion view_client add_client change_client
+        view_apikey add_apikey change_apikey view_destination add_destination delete_destination view_user add_user
+        change_user view_identity add_identity change_identity delete_identity view_team add_team change_team
+        delete_team view_token change_token""",
 }
 
 
@@ -48,7 +51,14 @@ def install_roles() -> None:
 
 @transaction.atomic
 def create_user(
-    name: str, *, password: str, roles: Collection[str], identities: Collection[str] = (), email: str = "", actor: str
+    name: str,
+    *,
+    password: str,
+    roles: Collection[str],
+    identities: Collection[str] = (),
+    teams: Collection[str] = (),
+    email: str = "",
+    actor: str,
 ) -> User:
     user = User(username=name, email=email, is_staff=uses_admin(roles))
     user.set_password(password)
@@ -59,11 +69,33 @@ def create_user(
         raise ValidationError({"password": error.messages}) from None
     user.save()
     user.groups.set(Group.objects.filter(name__in=roles))
+    user.teams.set([team_named(team, actor=actor) for team in teams])
     for identity in [Identity(user=user, name=text.strip()) for text in identities]:
         identity.full_clean()
         identity.save()
     trail.write(trail.Event.USER_CHANGED, actor=actor, user=name, before=None, after=describe(user))
     return user
+
+
+def team_named(name: str, *, actor: str) -> Team:
+    """Created if it is new."""
+    Team(name=name.strip()).clean_fields()
+    team, is_new = Team.objects.get_or_create(name=name.strip())
+    if is_new:
+        trail.write(trail.Event.TEAM_CHANGED, actor=actor, change="created", subject=team.name)
+    return team
+
+
+def reviewers() -> QuerySet[User]:
+    """Everybody who is active and whose role decides."""
+    return User.objects.with_perm(DECIDE, backend="django.contrib.auth.backends.ModelBackend")
+
+
+def is_last_admin(user: User) -> bool:
+    """Call this in the transaction that would demote them. The lock stops two admins from leaving at once."""
+    role = Group.objects.select_for_update().get(name=Role.ADMIN)
+    admins = User.objects.filter(Q(groups=role) | Q(is_superuser=True), is_active=True)
+    return set(admins.values_list("pk", flat=True)) == {user.pk}
 
 
 def uses_admin(roles: Collection[str]) -> bool:
@@ -76,6 +108,7 @@ def describe(user: User) -> Json:
         "email": user.email,
         "active": user.is_active,
         "roles": sorted(user.groups.values_list("name", flat=True)),
+        "teams": sorted(user.teams.values_list("name", flat=True)),
         "identities": sorted(user.identities.values_list("name", flat=True)),
     }
 

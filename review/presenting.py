@@ -1,12 +1,13 @@
 """Putting a held request into a reviewer's words."""
 
+from django.contrib.auth.models import User
 from django.db.models.functions import Left
 
 from classification.engine.precedents import likeness, wording_of
 from classification.engine.terms import Json, Reason
 from classification.exchanges.pairs import pairs_of
 from classification.models import Classification
-from review import dangers
+from review import dangers, teams
 from review.models import Decision
 
 WHY_HELD = {
@@ -58,8 +59,8 @@ def everything_said(classification: Classification) -> Json:
     return said | {"passages": [passage for passage in marker.passages if passage.place != REQUEST or not is_short]}
 
 
-def similar_decisions(classification: Classification) -> list[Json]:
-    recent = Decision.objects.exclude(classification=classification).order_by("-created_at")
+def similar_decisions(classification: Classification, user: User) -> list[Json]:
+    recent = teams.readable(Decision.objects.exclude(classification=classification), user).order_by("-created_at")
     rows = recent.values(
         "classification_id", "action", "category_after", "reviewer_name", "note", text=Left("classification__text", 400)
     )

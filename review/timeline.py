@@ -83,7 +83,7 @@ def _in_words(event: ExchangeEvent) -> tuple[str, str]:
         case Kind.WARNED:
             what = "Warned, at some time after this" if details.get("time_is_unknown") else "Warned"
             return what, details["warning"] or ERASED
-        case Kind.REVIEWED:
+        case Kind.REVIEWED | Kind.FIRST_APPROVAL:
             before, after = details["before"], details["after"]
             changes = [f"{name}: {before[name]} → {after[name]}" for name in LABELS if before[name] != after[name]]
             what = f"Chose to {details['action']} ({details['occasion'].replace('_', ' ')})"

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView, PasswordChangeView
 from django.urls import path, reverse_lazy
 
-from review.views import access, insights, item, lists, policies, queries
+from review.views import access, account, insights, item, lists, policies, queries
 
 app_name = "review"
 
@@ -22,6 +22,8 @@ urlpatterns = [
     path("policies/labels/", policies.export_labels, name="labels"),
     path("policies/<int:id>/", policies.preview, name="policy-preview"),
     path("policies/<int:id>/activate/", policies.activate, name="policy-activate"),
+    path("account/", account.account, name="account"),
+    path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),
     path("sign-in/", access.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path(

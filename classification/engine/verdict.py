@@ -98,6 +98,12 @@ class Verdict:
     """Fields that only some verdicts add to the result."""
     ms: float = 0.0
 
+    @property
+    def team(self) -> str | None:
+        """The first that is named by a house rule which stopped the request."""
+        rules = (self.explanation or {}).get("house_rules", ())
+        return next((rule["team"] for rule in rules if rule["team"] and rule["then"] != "allow"), None)
+
     def as_result(self) -> Json:
         """The part of a result that the text alone determines, under its public names."""
         asks_back = self.state is State.NEEDS_CLARIFICATION

@@ -105,6 +105,7 @@ def continue_from(previous: Classification, current: Classification, submission:
         current.context["also_asked_by"] = current.requester
     current.requester = previous.requester or current.requester
     current.policy = previous.policy or current.policy
+    current.named_team = previous.named_team
     current.metadata = previous.metadata | current.metadata
     current.expires_at = current.expires_at or previous.expires_at
     current.min_risk = Risk.highest([previous.min_risk, current.min_risk]) or ""

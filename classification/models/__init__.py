@@ -5,6 +5,7 @@ from classification.models.exchanges import Exchange, ExchangeEvent
 from classification.models.leases import Lease
 from classification.models.outbox import Attempt, Destination, Message, Queue
 from classification.models.policies import Label, LabelKey, PolicyVersion
+from classification.models.teams import Team
 
 __all__ = [
     "AmbiguityCheck",
@@ -27,4 +28,5 @@ __all__ = [
     "PolicyVersion",
     "Queue",
     "Scope",
+    "Team",
 ]

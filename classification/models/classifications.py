@@ -53,6 +53,8 @@ class Classification(models.Model):
         choices=choices(Priority),
         help_text="Set once held for risk or denied: later rounds go to a person at this priority.",
     )
+    # A name, so that a submission looks nothing up, and a team that is created later finds its holds.
+    named_team = models.CharField(max_length=100, blank=True, help_text="The team that a house rule gave it to.")
 
     # The verdict never changes. The columns repeat the parts of it that are filtered and counted.
     verdict = models.JSONField()

@@ -3,6 +3,8 @@ import hashlib
 from django.db import models
 from django.utils import timezone
 
+from classification.models.teams import Team
+
 
 class Scope(models.TextChoices):
     SUBMIT = "submit"
@@ -16,6 +18,14 @@ class Client(models.Model):
     name = models.CharField(max_length=100, unique=True)
     observing = models.BooleanField(
         default=False, help_text="Judge and store this client's requests, but let them all through."
+    )
+    team = models.ForeignKey(
+        Team,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="clients",
+        help_text="Reviews its requests, unless a house rule names another. With none, every reviewer does.",
     )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 

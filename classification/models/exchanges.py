@@ -44,6 +44,7 @@ class ExchangeEvent(models.Model):
         CONSULTED = "consulted"
         HELD = "held"
         WARNED = "warned"
+        FIRST_APPROVAL = "first_approval"
         REVIEWED = "reviewed"
         ERASED = "erased"
 

@@ -2,7 +2,7 @@
 
 from django.contrib.admin import site
 
-from classifier_site.admin import configuration, people, records, trail  # noqa: F401
+from classifier_site.admin import configuration, people, records, teams, trail  # noqa: F401
 
 site.site_header = site.site_title = "Sluice"
 site.index_title = "Records and configuration"

@@ -2,15 +2,19 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import Group, User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from classification.audit import trail
+from classification.models import Team
 from classifier_site.admin.base import actor
-from review import claims, people
-from review.models import Identity
+from review import claims, people, tokens
+from review.models import Identity, Token
 
 # Importing Django's own user admin registers these. Roles are fixed, so groups are not for editing.
 admin.site.unregister([User, Group])
@@ -21,11 +25,39 @@ class IdentityInline(admin.TabularInline[Identity, User]):
     extra = 1
 
 
+class Membership(forms.ModelForm[User]):
+    groups = forms.ModelMultipleChoiceField(
+        Group.objects.order_by("-name"), label="Roles", required=False, widget=forms.CheckboxSelectMultiple
+    )
+    teams = forms.ModelMultipleChoiceField(Team.objects.all(), required=False, widget=forms.CheckboxSelectMultiple)
+
+
+class NewPersonForm(Membership, AdminUserCreationForm[User]):
+    pass
+
+
+class PersonForm(Membership, UserChangeForm[User]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["teams"] = self.instance.teams.all()
+
+    def clean(self) -> None:
+        super().clean()
+        roles = [group.name for group in self.cleaned_data.get("groups", ())]
+        stays = self.cleaned_data.get("is_active") and (people.Role.ADMIN in roles or self.instance.is_superuser)
+        if not stays and people.is_last_admin(self.instance):
+            raise forms.ValidationError("This is the last admin. Give somebody else that role first.")
+
+
 @admin.register(User)
 class PersonAdmin(UserAdmin[User]):
     list_display = ["username", "email", "roles", "is_active", "last_login"]
-    list_filter = ["is_active", "groups"]
-    fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "groups"]})]
+    list_filter = ["is_active", "groups", "teams"]
+    form, add_form = PersonForm, NewPersonForm
+    fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "groups", "teams"]})]
+    add_fieldsets = [
+        (None, {"fields": ["username", "email", "usable_password", "password1", "password2", "groups", "teams"]})
+    ]
     filter_horizontal = ()
     inlines = [IdentityInline]
 
@@ -45,6 +77,7 @@ class PersonAdmin(UserAdmin[User]):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         user = form.instance
+        user.teams.set(form.cleaned_data["teams"])
         if not User.objects.get(pk=user.pk).has_perm(people.DECIDE):
             claims.release_all(user)
         trail.write(
@@ -60,3 +93,29 @@ class PersonAdmin(UserAdmin[User]):
         if request.resolver_match and request.resolver_match.url_name == "auth_user_password_change":
             trail.write(trail.Event.USER_CHANGED, actor=actor(request), user=obj.username, change="password set")
         return super().log_change(request, obj, message)
+
+
+@admin.register(Token)
+class TokenAdmin(admin.ModelAdmin[Token]):
+    """People make their own. An admin can only see them and revoke them."""
+
+    list_display = ["prefix", "user", "name", "last_used_at", "expires_at", "revoked_at"]
+    list_select_related = ["user"]
+    exclude = ["digest"]
+    search_fields = ["prefix", "user__username"]
+    actions = ["revoke"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
+        return obj is None and super().has_change_permission(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
+        return False
+
+    @admin.action(description="Revoke", permissions=["change"])
+    def revoke(self, request: HttpRequest, queryset: QuerySet[Token]) -> None:
+        for token in queryset:
+            tokens.revoke(token, actor=actor(request))
+        self.message_user(request, "The tokens no longer work.")

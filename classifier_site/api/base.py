@@ -18,12 +18,17 @@ from classification.models import ApiKey, Client, Scope
 SUBMIT, CONSUME, EITHER = (Scope.SUBMIT,), (Scope.CONSUME,), (Scope.SUBMIT, Scope.CONSUME)
 
 
+def bearer(request: Request, *, or_else: str) -> str:
+    scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+    if scheme.lower() != "bearer":
+        raise NotAuthenticated(or_else)
+    return secret.strip()
+
+
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
-        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
-        if scheme.lower() != "bearer":
-            raise NotAuthenticated("Send an API key as `Authorization: Bearer KEY`.")
-        if (key := clients.find_key(secret.strip())) is None:
+        secret = bearer(request, or_else="Send an API key as `Authorization: Bearer KEY`.")
+        if (key := clients.find_key(secret)) is None:
             raise AuthenticationFailed("This API key is unknown or revoked.")
         return None, key
 
@@ -39,9 +44,19 @@ class KeyScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-class KeyedView(APIView):
-    authentication_classes = [KeyAuthentication]
+class JsonView(APIView):
     permission_classes = []
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
+        return JSONRenderer(), JSONRenderer.media_type
+
+    def body(self, shape: type[BodyT]) -> BodyT:
+        """Bodies are JSON whatever their content type says, because `curl -d` says that they are a form."""
+        return admission.parse(shape, admission.decode(self.request.body))
+
+
+class KeyedView(JsonView):
+    authentication_classes = [KeyAuthentication]
     scopes: Mapping[str, Iterable[Scope]]
     """By method, the scopes of which a key needs one."""
     counts_itself = False
@@ -63,10 +78,3 @@ class KeyedView(APIView):
     def check_throttles(self, request: Request) -> None:
         if not self.counts_itself:
             clients.spend(self.key)
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
-        return JSONRenderer(), JSONRenderer.media_type
-
-    def body(self, shape: type[BodyT]) -> BodyT:
-        """Bodies are JSON whatever their content type says, because `curl -d` says that they are a form."""
-        return admission.parse(shape, admission.decode(self.request.body))

@@ -2,7 +2,7 @@ from csp.decorators import csp_update
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from classifier_site.api import ambiguity, classifications, queues, uncompletable
+from classifier_site.api import ambiguity, classifications, queues, reviews, uncompletable
 
 # Swagger UI styles itself inline. The page shows the schema, and no request's text.
 allow_swagger = csp_update({"style-src": ["'self'", "'unsafe-inline'"], "img-src": ["'self'", "data:"]})
@@ -15,6 +15,9 @@ urlpatterns = [
     path("classifications/<uuid:id>/answer/", classifications.Answer.as_view()),
     path("classifications/<uuid:id>/escalate/", classifications.Escalate.as_view()),
     path("classifications/<uuid:id>/cancel/", classifications.Cancel.as_view()),
+    path("reviews/", reviews.Collection.as_view()),
+    path("reviews/<uuid:id>/", reviews.One.as_view()),
+    path("reviews/<uuid:id>/decision/", reviews.Decide.as_view()),
     path("ambiguity/", ambiguity.Check.as_view()),
     path("queues/<str:name>/pull/", queues.Pull.as_view()),
     path("queues/<str:name>/ack/", queues.Ack.as_view()),

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from classification.engine.terms import Json
 from classification.errors import Refusal
+from review import teams
 from review.queries import datasets
 from review.queries.description import Filter, Measure, Query, validated
 
@@ -40,6 +41,7 @@ def run(description: object, *, user: User, most_rows: int | None = None, second
 
     # Names in the SQL come from the data set's own definition, never from the description.
     rows = data.model._default_manager.alias(**{f"f_{name}": field.expression for name, field in data.fields.items()})
+    rows = teams.readable(rows, user)
     since = Q((f"{data.moment}__gte", timezone.now() - timedelta(hours=query.last_hours)))
     rows = rows.filter(since, *(_condition(part, data.fields[part.field]) for part in query.filters))
     groups = {f"g{position}": data.fields[name].expression for position, name in enumerate(query.group_by)}

@@ -14,9 +14,9 @@ from classification.engines import categories_of
 from classification.errors import Refusal
 from classification.exchanges.events import Kind
 from classification.models import Classification
-from classification.outcomes import current_labels
+from classification.outcomes import LABELS, current_labels
 from escalation.models import Escalation
-from review import claims, decisions, people, presenting, spot_checks, timeline
+from review import approvals, claims, decisions, people, presenting, spot_checks, teams, timeline
 from review.forms import DecisionForm, first_error
 from review.models import Decision, SpotCheck
 from review.people import DECIDE, READ
@@ -25,13 +25,12 @@ from review.views.access import ConsoleRequest, needs
 from review.views.unsent import Unsent
 
 MOST_SKIPS_REMEMBERED = 200
-ONLY_READS = "Your role can read requests, but not decide them."
 DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "deny": "Denied"}
 
 
 @needs(READ)
 def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
-    classification = _find(id)
+    classification = _find(request, id)
     if request.method != "POST":
         return _show(request, classification, unsent.take(request))
     if not request.user.has_perm(DECIDE):
@@ -45,9 +44,11 @@ def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
     try:
         decision = decisions.decide(classification, form.ruling(), reviewer=request.user, **seen)
     except Refusal as refusal:
-        return _show(request, _find(id), Unsent(request.POST, str(refusal)), status=refusal.status)
-    messages.success(request, f"{DONE[decision.action]} “{shorten(classification.text, 60)}”.")
-    if decision.occasion == Decision.Occasion.CORRECTION:
+        return _show(request, _find(request, id), Unsent(request.POST, str(refusal)), status=refusal.status)
+    is_first = decision.occasion == Decision.Occasion.FIRST_APPROVAL
+    done = f"{DONE[decision.action]} “{shorten(classification.text, 60)}”."
+    messages.success(request, f"{done} It goes ahead once a second person approves." if is_first else done)
+    if decision.occasion == Decision.Occasion.CORRECTION or (is_first and not decision.escalation_id):
         return redirect("review:request", id)
     return _open_next(request, spot_check=decision.occasion == Decision.Occasion.SPOT_CHECK)
 
@@ -61,23 +62,24 @@ def next_item(request: ConsoleRequest) -> HttpResponse:
 @needs(DECIDE)
 def skip(request: ConsoleRequest, id: UUID) -> HttpResponse:
     request.session["skipped"] = [*request.session.get("skipped", []), str(id)][-MOST_SKIPS_REMEMBERED:]
-    return _open_next(
-        request, spot_check=isinstance(claims.open_item(get_object_or_404(Classification, id=id)), SpotCheck)
-    )
+    skipped = get_object_or_404(Classification, id=id)
+    return _open_next(request, spot_check=isinstance(claims.open_item(skipped), SpotCheck))
 
 
 @require_POST
 @needs(DECIDE)
 def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
-    item = claims.open_item(get_object_or_404(Classification, id=id))
+    classification = teams.assigned(Classification.objects.filter(id=id), request.user).first()
+    item = classification and claims.open_item(classification)
     if item and claims.claim(item, request.user):
         return HttpResponse(status=204)
     return render(request, "review/claim_lost.html", {"item": item})
 
 
-def _find(id: UUID) -> Classification:
+def _find(request: ConsoleRequest, id: UUID) -> Classification:
     """With the version read first, a page may show more than its forms vouch for, but never less."""
-    return get_object_or_404(Classification.objects.select_related("client", "exchange"), id=id)
+    rounds = Classification.objects.select_related("client", "exchange")
+    return get_object_or_404(teams.readable(rounds, request.user), id=id)
 
 
 def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
@@ -96,11 +98,17 @@ def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
 
 def _show(request: ConsoleRequest, classification: Classification, sent: Unsent, *, status: int = 200) -> HttpResponse:
     item = claims.open_item(classification)
-    may_decide = request.user.has_perm(DECIDE)
-    if may_decide:
+    not_theirs = decisions.why_not_theirs(classification, request.user)
+    first = approvals.first_of(classification)
+    cannot_release = decisions.ALREADY_APPROVED if first and first.reviewer == request.user else None
+    if classification.chain_hold and people.asked_for(request.user, classification):
+        cannot_release = decisions.OWN_REQUEST
+    if request.user.has_perm(DECIDE):
         claims.release_all(request.user, keep=item)
-    is_mine = bool(may_decide and item and claims.claim(item, request.user))
-    labels = current_labels(classification)
+    # A requester or a first approver who comes to look must not keep out those who can release it.
+    is_mine = bool(item and not not_theirs and not cannot_release and claims.claim(item, request.user))
+    labels = {name: first.after[name] for name in LABELS} if first else current_labels(classification)
+    final = not_theirs or decisions.why_final(classification, item)
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
@@ -111,6 +119,9 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "why": escalation and presenting.WHY_HELD[Reason(escalation.reason)],
         "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
         "is_mine": is_mine,
+        "team": teams.Roster().owner_of(classification),
+        "first_approval": first,
+        "needs_two": classification.outcome_state != State.CLASSIFIED and approvals.needed(classification) > 1,
         "labels": labels,
         "was_questioned": decisions.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
@@ -123,32 +134,31 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "rounds": classification.exchange.rounds.only("exchange", "number", "outcome").order_by("number"),
         "metadata": list(classification.metadata.items()),
         "llm_calls": classification.llm_calls.exclude(output="").order_by("started_at"),
-        "similar": presenting.similar_decisions(classification),
+        "similar": presenting.similar_decisions(classification, request.user),
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
         "unsent": sent,
-        **_decision_forms(request, classification, item, sent),
+        "final": final,
+        **({} if final else _decision_forms(classification, item, sent, labels, cannot_release)),
         **_history(classification, sent),
     }
     return render(request, "review/request.html", context, status=status)
 
 
 def _decision_forms(
-    request: ConsoleRequest, classification: Classification, item: claims.Item | None, sent: Unsent
+    classification: Classification, item: claims.Item | None, sent: Unsent, labels: Json, cannot_release: str | None
 ) -> Json:
     """Which forms the page has, and which of them comes back open because it was refused."""
-    final = decisions.why_final(classification, item) if request.user.has_perm(DECIDE) else ONLY_READS
-    is_own_risk = classification.chain_hold and people.asked_for(request.user, classification)
-    critical = decisions.needs_confirmation(classification)
+    critical = decisions.needs_confirmation(classification, labels["risk_level"])
     is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
     approval_needs_note = is_reversal or (critical and isinstance(item, Escalation))
-    forms = {"ask": True, "deny": True, "override": not is_own_risk, "approve": approval_needs_note and not is_own_risk}
-    typed = _typed(sent.fields, current_labels(classification))
+    forms = {"ask": True, "deny": True, "override": not cannot_release}
+    forms["approve"] = approval_needs_note and not cannot_release
+    typed = _typed(sent.fields, labels)
     return {
-        "final": final,
-        "is_own_risk": is_own_risk,
+        "cannot_release": cannot_release,
         "critical": critical,
         "forms": forms,
-        "open_form": typed["action"] if not final and forms.get(typed.get("action", "")) else None,
+        "open_form": typed["action"] if forms.get(typed.get("action", "")) else None,
         "typed": typed,
     }
 

@@ -17,7 +17,7 @@ from classification.engine.terms import Risk
 from classification.exchanges.search import mentions
 from classification.models import ExchangeEvent
 from escalation.models import Escalation
-from review import claims, decisions, spot_checks
+from review import approvals, claims, decisions, spot_checks, teams
 from review.forms import BulkForm, QueueFilter, first_error
 from review.models import Decision
 from review.people import DECIDE, READ
@@ -34,17 +34,18 @@ def queue(request: ConsoleRequest) -> HttpResponse:
     if not request.htmx:
         claims.release_all(request.user)
         request.session.pop("skipped", None)
-    everything = Escalation.objects.queue()
+    everything = teams.readable(Escalation.objects.queue(), request.user)
     filters = _filters(request)
     shown = _matching(everything, filters.get("q"))
     if filters.get("reason"):
         shown = shown.filter(reason=filters["reason"])
     if filters.get("risk"):
         shown = shown.filter(classification__hold__risk_level=filters["risk"])
-    page = _page(
-        request,
-        shown.select_related("claimed_by", "classification__exchange").annotate(in_bulk=decisions.can_settle_in_bulk()),
+    first_approvals = approvals.awaiting_a_second().filter(classification=OuterRef("classification"))
+    shown = shown.select_related("claimed_by", "classification__exchange").annotate(
+        in_bulk=decisions.can_settle_in_bulk(), first_approver=Subquery(first_approvals.values("reviewer_name")[:1])
     )
+    page = _page(request, shown)
     sent = None if request.htmx else unsent.take(request)
     is_filtered = any(filters.values())
     context = {
@@ -82,14 +83,15 @@ def bulk(request: ConsoleRequest) -> HttpResponse:
 
 @needs(READ)
 def spot_check_list(request: ConsoleRequest) -> HttpResponse:
-    page = _page(request, spot_checks.waiting().select_related("claimed_by"))
+    page = _page(request, teams.readable(spot_checks.waiting(), request.user).select_related("claimed_by"))
     return render(request, "review/spot_checks.html", {"page": page})
 
 
 @needs(READ)
 def history(request: ConsoleRequest) -> HttpResponse:
     filters = _filters(request)
-    page = _page(request, _matching(Decision.objects.order_by("-created_at"), filters.get("q")))
+    decided = teams.readable(Decision.objects.order_by("-created_at"), request.user)
+    page = _page(request, _matching(decided, filters.get("q")))
     return render(request, "review/history.html", {"page": page, "filters": filters})
 
 
@@ -124,7 +126,7 @@ def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
         events = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=kind)
         return Subquery(events.order_by("-version").values(text=Left(KT(f"details__{field}"), 400))[:1])
 
-    rows = rows.select_related("classification__client").defer(*UNREAD)
+    rows = rows.select_related("classification__client__team").defer(*UNREAD)
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     page.object_list = page.object_list.annotate(  # type: ignore[attr-defined]
         risk=F("classification__verdict__explanation__risk"),

@@ -14,14 +14,14 @@ from classifier_site.admin import site
 from classifier_site.admin.base import RecordAdmin
 from escalation.llm import meter
 from escalation.uncompletable import generate_uncompletable_task_output
-from review import urls
+from review import people, tokens, urls
 from review.decisions import Action, Ruling, decide
 from review.models import Draft, SavedQuery
 from tests.support.clients import signed_in
 from tests.support.requests import FOREIGN, RISKY, ROUTINE
 
 LIST = "/admin/classification/classification/"
-CONFIGURATION = {"client", "apikey", "destination", "user"}
+CONFIGURATION = {"client", "apikey", "destination", "user", "team", "token"}
 
 
 @pytest.fixture
@@ -36,6 +36,8 @@ def reviewed(api, reviewer, receiver):
         Message.objects.filter(queue="decomposition").update(due_at=held.created_at)
         push.drain("decomposition")
     api.submit(FOREIGN)
+    people.team_named("finance", actor="tests")
+    tokens.create(reviewer, actor="tests")
     api.post("ambiguity/", message=ROUTINE)
     generate_uncompletable_task_output("t1", "timed out")
     meter.reserve(1, purpose="tier", about=held)
@@ -57,7 +59,7 @@ def test_each_role_against_every_admin_page(request, reviewed, role):
         for url in (base, f"{base}?q=x", f"{base}?q={reviewed.id}", f"{base}{model.objects.first().pk}/change/"):
             assert (browser.get(url).status_code == 200) == allowed, url
         assert (browser.get(f"{base}add/").status_code == 200) == (
-            role == "administrator" and name in ("destination", "user")
+            role == "administrator" and name in CONFIGURATION - {"token"}
         )
 
 
@@ -94,6 +96,8 @@ def test_each_role_against_every_console_route(request, reviewed, role):
         "policy-preview": ("get", version, admins),
         "policy-activate": ("post", f"{version}activate/", admins),
         "password": ("get", "password/", readers),
+        "account": ("get", "account/", readers),
+        "revoke-token": ("post", "account/tokens/0/revoke/", readers),
     }
     assert routes.keys() - {"deciding"} == {pattern.name for pattern in urls.urlpatterns} - {"sign-in", "sign-out"}
     for method, path, allowed in routes.values():

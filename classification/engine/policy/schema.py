@@ -202,7 +202,7 @@ class HouseRule(Section):
     when: str
     then: Literal["hold", "deny", "allow"]
     message: str = Field("", description="Shown to the caller on a denial, and to the reviewer on a hold.")
-    team: str | None = None
+    team: Annotated[str, Field(max_length=100)] | None = None
     approvals: Literal[1, 2] = 1
 
     @model_validator(mode="after")
@@ -229,6 +229,9 @@ class Policy(Section):
     on_uncertain: Literal["review", "ask", "route", "guess"] = "review"
     on_unknown_tool: Literal["judge", "hold"] = "judge"
     house_rules: tuple[HouseRule, ...] = ()
+    approvals: dict[Literal["HIGH", "CRITICAL"], Literal[1, 2]] = Field(
+        {}, description="How many people must release a hold of this risk or more."
+    )
     interrupt_on_multi_intent: bool = False
     check_completeness: bool = False
     requires_action: bool = Field(True, description="With completeness checks: a bare statement gets a question.")

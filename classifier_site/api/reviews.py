@@ -1,0 +1,180 @@
+"""The decision API: a reviewer's queue and decisions, for a program that holds their personal token."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field, StrictBool, StrictInt
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed, NotFound, PermissionDenied
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classification import clients
+from classification.engine.admission import AnyCaseRisk, Body, Name
+from classification.engine.terms import Complexity, Json
+from classification.engines import categories_of
+from classification.errors import Refusal
+from classification.exchanges.events import Kind
+from classification.exchanges.pairs import pairs_of
+from classification.models import Classification, ExchangeEvent
+from classification.outcomes import current_labels
+from classification.results import result_with_delivery
+from classifier_site.api import shapes
+from classifier_site.api.base import JsonView, bearer
+from escalation.models import Escalation
+from review import approvals, decisions, people, teams, tokens
+from review.forms import DecisionForm
+
+
+class Ruling(Body):
+    action: Literal["approve", "override", "ask", "deny"]
+    revision: StrictInt = Field(description="The revision that you read.")
+    note: Annotated[str, Field(max_length=2000)] | None = Field(None, description="The reason, which the caller sees.")
+    confirm: StrictBool = Field(False, description="Needed, with a note, to release a critical risk.")
+    question: Annotated[str, Field(max_length=1000)] | None = Field(None, description="To ask. Default: the note.")
+    primary_category: Name | None = None
+    secondary_tags: list[Name] | None = None
+    complexity_level: Complexity | None = None
+    risk_level: AnyCaseRisk | None = None
+
+
+class Review(shapes.Result):
+    client: str
+    team: str | None
+    text: str = Field(description="A tool call is given on one line.")
+    tool_call: Json | None
+    context: dict[str, str]
+    questions_and_answers: list[Json]
+    review_warnings: list[str] = Field(description="What clients have said when asking for a person.")
+    approvals_needed: int
+    first_approver: str | None = Field(description="Who has approved this revision, where a second person must too.")
+
+
+class ReviewPage(BaseModel):
+    count: int
+    next: str | None
+    previous: str | None
+    results: list[Review]
+
+
+class TokenAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None]:
+        secret = bearer(request, or_else="Send a personal token as `Authorization: Bearer TOKEN`.")
+        if person := tokens.person_with(secret):
+            return person, None
+        if clients.find_key(secret):
+            raise PermissionDenied("A client's key never reviews. This needs a personal token.")
+        raise AuthenticationFailed("This token is unknown, expired or revoked.")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class TokenScheme(OpenApiAuthenticationExtension):
+    target_class = TokenAuthentication
+    name = "personalToken"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class Pages(PageNumberPagination):
+    page_size = 50
+    page_size_query_param = "page_size"
+    max_page_size = 200
+
+
+class ReviewView(JsonView):
+    authentication_classes = [TokenAuthentication]
+
+    @property
+    def person(self) -> User:
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    def check_permissions(self, request: Request) -> None:
+        if not self.person.has_perm(people.READ):
+            raise PermissionDenied("Your role does not allow this.")
+
+    def find(self, id: UUID) -> Classification:
+        rounds = Classification.objects.select_related("client", "exchange").filter(id=id)
+        if not (classification := teams.readable(rounds, self.person).first()):
+            raise NotFound("There is no such request, or it is another team's.")
+        return classification
+
+
+class Collection(ReviewView):
+    @extend_schema(
+        operation_id="list_reviews",
+        parameters=[OpenApiParameter(name, int) for name in ("page", "page_size")],
+        responses=shapes.replies({200: ReviewPage}, 404),
+    )
+    def get(self, request: Request) -> Response:
+        """List the open holds that you may see, in the queue's order."""
+        queue = teams.readable(Escalation.objects.queue(), self.person)
+        queue = queue.select_related("classification__client").prefetch_related("classification__messages")
+        pages = Pages()
+        page: Any = pages.paginate_queryset(queue, request)
+        return pages.get_paginated_response(_described([hold.classification for hold in page]))
+
+
+class One(ReviewView):
+    @extend_schema(operation_id="get_review", responses=shapes.replies({200: Review}, 404))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Read one request, held or not."""
+        return Response(_described([self.find(id)])[0])
+
+
+class Decide(ReviewView):
+    @extend_schema(operation_id="decide", request=Ruling, responses=shapes.replies({200: Review}, 404, 409, 413))
+    def post(self, request: Request, id: UUID) -> Response:
+        """Decide, under the console's rules. After the first of two approvals, `outcome` is as it was."""
+        classification, sent = self.find(id), self.body(Ruling)
+        decisions.decide(classification, _ruling(sent, classification), revision=sent.revision, reviewer=self.person)
+        return Response(_described([Classification.objects.get(id=id)])[0])
+
+
+def _ruling(sent: Ruling, classification: Classification) -> decisions.Ruling:
+    labels = current_labels(classification)
+    fields = {"secondary_tags": labels["secondary_tags"], "confirmed": sent.confirm}
+    fields |= sent.model_dump(mode="json", exclude_none=True)
+    if sent.action == "ask" and not sent.question:
+        fields |= {"question": sent.note, "note": ""}
+    form = DecisionForm(
+        fields, categories=[*categories_of(classification.policy), *labels["secondary_tags"]], labels=labels
+    )
+    if not form.is_valid():
+        field, causes = next(iter(form.errors.items()))
+        raise Refusal("INVALID_INPUT", f"{field}: {causes[0]}".removeprefix("__all__: "), field=field, cause=causes[0])
+    return form.ruling()
+
+
+def _described(rounds: list[Classification]) -> list[Json]:
+    roster = teams.Roster()
+    asked_by_policy: Callable[[str], Json] = cache(approvals.asked_by_policy)
+    firsts = approvals.awaiting_a_second().filter(classification__in=rounds)
+    first_approvers = dict(firsts.values_list("classification", "reviewer_name"))
+    warnings = ExchangeEvent.objects.filter(exchange__in=[round.exchange_id for round in rounds], kind=Kind.WARNED)
+    return [
+        result_with_delivery(round)
+        | {
+            "client": round.client.name,
+            "team": (team := roster.owner_of(round)) and team.name,
+            "text": round.text,
+            "tool_call": round.tool_call,
+            "context": round.call_context,
+            "questions_and_answers": pairs_of(round),
+            "review_warnings": [e.details["warning"] or "" for e in warnings if e.exchange_id == round.exchange_id],
+            "approvals_needed": 2
+            if round.id in first_approvers
+            else approvals.needed(round, by_policy=asked_by_policy(round.policy)),
+            "first_approver": first_approvers.get(round.id),
+        }
+        for round in rounds
+    ]

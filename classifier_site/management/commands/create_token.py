@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management.base import CommandError, CommandParser
+
+from classifier_site.management.base import SluiceCommand
+from review import tokens
+
+
+class Command(SluiceCommand):
+    help = "Create a personal token for the decision API. Prints the token, which cannot be shown again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("user")
+        parser.add_argument("--name", default="", help="What it is for.")
+        parser.add_argument("--days", type=int, help="How long it lasts. Default: until it is revoked.")
+
+    def handle(self, *, user: str, name: str, days: int | None, **options: Any) -> None:
+        if not (person := User.objects.filter(username=user).first()):
+            raise CommandError(f"Nobody is named {user!r}. `create_user` adds a person.")
+        self.stdout.write(tokens.create(person, name=name, days=days, actor=self.actor))
