@@ -9,13 +9,13 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import close_old_connections, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from classification import failures
 from classification.audit import logs, trail
-from classification.engine.terms import Failure
+from classification.engine.terms import Failure, State
 from classification.exchanges import events
 from classification.handoff import leasing, webhook
 from classification.models import Attempt, Destination, FailureLog, Message, Queue
@@ -77,10 +77,18 @@ def probe() -> None:
 
 @transaction.atomic
 def replay(messages: QuerySet[Message], *, actor: str) -> int:
-    """Send parked or delivered messages again, except a go-ahead that a later revision or erasure has overtaken."""
-    is_void = Q(revision__lt=F("classification__revision")) | Q(classification__erased_at__isnull=False)
-    overtaken = messages.filter(is_void, type=Message.Type.CLASSIFIED)
-    chosen = messages.filter(state__in=[Message.State.PARKED, Message.State.DELIVERED]).exclude(pk__in=overtaken)
+    """Send parked or delivered messages again, except those that no longer say where their request stands."""
+    later = Message.objects.filter(
+        classification=OuterRef("classification"), queue=OuterRef("queue"), revision__gt=OuterRef("revision")
+    )
+    # A withdrawal stands until there is a new go-ahead, and notice of a hold for as long as the hold.
+    stands = (
+        Q(revision=F("classification__revision"))
+        | (Q(type=Message.Type.WITHDRAWN) & ~Q(classification__outcome_state=State.CLASSIFIED))
+        | Q(type=Message.Type.ESCALATED, classification__outcome_state="")
+    )
+    chosen = messages.filter(stands, ~Exists(later), state__in=[Message.State.PARKED, Message.State.DELIVERED])
+    chosen = chosen.exclude(type=Message.Type.CLASSIFIED, classification__erased_at__isnull=False)
     ids = list(chosen.values_list("id", flat=True))
     resent = Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED)
     resent.update(state=Message.State.PENDING, failures=0, due_at=timezone.now(), delivered_at=None)

@@ -267,6 +267,26 @@ def test_replay_never_resends_a_go_ahead_that_was_withdrawn(api, receiver):
     assert push.replay(Message.objects.filter(type="request.classified"), actor="tests") == 0
 
 
+@pytest.mark.parametrize(
+    ("action", "resent"),
+    [
+        (None, {("request.withdrawn", 2), ("request.escalated", 2)}),
+        ("deny", {("request.withdrawn", 2), ("request.rejected", 4)}),
+        ("approve", {("request.classified", 4)}),
+    ],
+)
+def test_replay_sends_only_what_still_stands(api, reviewer, action, resent):
+    routed = api.store(ROUTINE)
+    Message.objects.update(state="delivered")
+    for reason in ("Look again", "And at this"):
+        api.act("escalate", routed, reason=reason)
+    if action:
+        decide_now(routed, action, reviewer, note="Looked")
+    Message.objects.update(state="delivered")
+    assert push.replay(Message.objects.all(), actor="tests") == len(resent)
+    assert set(Message.objects.filter(state="pending").values_list("type", "revision")) == resent
+
+
 def test_a_consumer_cannot_acknowledge_what_a_destination_has_yet_to_get(consumer, failing):
     ids = [str(id) for id in Message.objects.values_list("id", flat=True)]
     assert consumer.post("queues/decomposition/ack/", ids=ids).json()["error_type"] == "QUEUE_IS_PUSHED"
