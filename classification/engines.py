@@ -78,6 +78,16 @@ def categories_of(name: str) -> list[str]:
     return list(policy_of(name).categories)
 
 
+def policy_names() -> list[str]:
+    return sorted({*BUILT_IN, *PolicyVersion.objects.values_list("name", flat=True).distinct()})
+
+
+def all_categories() -> list[str]:
+    """Those of every policy's active version."""
+    active = PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)
+    return sorted({category for name in {DEFAULT, *active} for category in categories_of(name)})
+
+
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:
     cached = ModelCache(_trained(), settings.CACHE_FOLDER / "models", progress)
     return Engine(definition, cached, cpu_seconds=settings.CPU_SECONDS)

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Case, CharField, Value, When
+from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from classification.engine.terms import Complexity, Json, Reason, Risk, State
@@ -43,6 +45,22 @@ def current_labels(classification: Classification) -> Json:
     """Category, tags, complexity and risk as last decided. A hold carries them, so escalating forgets no override."""
     source = classification.outcome or classification.hold or classification.verdict
     return {name: source[name] for name in LABELS}
+
+
+def current_label(name: str) -> Case:
+    """One of `current_labels`, for filtering and counting. It is "" where there is none."""
+
+    def read_from(column: str) -> Case:
+        # SQLite would give JSON's null as the text "null".
+        path = f"{column}__{name}"
+        return Case(When(**{path: None}, then=Value("")), default=KT(path), output_field=CharField())
+
+    return Case(When(outcome_state="", then=read_from("hold")), default=read_from("outcome"))
+
+
+def current_state() -> Case:
+    """The outcome's state, or ESCALATED while the request is held."""
+    return Case(When(outcome_state="", then=Value(str(State.ESCALATED))), default="outcome_state")
 
 
 def timestamp(moment: datetime) -> str:

@@ -1,8 +1,9 @@
 """Erasing request text everywhere it is kept. The trail holds only hashes, so it stays whole."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connections, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -11,10 +12,30 @@ from classification.audit import trail
 from classification.exchanges import events
 from classification.models import AmbiguityCheck, Classification, Message
 from classification.quotes import without_quotes
+from classifier_site.sqlite import base as sqlite
 from escalation import holds
 from escalation.models import UncompletableTask
 
 BATCH = 200
+
+Erasable = Classification | AmbiguityCheck | UncompletableTask
+
+
+def erase(records: Sequence[Erasable], *, actor: str) -> int:
+    """Returns how many records lost their text."""
+    count = sum(erase_exchange(record, actor=actor) for record in records if isinstance(record, Classification))
+    if checks := [record.pk for record in records if isinstance(record, AmbiguityCheck)]:
+        count += erase_checks(AmbiguityCheck.objects.filter(pk__in=checks), actor=actor)
+    if tasks := [record.pk for record in records if isinstance(record, UncompletableTask)]:
+        count += _erase_reasons(UncompletableTask.objects.filter(pk__in=tasks), actor=actor)
+    drop_old_pages()
+    return count
+
+
+def drop_old_pages() -> None:
+    """SQLite overwrites erased text in the database, but its write-ahead log still has the pages as they were."""
+    if isinstance(database := connections["default"], sqlite.DatabaseWrapper):
+        transaction.on_commit(database.empty_log)
 
 
 @transaction.atomic
@@ -58,7 +79,16 @@ def erase_older_than(moment: datetime) -> None:
     old_checks = AmbiguityCheck.objects.filter(created_at__lt=moment, erased_at=None)
     while ids := list(old_checks.values_list("id", flat=True)[:BATCH]):
         erase_checks(AmbiguityCheck.objects.filter(id__in=ids), actor=trail.SYSTEM)
-    UncompletableTask.objects.filter(generated_at__lt=moment).exclude(reason="").update(reason="")
+    old_tasks = UncompletableTask.objects.filter(generated_at__lt=moment).exclude(reason="")
+    while ids := list(old_tasks.values_list("pk", flat=True)[:BATCH]):
+        _erase_reasons(UncompletableTask.objects.filter(pk__in=ids), actor=trail.SYSTEM)
+
+
+@transaction.atomic
+def _erase_reasons(tasks: QuerySet[UncompletableTask], *, actor: str) -> int:
+    with_reason = tasks.exclude(reason="")
+    trail.write(trail.Event.TEXT_ERASED, actor=actor, output_ids=list(with_reason.values_list("pk", flat=True)))
+    return with_reason.update(reason="")
 
 
 def _needs_its_text(classification: Classification) -> bool:

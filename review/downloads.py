@@ -1,14 +1,18 @@
 """Files that people download."""
 
+import csv
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from defusedcsv import csv
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from classification.engine.terms import Json
+
+# A spreadsheet may trim what comes before the sign, and some take its full-width form too.
+_FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
 
 
 class _Echo:
@@ -16,14 +20,14 @@ class _Echo:
         return line
 
 
-def csv_lines(rows: Iterable[Json]) -> Iterator[str]:
+def csv_lines(columns: Sequence[str], rows: Iterable[Json]) -> Iterator[str]:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    writer = csv.writer(_Echo())
-    for number, row in enumerate(rows):
-        if number == 0:
-            # Without the byte order mark, Excel reads UTF-8 as a local code page.
-            yield "\ufeff" + writer.writerow(row)
-        yield writer.writerow([_cell(value) for value in row.values()])
+    # All text is quoted, because spreadsheets also start a new cell at a bare semicolon or tab.
+    writer = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
+    # Without the byte order mark, Excel reads UTF-8 as a local code page.
+    yield "\ufeff" + csv.writer(_Echo()).writerow(columns)
+    for row in rows:
+        yield writer.writerow([_cell(row.get(name)) for name in columns])
 
 
 def json_lines(rows: Iterable[Json]) -> Iterator[str]:
@@ -37,4 +41,6 @@ def download(filename: str, lines: Iterable[str]) -> StreamingHttpResponse:
 
 
 def _cell(value: object) -> object:
-    return json.dumps(value, ensure_ascii=False, cls=DjangoJSONEncoder) if isinstance(value, dict | list) else value
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, cls=DjangoJSONEncoder)
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import median
 from typing import Any
 
-from django.db.models import Avg, Count, F, Min, Q, QuerySet, Sum
+from django.db.models import Avg, Case, Count, F, Min, Q, QuerySet, Sum, Value, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Floor, Trunc
 from django.utils import timezone
@@ -18,7 +18,7 @@ from classification.models import Classification, DecidedBy, ExchangeEvent
 from escalation.llm import client, meter
 from escalation.models import LlmCall
 from review import comparisons
-from review.charts import Bar, bars
+from review.charts import Bar, bars, periods
 from review.comparisons import Comparison
 from review.models import Decision
 
@@ -26,7 +26,6 @@ THRESHOLDS = (0.6, 0.7, 0.8, 0.9, 0.95)
 BANDS = 20
 # With fewer decisions in a band of probability, the model's own estimate of its error is the better one.
 ENOUGH_DECISIONS = 10
-MOST_CATEGORIES = 15
 
 
 @dataclass
@@ -51,7 +50,10 @@ class Insights:
             held=Count("id", Q(enforced=True, hold__isnull=False)),
             first=Min("created_at"),
         )
-        return totals | {"escalation_rate": totals["held"] / totals["gated"] if totals["gated"] else None}
+        return totals | {
+            "observed": totals["all"] - totals["gated"],
+            "escalation_rate": totals["held"] / totals["gated"] if totals["gated"] else None,
+        }
 
     @cached_property
     def days(self) -> float:
@@ -60,24 +62,26 @@ class Insights:
 
     def volume(self) -> list[Bar]:
         unit, style = ("hour", "%a %H:00") if self.period <= timedelta(days=1) else ("day", "%d %b")
-        unit = "week" if self.period > timedelta(days=30) else unit
+        if self.period > timedelta(days=30):
+            unit, style = "week", "Week of %d %b"
         rows = self.requests.values_list(Trunc("created_at", unit)).annotate(count=Count("id"))
-        return bars((moment.strftime(style), count) for moment, count in sorted(rows))
+        counts = Counter(dict.fromkeys(periods(unit, since=self.since), 0))
+        counts.update({timezone.make_naive(start): count for start, count in rows})
+        return bars((start.strftime(style), count) for start, count in sorted(counts.items())) if rows else []
 
     @cached_property
     def _categories(self) -> list[Any]:
-        rows = (
-            self.requests.exclude(category="")
-            .values_list("category")
-            .annotate(count=Count("id"), mean=Avg("confidence"))
-        )
-        return list(rows.order_by("-count", "category")[:MOST_CATEGORIES])
+        name = Case(When(is_call=True, category="", then=Value("tool calls")), default="category")
+        rows = self.requests.values(name=name).annotate(count=Count("id"), mean=Avg("confidence"))
+        return list(rows.order_by("-count", "name").values_list("name", "count", "mean"))
 
     def volume_by_category(self) -> list[Bar]:
         return bars((name, count) for name, count, _ in self._categories)
 
     def confidence_by_category(self) -> list[Bar]:
-        return bars(((name, mean) for name, _, mean in self._categories), style="{:.2f}", full=1)
+        return bars(
+            ((name, mean) for name, _, mean in self._categories if name and mean is not None), style="{:.2f}", full=1
+        )
 
     def escalation_reasons(self) -> list[Bar]:
         holds = ExchangeEvent.objects.filter(kind=ExchangeEvent.Kind.HELD, at__gte=self.since)
@@ -113,14 +117,14 @@ class Insights:
 
     def confusion(self) -> Json:
         choices = [
-            (r.said["primary_category"] or "", r.decided["primary_category"]) for r in self.reviewed if r.is_released
+            (r.said["primary_category"] or "", r.decided["primary_category"] or "")
+            for r in self.reviewed
+            if r.is_released
         ]
         cells = Counter((said, chosen) for said, chosen in choices if said != chosen)
-        commonest = [pair for pair, _ in cells.most_common(MOST_CATEGORIES)]
-        columns = sorted({chosen for _, chosen in commonest})
+        columns = sorted({chosen for _, chosen in cells})
         rows = [
-            (said, [cells.get((said, chosen), 0) for chosen in columns])
-            for said in sorted({said for said, _ in commonest})
+            (said, [cells.get((said, chosen), 0) for chosen in columns]) for said in sorted({said for said, _ in cells})
         ]
         return {"columns": columns, "rows": rows}
 

@@ -1,30 +1,30 @@
 """What every list of records shares: read-only for everybody, quick at any size, exportable."""
 
-import contextlib
 import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 from django.contrib import admin
-from django.contrib.admin.views.main import ChangeList
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
 from classification.audit import trail
 from classification.engine.terms import Json
+from classification.exchanges.search import in_fields, search
 from review.downloads import csv_lines, download, json_lines
 from review.people import actor_of
 
-MOST_COUNTED = 10_000
+COUNTED_AT_ONCE = 100_000
 
 
 def actor(request: HttpRequest) -> str:
@@ -36,13 +36,23 @@ def as_block(value: object) -> str:
     return format_html("<pre>{}</pre>", json.dumps(value, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder))
 
 
+class AtLeast(int):
+    """A count that was broken off, and that says so wherever the admin prints it."""
+
+    def __str__(self) -> str:
+        return f"{self:,}+"
+
+
 class CappedPaginator(Paginator[Any]):
-    """Counting a million rows would take longer than everything else on the page."""
+    """Counting millions of rows would take longer than everything else on the page."""
+
+    most = COUNTED_AT_ONCE
 
     @cached_property
     def count(self) -> int:
         assert isinstance(self.object_list, QuerySet)
-        return self.object_list.order_by().values("pk")[:MOST_COUNTED].count()
+        count = self.object_list.order_by().values("pk")[: self.most + 1].count()
+        return AtLeast(self.most) if count > self.most else count
 
 
 class RecordList(ChangeList):
@@ -53,14 +63,18 @@ class RecordList(ChangeList):
 
 
 class RecordAdmin(admin.ModelAdmin[Any]):
-    paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
     sortable_by = ()
     actions = ["export_csv", "export_json_lines"]
     id_fields: tuple[str, ...] = ("pk", "classification_id")
-    hash_fields: tuple[str, ...] = ()
+    hash_field: str | None = None
+    added_columns: Json = {"client_name": F("classification__client__name")}
+    """What an export has after the stored columns."""
+
+    class Media:
+        css = {"all": ["review/admin.css"]}
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -77,19 +91,24 @@ class RecordAdmin(admin.ModelAdmin[Any]):
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return RecordList
 
+    def get_paginator(
+        self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *args: Any, **kwargs: Any
+    ) -> Paginator[Any]:
+        """Turning to the last page that was counted counts as many again, so paging never ends early."""
+        paginator, page = CappedPaginator(queryset, per_page), request.GET.get(PAGE_VAR, "")
+        reached = int(page) * per_page if re.fullmatch(r"[0-9]{1,9}", page) else 0
+        paginator.most = COUNTED_AT_ONCE * (1 + reached // COUNTED_AT_ONCE)
+        return paginator
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        """An id or a hash goes to its index. Only words need a scan."""
-        term = search_term.strip().replace("\0", "")
-        if self.hash_fields and re.fullmatch(r"[0-9a-fA-F]{64}", term):
-            return queryset.filter(Q(*((name, term.lower()) for name in self.hash_fields), _connector=Q.OR)), False
-        with contextlib.suppress(ValueError):
-            return queryset.filter(Q(*((name, UUID(term)) for name in self.id_fields), _connector=Q.OR)), False
-        return self.with_words(request, queryset, term) if term else queryset, False
+        if self.hash_field and re.fullmatch(r"[0-9a-f]{64}", digest := search_term.strip().lower()):
+            return queryset.filter(Q((self.hash_field, digest))), False
+        return search(queryset, search_term, ids=self.id_fields, has_word=self.has_word), False
 
-    def with_words(self, request: HttpRequest, queryset: QuerySet[Any], words: str) -> QuerySet[Any]:
-        return super().get_search_results(request, queryset, words)[0]
+    def has_word(self, word: str) -> Q:
+        return in_fields(self.search_fields, word)
 
     @admin.display(description="request")
     def request_link(self, record: Any) -> str:
@@ -100,21 +119,32 @@ class RecordAdmin(admin.ModelAdmin[Any]):
 
     @admin.action(description="Export as CSV", permissions=["view"])
     def export_csv(self, request: HttpRequest, queryset: QuerySet[Any]) -> StreamingHttpResponse:
-        return self._export(request, queryset, "csv", csv_lines(self.csv_rows(queryset)))
+        return self._export(request, queryset, "csv", self.as_csv(queryset))
 
     @admin.action(description="Export as JSON Lines", permissions=["view"])
     def export_json_lines(self, request: HttpRequest, queryset: QuerySet[Any]) -> StreamingHttpResponse:
         return self._export(request, queryset, "jsonl", json_lines(self.rows(queryset)))
 
     def rows(self, queryset: QuerySet[Any]) -> Iterator[Json]:
-        return queryset.values().iterator()
+        return queryset.values(*self._stored_columns(), **self.added_columns).iterator()
 
-    def csv_rows(self, queryset: QuerySet[Any]) -> Iterator[Json]:
-        return self.rows(queryset)
+    def as_csv(self, queryset: QuerySet[Any]) -> Iterator[str]:
+        return csv_lines([*self._stored_columns(), *self.added_columns], self.rows(queryset))
+
+    def _stored_columns(self) -> list[str]:
+        return [field.attname for field in self.opts.concrete_fields]
 
     def _export(
         self, request: HttpRequest, queryset: QuerySet[models.Model], kind: str, lines: Iterator[str]
     ) -> StreamingHttpResponse:
         what = str(self.opts.verbose_name_plural)
-        trail.write(trail.Event.EXPORT, actor=actor(request), what=what, format=kind, rows=queryset.count())
+        trail.write(
+            trail.Event.EXPORT,
+            actor=actor(request),
+            what=what,
+            format=kind,
+            rows=queryset.count(),
+            filter={name: ",".join(values) for name, values in request.GET.lists() if name != PAGE_VAR},
+            ticked=None if request.POST.get("select_across") == "1" else request.POST.getlist(ACTION_CHECKBOX_NAME),
+        )
         return download(f"{what.replace(' ', '-')}.{kind}", lines)

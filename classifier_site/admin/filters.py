@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC
 from typing import Any
 
@@ -9,10 +9,21 @@ from django.forms import DateTimeField, ValidationError
 from django.http import HttpRequest
 
 
+def form_of(changelist: Any, fields: list[tuple[str, str, str]], *, type: str) -> Iterator[Any]:
+    """For admin/filter_form.html. Each field is a label, a parameter and its value."""
+    own = [name for _, name, _ in fields]
+    others = [(name, value) for name, value in changelist.params.items() if name not in own]
+    yield {"fields": fields, "type": type, "others": others}
+
+
 class DateRange(admin.FieldListFilter):
     """From one day to another. `date_hierarchy` would scan the whole table to draw its links."""
 
-    template = "admin/date_range.html"
+    template = "admin/filter_form.html"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.title = "date"
 
     def expected_parameters(self) -> list[str | None]:
         return [f"{self.field_path}__gte", f"{self.field_path}__lte"]
@@ -22,11 +33,8 @@ class DateRange(admin.FieldListFilter):
         return str(values[-1])
 
     def choices(self, changelist: Any) -> Iterator[Any]:
-        own = self.expected_parameters()
-        yield {
-            "fields": [(label, name, self._day(name)) for label, name in zip(("From", "To"), own, strict=True)],
-            "others": [(name, value) for name, value in changelist.params.items() if name not in own],
-        }
+        ends = zip(("From", "To"), map(str, self.expected_parameters()), strict=True)
+        return form_of(changelist, [(label, name, self._day(name)) for label, name in ends], type="date")
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         for name, time in zip(self.expected_parameters(), ("00:00", "23:59:59.999999"), strict=True):
@@ -36,3 +44,17 @@ class DateRange(admin.FieldListFilter):
                 except (ValidationError, OverflowError) as error:
                     raise IncorrectLookupParameters(error) from None
         return queryset
+
+
+def one_of(column: str, options: Callable[[], Iterable[str]], *, title: str, parameter: str = "") -> Any:
+    """A filter on a column or an annotation. Django's own would scan the table for its options."""
+
+    class OneOf(admin.SimpleListFilter):
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [(str(option), str(option)) for option in options()]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            return queryset.filter(**{column: self.value()}) if self.value() else queryset
+
+    OneOf.title, OneOf.parameter_name = title, parameter or title
+    return OneOf

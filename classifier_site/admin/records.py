@@ -4,29 +4,47 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin import helpers
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
+from django.utils.html import format_html
 
 from classification.engine.reading.text import shorten
-from classification.engines import categories_of
-from classification.exchanges.search import mentions
+from classification.engine.terms import Risk, State
+from classification.engines import all_categories
+from classification.exchanges.search import in_fields, mentions
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Attempt, Classification, FailureLog, Label, Message, PolicyVersion
+from classification.outcomes import current_label, current_labels, current_state
 from classification.results import result_with_delivery
 from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
-from classifier_site.admin.filters import DateRange
+from classifier_site.admin.filters import DateRange, one_of
 from escalation.models import Escalation, LlmCall, UncompletableTask
 from review import timeline
 from review.models import Decision
 
 MOST_ERASED_AT_ONCE = 100
+AS_IT_STANDS = {
+    "final_state": current_state(),
+    "final_category": current_label("primary_category"),
+    "final_risk": current_label("risk_level"),
+}
+
+
+def _with_note(text: str, note: str) -> str:
+    return format_html('{}<br><span class="quiet">{}</span>', text, note)
+
+
+def _changed(now: str | None, first: str) -> str:
+    return _with_note(now or "-", f"was {first}" if first and first != now else "")
 
 
 class ErasingAdmin(RecordAdmin):
     actions = [*RecordAdmin.actions, "erase_text"]
+    added_columns = {"client_name": F("client__name")}
+    moment = "created_at"
 
     def has_erase_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("classification.erase_text")
@@ -37,62 +55,45 @@ class ErasingAdmin(RecordAdmin):
         if len(chosen) > MOST_ERASED_AT_ONCE:
             self.message_user(request, f"Erase at most {MOST_ERASED_AT_ONCE} at once.", messages.ERROR)
         elif "confirmed" in request.POST:
-            self.message_user(request, f"Erased the text of {self.erase(chosen, actor(request))} records.")
+            self.message_user(request, f"Erased the text of {erasing.erase(chosen, actor=actor(request))} records.")
         else:
-            context = {"title": "Erase this text for good?", "chosen": chosen, "field": helpers.ACTION_CHECKBOX_NAME}
+            context = {
+                "title": "Erase this text for good?",
+                "chosen": [(record, getattr(record, self.moment), self.words(record)) for record in chosen],
+                "has_rounds": self.model is Classification,
+                "field": helpers.ACTION_CHECKBOX_NAME,
+            }
             return TemplateResponse(request, "admin/erase.html", self.admin_site.each_context(request) | context)
         return None
 
-    def erase(self, chosen: list[Any], actor: str) -> int:
-        if self.model is AmbiguityCheck:
-            return erasing.erase_checks(
-                AmbiguityCheck.objects.filter(pk__in=[check.pk for check in chosen]), actor=actor
-            )
-        return sum(erasing.erase_exchange(classification, actor=actor) for classification in chosen)
-
-
-class CategoryFilter(admin.SimpleListFilter):
-    """Django's own would scan the table for its options."""
-
-    title = parameter_name = "category"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, name) for name in categories_of("default")]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(category=self.value()) if self.value() else queryset
+    def words(self, record: Any) -> str:
+        """The start of the text that erasing would remove."""
+        raise NotImplementedError
 
 
 @admin.register(Classification)
 class ClassificationAdmin(ErasingAdmin):
     ordering = ["-created_at"]
-    list_display = [
-        "created_at",
-        "request",
-        "client",
-        "requester",
-        "state",
-        "category",
-        "risk",
-        "outcome_state",
-        "decided_by",
-    ]
-    list_display_links = ["created_at", "request"]
+    list_display = ["created_at", "words", "sender", "standing", "final_category", "final_risk"]
+    list_display_links = ["created_at", "words"]
     list_select_related = ["client"]
     list_filter = [
         ("created_at", DateRange),
-        "state",
-        "risk",
+        one_of("final_state", lambda: State, title="outcome"),
+        one_of("final_risk", lambda: Risk, title="risk"),
         "decided_by",
         "client",
-        CategoryFilter,
+        one_of("final_category", all_categories, title="category"),
+        one_of("state", lambda: State, title="first verdict", parameter="state__exact"),
         "failure_code",
         "enforced",
+        "is_call",
     ]
-    search_fields = ["text", "original_text", "requester"]
-    search_help_text = "An id, a SHA-256 hash, words of the text, an answer or a warning, a requester or a reviewer."
+    search_fields = ["text"]
+    search_help_text = "An id or its start, a SHA-256 hash, or words from the exchange, its people and its client."
     id_fields = ("pk", "clarification_id", "exchange_id")
-    hash_fields = ("input_hash",)
+    hash_field = "input_hash"
+    added_columns = {"client_name": F("client__name"), **AS_IT_STANDS}
     fieldsets = [
         (None, {"fields": ["id", ("client", "requester", "policy"), "text", "timeline"]}),
         ("Calls to the LLM", {"classes": ["collapse"], "fields": ["calls"]}),
@@ -114,21 +115,33 @@ class ClassificationAdmin(ErasingAdmin):
         ("The full result", {"classes": ["collapse"], "fields": ["full_result"]}),
     ]
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
-    ) -> tuple[QuerySet[Any], bool]:
-        found, may_repeat = super().get_search_results(request, queryset, search_term)
-        term = search_term.strip().replace("\0", "")
-        reviewed = Decision.objects.filter(reviewer_name__iexact=term)
-        if search_term and reviewed.exists():
-            found |= queryset.filter(Q(id__in=reviewed.values("classification_id")))
-        return found, may_repeat
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).alias(**AS_IT_STANDS)
 
-    def with_words(self, request: HttpRequest, queryset: QuerySet[Any], words: str) -> QuerySet[Any]:
-        return super().with_words(request, queryset, words) | queryset.filter(mentions(words, exchange="exchange"))
+    def has_word(self, word: str) -> Q:
+        reviews = Decision.objects.filter(in_fields(["reviewer_name", "note"], word), classification=OuterRef("pk"))
+        return mentions(word, exchange="exchange") | Q(Exists(reviews))
 
-    def request(self, classification: Classification) -> str:
+    @admin.display(description="request")
+    def words(self, classification: Classification) -> str:
         return shorten(classification.text) or ("(erased)" if classification.erased_at else "(no text)")
+
+    @admin.display(description="from")
+    def sender(self, classification: Classification) -> str:
+        return _with_note(classification.client.name, shorten(classification.requester, 30))
+
+    @admin.display(description="outcome")
+    def standing(self, classification: Classification) -> str:
+        by = classification.decided_by and f"by {classification.decided_by}"
+        return _with_note(classification.outcome_state or State.ESCALATED, by)
+
+    @admin.display(description="category")
+    def final_category(self, classification: Classification) -> str:
+        return _changed(current_labels(classification)["primary_category"], classification.category)
+
+    @admin.display(description="risk")
+    def final_risk(self, classification: Classification) -> str:
+        return _changed(current_labels(classification)["risk_level"], classification.risk)
 
     def timeline(self, classification: Classification) -> str:
         return render_to_string("admin/timeline.html", {"entries": timeline.entries_of(classification)})
@@ -147,7 +160,10 @@ class EscalationAdmin(RecordAdmin):
     ordering = ["-created_at"]
     list_display = ["created_at", "request_link", "reason", "priority", "handler", "due_at", "closed_at"]
     list_filter = [("created_at", DateRange), "reason", "priority", ("closed_at", admin.EmptyFieldListFilter)]
-    search_fields = ["classification__requester"]
+    search_fields = ["classification__text"]
+
+    def has_word(self, word: str) -> Q:
+        return mentions(word, exchange="classification__exchange")
 
 
 @admin.register(Decision)
@@ -180,7 +196,7 @@ class FailureLogAdmin(RecordAdmin):
     ]
     list_filter = [("timestamp", DateRange), "failure_code", "recovery_successful"]
     search_fields = ["failure_type"]
-    hash_fields = ("classification__input_hash",)
+    hash_field = "classification__input_hash"
 
 
 class AttemptInline(admin.TabularInline[Attempt, Message]):
@@ -211,24 +227,30 @@ class MessageAdmin(RecordAdmin):
 @admin.register(AmbiguityCheck)
 class AmbiguityCheckAdmin(ErasingAdmin):
     ordering = ["-created_at"]
-    list_display = ["created_at", "message", "client", "action"]
+    list_display = ["created_at", "words", "client", "action"]
     list_select_related = ["client"]
     list_filter = [("created_at", DateRange), "action", "client"]
     search_fields = ["input__message"]
     id_fields = ("pk",)
-    hash_fields = ("input_hash",)
+    hash_field = "input_hash"
 
-    def message(self, check: AmbiguityCheck) -> str:
+    @admin.display(description="message")
+    def words(self, check: AmbiguityCheck) -> str:
         return shorten(check.input.get("message", "(erased)"))
 
 
 @admin.register(UncompletableTask)
-class UncompletableTaskAdmin(RecordAdmin):
+class UncompletableTaskAdmin(ErasingAdmin):
     ordering = ["-generated_at"]
-    list_display = ["generated_at", "task_id", "kind"]
+    list_display = ["generated_at", "task_id", "words", "kind"]
     list_filter = [("generated_at", DateRange)]
     search_fields = ["task_id", "reason"]
-    id_fields = ("pk", "task_id")
+    id_fields = ("pk",)
+    moment = "generated_at"
+
+    @admin.display(description="reason")
+    def words(self, task: UncompletableTask) -> str:
+        return shorten(task.reason) or "(erased)"
 
 
 @admin.register(LlmCall)
@@ -254,4 +276,5 @@ class PolicyVersionAdmin(RecordAdmin):
     list_display = ["__str__", "is_active", "is_refit", "created_at", "created_by"]
     exclude = ["examples"]
     search_fields = ["name"]
-    id_fields = ("name",)
+    id_fields = ()
+    added_columns = {}

@@ -1,36 +1,69 @@
 """The audit trail, decrypted for those with the auditor role."""
 
 from collections.abc import Iterator
+from itertools import tee
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from classification.audit import trail
 from classification.engine.terms import Json
-from classification.models import AuditRecord
+from classification.models import AuditRecord, Client
 from classifier_site.admin.base import RecordAdmin, as_block
-from classifier_site.admin.filters import DateRange
+from classifier_site.admin.filters import DateRange, form_of, one_of
+from review.downloads import csv_lines
 
 COLUMNS = ("sequence", "timestamp", "event", "actor", "classification_id", "revision", "seal")
+MOST_READ = 100_000
+ONLY_BY_CLIENTS = (trail.Event.CLASSIFICATION_AUDIT, trail.Event.AMBIGUITY_CHECK)
 
 
-class EventFilter(admin.SimpleListFilter):
-    title = parameter_name = "event"
+class ActorFilter(admin.SimpleListFilter):
+    """The actor is encrypted with the rest, so this reads the records that the filters before it have left."""
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(event, event) for event in trail.Event.values]
+    title = parameter_name = "actor"
+    template = "admin/filter_form.html"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> None:
+        return None
+
+    def has_output(self) -> bool:
+        return True
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        return form_of(changelist, [("Name", "actor", self.value() or "")], type="text")
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(event=self.value()) if self.value() else queryset
+        if not (name := (self.value() or "").strip().casefold()):
+            return queryset
+        if not any(_is_named(client.actor, name) for client in Client.objects.all()):
+            queryset = queryset.exclude(event__in=ONLY_BY_CLIENTS)
+        if queryset[MOST_READ:].exists():
+            problem = f"An actor can be looked for in {MOST_READ:,} records at once. Choose dates or an event too."
+            messages.error(request, problem)
+            return queryset.none()
+        records, again = tee(queryset.iterator())
+        # One that cannot be read could be anybody's.
+        ids = [
+            record.id
+            for record, content in zip(records, trail.opened(again), strict=True)
+            if _is_named(content.get("actor", name), name)
+        ]
+        return queryset.filter(id__in=ids)
+
+
+def _is_named(actor: str, name: str) -> bool:
+    """Both "user:kim" and "kim" name the actor user:kim."""
+    return name in (actor.casefold(), actor.casefold().partition(":")[2])
 
 
 @admin.register(AuditRecord)
 class AuditRecordAdmin(RecordAdmin):
     ordering = ["-id"]
     list_display = ["timestamp", "sequence", "event", "actor", "request_link"]
-    list_filter = [("timestamp", DateRange), EventFilter]
+    list_filter = [("timestamp", DateRange), one_of("event", lambda: trail.Event.values, title="event"), ActorFilter]
     search_fields = ["event"]
     search_help_text = "A request's id, or an event."
     id_fields = ("classification_id",)
@@ -45,6 +78,6 @@ class AuditRecordAdmin(RecordAdmin):
     def rows(self, queryset: QuerySet[AuditRecord]) -> Iterator[Json]:
         return trail.opened(queryset.iterator())
 
-    def csv_rows(self, queryset: QuerySet[AuditRecord]) -> Iterator[Json]:
+    def as_csv(self, queryset: QuerySet[AuditRecord]) -> Iterator[str]:
         # Events differ in their fields, and a table needs the same columns throughout.
-        return ({name: row.get(name) for name in COLUMNS} | {"record": row} for row in self.rows(queryset))
+        return csv_lines([*COLUMNS, "record"], (row | {"record": row} for row in self.rows(queryset)))

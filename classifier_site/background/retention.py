@@ -30,3 +30,4 @@ def enforce() -> None:
     chain.prune(before=now - settings.KEEP_AUDIT)
     Failure.objects.filter(stopped__lt=now - KEEP_LEFTOVERS).delete()
     call_command("clearsessions")
+    erasing.drop_old_pages()

@@ -6,6 +6,8 @@ while later ones go first. The kernel wakes a lock's next waiter at once, and fr
 
 import fcntl
 import os
+import sqlite3
+from contextlib import closing
 
 from django.db.backends.sqlite3 import base
 
@@ -35,6 +37,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             super().close()
         finally:
             self._unlock()
+
+    def empty_log(self) -> None:
+        """Writers wait while this waits for readers, so it gives up after a second. Retention tries again."""
+        with closing(sqlite3.connect(self.settings_dict["NAME"], timeout=1)) as impatient:
+            impatient.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _unlock(self) -> None:
         if self._write_lock is not None:

@@ -16,6 +16,7 @@ BUILT_IN = {
     },
     "Escalation rate, last 7 days": {
         "dataset": "classifications",
+        "filters": [{"field": "enforced", "operator": "is", "value": True}],
         "group_by": ["day"],
         "measures": [{"function": "share", "field": "escalated"}, {"function": "count"}],
         "last_hours": 24 * 7,

@@ -1,5 +1,6 @@
 """All that a query can reach. Request text is in no data set."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +10,9 @@ from django.db.models import ExpressionWrapper, F, Q
 from django.db.models.functions import Trunc
 
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
-from classification.models import Classification, DecidedBy, FailureLog, Message, Queue
+from classification.engines import all_categories, policy_names
+from classification.models import Classification, Client, DecidedBy, FailureLog, Message, Queue
+from classification.outcomes import current_label, current_state
 from escalation.models import Escalation
 from review.models import Decision
 
@@ -22,7 +25,17 @@ class Field:
     kind: Kind
     expression: Any
     values: tuple[str, ...] = ()
+    """Those that are the same everywhere."""
+    own_values: Callable[[], Iterable[str]] | None = None
+    """Those that this installation has now. Older rows may hold others."""
+    may_be_empty: bool = False
+    most: float | None = None
     permission: str | None = None
+
+    def offered(self) -> list[str]:
+        if self.kind == "flag":
+            return ["true", "false"]
+        return list(self.own_values() if self.own_values else self.values)
 
 
 @dataclass(frozen=True)
@@ -31,18 +44,30 @@ class DataSet:
     moment: str
     fields: dict[str, Field]
 
+    def rows(self) -> Any:
+        """With each field as `f_NAME`. Names in the SQL come from here, never from a query's description."""
+        return self.model._default_manager.alias(**{f"f_{name}": f.expression for name, f in self.fields.items()})
+
     def describe(self) -> Json:
         return {
             name: {"kind": f.kind} | ({"values": list(f.values)} if f.values else {}) for name, f in self.fields.items()
         }
 
 
-def _text(path: str, values: Any = (), permission: str | None = None) -> Field:
-    return Field("text", F(path), tuple(map(str, values)), permission)
+def _text(source: Any, values: Any = (), **options: Any) -> Field:
+    return Field("text", F(source) if isinstance(source, str) else source, tuple(map(str, values)), **options)
 
 
-def _number(path: str) -> Field:
-    return Field("number", F(path))
+def _category(source: Any) -> Field:
+    return _text(source, own_values=all_categories, may_be_empty=True)
+
+
+def _client(path: str) -> Field:
+    return _text(path, own_values=lambda: Client.objects.order_by("name").values_list("name", flat=True))
+
+
+def _number(path: str, most: float | None = None) -> Field:
+    return Field("number", F(path), most=most)
 
 
 def _flag(condition: Q) -> Field:
@@ -59,28 +84,31 @@ _ALL = {
     "classifications": _data_set(
         Classification,
         "created_at",
-        category=_text("category"),
+        category=_category("category"),
+        final_category=_category(current_label("primary_category")),
         state=_text("state", State),
-        outcome=_text("outcome_state", State),
-        decided_by=_text("decided_by", DecidedBy),
-        risk=_text("risk", Risk),
-        complexity=_text("complexity", Complexity),
-        client=_text("client__name"),
-        policy=_text("policy"),
-        requester=_text("requester", permission=SEES_PEOPLE),
-        confidence=_number("confidence"),
-        probability=_number("probability"),
+        outcome=_text(current_state(), State),
+        decided_by=_text("decided_by", DecidedBy, may_be_empty=True),
+        risk=_text("risk", Risk, may_be_empty=True),
+        final_risk=_text(current_label("risk_level"), Risk, may_be_empty=True),
+        complexity=_text("complexity", Complexity, may_be_empty=True),
+        client=_client("client__name"),
+        policy=_text("policy", own_values=policy_names, may_be_empty=True),
+        requester=_text("requester", may_be_empty=True, permission=SEES_PEOPLE),
+        confidence=_number("confidence", most=1),
+        probability=_number("probability", most=1),
         processing_ms=_number("processing_ms"),
         escalated=_flag(Q(hold__isnull=False)),
         enforced=_flag(Q(enforced=True)),
+        tool_call=_flag(Q(is_call=True)),
     ),
     "escalations": _data_set(
         Escalation,
         "created_at",
         reason=_text("reason", Reason),
         priority=_text("priority", Priority),
-        category=_text("classification__category"),
-        client=_text("classification__client__name"),
+        category=_category("classification__category"),
+        client=_client("classification__client__name"),
         open=_flag(Q(closed_at=None)),
     ),
     "reviews": _data_set(
@@ -88,8 +116,8 @@ _ALL = {
         "created_at",
         action=_text("action", Decision.Action),
         occasion=_text("occasion", Decision.Occasion),
-        category_before=_text("category_before"),
-        category_after=_text("category_after"),
+        category_before=_category("category_before"),
+        category_after=_category("category_after"),
         reviewer=_text("reviewer_name", permission=SEES_PEOPLE),
         waited_seconds=_number("waited_seconds"),
         category_changed=_flag(~Q(category_before=F("category_after"))),
@@ -99,7 +127,7 @@ _ALL = {
         "timestamp",
         code=_text("failure_code", Failure),
         type=_text("failure_type", Failure.__members__),
-        client=_text("classification__client__name"),
+        client=_client("classification__client__name"),
         recovered=_flag(Q(recovery_successful=True)),
     ),
     "deliveries": _data_set(

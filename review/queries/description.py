@@ -1,19 +1,25 @@
 """What a query says, and the one validation that it passes whoever wrote it."""
 
+import difflib
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from classification.engine import admission
+from classification.engine.terms import spoken
 from classification.errors import Refusal
+from classification.exchanges.search import in_any_case
 from review.queries import datasets
 
 MOST_FILTERS, MOST_GROUPS, MOST_MEASURES = 5, 2, 3
 MOST_ROWS = 1000
+MOST_NAMED = 20
 LONGEST_HOURS = 24 * 730
 
 Operator = Literal["is", "is not", "at least", "at most"]
 Function = Literal["count", "mean", "sum", "min", "max", "share"]
+OF_FLAGS = ("count", "share")
 
 
 class Part(BaseModel):
@@ -57,7 +63,8 @@ def validated(description: object, visible: dict[str, datasets.DataSet]) -> Quer
         raise InvalidQuery(str(rejection)) from None
     if query.dataset not in visible:
         raise InvalidQuery(f"The data set must be one of: {', '.join(visible)}.")
-    fields = visible[query.dataset].fields
+    data = visible[query.dataset]
+    fields = data.fields
 
     def field(name: str | None, use: str, *kinds: str) -> datasets.Field:
         if name not in fields or fields[name].kind not in kinds:
@@ -68,31 +75,69 @@ def validated(description: object, visible: dict[str, datasets.DataSet]) -> Quer
 
     for condition in query.filters:
         kinds = ("text", "number", "flag") if condition.operator in ("is", "is not") else ("number",)
-        condition.value = _value(condition, field(condition.field, f"A filter with “{condition.operator}”", *kinds))
+        kind = field(condition.field, f"A filter with “{condition.operator}”", *kinds).kind
+        condition.value = _READERS[kind](condition, data)
+    _check_compatible(query.filters)
     for name in query.group_by:
         field(name, "Grouping", "text", "flag", "time")
     for measure in query.measures:
-        if measure.function == "count":
-            measure.field = None
-        else:
-            field(measure.field, f"“{measure.function}”", "flag" if measure.function == "share" else "number")
+        measure.field = measure.field or None
+        if measure.function != "count" or measure.field:
+            field(measure.field, f"“{measure.function}”", "flag" if measure.function in OF_FLAGS else "number")
     if len({*query.group_by, *(m.name for m in query.measures)}) < len(query.group_by) + len(query.measures):
         raise InvalidQuery("The same column is there twice.")
     return query
 
 
-def _value(condition: Filter, field: datasets.Field) -> str | bool | float:
-    if field.kind == "text":
-        text = str(condition.value).strip()
-        known = {value.casefold(): value for value in field.values}
-        if known and text.casefold() not in known:
-            raise InvalidQuery(f"{condition.field} is one of: {', '.join(field.values)}.")
-        return known.get(text.casefold(), text)
+def _text(condition: Filter, data: datasets.DataSet) -> str:
+    """A value may be written as the console shows it: "Code review" for CODE_REVIEW, and "none" for no value."""
+    field, text = data.fields[condition.field], str(condition.value).strip()
+    offered = field.offered()
+    if text in offered:
+        return text
+    spellings = dict.fromkeys(("", "none") if field.may_be_empty else (), "") | {spoken(v): v for v in offered}
+    if spoken(text) in spellings:
+        return spellings[spoken(text)]
+    if text and not field.values:
+        # A person's name is any text, and a category that has been retired is still in older rows.
+        is_stored = data.rows().filter(in_any_case(f"f_{condition.field}", text, whole=True)).exists
+        if not field.own_values or is_stored():
+            return text
+    if len(offered) > MOST_NAMED:
+        offered = [*difflib.get_close_matches(text, offered, MOST_NAMED, cutoff=0), "…"]
+    raise InvalidQuery(f"{condition.field} is one of: {', '.join(offered)}." if offered else "A filter needs a value.")
+
+
+def _flag(condition: Filter, data: datasets.DataSet) -> bool:
     try:
-        if field.kind == "flag":
-            return TypeAdapter(bool).validate_python(condition.value)
-        return TypeAdapter[float](Annotated[float, Field(allow_inf_nan=False)]).validate_python(condition.value)
+        return TypeAdapter(bool).validate_python(condition.value)
     except ValidationError:
-        raise InvalidQuery(
-            f"{condition.field} needs {'true or false' if field.kind == 'flag' else 'a number'}."
-        ) from None
+        raise InvalidQuery(f"{condition.field} needs true or false.") from None
+
+
+def _number(condition: Filter, data: datasets.DataSet) -> float:
+    most = data.fields[condition.field].most
+    try:
+        return TypeAdapter[float](Annotated[float, Field(ge=0, le=most, allow_inf_nan=False)]).validate_python(
+            condition.value
+        )
+    except ValidationError:
+        raise InvalidQuery(f"{condition.field} needs a number from 0{f' to {most}' if most else ''}.") from None
+
+
+_READERS: dict[str, Callable[[Filter, datasets.DataSet], str | bool | float]] = {
+    "text": _text,
+    "flag": _flag,
+    "number": _number,
+}
+
+
+def _check_compatible(filters: list[Filter]) -> None:
+    """Two values for one field are meant as "either", and would silently match nothing."""
+    required: dict[str, object] = {}
+    for part in filters:
+        if part.operator == "is" and required.setdefault(part.field, part.value) != part.value:
+            raise InvalidQuery(
+                f"Every filter must hold, and {part.field} cannot be both {required[part.field]} and {part.value}. "
+                f"To compare them, group by {part.field}."
+            )

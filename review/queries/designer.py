@@ -17,10 +17,12 @@ def read_form(form: QueryDict) -> Json:
     description = {
         "dataset": form.get("dataset"),
         "filters": [
-            {"field": field, "operator": operator, "value": value} for field, operator, value in filters if field
+            {"field": field, "operator": operator, "value": value}
+            for field, operator, value in filters
+            if field or value
         ],
         "group_by": [name for name in form.getlist("group") if name],
-        "measures": [{"function": function, "field": field or None} for function, field in measures if function],
+        "measures": [{"function": function, "field": of or None} for function, of in measures if function or of],
         "last_hours": form.get("hours"),
         "limit": form.get("limit"),
     }
@@ -42,6 +44,7 @@ def form_rows(description: Json, data: DataSet) -> Json:
         "groups": padded("group_by", MOST_GROUPS, ""),
         "measures": padded("measures", MOST_MEASURES, {}, [{"function": "count"}]),
         "filterable": of_kind("text", "number", "flag"),
+        "offered": {name: field.offered() for name, field in data.fields.items()},
         "groupable": of_kind("text", "flag", "time"),
         "measurable": of_kind("number", "flag"),
         "operators": get_args(Operator),

@@ -33,8 +33,8 @@ Always answer by calling a tool, and end with `finish`:
 - state "accepted", with the query;
 - state "clarification", with one question as the message, if you cannot tell what is wanted;
 - state "unsupported", with the reason as the message, if these data sets cannot answer it.
-Filter on text, number and flag fields. Group by text, flag and time fields. "count" takes no field, "share" takes a \
-flag, and the other functions take a number. The period is `last_hours`.
+Filter on text, number and flag fields. Group by text, flag and time fields. "count" takes no field, or a flag to \
+count where it is true. "share" takes a flag, and the other functions take a number. The period is `last_hours`.
 
 Data sets:
 """

@@ -49,12 +49,13 @@ def ask(text: str, *, user: User, query: Json | None = None, refining: UUID | No
     earlier = Draft.objects.filter(user=user, id=refining).first() if refining else None
     if refining and (earlier is None or earlier.state == Draft.State.WORKING):
         raise Refusal("NOT_REFINABLE", "Only a finished draft of your own can be refined.")
-    start = query or (earlier and (earlier.query or earlier.start))
+    # With no query to refine, the words stand alone, unless they answer the earlier draft's question.
+    follows_on = query or (earlier and earlier.state == Draft.State.CLARIFICATION)
     draft = Draft(
         user=user,
         request=text.strip(),
-        earlier=earlier,
-        start=validated(start, visible).model_dump() if start else None,
+        earlier=earlier if follows_on else None,
+        start=validated(query, visible).model_dump() if query else None,
     )
     if (left := meter.tokens_left()) < (needed := drafting.least_tokens(draft, visible)):
         raise Refusal("ALLOWANCE_SPENT", f"A draft needs about {needed:,} tokens, and {left:,} are left today.")

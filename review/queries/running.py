@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -14,11 +15,14 @@ from django.utils import timezone
 
 from classification.engine.terms import Json
 from classification.errors import Refusal
+from classification.exchanges.search import in_any_case
 from review import teams
+from review.charts import periods
 from review.queries import datasets
 from review.queries.description import Filter, Measure, Query, validated
 
 SECONDS_ALLOWED = 10.0
+TIME_FORMATS = {"hour": "%Y-%m-%d %H:%M", "day": "%Y-%m-%d", "week": "%Y-%m-%d"}
 _AGGREGATES = {"mean": Avg, "sum": Sum, "min": Min, "max": Max}
 
 
@@ -28,38 +32,48 @@ class Table:
     columns: list[str]
     rows: list[list[Any]]
     is_cut_short: bool
+    unit: str | None
+    """Of a series in time, which has a row for every period, and loses its oldest rows if it is cut short."""
 
     def records(self) -> list[Json]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
 def run(description: object, *, user: User, most_rows: int | None = None, seconds: float | None = None) -> Table:
+    """`most_rows` takes the place of the query's own limit."""
     visible = datasets.visible_to(user)
     query = validated(description, visible)
-    data = visible[query.dataset]
-    limit = min(query.limit, most_rows or query.limit)
+    data, limit = visible[query.dataset], most_rows or query.limit
+    since = timezone.now() - timedelta(hours=query.last_hours)
+    conditions = (_condition(part, data.fields[part.field]) for part in query.filters)
+    rows = teams.readable(data.rows(), user).filter(Q((f"{data.moment}__gte", since)), *conditions)
 
-    # Names in the SQL come from the data set's own definition, never from the description.
-    rows = data.model._default_manager.alias(**{f"f_{name}": field.expression for name, field in data.fields.items()})
-    rows = teams.readable(rows, user)
-    since = Q((f"{data.moment}__gte", timezone.now() - timedelta(hours=query.last_hours)))
-    rows = rows.filter(since, *(_condition(part, data.fields[part.field]) for part in query.filters))
-    groups = {f"g{position}": data.fields[name].expression for position, name in enumerate(query.group_by)}
+    groups = {f"g_{name}": data.fields[name].expression for name in query.group_by}
     measures = {f"m{position}": _aggregate(measure, data) for position, measure in enumerate(query.measures)}
+    unit = next((unit for unit in TIME_FORMATS if unit in query.group_by), None)
     with _time_limit(seconds or SECONDS_ALLOWED):
         if groups:
-            is_series = data.fields[query.group_by[0]].kind == "time"
-            order = [*groups] if is_series else [F("m0").desc(nulls_last=True), *groups]
-            found = list(rows.values(**groups).annotate(**measures).order_by(*order)[: limit + 1])
+            order = F(f"g_{unit}" if unit else "m0").desc(nulls_last=True)
+            found = list(rows.values(**groups).annotate(**measures).order_by(order, *groups)[: limit + 1])
         else:
             found = [rows.aggregate(**measures)]
-    cells = [[_cell(row[name]) for name in (*groups, *measures)] for row in found[:limit]]
-    return Table(query, [*query.group_by, *(measure.name for measure in query.measures)], cells, len(found) > limit)
+    if unit and found:
+        counts = [f"m{position}" for position, measure in enumerate(query.measures) if measure.function == "count"]
+        found = _with_empty_periods(found, unit, since, dict.fromkeys(counts, 0))
+    kept = sorted(found[:limit], key=itemgetter(f"g_{unit}")) if unit else found[:limit]
+    columns = [*query.group_by, *(measure.name for measure in query.measures)]
+    keys = dict(zip(columns, [*groups, *measures], strict=True))
+    cells = [[_cell(column, row.get(key)) for column, key in keys.items()] for row in kept]
+    return Table(query, columns, cells, len(found) > limit, unit)
 
 
 def _condition(part: Filter, field: datasets.Field) -> Q:
-    lookup = {"at least": "gte", "at most": "lte"}.get(part.operator, "iexact" if field.kind == "text" else "exact")
-    condition = Q((f"f_{part.field}__{lookup}", part.value))
+    name = f"f_{part.field}"
+    if field.kind == "text" and part.value and not field.values:
+        condition = in_any_case(name, str(part.value), whole=True)
+    else:
+        lookup = {"at least": "gte", "at most": "lte"}.get(part.operator, "exact")
+        condition = Q((f"{name}__{lookup}", part.value))
     return ~condition if part.operator == "is not" else condition
 
 
@@ -67,14 +81,24 @@ def _aggregate(measure: Measure, data: datasets.DataSet) -> Any:
     if measure.field is None:
         return Count("pk")
     expression = data.fields[measure.field].expression
+    if measure.function == "count":
+        return Count(Case(When(expression, then=1)))
     if measure.function == "share":
         return Avg(Case(When(expression, then=1.0), default=0.0))
     return _AGGREGATES[measure.function](expression)
 
 
-def _cell(value: object) -> object:
+def _with_empty_periods(found: list[Json], unit: str, since: datetime, empty: Json) -> list[Json]:
+    """Newest first."""
+    key = f"g_{unit}"
+    rows = [row | {key: timezone.make_naive(row[key])} for row in found]
+    rows += [empty | {key: start} for start in periods(unit, since=since) - {row[key] for row in rows}]
+    return sorted(rows, key=itemgetter(key), reverse=True)
+
+
+def _cell(column: str, value: object) -> object:
     if isinstance(value, datetime):
-        return value.strftime("%Y-%m-%d %H:%M").removesuffix(" 00:00")
+        return value.strftime(TIME_FORMATS[column])
     return round(value, 4) if isinstance(value, float) else value
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from typing import Any
-from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -14,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from classification.engine.terms import Risk
-from classification.exchanges.search import mentions
+from classification.exchanges.search import in_fields, mentions, search
 from classification.models import ExchangeEvent
 from escalation.models import Escalation
 from review import approvals, claims, decisions, spot_checks, teams
@@ -91,7 +90,7 @@ def spot_check_list(request: ConsoleRequest) -> HttpResponse:
 def history(request: ConsoleRequest) -> HttpResponse:
     filters = _filters(request)
     decided = teams.readable(Decision.objects.order_by("-created_at"), request.user)
-    page = _page(request, _matching(decided, filters.get("q")))
+    page = _page(request, _matching(decided, filters.get("q"), "reviewer_name", "note"))
     return render(request, "review/history.html", {"page": page, "filters": filters})
 
 
@@ -101,17 +100,11 @@ def _filters(request: ConsoleRequest) -> dict[str, str]:
     return form.cleaned_data
 
 
-def _matching(rows: QuerySet[Any], words: str | None) -> QuerySet[Any]:
-    if not words:
-        return rows
-    try:
-        return rows.filter(classification_id=UUID(words))
-    except ValueError:
-        return rows.filter(
-            mentions(words, exchange="classification__exchange")
-            | Q(classification__requester__icontains=words)
-            | Q(classification__client__name__icontains=words)
-        )
+def _matching(rows: QuerySet[Any], text: str | None, *own_fields: str) -> QuerySet[Any]:
+    def has_word(word: str) -> Q:
+        return mentions(word, exchange="classification__exchange") | in_fields(own_fields, word)
+
+    return search(rows, text or "", ids=["classification_id"], has_word=has_word)
 
 
 def _tick(item: Escalation) -> str:

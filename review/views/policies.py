@@ -1,6 +1,7 @@
 """A policy's versions: what each would change, activating one, and exporting what reviewers taught."""
 
 from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -8,24 +9,35 @@ from django.views.decorators.http import require_POST
 from classification import labels, policy_versions
 from classification.audit import trail
 from classification.engine.policy.definition import DEFAULT, PolicyError
+from classification.engine.terms import Json
+from classification.engines import policy_names
 from classification.models import PolicyVersion
 from review import refits
 from review.downloads import download, json_lines
 from review.people import CONFIGURE, actor_of
 from review.views.access import ConsoleRequest, needs
 
-VERSIONS_SHOWN = 20
+REFITS_SHOWN = 10
 
 
 @needs(CONFIGURE)
 def policies(request: ConsoleRequest) -> HttpResponse:
-    versions = PolicyVersion.objects.defer("examples", "config").order_by("-is_active", "-version")
-    names = sorted({DEFAULT, *PolicyVersion.objects.values_list("name", flat=True)})
-    listed = [
-        {"name": name, "labels": labels.teaching(name).count(), "versions": versions.filter(name=name)[:VERSIONS_SHOWN]}
-        for name in names
-    ]
+    listed = [_listed(name, in_full=request.GET.get("all") == name) for name in policy_names()]
     return render(request, "review/policies.html", {"policies": listed, "labels_needed": refits.NEW_LABELS_NEEDED})
+
+
+def _listed(name: str, *, in_full: bool) -> Json:
+    """Refits pile up by themselves, so older ones are folded away. What a person loaded is always listed."""
+    versions = PolicyVersion.objects.filter(name=name).defer("examples", "config").order_by("-is_active", "-version")
+    older = versions.filter(is_refit=True, is_active=False).values("id")[REFITS_SHOWN:]
+    counts = labels.teaching(name).aggregate(all=Count("id"), risk_only=Count("id", Q(category="")))
+    return {
+        "name": name,
+        "versions": versions if in_full else versions.exclude(id__in=older),
+        "folded": 0 if in_full else older.count(),
+        "exported": counts["all"] - counts["risk_only"],
+        "risk_only": counts["risk_only"],
+    }
 
 
 @needs(CONFIGURE)

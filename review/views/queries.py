@@ -13,17 +13,18 @@ from django_htmx.http import HttpResponseClientRefresh
 from classification.audit import trail
 from classification.engine.terms import Json
 from classification.errors import Refusal
+from classification.models import Team
 from escalation.llm import client
 from review.charts import bars
 from review.downloads import csv_lines, download
 from review.models import Draft, SavedQuery
-from review.people import QUERY, actor_of
+from review.people import QUERY, READ_EVERY_TEAM, actor_of
 from review.queries import datasets, designer, drafts, running
 from review.queries.built_in import BUILT_IN
 from review.queries.description import validated
 from review.views.access import ConsoleRequest, needs
 
-MOST_BARS = 40
+MOST_EXPORTED = 100_000
 PERIODS = {1: "Last hour", 24: "24 hours", 168: "7 days", 720: "30 days", 2160: "90 days", 8760: "A year"}
 
 
@@ -38,14 +39,14 @@ def queries(request: ConsoleRequest) -> HttpResponseBase:
     description = designer.read_form(request.POST)
     try:
         match request.POST.get("do"):
-            case "save":
+            case "save" | "replace":
                 _save(request, description)
             case "export":
                 return _export(request, description)
             case "draft":
                 return _draft(request, description)
     except Refusal as refusal:
-        return _page(request, description, problem=str(refusal))
+        return _page(request, description, problem=refusal)
     return _run(request, description)
 
 
@@ -55,7 +56,9 @@ def draft(request: ConsoleRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(Draft, id=id, user=request.user)
     if request.htmx:
         return HttpResponse(status=204) if found.state == Draft.State.WORKING else HttpResponseClientRefresh()
-    return _page(request, found.query or found.start or {}, draft=found, failure=drafts.MESSAGES.get(found.code))
+    being_built = request.session.get("designer", {}).get(str(id))
+    description = found.query or being_built or found.start or {}
+    return _page(request, description, draft=found, failure=drafts.MESSAGES.get(found.code))
 
 
 @require_POST
@@ -69,17 +72,22 @@ def _run(request: ConsoleRequest, description: Json) -> HttpResponse:
     try:
         table = running.run(description, user=request.user)
     except Refusal as refusal:
-        return _page(request, description, problem=str(refusal))
+        return _page(request, description, problem=refusal)
     groups, first = len(table.query.group_by), table.query.measures[0]
     style = {"count": "{:,.0f}", "share": "{:.1%}"}.get(first.function, "{:,.2f}")
-    pairs = [(" · ".join(str(cell) or "none" for cell in row[:groups]), row[groups]) for row in table.rows[:MOST_BARS]]
+    pairs = [(_label(row[:groups]), row[groups]) for row in table.rows]
     return _page(
         request,
         table.query.model_dump(),
         table=table,
         chart=bars(pairs, style=style) if groups else None,
         charted=first.name,
+        omits_teams=not request.user.has_perm(READ_EVERY_TEAM) and Team.objects.exists(),
     )
+
+
+def _label(cells: list[object]) -> str:
+    return " · ".join(str(cell) or "none" for cell in cells if cell is not None)
 
 
 def _save(request: ConsoleRequest, description: Json) -> None:
@@ -88,12 +96,19 @@ def _save(request: ConsoleRequest, description: Json) -> None:
         name = forms.CharField(max_length=100).clean(request.POST.get("name"))
     except forms.ValidationError:
         raise Refusal("INVALID_INPUT", "Give the query a name of at most 100 characters.") from None
+    if name in BUILT_IN:
+        raise Refusal("INVALID_INPUT", f"“{name}” comes with Sluice. Choose another name.")
+    is_taken = request.user.saved_queries.filter(name=name).exclude(query=query.model_dump()).exists()
+    if is_taken and (request.POST["do"], request.POST.get("replacing")) != ("replace", name):
+        raise Refusal("NAME_TAKEN", f"You have another query named “{name}”. Replace it, or choose a new name.")
     SavedQuery.objects.update_or_create(owner=request.user, name=name, defaults={"query": query.model_dump()})
     messages.success(request, f"Saved “{name}”.")
 
 
 def _export(request: ConsoleRequest, description: Json) -> HttpResponseBase:
-    table = running.run(description, user=request.user)
+    table = running.run(description, user=request.user, most_rows=MOST_EXPORTED)
+    if table.is_cut_short:
+        raise Refusal("TOO_LARGE", f"There are over {MOST_EXPORTED:,} rows to export. Try a shorter period.")
     trail.write(
         trail.Event.EXPORT,
         actor=actor_of(request.user),
@@ -101,7 +116,7 @@ def _export(request: ConsoleRequest, description: Json) -> HttpResponseBase:
         query=table.query.model_dump(),
         rows=len(table.rows),
     )
-    return download("query.csv", csv_lines(table.records()))
+    return download("query.csv", csv_lines(table.columns, table.records()))
 
 
 def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
@@ -111,6 +126,8 @@ def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
         raise Refusal("INVALID_INPUT", "There is no such draft.") from None
     query = description if "refine" in request.POST else None
     asked = drafts.ask(request.POST.get("request", ""), user=request.user, query=query, refining=refining)
+    # It comes back if the draft gives no query. It may be half built, so it cannot be the draft's `start`.
+    request.session["designer"] = {str(asked.id): description}
     return redirect(reverse("review:draft", args=[asked.id]))
 
 
@@ -129,4 +146,5 @@ def _page(request: ConsoleRequest, description: Json, **extra: object) -> HttpRe
         "saved": request.user.saved_queries.order_by("name"),
         "has_llm": client.is_configured(),
     }
-    return render(request, "review/queries.html", context | extra, status=400 if "problem" in extra else 200)
+    is_refused = "problem" in extra and request.method == "POST"
+    return render(request, "review/queries.html", context | extra, status=400 if is_refused else 200)

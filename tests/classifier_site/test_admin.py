@@ -137,6 +137,14 @@ def test_the_timeline_runs_from_intake_to_delivery(reviewed, auditor):
     assert sorted(story, key=page.index) == story
 
 
+def test_every_list_exports_the_same_columns_with_rows_or_without(reviewed, auditor):
+    for model in [model for model, admin in site._registry.items() if isinstance(admin, RecordAdmin)]:
+        url = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+        action = {"action": "export_csv", "_selected_action": model.objects.first().pk}
+        full, empty = (signed_in(auditor).post(url + query, action).getvalue() for query in ("", "?q=okapi"))
+        assert empty.splitlines() == full.splitlines()[:1] != full.splitlines(), url
+
+
 def test_exports_keep_a_formula_as_text_and_are_audited(api, auditor):
     text = '=HYPERLINK("http://example.com", "café")'
     stored = api.store(text)
@@ -159,10 +167,22 @@ def test_exports_keep_a_formula_as_text_and_are_audited(api, auditor):
 def test_only_an_admin_erases_and_only_after_confirming(api, auditor, administrator):
     action = {"action": "erase_text", "_selected_action": api.store(ROUTINE).pk}
     signed_in(auditor).post(LIST, action | {"confirmed": "yes"})
-    assert "for good?" in signed_in(administrator).post(LIST, action).text
+    asking = signed_in(administrator).post(LIST, action).text
+    assert all(words in asking for words in ("for good?", "upstream", ROUTINE[:30]))
     assert Classification.objects.get().text == ROUTINE
     signed_in(administrator).post(LIST, action | {"confirmed": "yes"})
     assert Classification.objects.get().text == ""
+
+
+def test_an_uncompletable_tasks_reason_can_be_erased(api, administrator):
+    url, browser = "/admin/escalation/uncompletabletask/", signed_in(administrator)
+    id = api.post("uncompletable-tasks/", task_id="t1", failure_reason="The zebra timed out").json()["output_id"]
+    action = {"action": "erase_text", "_selected_action": id}
+    assert "The zebra timed out" in browser.post(url, action).text
+    browser.post(url, action | {"confirmed": "yes"})
+    assert api.get(f"uncompletable-tasks/{id}/").json()["reason"] == ""
+    (record,) = trail.opened(AuditRecord.objects.filter(event="TEXT_ERASED"))
+    assert (record["actor"], record["output_ids"]) == ("user:administrator", [id])
 
 
 def test_configuration_changes_work_and_are_audited(api, administrator, reviewer):

@@ -1,5 +1,7 @@
+import subprocess
 from datetime import timedelta
 
+import pytest
 from django.apps import apps
 from django.utils import timezone
 
@@ -92,3 +94,18 @@ def test_an_unread_notice_keeps_no_text_and_an_erased_go_ahead_is_not_replayed(a
     erasing.erase_older_than(timezone.now())
     assert Classification.objects.get().text == ""
     assert push.replay(approved.messages.all(), actor="tests") == 0
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("how", ["an admin", "retention"])
+def test_erased_text_is_in_no_file_of_the_data_folder(api, settings, how):
+    stored = api.store(f"{RISKY} for the quagga")
+    api.act("cancel", stored)
+    if how == "an admin":
+        erasing.erase([stored], actor="tests")
+    else:
+        settings.KEEP_TEXT = timedelta(microseconds=1)
+        retention.enforce()
+    # Read by another process, because closing a file here would drop the locks that SQLite holds on it.
+    search = subprocess.run(["grep", "-rl", "quagga", settings.HOME], capture_output=True, text=True)
+    assert (search.returncode, search.stdout) == (1, "")

@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.browser import press_and_load
-from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, VAGUE
 
 
 def test_the_payment_deployment_is_first_in_the_queue_and_its_override_reaches_the_waiting_caller(
@@ -97,6 +97,35 @@ def test_no_page_has_a_serious_accessibility_finding_or_scrolls_sideways(hold, s
         violations = Axe().run(page).response["violations"]
         assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+
+
+def test_the_designer_offers_values_fits_a_phone_and_saves_on_enter(sign_in):
+    page = sign_in("reviewer", viewport={"width": 390, "height": 800})
+    page.goto("/review/queries/")
+    page.get_by_label("Filter field").first.select_option("risk")
+    value = page.get_by_label("Value").first
+    assert "HIGH" in value.evaluate("box => [...box.list.options].map((option) => option.value)")
+    assert page.get_by_label("Of field").first.bounding_box()["width"] > 140
+    value.fill("high")
+    page.get_by_label("Name for this query").fill("Risky")
+    press_and_load(page, "Enter")
+    expect(page.get_by_role("link", name="Risky")).to_be_visible()
+
+    value.fill("low")
+    page.get_by_label("Name for this query").focus()
+    press_and_load(page, "Enter")
+    page.get_by_role("button", name="Replace “Risky”").click()
+    page.get_by_role("link", name="Risky").click()
+    expect(value).to_have_value("LOW")
+
+
+def test_the_admins_lists_show_every_column_on_a_laptop(hold, sign_in):
+    hold(f"{CRITICAL} https://example.com/{'x' * 80}", requester="somebody.with.a.long.name@example.com")
+    hold(VAGUE)
+    page = sign_in("reviewer", viewport={"width": 1280, "height": 800})
+    for path in ("classification/classification", "classification/message", "escalation/escalation"):
+        page.goto(f"/admin/{path}/")
+        assert page.locator(".results").evaluate("list => list.scrollWidth <= list.clientWidth"), path
 
 
 def test_the_api_documentation_renders_from_this_host_alone(sign_in, running):

@@ -32,7 +32,7 @@ def test_the_built_in_queries(traffic, reviewer):
     commonest, confidence, rate = (running.run(query, user=reviewer).rows for query in BUILT_IN.values())
     assert commonest == [["CODE_GENERATION", 3], ["DEPLOYMENT", 1]]
     assert confidence == [["CODE_GENERATION", 1.0, 3], ["DEPLOYMENT", 1.0, 1]]
-    assert rate == [[str(timezone.now().date()), 0.25, 4]]
+    assert rate[-1] == [str(timezone.now().date()), 0.25, 4]
 
 
 def test_filters_periods_and_the_row_limit(traffic, reviewer):
@@ -41,7 +41,8 @@ def test_filters_periods_and_the_row_limit(traffic, reviewer):
 
     assert rows(filters=[{"field": "risk", "value": "critical"}, {"field": "escalated", "value": "true"}]) == [[1]]
     assert rows(filters=[{"field": "confidence", "operator": "at most", "value": 0.5}]) == [[0]]
-    assert rows(filters=[{"field": "client", "value": "x' OR 1=1 --"}]) == [[0]]
+    with pytest.raises(Refusal, match="client is one of: upstream"):
+        rows(filters=[{"field": "client", "value": "x' OR 1=1 --"}])
     assert running.run(BY_CATEGORY | {"limit": 1}, user=reviewer).is_cut_short
     Classification.objects.update(created_at=timezone.now() - timedelta(hours=2))
     assert (rows(last_hours=1), rows(last_hours=3)) == ([[0]], [[4]])
@@ -50,8 +51,9 @@ def test_filters_periods_and_the_row_limit(traffic, reviewer):
 def test_every_field_of_every_data_set_compiles(traffic, auditor):
     for name, data in datasets.visible_to(auditor).items():
         for key, field in data.fields.items():
-            measure = {"number": "mean", "flag": "share"}.get(field.kind, "count")
-            description = {"dataset": name, "measures": [{"function": measure, "field": key}]}
+            functions = {"number": ["mean"], "flag": ["share", "count"]}.get(field.kind, [])
+            description = {"dataset": name, "measures": [{}, *({"function": f, "field": key} for f in functions)]}
+            description["filters"] = [{"field": key, "value": value} for value in field.offered()[:1]]
             description |= {} if field.kind == "number" else {"group_by": [key]}
             assert running.run(description, user=auditor).columns
 
@@ -91,7 +93,20 @@ def test_the_designer_runs_saves_and_exports_without_an_llm(traffic, auditor, re
     assert "=cmd()" in browser.get("/review/queries/?saved=Mine").text
     assert "=cmd()" not in signed_in(reviewer).get("/review/queries/?saved=Mine").text
     exported = browser.post("/review/queries/", FORM | {"do": "export"}).getvalue().decode("utf-8-sig")
-    assert exported.splitlines() == ["requester,count", "'=cmd(),4"]
+    assert exported.splitlines() == ["requester,count", '"\'=cmd()",4']
+
+
+def test_a_used_name_is_replaced_only_when_asked(reviewer):
+    def save(group, **fields):
+        return signed_in(reviewer).post("/review/queries/", FORM | {"group": group, "do": "save", "name": "A"} | fields)
+
+    assert save("risk").status_code == save("risk").status_code == 200
+    assert "Replace “A”" in save("state").text
+    assert save("state", do="replace", replacing="B").status_code == 400
+    assert save("state", name=next(iter(BUILT_IN))).status_code == 400
+    assert reviewer.saved_queries.get().query["group_by"] == ["risk"]
+    save("state", do="replace", replacing="A")
+    assert reviewer.saved_queries.get().query["group_by"] == ["state"]
 
 
 @pytest.fixture
@@ -150,9 +165,28 @@ def test_a_draft_settles_and_the_designer_still_works(draft, llm, reviewer, repl
 
 def test_refining_shows_the_model_the_earlier_exchange(draft, llm):
     first = draft(calls("finish", state="clarification", message="Which period?"), query=BY_CATEGORY)
-    draft(calls("finish", state="accepted", query=BY_CATEGORY), refining=first.id)
+    draft(calls("finish", state="accepted", query=BY_CATEGORY), query=BY_CATEGORY, refining=first.id)
     assert "Which period?" in llm.prompt(1)[1]["content"]
     assert '"group_by": ["category"]' in llm.prompt(1)[1]["content"]
+
+
+def test_a_draft_that_gives_no_query_leaves_the_one_being_built(llm, reviewer):
+    llm.script, browser = [fails(500, "down")], signed_in(reviewer)
+    half_built = FORM | {"group": "risk", "field": "confidence", "operator": "is", "value": "abou"}
+    url = browser.post("/review/queries/", half_built | {"do": "draft", "request": "by week"}).url
+    working = browser.get(url).text
+    drafts.run_next()
+    for page in (working, browser.get(url).text):
+        assert "<option selected>risk</option>" in page
+        assert 'value="abou"' in page
+    assert Draft.objects.get().state == "failed"
+
+
+def test_with_refine_unticked_the_model_is_shown_no_query(draft, llm, reviewer):
+    first = draft(calls("finish", state="accepted", query=BY_CATEGORY))
+    signed_in(reviewer).post("/review/queries/", FORM | {"do": "draft", "request": "by week", "earlier": first.id})
+    drafts.run_next()
+    assert '"query_to_refine": null, "earlier": null' in llm.prompt(1)[1]["content"]
 
 
 def test_a_refused_request_stores_nothing(llm, reviewer, settings):

@@ -44,7 +44,12 @@ function send(target) {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.isComposing || document.querySelector("dialog[open]")) return;
-  if (key === "Enter" && (event.ctrlKey || event.metaKey) && (target.form || openDecision())) {
+  const isSending = key === "Enter" && (event.ctrlKey || event.metaKey);
+  if (target.dataset.sentBy && (isSending || (key === "Enter" && target.matches("input")))) {
+    // The browser would press the form's first button, whichever box the words are in.
+    event.preventDefault();
+    document.getElementById(target.dataset.sentBy).click();
+  } else if (isSending && (target.form || openDecision())) {
     event.preventDefault();
     if (!event.repeat) send(target);
   } else if (key === "Escape") {
@@ -83,6 +88,12 @@ document.addEventListener(
 );
 focusInto(openDecision());
 for (const box of document.querySelectorAll(".decide textarea")) box.selectionStart = box.value.length;
+
+// The query designer offers the values of whichever field a filter names.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".condition [name=field]")) return;
+  target.parentElement.querySelector("[name=value]").setAttribute("list", `values-of-${target.value}`);
+});
 
 // Polling
 
