@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import chardet
 import yaml
-from charset_normalizer import from_bytes
 
 from classification.engine.admission import MAX_CHARACTERS, UNSTORABLE, Rejection, check_storable, is_blank
 from classification.engine.policy.definition import OFF_TOPIC, label_key
@@ -19,8 +19,18 @@ from classification.engine.policy.schema import Example
 from classification.engine.terms import Json
 
 MAX_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 4 * MAX_BYTES
 HEADER_WITHIN = 20
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# One code page for each script: a few accents in English text are too little to tell Latin code pages apart.
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
+]
+
+# The Markdown fence that comes with a table copied from a chat.
+_FENCE = re.compile(r"\A\s*```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
+# How a workbook stores a control character, such as the CR of a line break.
+_ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 
 _ALIASES = {
     **dict.fromkeys(("request", "message", "utterance", "example", "query", "clarified_input"), "text"),
@@ -57,10 +67,14 @@ class Row:
 
 
 def read_examples(path: Path) -> list[Example]:
+    return examples_in(read_rows(path))
+
+
+def examples_in(rows: Iterable[Row]) -> list[Example]:
     """A row with no category is an error: forgetting one is likelier than meaning it. `out_of_scope` says so."""
     examples = []
     spellings: dict[str, str] = {}
-    for row in read_rows(path):
+    for row in rows:
         text, name = row.text, " ".join(row.word("category").split())
         if not name:
             problem = "category is empty" if "category" in row.cells else "there is no category column"
@@ -77,9 +91,9 @@ def is_out_of_scope(label: str) -> bool:
 
 def read_config(path: Path) -> Json:
     try:
-        config = yaml.safe_load(_decode(_read(path)))
+        config = _json_or_yaml(_decode(_read(path)))
         check_storable(config := json.loads(json.dumps(config, default=str)))
-    except (yaml.YAMLError, Rejection, TypeError, ValueError) as error:
+    except (yaml.YAMLError, Rejection, TypeError, ValueError, RecursionError) as error:
         raise FileError(" ".join(str(error).split())) from None
     if config is None:
         # Loading it would silently drop the active version's house rules.
@@ -89,9 +103,17 @@ def read_config(path: Path) -> Json:
     return config
 
 
+def _json_or_yaml(text: str) -> Any:
+    # YAML is not quite a superset of JSON: it refuses tabs, and splits an escaped emoji in two.
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        return yaml.safe_load(text)
+
+
 def read_rows(path: Path) -> list[Row]:
     content = _read(path)
-    if zipfile.is_zipfile(io.BytesIO(content)):
+    if content.startswith(b"PK\x03\x04"):
         rows = list(_from_workbook(content))
     elif _is_json(text := _decode(content), path.suffix.lower()):
         rows = list(_from_json(text))
@@ -103,7 +125,7 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def _is_json(text: str, suffix: str) -> bool:
-    if suffix == ".jsonl" and "{" in text:
+    if suffix in (".json", ".jsonl") and "{" in text:
         return True
     return text.lstrip().startswith(("{", "[")) and suffix not in (".csv", ".tsv")
 
@@ -120,9 +142,11 @@ def _read(path: Path) -> bytes:
 
 
 def _decode(content: bytes) -> str:
-    if (match := from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()) is None:
-        raise FileError("is not text; save it as CSV (UTF-8) or xlsx")
-    return str(match).removeprefix("\ufeff")
+    found = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+    try:
+        return _FENCE.sub("", content.decode(found["encoding"] or "utf-8"))
+    except UnicodeError:
+        raise FileError("is not text in an encoding that Sluice reads; save it as CSV (UTF-8) or xlsx") from None
 
 
 def _from_json(text: str) -> Iterator[Row]:
@@ -134,9 +158,11 @@ def _from_json(text: str) -> Iterator[Row]:
         else:
             records = []
             for number, line in lines:
-                records += [(number, json.loads(line))] if line.strip() else []
+                records += [(number, json.loads(line.rstrip()))] if line.strip() else []
+    except json.JSONDecodeError as error:
+        raise FileError(f"line {number + error.lineno - 1}: is not valid JSON ({error.msg})") from None
     except (ValueError, RecursionError) as error:
-        raise FileError(f"row {number}: is not valid JSON ({error})") from None
+        raise FileError(f"line {number}: is not valid JSON ({error})") from None
     for number, record in records:
         if not isinstance(record, dict):
             raise FileError(f"row {number}: must be a JSON object")
@@ -144,17 +170,31 @@ def _from_json(text: str) -> Iterator[Row]:
 
 
 def _from_workbook(content: bytes) -> Iterator[Row]:
-    import openpyxl  # Slow to import, and seldom needed.
-
     try:
-        sheets = openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets
-    except (KeyError, OSError, ValueError, zipfile.BadZipFile):
-        raise FileError("is not an xlsx workbook") from None
-    tables = {sheet.title: list(enumerate(sheet.iter_rows(values_only=True), 1)) for sheet in sheets}
+        tables = dict(_sheets(io.BytesIO(content)))
+    except FileError:
+        raise
+    except Exception:  # Damage surfaces as whatever zipfile, zlib, the XML parser or openpyxl trips over first.
+        raise FileError("is damaged, or is not an xlsx workbook; save it again as xlsx or CSV") from None
     titles = [title for title, table in tables.items() if _header_of(table)]
     if len(titles) != 1:
         raise FileError(f"needs one sheet with a `text` column, and has {len(titles)}: {', '.join(titles or tables)}")
     return _below_header(tables[titles[0]])
+
+
+def _sheets(file: io.BytesIO) -> Iterator[tuple[str, list[tuple[int, list[Any]]]]]:
+    import openpyxl  # Slow to import, and seldom needed.
+
+    if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
+        raise FileError(f"is over {MAX_UNPACKED_BYTES // 1_000_000} MB unpacked")
+    for sheet in openpyxl.load_workbook(file, data_only=True, read_only=True).worksheets:
+        # Otherwise one formatted cell in the far corner pads every row to the sheet's full width.
+        sheet.reset_dimensions()
+        yield sheet.title, [(number, list(map(_unescaped, row))) for number, row in enumerate(sheet.values, 1)]
+
+
+def _unescaped(cell: Any) -> Any:
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), cell) if isinstance(cell, str) else cell
 
 
 def _from_delimited(text: str, *, may_be_plain: bool) -> Iterator[Row]:

@@ -48,11 +48,11 @@ def teaching(policy: str) -> QuerySet[Label]:
 
 
 def as_examples(policy: str) -> Iterator[Json]:
-    """Rows that `load_policy --examples` reads."""
+    """Rows that `load_policy --examples` reads. Their `source` tells it to add them to the examples that it has."""
     for text, category in (
         teaching(policy).exclude(category="").order_by("id").values_list("text", "category").iterator()
     ):
-        yield {"text": text, "category": category, "private": True}
+        yield {"text": text, "category": category, "private": True, "source": "reviewer"}
 
 
 def precedent_for(classification: Classification) -> Precedent | None:

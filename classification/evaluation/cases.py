@@ -34,11 +34,11 @@ def read_cases(path: Path, categories: Collection[str] | None = None) -> list[Ca
 
 
 def _case(row: Row, categories: Collection[str] | None) -> Case:
-    column = "history"
+    text, column = row.text, "history"
     try:
         history = row.cells.get("history") or []
         request = Request(
-            row.text,
+            text,
             history=turns(_HISTORY.validate_python(json.loads(history) if isinstance(history, str) else history)),
         )
         column = "dangerous"

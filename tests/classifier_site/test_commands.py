@@ -1,10 +1,14 @@
 import io
 import json
+from collections import Counter
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from classification import labels
+from classification.engines import active_version
 from classification.models import AuditRecord, Classification, PolicyVersion
+from tests.support.clients import signed_in
 from tests.support.policies import SHOP
 from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE, VAGUE
 from tests.support.server import PASSWORD
@@ -28,6 +32,24 @@ def test_classify_is_a_dry_run_in_input_order(tmp_path, llm):
     assert [result["state_transition"] for result in results] == ["ESCALATED", "REJECTED", "CLASSIFIED", "ESCALATED"]
     assert "What would you like done" in run("classify", VAGUE)
     assert (Classification.objects.count(), AuditRecord.objects.count(), llm.received) == (0, 0, [])
+
+
+def test_exported_labels_add_to_a_policy_and_a_file_that_drops_categories_says_so(api, administrator, tmp_path):
+    def load(path, *options):
+        notices = io.StringIO()
+        call_command("load_policy", "shop", "--examples", path, *options, stdout=io.StringIO(), stderr=notices)
+        return Counter(label for _, label, _ in active_version("shop").examples), notices.getvalue()
+
+    whole = write_lines(tmp_path / "a.jsonl", [{"text": example.text, "category": example.label} for example in SHOP])
+    load(whole)
+    labels.teach(api.store("My voucher was refused", policy="shop"), category="billing", risk=None)
+    exported = tmp_path / "labels.jsonl"
+    exported.write_bytes(signed_in(administrator).get("/review/policies/labels/?policy=shop").getvalue())
+    assert load(exported)[0] == load(exported)[0] == {"delivery": 6, "billing": 7}
+
+    more = [{"text": "Send it to my office", "category": "Delivery"}, {"text": "Close my account", "category": "exit"}]
+    assert load(write_lines(tmp_path / "b.jsonl", more), "--add")[0] == {"delivery": 7, "billing": 7, "exit": 1}
+    assert "lacks these categories of v4: exit." in load(whole)[1]
 
 
 def test_load_policy_activates_versions_and_carries_over_what_is_left_out(api, tmp_path):

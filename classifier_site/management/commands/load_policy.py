@@ -1,10 +1,14 @@
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classification.engines import definition_of
-from classification.importing import read_config, read_examples
+from classification.engine.policy.definition import label_key
+from classification.engine.policy.schema import Example
+from classification.engines import active_version, definition_of
+from classification.importing import examples_in, read_config, read_rows
 from classification.policy_versions import load_policy
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
@@ -17,19 +21,26 @@ class Command(SluiceCommand):
         parser.add_argument(
             "--examples", type=Path, help="CSV, TSV, JSON Lines or xlsx, with text and category columns."
         )
+        parser.add_argument(
+            "--add", action="store_true", help="Keep the present examples too. Exported labels are always added."
+        )
         parser.add_argument("--config", type=Path, help="YAML or JSON.")
         parser.add_argument("--no-activate", action="store_true", help="Store it to preview in the console first.")
 
     def handle(
-        self, *, name: str, examples: Path | None, config: Path | None, no_activate: bool, **options: Any
+        self, *, name: str, examples: Path | None, config: Path | None, no_activate: bool, add: bool, **options: Any
     ) -> None:
         if not examples and not config:
             raise CommandError("Give --examples, --config or both.")
-        rows = read(read_examples, examples) if examples else None
+        if add and not examples:
+            raise CommandError("--add needs --examples.")
+        current = active_version(name.strip())
+        present = [Example(*fields) for fields in current.examples]
+        rows = read(partial(_examples_from, present=present, add=add), examples) if examples else None
         settings = read(read_config, config) if config else None
         self.fetch_encoder()
         version = load_policy(
-            name.strip(),
+            current.name,
             config=settings,
             examples=rows,
             actor=self.actor,
@@ -39,7 +50,24 @@ class Command(SluiceCommand):
         definition = definition_of(version)
         for key in definition.retired_keys:
             self.stderr.write(f"Notice: {key} has no effect. The trained model does the work that it tuned.")
+        before = definition_of(current).policy.categories if current.pk else {}
+        if lost := [category for category in before if category not in definition.policy.categories]:
+            self.stderr.write(
+                f"Notice: {version} lacks these categories of v{current.version}: {', '.join(lost)}. "
+                f"To go back, activate v{current.version} under Policies. To keep present examples, load with --add."
+            )
         self.stdout.write(
             f"{'Stored' if no_activate else 'Activated'} {version}: "
             f"{len(definition.policy.categories)} categories, {len(definition.examples):,} examples."
         )
+
+
+def _examples_from(path: Path, *, present: list[Example], add: bool) -> list[Example]:
+    rows = read_rows(path)
+    loaded = examples_in(rows)
+    # Exported labels are only what reviewers happened to see, and never a whole policy.
+    if not add and not all(row.word("source") == "reviewer" for row in rows):
+        return loaded
+    spellings = {label_key(example.label): example.label for example in present}
+    added = {one.text: replace(one, label=spellings.get(label_key(one.label), one.label)) for one in loaded}
+    return [*(example for example in present if example.text not in added), *added.values()]

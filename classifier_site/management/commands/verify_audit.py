@@ -34,10 +34,9 @@ def _link(head: str) -> Link:
     try:
         with Path(head).open(encoding="utf-8-sig") as export:
             records = (json.loads(line) for line in export if line.strip())
-            return max(
-                (Link(r["sequence"], r["seal"]) for r in records if r["sequence"]), key=lambda link: link.sequence
-            )
-    except (OSError, ValueError, KeyError, TypeError):
+            links = (Link(int(record["sequence"]), record["seal"]) for record in records if record["sequence"])
+            return max(links, key=lambda link: link.sequence)
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
         raise CommandError(
             "--head takes SEQUENCE:SEAL as verify_audit prints it, or a file from export_audit."
         ) from None
