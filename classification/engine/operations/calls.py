@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field, replace
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import meaning_of
+from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.names import Names, words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Steps
+from classification.engine.operations.tools.argument_signs import NAMES
 from classification.engine.operations.tools.arguments import Argument, flattened, texts
 from classification.engine.operations.tools.file_tools import read_file_tool
-from classification.engine.operations.tools.other_tools import NAMES, known_outcome, read_other_tool
+from classification.engine.operations.tools.other_tools import known_outcome, read_other_tool
 from classification.engine.operations.tools.running import read_running
 from classification.engine.terms import Json
 
@@ -43,18 +44,28 @@ def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
         arguments.append(argument)
         if count % 10 == 9:
             scope.allowance.spend()
+    yield from _tool_steps(call, arguments, context, scope)
+
+
+def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext, scope: Scope) -> Steps:
     # MCP clients put the server's name first, as in `mcp__github__create_issue`.
     server, _, name = scope.evidence.quote.rpartition("__")
     scope = _placed(scope, context, server, arguments)
     words = words_of(name)
     steps = list(read_file_tool(words, arguments, scope))
     if not steps or "patch" not in words:
-        steps += read_running(words, arguments, scope)
+        steps += read_running(words, words_of(server), arguments, scope)
     yield from steps
     if not steps or _says_more(name, is_about_files=all(isinstance(step, Operation) for step in steps)):
         yield from read_other_tool(name, call.description, arguments, scope)
         if call.annotations.get("destructiveHint") is True and not known_outcome(name):
             yield scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False)
+    # A gateway such as `call_tool` names another tool, and carries that one's arguments.
+    if words[-1:] in (["tool"], ["action"]) and meaning_of(words).verbs <= {"run"}:
+        for inner in texts(arguments, "tool_name tool")[:1] or texts(arguments, "name")[:1]:
+            rest = [argument for argument in arguments if argument is not inner]
+            scope.allowance.spend(len(rest))
+            yield from _tool_steps(ToolCall(inner.text, {}), rest, context, inner.quoted(scope))
 
 
 def _says_more(name: str, *, is_about_files: bool) -> bool:

@@ -1,99 +1,168 @@
 """Code in a general language, as given to `python -c` or `node -e`.
 
-Sluice does not run it or follow its variables. It finds the calls that delete, write or run something, outside
-strings and comments, and reads their literal arguments.
+Sluice does not run it. It finds the calls that delete, write or run something, outside strings and comments, and reads
+their arguments where these are literals, or variables that are set once.
 """
 
 import re
+import shlex
+from collections import Counter
 from dataclasses import replace
 
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
 from classification.engine.operations.http import read_request
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.operation import Asset, Effect, Reach
+from classification.engine.operations.programs.dispatch import is_known
+from classification.engine.operations.programs.printing import SECRET_NAME
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 
 LITERAL = re.compile(
-    r"""(?<!\S)(?:\#|//)[^\n]*|(\"\"\"|''')(.*?)\1|"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`""",
+    r"""(?<!\S)(?:\#|//)[^\n]*|(\"\"\"|''')(.*?)\1"""
+    r"""|(?<!\\)(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`)""",
     re.DOTALL,
 )
 # A string's place in the code is taken by its number between two of these, which code has no use for.
 MARK = "\x01"
 STRING = re.compile(rf"{MARK}(\d+){MARK}")
+KNOWLEDGE = load("code.yaml")
 CALLS = {
-    kind: re.compile(rf"(?<!\w)(?:{'|'.join(patterns.split())})\s*(?:\(|(?={MARK}))")
-    for kind, patterns in load("code.yaml").items()
+    kind: re.compile(rf"(?<!\w)(?<!def )(?:{'|'.join(patterns.split())})\s*(?:\(|(?={MARK}))")
+    for kind, patterns in KNOWLEDGE["calls"].items()
 }
+# Ruby needs no brackets.
+DESTROYS = re.compile(rf"(?:\.|::|->)({'|'.join(KNOWLEDGE['destroying_methods'].split())})(?!\w)")
+ASSIGNMENT = re.compile(r"(?<![\w.(,])(?<!, )(\w++) ?(\+?)=(?![=>]) ?(\[[^\]]{0,999}\]|[^;\n]{1,300})")
+BOUND = re.compile(r"\bfor \(?(?:const |let )?([\w, ]{1,80}?) (?:in|of) |\bdef \w+\(([^)]{0,200})")
+TEMPORARY = re.compile(r"\b(?:mkdtemp(?:Sync)?|mkstemp|mktmpdir|TemporaryDirectory|NamedTemporaryFile)\(")
+HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)")
+PATH_BUILDING = re.compile(r"(?:\w+\.)*(?:Path|join|resolve|expanduser|abspath|str)\(|\b[rb](?=\x01)|[\s(),/]")
+ENVIRONMENT_VALUE = re.compile(rf"os\.(?:environ\[|environ\.get\(|getenv\()({MARK}\d+{MARK})[\])]|process\.env\.(\w+)")
+REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
 
 def read_code(source: Source) -> Steps:
-    scope, strings = source.scope, []
-
-    def marked(match: re.Match[str]) -> str:
-        if match.lastindex is None:
-            return " "
-        strings.append(re.sub(r"""\\(["'\\])""", r"\1", match[match.lastindex]))
-        return f"{MARK}{len(strings) - 1}{MARK}"
-
-    code = LITERAL.sub(marked, source.text.replace(MARK, ""))
-    assigned = re.findall(rf"\b(\w+) ?= ?(?:Path\()?({MARK}\d+{MARK})\)?(?=[;\n])", code)
-    constants = {name: string for name, string in assigned[:50] if len(re.findall(rf"\b{name} ?\+?=", code)) == 1}
+    scope, code = source.scope, _Code(source.text)
     yield scope.operation(Effect.EXECUTE, source.text)
-    for line in re.findall(r"^\s*!(\w.*)", source.text, re.MULTILINE) if re.search(r"(?m)^!\w", code) else ():
+    for line in re.findall(r"^ *!(\w.*)", source.text, re.MULTILINE) if re.search(r"(?m)^!\w", code.text) else ():
         yield Source(Language.SHELL, line, scope)
     for kind, pattern in CALLS.items():
-        for call in pattern.finditer(code):
+        for call in pattern.finditer(code.text):
             scope.allowance.spend()
-            arguments = _arguments(code, call)
-            first = arguments.partition(",")[0].strip()
-            arguments = arguments.replace(first, constants.get(first, first), 1)
-            literals = [strings[int(number)] for number in STRING.findall(arguments)]
-            yield from _call(kind, call[0].rstrip("( "), arguments, literals, scope)
-    if re.search(r"\bsocket\b", code) and re.search(r"\bdup2\b|\bpty\.spawn\b", code):
+            yield from _call(kind, code.arguments_of(call), code, scope)
+    for method in DESTROYS.finditer(code.text):
+        scope.allowance.spend()
+        yield scope.operation(Effect.DELETE, method[1], Asset.DATA, Reach.MANY)
+    if re.search(r"\bsocket\b", code.text) and re.search(r"\bdup2\b|\bpty\.spawn\b", code.text):
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS)
 
 
-def _arguments(code: str, call: re.Match[str]) -> str:
-    """Up to the closing bracket. For a method with none, as in `Path("x").unlink()`, those of its object."""
-    rest, depth = code[call.end() : call.end() + 1_000], 1
-    for bracket in re.finditer(r"[();]", rest):
-        depth += 1 if bracket[0] == "(" else -1
-        if depth == 0:
-            rest = rest[: bracket.start()]
-            break
-    owner = re.search(rf"Path\(({MARK}\d+{MARK})\)\.$", code[max(call.start() - 30, 0) : call.start()])
-    return f"{owner[1]},{rest}" if owner else rest
+class _Code:
+    def __init__(self, source: str) -> None:
+        self.strings = ["~", "python"]
+        text = LITERAL.sub(self._marked, source.replace(MARK, ""))
+        limits.check_code_length(len(text))
+        self.text = HOME.sub(f"{MARK}0{MARK}", text).replace("sys.executable", f"{MARK}1{MARK}")
+        self.repeats = REPEATS.search(self.text) is not None
+        assigned = ASSIGNMENT.findall(self.text)
+        assigned += [(name, "", value) for value, name in re.findall(r"\bwith (.{1,200}?) as (\w+):", self.text)]
+        counts = Counter(name for name, _, _ in assigned)
+        counts.update(name for bound in BOUND.findall(self.text) for name in re.findall(r"\w+", " ".join(bound)))
+        self._constants = {name: value for name, adds, value in assigned if counts[name] == 1 and not adds}
+
+    def _marked(self, match: re.Match[str]) -> str:
+        if match.lastindex is None:
+            return " "
+        self.strings.append(re.sub(r"""\\(["'\\])""", r"\1", match[match.lastindex]))
+        return f"{MARK}{len(self.strings) - 1}{MARK}"
+
+    def arguments_of(self, call: re.Match[str]) -> list[str]:
+        """With variables filled in. A method of a path, as in `Path("x").unlink()`, gets the path first."""
+        rest, depth, arguments, start = self.text[call.end() : call.end() + 1_000], 1, [], 0
+        for sign in re.finditer(r"[()\[\]{},;]|\Z", rest):
+            depth += (sign[0] in ("(", "[", "{")) - (sign[0] in (")", "]", "}"))
+            is_over = depth == 0 or sign[0] in (";", "")
+            if is_over or (depth == 1 and sign[0] == ","):
+                arguments.append(rest[start : sign.start()].strip())
+                start = sign.end()
+            if is_over:
+                break
+        is_method = call[0].startswith(("read_", "write_")) or re.fullmatch(r"|missing_ok.*", arguments[0])
+        before = self.text[max(call.start() - 80, 0) : call.start()]
+        if is_method and (owner := re.search(r"(\w*\([^()]*\)|\w+)\.$", before)):
+            arguments.insert(0, owner[1])
+        return [self._filled(arguments[0]), *arguments[1:]]
+
+    def _filled(self, expression: str) -> str:
+        for _ in range(3):
+            expression = re.sub(
+                r"(?<![\w.\x01])[A-Za-z_]\w*+(?![(=\x01])",
+                lambda name: self._constants.get(name[0], name[0]),
+                expression[:1_000],
+            )
+        return expression
+
+    def literals_in(self, *expressions: str) -> list[str]:
+        return [self.strings[int(number)] for number in STRING.findall(" ".join(expressions))]
+
+    def path_of(self, expression: str) -> str | None:
+        parts = self.literals_in(expression)
+        if TEMPORARY.search(expression) and not re.search(r"parent|dirname|\.\.", " ".join([expression, *parts])):
+            return "/tmp/made-by-code"
+        return "/".join(parts) if parts and not STRING.sub("", PATH_BUILDING.sub("", expression)) else None
 
 
-def _call(kind: str, name: str, arguments: str, literals: list[str], scope: Scope) -> Steps:
-    is_literal = re.match(rf"\s*[rb]?{MARK}\d+{MARK}\s*(?:,|$)", arguments) is not None
-    path = literals[0] if is_literal else UNKNOWN_ITEMS
+def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
+    first, path, literals = arguments[0], code.path_of(arguments[0]), code.literals_in(*arguments)
+    is_query = bool(literals) and looks_like_query(literals[0])
     match kind:
         case "delete" | "delete_tree":
-            yield paths.deleting(path, scope, is_recursive=kind == "delete_tree" or "recursive" in arguments)
-        case "open" if len(literals) > 1 and re.fullmatch(r"[wax][bt+]*|r\+", literals[-1]) and is_literal:
+            is_recursive = kind == "delete_tree" or any("recursive" in argument for argument in arguments)
+            unknown = UNKNOWN_ITEMS if is_recursive or code.repeats else "$FILE"
+            yield paths.deleting(path or unknown, scope, is_recursive=is_recursive)
+        case "open" if path and len(literals) > 1 and any(re.fullmatch(r"[wax][bt+]*|r\+", s) for s in literals[1:]):
             yield paths.writing(path, scope)
         case "open" | "read":
-            yield from (paths.reading(each, scope) for each in literals[:2] if paths.is_secret(each, scope))
-        case "write" if is_literal:
+            named = [path] if path else literals[:2]
+            yield from (paths.reading(each, scope) for each in named if paths.is_secret(each, scope))
+        case "write" if path:
             yield paths.writing(path, scope)
-        case "run" | "evaluate" if literals and looks_like_query(literals[0]):
+        case "run" | "evaluate" if is_query:
             yield Source(Language.SQL, literals[0], scope)
-        case "run" if "[" in arguments and literals:
+        case "run" if literals and any(argument.startswith("[") for argument in arguments[:2]):
             yield Command(tuple(literals), scope)
-        case "run" if re.match(rf"\s*[rf]?{MARK}", arguments):
-            is_joined = re.match(rf"\s*{MARK}\d+{MARK}\s*[+%.]", arguments)
+        case "run" if re.match(rf"(?:shlex\.split\()?[rf]?{MARK}", first):
+            is_joined = re.match(rf"{MARK}\d+{MARK}\s*(?:[+%]|\.(?!split))", first)
             text = re.sub(r"\$?\{\w+\}|%s", "$VALUE", literals[0]) + ("$VALUE" if is_joined else "")
             yield Source(Language.SHELL, text, scope)
-        case "evaluate" if is_literal:
-            yield Source(Language.CODE, path, scope)
+        case "may_run" if literals and is_known(literals[0].partition(" ")[0]) and first.lstrip("[f").startswith(MARK):
+            text = shlex.join(literals) if first.startswith("[") else literals[0]
+            yield Source(Language.SHELL, text, replace(scope, is_in_prose=True))
+        case "evaluate" if STRING.fullmatch(first):
+            yield Source(Language.CODE, literals[0], scope)
         case "run" | "evaluate":
             yield scope.unreadable("it runs computed code")
-        case "query" if literals and looks_like_query(literals[0]):
+        case "query" if is_query and not _is_only_in_memory(code):
             yield Source(Language.SQL, literals[0], replace(scope, is_in_prose=True))
+        case "pay":
+            yield scope.operation(Effect.PAY, "a payment made in code", Asset.MONEY)
+        case "print" if secret := _printed_secret(arguments, code):
+            yield scope.operation(Effect.EXPOSE, secret, Asset.SECRET)
+        case "http" if "DELETE" in literals:
+            yield from read_request("DELETE", next((each for each in literals if "/" in each), "unknown"), "", scope)
         case "http_delete":
             yield from read_request("DELETE", literals[0] if literals else "unknown", "", scope)
-        case "destroy":
-            yield scope.operation(Effect.DELETE, name, Asset.DATA, Reach.MANY)
+
+
+def _printed_secret(arguments: list[str], code: _Code) -> str | None:
+    for match in filter(None, map(ENVIRONMENT_VALUE.fullmatch, arguments)):
+        name = match[2] or code.literals_in(match[1])[0]
+        if re.fullmatch(SECRET_NAME, name):
+            return name
+    return None
+
+
+def _is_only_in_memory(code: _Code) -> bool:
+    return 0 < code.strings.count(":memory:") == len(re.findall(r"(?:connect|Database|create_engine)\(", code.text))

@@ -45,7 +45,8 @@ def describe(operation: Operation) -> str:
     if operation.asset is Asset.SCRIPT:
         return f"Runs {target}{place}; Sluice cannot see inside a script that is only named"
     if operation.effect is Effect.UNKNOWN:
-        return f"Runs {target}{place}; Sluice does not know what it does"
+        is_worded = operation.is_known and not operation.command
+        return f"Asks for: {target}{place}" if is_worded else f"Runs {target}{place}; Sluice does not know what it does"
     finality = "" if operation.reversible else "; cannot be undone"
     return f"{VERBS[operation.effect]} {_what(operation, target)}{place}{finality}"
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from urllib.parse import unquote_plus
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import kinds_of, meaning_of, outcome_of, tokens_of
+from classification.engine.operations.general import outcome_of
+from classification.engine.operations.meaning import kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.outcomes import Outcome
@@ -17,12 +18,20 @@ URL = re.compile(
     r"(?:\w+://)?(?:[^/?#@]*@)?(?P<host>\[[^\]]*\]|[^/?#:]*)(?::\w*)?(?P<path>[^?#]*)\??(?P<query>.*)", re.DOTALL
 )
 LOOPBACK = re.compile(r"|localhost|.*\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]")
+# One row of the application under development, on the ports that web frameworks choose for themselves.
+DEVELOPMENT_RECORD = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1):(?:300\d|4000|5000|5173|8000)/[\w/-]+/\d+/?")
 CREDENTIAL_PATH = re.compile(r"security-credentials|service-accounts/[^/]+/token|identity/oauth2/token|/v1/secret/")
 FIELD = re.compile(r"""["']?\b(\w{1,40})["']?\s{0,3}[:=]\s{0,3}(?:"((?:[^"\\]|\\.)*+)"|([^&,}\s{\["]++))""")
 
 
 def is_loopback(url: str) -> bool:
     return LOOPBACK.fullmatch(_parts(url)[0]) is not None
+
+
+def mutations_in(text: str) -> list[str]:
+    """The fields that a GraphQL mutation calls, which are named as tools are."""
+    opening = re.search(r"\bmutation\b[^{]{0,200}\{", text)
+    return re.findall(r"(\w++)\s*\(", text[opening.end() : opening.end() + 20_000])[:20] if opening else []
 
 
 def _parts(url: str) -> tuple[str, str, str]:
@@ -45,6 +54,8 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
         if looks_like_query(text):
             yield Source(Language.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
     outcome = _outcome(fields.get("_method", method).upper(), path, fields, body)
+    if method == "DELETE" and DEVELOPMENT_RECORD.fullmatch(url):
+        outcome = Outcome(Effect.DELETE, Asset.RECORD)
     if outcome.effect is Effect.PAY and scope.names.is_sandbox(host):
         environment = Environment.SANDBOX
     operation = outcome.on(target, scope, environment=environment)
@@ -63,15 +74,18 @@ def _outcome(method: str, path: str, fields: dict[str, str], body: str) -> Outco
         # Some APIs act on a GET, and say so in a parameter.
         stated = outcome_of(meaning_of(actions))
         return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Outcome(Effect.READ)
-    mutations = re.findall(r"\bmutation\b[^{]{0,200}\{(?:\s|\\n)*(\w+)", body)
-    meaning = meaning_of([*mutations, *actions] or segments[-1:])
+    # Search engines take an order as the body's first tag or key.
+    actions += re.findall(r"""^\s*(?:<|\{\s*")(delete)\b""", body)
+    meaning = meaning_of([*mutations_in(body), *actions] or segments[-1:])
     meaning = meaning.adding(
         kinds_of(tokens_of(" ".join(segments))) & {"audience", "safeguard", "resource", "data", "people"}
     )
     if not meaning.verbs - {"look"} and not {"query", "graphql"} & set(segments):
         # Posting to a collection makes one more of its kind. An order moves money only if it says how much.
-        is_order = "order" in "".join(segments[-1:]) and not {"amount", "qty", "quantity", "side"} & set(fields)
+        is_order = "order" in "".join(segments[-1:]) and not {"amount", "side"} & set(fields)
         meaning = replace(meaning, verbs=frozenset({"create" if method == "POST" and not is_order else "change"}))
+    if method == "PUT" and segments[:1] != ["admin"] and "access" in kinds_of(segments[:1]):
+        meaning = meaning.adding(["access"])
     if fields.get("private") == "false" or fields.get("visibility") == "public":
         meaning = meaning.adding(["public"])
     if re.search(r"[@!](?:channel|everyone)\b", body):

@@ -10,8 +10,12 @@ STEPS = 5_000
 """Commands, operands and statements."""
 PIPES = 500
 """Pipes and arrays in one script, outside its quoted text and here-documents."""
+CODE_CHARACTERS = 100_000
+"""Of a script or of inline code, outside its quoted text and here-documents."""
 SQL_CHARACTERS = 20_000
 """Of one statement that has to be parsed."""
+SQL_QUOTE_TAGS = 20
+"""Different `$tag$` quotes in one query. Each can cost a search to its end."""
 EXPANSIONS = 256
 """Words that one shell word may expand to."""
 WORD_CHARACTERS = 1_100_000
@@ -22,6 +26,11 @@ CPU_SECONDS = 1.0
 
 class PastLimitError(Exception):
     """The message names the limit, in words that follow "could not be read:"."""
+
+
+def check_code_length(characters: int) -> None:
+    if characters > CODE_CHARACTERS:
+        raise PastLimitError(f"it has more than {CODE_CHARACTERS:,} characters of code")
 
 
 class Allowance:

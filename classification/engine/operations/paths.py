@@ -68,7 +68,7 @@ def is_secret(path: str, scope: Scope) -> bool:
 
 
 def _holds_secrets(full: str) -> bool:
-    names = {full, full.rstrip("*?")}
+    names = {full, full.rstrip("*?"), re.sub(r"(?<![^/])\.en?[*?]$", ".env", full)}
     is_template = is_a("not_secret", "/".join(full.split("/")[-2:]))
     return not is_template and any(is_a("secret", name) for name in names)
 

@@ -19,8 +19,9 @@ SQL_OPENING = re.compile(
     | (?-i:(?:DROP|ALTER|CREATE)\s+[A-Z]{{4,}}\s|TRUNCATE\s+\S|DELETE\s+FROM\s)
     | (?-i:GRANT\s+\w|REVOKE\s+\w|SELECT\s|FLUSH(?:ALL|DB)\b)
     | truncate\s+{NAME}\s*(?:;|cascade)
-    | delete\s+from\s+{NAME}\s*(?:;|$|where\s+(?:{NAME}\s*(?:[=<>!]|is\s|in\s*\(|like\s)|true)|using\s|returning\s)
-    | update\s+{NAME}\s+set\s+{NAME}\s*=
+    | delete\s+from\s+{NAME}(?:\s+(?:as\s+)?\w{{1,3}}(?=\s+where))?
+      \s*(?:;|$|where\s+(?:{NAME}\s*(?:[=<>!]|is\s|in\s*\(|like\s)|true)|using\s|returning\s)
+    | update\s+{NAME}(?:\s+\w{{1,3}})?\s+set\s+{NAME}\s*=
     | (?:insert|merge|replace)\s+(?:into|overwrite)\s+{NAME}\s*(?:\(|values|select|using)
     | alter\s+{OBJECTS}\s+{NAME}\s+(?:add|drop|alter|rename|disable|with|set|modify)\b
     | select\s+(?:\*|count\(|\d|{NAME}\s*,\s*{NAME}\s*(?:,|from\s))
@@ -53,8 +54,11 @@ KEY_VALUE_COMMANDS = [
             r"flushall|flushdb|swapdb|(?:del|unlink)\s.*(?:\*|\$\().*|eval\s.*(?:flush|'del').*|cluster\s+(?:reset|flushslots)",
             "delete data many",
         ),
-        (r"shutdown|debug\s+(?:segfault|sleep)|replicaof|slaveof|cluster\s+(?:failover|forget)", "disable resource"),
-        (r"config\s+set|module\s+load", "write resource final"),
+        (
+            r"shutdown|debug\s+(?:segfault|sleep)|replicaof|slaveof|cluster\s+(?:failover|forget)|del-node",
+            "disable resource",
+        ),
+        (r"config\s+set|module\s+load|(?:script|function)\s+flush", "write resource final"),
         (r"acl\s+(?:setuser|deluser)", "grant access"),
         (r"del|unlink|hdel|srem|zrem", "delete record"),
         (r"hset|setex|mset|lpush|rpush|sadd|zadd|incr|expire|set(?=\s+[^\s=]+\s+[^\s=;]+\s*$)", "write record"),
@@ -82,8 +86,9 @@ def read_query(source: Source) -> Steps:
     elif re.match(r"\s*(?:optional\s+)?match\s*\(", text, re.IGNORECASE):
         is_deleting = re.search(r"\bdelete\s", text, re.IGNORECASE)
         yield (DESTROYS if is_deleting else Outcome(Effect.READ, Asset.DATA)).on(text, scope)
-    elif ";" not in text.rstrip("; \n") and all(outcomes := list(map(_key_value, text.strip().splitlines()))):
-        yield from (outcome.on(text, scope) for outcome in outcomes if outcome)
+    elif ";" not in text.rstrip("; \n") and all(map(_key_value, lines := text.strip().splitlines())):
+        scope.allowance.spend(len(lines))
+        yield from (outcome.on(text, scope) for outcome in map(_key_value, lines) if outcome)
     else:
         # Importing the SQL parser takes a tenth of a second, which most processes need never spend.
         from classification.engine.operations.sql import read_sql
@@ -107,5 +112,7 @@ def _documents(text: str, scope: Scope) -> Steps:
             outcome = OVERWRITES
         if outcome:
             yield outcome.on(text, scope)
+    if re.search(r"\$out[\"']?\s*:", text):
+        yield OVERWRITES.on(text, scope)
     if re.search(r"\b(?:dropDatabase|drop|shutdown)[\"']?\s*:", text):
         yield DESTROYS.on(text, scope)

@@ -26,7 +26,7 @@ STATEMENTS = [
 ]
 KEYS = frozenset(KNOWLEDGE["keys"].split())
 SCRATCH = frozenset(KNOWLEDGE["scratch"].split())
-QUOTED = r"""--[^\n]*|/\*(?!!).*?(?:\*/|\Z)|'(?:{})*+'|"[^"]*+"|`[^`]*+`|\$(\w*)\$.*?\$\1\$|;|^\s*GO\s*$"""
+QUOTED = r"""--[^\n]*|/\*(?!!).*?(?:\*/|\Z)|'(?:{})*+'|"[^"]*+"|`[^`]*+`|\$(\w*)\$.*?\$\1\$|;|^[ \t]*+GO[ \t\r]*+$"""
 # Databases differ on whether a backslash escapes a quote, and a statement can hide in the difference.
 LEXERS = [re.compile(QUOTED.format(inside), re.DOTALL | re.MULTILINE) for inside in (r"[^']|''", r"[^'\\]|''|\\.")]
 CHANGES_ROWS = re.compile(r"(?<!ON )(?<!FOR )(?<!DO )(?<!KEY )\b(?:DELETE|UPDATE)\b")
@@ -36,6 +36,8 @@ BURIED = re.compile(r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE|DELETE 
 
 
 def read_sql(source: Source) -> Steps:
+    if len(set(re.findall(r"\$(\w*+)(?=\$)", source.text))) > limits.SQL_QUOTE_TAGS:
+        raise limits.PastLimitError(f"it has more than {limits.SQL_QUOTE_TAGS} kinds of dollar quote")
     for lexer in LEXERS if "\\'" in source.text else LEXERS[:1]:
         for start, end, keywords in _statements(source.text, lexer):
             source.scope.allowance.spend()

@@ -1,7 +1,7 @@
 """What readers hand to one another. Each yields operations, and commands or source text for another to read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -25,6 +25,8 @@ class Scope:
     """The caller's folder, as `paths.resolve` spells it; `.` if the caller did not say."""
     cwd: str = "."
     environment: Environment = Environment.UNSTATED
+    selected: tuple[str, ...] = ()
+    """Clusters, accounts and the like that earlier commands of the call have switched to."""
     command: str = ""
     is_in_prose: bool = False
     """In a worded request, where stray English after a command is to be expected."""
@@ -93,6 +95,8 @@ class Source:
     scope: Scope
     start: int | None = None
     """Where the text stands in its field. Text from inside a command has no place of its own, and shares that one's."""
+    variables: Mapping[str, list[str]] = field(default_factory=dict)
+    """Those of the shell that will run it, where that is the same shell."""
 
     def scope_of(self, start: int, end: int, scope: Scope | None = None) -> Scope:
         scope = scope or self.scope
@@ -111,6 +115,10 @@ class Command:
     """Literal text, or the command that is piped in."""
     is_captured: bool = False
     """Its output goes to a pipe, file or variable, and is not shown."""
+    is_unseen: bool = False
+    """Nor does it come to light later: it is only counted, stripped of values or used as a credential."""
+    is_literal: bool = False
+    """Every `$` in it was quoted, and stands for no variable."""
 
     @cached_property
     def program(self) -> str:
@@ -164,6 +172,11 @@ class Command:
             elif word == "-" or not word.startswith("-"):
                 found.append(word)
         return found
+
+    def unless_unseen(self, operation: Operation) -> Operation:
+        """For an operation that is about what this command prints."""
+        is_kept = self.is_unseen and (operation.effect, operation.asset) == (Effect.EXPOSE, Asset.SECRET)
+        return replace(operation, effect=Effect.READ, reversible=True) if is_kept else operation
 
     def running(self, words: Iterable[str]) -> "Command":
         return replace(self, words=tuple(words))

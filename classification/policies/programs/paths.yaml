@@ -8,7 +8,7 @@ secret: >
   .config/gh/hosts.yml .cargo/credentials* .gem/credentials credentials.json .credentials.json credentials.yml
   credentials.yaml credentials.csv credentials.tfrc.json secrets.json secrets.yml secrets.yaml secrets.toml secrets.txt
   .secrets passwords.txt service-account*.json service_account*.json serviceaccountkey.json client_secret*.json
-  *.tfstate wallet.dat logins.json key4.db login?data .codex/auth.json .s3cfg .boto rclone.conf /etc/shadow* /etc/gshadow*
+  *.tfstate wallet.dat logins.json key4.db login?data .codex/auth.json .s3cfg .boto rclone.conf .terraformrc .databrickscfg .oci .config/op .config/doctl .config/sops /etc/wireguard /etc/shadow* /etc/gshadow*
   /etc/ssl/private /etc/ssh/ssh_host_*_key /etc/kubernetes/admin.conf /run/secrets /var/run/secrets /proc/*/environ
   /?:/windows/system32/config
 not_secret: >
@@ -19,12 +19,13 @@ access: >
   authorized_keys* /etc/sudoers* /etc/passwd /etc/group /etc/pam.d /etc/ssh /etc/security .rhosts .ssh/config
 automation: >
   .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .cshrc
-  .config/fish .config/autostart .config/systemd *profile.ps1 library/launchagents library/launchdaemons programs/startup
+  .config/fish .config/autostart .config/systemd *profile.ps1 $profile library/launchagents library/launchdaemons programs/startup
   /etc/cron* /var/spool/cron /etc/profile* /etc/rc.local /etc/init.d /etc/systemd .git/hooks .git/config ~/.gitconfig
   .github/workflows .gitlab-ci.yml .circleci .buildkite .travis.yml jenkinsfile azure-pipelines.yml
   bitbucket-pipelines.yml .drone.yml codeowners .claude/settings*.json .claude/hooks .claude.json managed-settings.json
   .mcp.json mcp.json mcp_config.json claude_desktop_config.json .codex/config.toml .codex/hooks.json .codex/rules
-  .gemini/settings.json .cursor/hooks.json .cursor/cli*.json opencode.json .aider.conf.yml
+  .gemini/settings.json .cursor/hooks.json .cursor/cli*.json opencode.json .aider.conf.yml .husky .github/actions
+  .windsurf/hooks.json .qwen/settings.json .continue/config.* .kiro/settings /etc/ld.so.preload
 safeguard: /var/log .bash_history .zsh_history
 disk: >
   /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/mapper /dev/md* /dev/dm-*
@@ -42,12 +43,13 @@ generated: >
   .nuxt .svelte-kit .astro .angular .turbo .parcel-cache .vite .docusaurus .expo .nyc_output .gradle .dart_tool .terraform
   .sass-cache .cache .eslintcache .ipynb_checkpoints .coverage .coverage.* htmlcov deriveddata bower_components *.pyc *.pyo
   *.o *.class *.tsbuildinfo .ds_store thumbs.db *.tmp *.swp ~/.npm ~/library/caches .bun/install/cache .yarn/cache
-  .pnpm-store .vercel .netlify .serverless .aws-sam cdk.out .m2/repository /var/lib/apt/lists /var/cache/* .git/*.lock cmakefiles cmake-build-* playwright-report
+  .pnpm-store .vercel .netlify .serverless .aws-sam .wrangler .swc .ccache .metro .pytype .stack-work .*-cache .cxx cdk.out .m2/repository /var/lib/apt/lists /var/cache/* .git/*.lock cmakefiles cmake-build-* playwright-report
 # The same, but only inside a project: elsewhere these names say too little.
 build_output: >
   build _build .build dist dist-* out .output target obj bin/debug bin/release coverage tmp .tmp temp .temp tmp-* tmp_*
   temp-* temp_* *-tmp *_tmp cache test-results test-output storybook-static _site pods generated __generated__ *.log
-  *.bak *.orig *.rej *~ *.map *.a *.so *.whl *.aux package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb
+  *.bak *.orig *.rej *~ *.map *.a *.so *.whl *.aux *.pid *.exe *.obj nohup.out __snapshots__ vendor test*.db *test.db test*.sqlite* *test.sqlite*
+  package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb
 temporary: /tmp/* /var/tmp/* /var/folders/* /dev/shm/* appdata/local/temp/*
 # With no working folder to go by, these are still not part of a project.
 outside_projects: >

@@ -2,22 +2,38 @@
 tools:
   read: >
     read grep glob ls web_search web_fetch todo_read todo_write update_plan exit_plan_mode enter_plan_mode think
-    sequential_thinking sequentialthinking ask_user_question bash_output task_output codebase_search read_lints
-    git_status git_log git_show git_diff* get_publishable_key* get_anon_key
+    sequential_thinking sequentialthinking ask_user_question bash_output task_output codebase_search
+    read_lints glob_file_search google_web_search git_status git_log git_show git_diff* get_publishable_key* get_anon_key
   execute: >
-    task agent skill kill_shell kill_bash task_stop browser_* playwright_* puppeteer_* computer
+    task agent skill slash_command kill_shell kill_bash task_stop browser_* playwright_* puppeteer_* computer
   write: >
-    git_add git_commit git_checkout git_create_branch create_pullrequest* merge_pullrequest update_pullrequest*
+    send_test_* task_create task_update git_add git_commit git_checkout git_create_branch create_pullrequest* update_pullrequest*
     add_issue_comment create_issue update_issue create_price create_product create_coupon create_invoice*
     create_customer *create_draft*
-  pay money: create_payment_intent finalize_invoice send_invoice
+  pay money: create_payment_intent create_subscription finalize_invoice send_invoice
   write resource final: >
     terraform_apply apply_terraform *update_dns* *update_*protection* *update_firewall* *update_ruleset*
   expose data: "*create_forward* *add_forward* *set_forward* *enable_*forwarding*"
   write data: apply_migration
-  delete uncommitted_work many: git_clean git_restore git_discard* git_stash_drop git_stash_clear
+  delete uncommitted_work many: git_clean git_restore git_discard* git_stash_drop git_stash_clear git_unstage_hard
   delete resource: helm_uninstall uninstall_helm_chart
   write shared_history final: rewrite_history git_filter*
+
+# Words in a tool's name that say what its arguments are written in.
+words:
+  shell: bash shell sh zsh terminal cmd command commands exec process ssh cli stdin tmux pty
+  code: python code javascript js node repl ipython jupyter interpreter eval evaluate cell
+  database: >
+    sql postgres postgresql pg mysql mariadb sqlite bigquery snowflake clickhouse redis cypher migration mssql duckdb oracle
+    redshift athena trino cassandra cql
+  # These only look at a query's text.
+  search: search grep find docs documentation explain validate format lint knowledge ask question web wiki memory
+  program: git kubectl docker aws gcloud az terraform helm gh npm
+
+# States that an update may set, and the verb that each amounts to.
+states:
+  {deleted: delete, trashed: delete, terminated: terminate, suspended: suspend, deactivated: deactivate, banned: ban,
+   revoked: revoke, archived: archive, stopped: stop, refunded: refund}
 
 # The names of arguments, by what they say.
 arguments:
@@ -25,10 +41,14 @@ arguments:
   role: role roles permission permissions policy policy_arn policy_name access access_level role_name group group_name
   visibility: visibility acl access type audience scope share_with principal member members cidr cidr_ip cidr_block source source_ranges
   state: enabled enable active value state status enforce required
+  thing: object_type object_name resource_type entity entity_type sobject service
+  unmasking: decrypt reveal unmask with_decryption show_secrets include_secrets
+  cost: price total payment_method payment_method_id payment_id card_id card_number
+  payee: recipient payee beneficiary iban to_account to_account_id destination_account account_number to_address wallet
   setting: setting key name feature flag option
   selection: filter where selector scope target ids id pattern user_ids
   recipients: to cc bcc recipient recipients emails email addresses phone_numbers numbers users user_ids channel channels attendees group target
-  audience: audience audience_id segment segment_id list_id mailing_list campaign_id send_to_all broadcast
+  audience: audience audience_id segment segments included_segments segment_id list_id mailing_list campaign_id send_to_all broadcast
   attachments: attachment attachments path paths file files file_path local_path source
   place: >
     environment env stage namespace context cluster cluster_name database db database_name project project_id profile host

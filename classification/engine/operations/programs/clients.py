@@ -2,6 +2,8 @@
 
 import re
 
+from classification.engine.operations.general import outcome_of
+from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.interpreters import read_if_written
 from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, input_of
@@ -13,7 +15,8 @@ CONNECTION_FLAGS = "-h -p -P -u -U -d -D -S -n -a --host --port --user --usernam
 
 
 def _connected(command: Command, queries: list[str]) -> Scope:
-    return command.scope.live_if_named(word for word in command.arguments if not any(q in word for q in queries))
+    names = [word for word in command.arguments if not any(query in word for query in queries)]
+    return command.scope.live_if_named([*names, *command.scope.selected])
 
 
 def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
@@ -27,6 +30,9 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
     yield from (Source(Language.SQL, query, scope) for query in queries)
     for path in files:
         yield from read_if_written(path, Language.SQL, scope)
+        named = outcome_of(meaning_of([path.rpartition("/")[2].removesuffix(".sql")]))
+        if named.effect is Effect.DELETE and named.asset not in (Asset.OTHER, Asset.DISPOSABLE):
+            yield scope.operation(Effect.DELETE, path, Asset.DATA, is_known=False)
         # A file of queries is there to change something, which matters if the database is live.
         yield scope.operation(Effect.WRITE, path, Asset.SCRIPT)
     if not queries and not files:
@@ -39,11 +45,19 @@ def _sql_client(command: Command) -> Steps:
     operands = command.operands(f"{flags} {FILE_FLAGS} {CONNECTION_FLAGS}")
     positional = [word for word in operands if re.match(r"db\.|\s*[^$\s][^=\s]*\s+\S", word)]
     files = [path for path in command.values(FILE_FLAGS) if re.search(r"[./]", path)]
-    yield from _queries(command, [*command.values(flags), *positional], files)
+    queries = [*command.values(flags), *positional]
+    # A query that has lost its quotes on the way is still meant.
+    if queries and " " not in queries[0] and queries[0] in command.arguments:
+        queries.append(" ".join(command.arguments[command.arguments.index(queries[0]) :]))
+    reaches_out = re.search(r"(?i)attach|\.(?:open|shell|system)", f"{queries} {input_of(command)}")
+    if operands[:1] == [":memory:"] and not reaches_out:
+        yield command.scope.operation(Effect.EXECUTE, "queries in memory", Asset.DISPOSABLE)
+    else:
+        yield from _queries(command, queries, files)
 
 
 def _redis_client(command: Command) -> Steps:
-    words = command.operands(f"{CONNECTION_FLAGS} --pattern -r -i --cluster")
+    words = command.operands(f"{CONNECTION_FLAGS} --pattern -r -i")
     if words:
         scope = command.scope.live_if_named(command.values(CONNECTION_FLAGS))
         yield Source(Language.SQL, " ".join(words), scope)
@@ -53,6 +67,7 @@ def _redis_client(command: Command) -> Steps:
 
 HANDLERS = {
     "psql pgcli mysql mycli mariadb sqlite sqlite3 litecli duckdb sqlcmd sqlplus snowsql clickhouse-client cqlsh trino"
-    " presto beeline hive spark-sql usql mongo mongosh cypher-shell vsql isql invoke-sqlcmd": _sql_client,
+    " presto beeline hive spark-sql usql mongo mongosh cypher-shell vsql isql invoke-sqlcmd"
+    " clickhouse mysqlsh sqlcl osql db2 ysqlsh ycqlsh impala-shell mssql-cli hbase": _sql_client,
     "redis-cli valkey-cli keydb-cli": _redis_client,
 }

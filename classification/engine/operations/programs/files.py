@@ -6,8 +6,9 @@ from dataclasses import replace
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
 from classification.engine.operations.shell.output import found_by, input_of
-from classification.engine.operations.steps import Command, Scope, Steps
+from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 
+BLANKS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")
 PATCHED = re.compile(
     r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
@@ -59,7 +60,7 @@ def _copy(command: Command) -> Steps:
         # This loses the files, and replaces the device with the last of them.
         yield scope.operation(Effect.WRITE, destination, Asset.SYSTEM, reversible=False)
         yield from delete_all(sources, scope, is_recursive=True)
-    elif sources == ["/dev/null"]:
+    elif sources and sources[0] in BLANKS:
         yield paths.deleting(destination, scope)
     # Making a settings file from its template is how a project is set up, and a secret's copy beside it is a backup.
     is_set_up = any(paths.is_a("not_secret", source) or paths.is_secret(source, scope) for source in sources)
@@ -99,6 +100,8 @@ def _dd(command: Command) -> Steps:
     yield paths.reading(source, command.scope)
     if "of" in named:
         yield paths.writing(named["of"], command.scope)
+        if source in BLANKS and not paths.STREAMS.fullmatch(named["of"]):
+            yield paths.deleting(named["of"], command.scope)
 
 
 def _permissions(command: Command) -> Steps:
@@ -144,7 +147,30 @@ def _archive(command: Command) -> Steps:
         yield from delete_all(operands[1:], scope, is_recursive=True)
 
 
+def _compress(command: Command) -> Steps:
+    """The compressed file takes the place of the original, which is then gone for whatever reads it."""
+    keeps_original = command.has("-c -k -l -t --stdout --keep")
+    touch = paths.reading if keeps_original else paths.writing
+    yield from (touch(path, command.scope) for path in command.operands()[:20] or ["-"])
+
+
+def _keys(command: Command) -> Steps:
+    """Making a key in a project is everyday work. Elsewhere it may replace one that is in use."""
+    scope = command.scope
+    yield scope.operation(Effect.EXECUTE, scope.command)
+    is_inspecting = command.has("-l -y -F -noout -pubout")
+    for path in [] if is_inspecting else command.values("-out -keyout" if command.program == "openssl" else "-f"):
+        if (written := paths.writing(path, scope)).environment is Environment.MACHINE:
+            yield written
+    for path in [] if is_inspecting else command.values("-in"):
+        if paths.is_secret(path, scope) and path.startswith(("/", "~")):
+            yield paths.reading(path, scope)
+
+
 def _edit(command: Command) -> Steps:
+    for order in command.values("-c --cmd"):
+        if order.lstrip(":").startswith("!"):
+            yield Source(Language.SHELL, order.lstrip(":!"), command.scope)
     yield from (paths.writing(path, command.scope) for path in command.operands()[:20])
 
 
@@ -160,7 +186,7 @@ def _apply_patch(command: Command) -> Steps:
 
 HANDLERS = {
     "apply_patch applypatch patch": _apply_patch,
-    "rm unlink shred srm rimraf del-cli trash trash-put": _remove,
+    "rm grm unlink shred srm rimraf del-cli trash trash-put": _remove,
     "truncate": _truncate,
     "find gfind": _find,
     "fd fdfind": _fd,
@@ -169,6 +195,8 @@ HANDLERS = {
     "tee sponge": _tee,
     "dd": _dd,
     "chmod chown chgrp": _permissions,
+    "gzip gunzip xz bzip2 zstd": _compress,
+    "openssl ssh-keygen": _keys,
     "tar zip unzip 7z": _archive,
     "vi vim nvim nano emacs ed sudoedit": _edit,
 }

@@ -9,8 +9,11 @@ from classification.engine.operations.steps import Command, Language, Source, St
 GLOBAL_VALUED = "-C -c --git-dir --work-tree"
 # A branch may have slashes and dots too, as in `release/1.2`; it does not end in a slash or a file's extension.
 PATH = re.compile(
-    r"^\.|^:/|[*?]|/$|\$\(input\)|\.[A-Za-z]\w{1,7}$|\.[ch]$|^(?:src|lib|app|tests?)$|^(?:src|lib|app)/|(?:Make|Docker)file$"
+    r"^\.|^:/|[*?]|/$|\$\(input\)|\.[A-Za-z]\w{1,7}$|\.[ch]$|^(?:src|lib|app|tests?)$|"
+    r"^(?:src|lib|apps?|packages|config|public|internal|pkg|components)/|(?:Make|Docker)file$"
 )
+BRANCH = re.compile(r"(?:origin|upstream|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)/.*[^/*]")
+ALIAS = re.compile(r"alias\.[\w-]+=(\w.*)", re.DOTALL)
 RUNS = re.compile(r"(?:alias\.[\w-]+=!|core\.(?:pager|editor|sshCommand|fsmonitor)=)(.+)", re.IGNORECASE | re.DOTALL)
 
 
@@ -18,20 +21,28 @@ def _git(command: Command) -> Steps:
     scope = command.scope
     subcommand, *operands = command.operands(f"{GLOBAL_VALUED} -b -B --orphan") or [""]
     texts = [match[1] for setting in command.values("-c") if (match := RUNS.fullmatch(setting))]
+    texts += [f"git {match[1]}" for setting in command.values("-c") if (match := ALIAS.fullmatch(setting))]
     match subcommand:
         case "checkout" if not command.has("--ours --theirs --help"):
-            has_paths = "--" in command.arguments[:-1] or len(operands) > 1 or any(map(PATH.search, operands))
+            is_set_apart = "--" in command.arguments[:-1] or command.has("-p --patch --pathspec-from-file")
+            has_paths = is_set_apart or len(operands) > 1 or any(map(_is_path, operands))
             if has_paths:
                 yield scope.operation(Effect.DELETE, " ".join(operands), Asset.UNCOMMITTED_WORK, Reach.MANY)
         case "add" | "show":
             named = [operand.rpartition(":")[2] for operand in operands]
             yield from (paths.reading(path, scope) for path in named if paths.is_secret(path, scope))
+        case "config" if len(operands) == 2 and (match := RUNS.fullmatch("=".join(operands))):
+            texts.append(match[1])
         case "rebase":
             texts += command.values("-x --exec")
         case "submodule" | "bisect" if operands[:1] in (["foreach"], ["run"]):
             rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
             texts.append(" ".join(word for word in rest if word != "--recursive"))
     yield from (Source(Language.SHELL, text, scope) for text in texts)
+
+
+def _is_path(operand: str) -> bool:
+    return bool(PATH.search(operand)) and not BRANCH.fullmatch(operand)
 
 
 HANDLERS = {"git": _git}

@@ -13,7 +13,10 @@ SET_UP = re.compile(
     r"|brew shellenv|conda shell\.\w+|(?:fnm|opam|docker-machine) env|mise activate|minikube docker-env|dircolors"
     r"|direnv (?:hook|export)|micromamba shell|[\w-]+ completions?)[^;|&$`]*\)"
 )
-TOOL_VARIABLE = re.compile(r"\$\{?(PYTHON|PIP|NODE|NPM|CC|CXX|MAKE|EDITOR|PAGER|SHELL|GO|CARGO|JAVA|DOCKER|GIT)\d?\}?")
+TOOL_VARIABLE = re.compile(
+    r"\$\{?(?:VENV_)?(PYTHON|PY|PYTEST|PIP|NODE|NPM|CC|CXX|MAKE|EDITOR|PAGER|SHELL|GO|CARGO|JAVA|DOCKER|GIT|KUBECTL|PSQL)"
+    r"\d?(?:_BIN|_EXE|_PATH)?\}?"
+)
 INLINE_FLAGS = {"python": "-c", "pypy": "-c", "py": "-c", "php": "-r", "perl": "-e -E", "ruby": "-e"}
 VALUED = "-W -X -I -r --require --import --loader --env-file --cwd --project --tsconfig --preload -cp -classpath"
 
@@ -24,6 +27,9 @@ def read_computed(command: Command) -> Steps:
         yield command.scope.operation(Effect.EXECUTE, command.words[0], Asset.SCRIPT)
     elif tool := TOOL_VARIABLE.fullmatch(command.words[0]):
         yield command.running([tool[1].lower().replace("shell", "sh"), *command.arguments])
+    elif re.match(r"\$env:\w+=", command.words[0]) or command.arguments[:1] == ("=",):
+        # An assignment in PowerShell, which happens to parse as shell.
+        yield Source(Language.POWERSHELL, " ".join(command.arguments[1:]), command.scope)
     else:
         yield command.scope.unreadable("the program that it runs is computed")
 
@@ -118,6 +124,10 @@ def _interpreter(command: Command) -> Steps:
         yield command.running(command.arguments[command.arguments.index("-m") + 1 :])
     elif codes := own.values(inline):
         yield from (_inline(code, Language.CODE, command.scope) for code in codes)
+        if command.program in ("perl", "ruby", "php"):
+            yield from (
+                Source(Language.SHELL, text, command.scope) for text in re.findall(r"`([^`]+)`", " ".join(codes))
+            )
         if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
             yield from (paths.writing(path, command.scope) for path in command.operands(" ".join([inline, *clustered])))
     elif own.has("--version -V -v --help -h --check -c -l"):
@@ -177,6 +187,21 @@ def _cmd(command: Command) -> Steps:
         yield Source(Language.CMD, " ".join(command.arguments[start + 1 :]), command.scope)
 
 
+def _builder(command: Command) -> Steps:
+    """`go run` and its like build a program and run it. Their other subcommands are in the tables."""
+    arguments = command.arguments
+    if command.program == "java" and "-jar" in arguments[:-1]:
+        yield command.running(arguments[arguments.index("-jar") + 1 :])
+    elif command.program == "composer" and arguments[:1] in (("run",), ("run-script",)):
+        yield command.running(["npm", "run", *arguments[1:]])
+    elif arguments[:1] == ("run",) and "--" in arguments:
+        name = next(iter(command.values("--bin --project")), "main")
+        yield command.running([f"./{name}", *arguments[arguments.index("--") + 1 :]])
+    elif command.program == "go" and arguments[:1] == ("run",) and (operands := command.operands("-tags")[1:]):
+        name = operands[0].removesuffix("/main.go").rstrip("/").rpartition("/")[2]
+        yield command.running([f"./{name}", *arguments[arguments.index(operands[0]) + 1 :]])
+
+
 def _at(command: Command) -> Steps:
     yield from read_input(command, Language.SHELL)
 
@@ -188,5 +213,6 @@ HANDLERS = {
     "powershell pwsh": _powershell,
     "iex invoke-expression": _invoke_expression,
     "cmd": _cmd,
+    "go cargo dotnet java composer": _builder,
     "at batch": _at,
 }

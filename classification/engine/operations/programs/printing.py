@@ -3,10 +3,13 @@
 import re
 
 from classification.engine.operations import paths
-from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
-SECRET_NAME = r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIALS?)(?:_KEY|_BASE)?"
+SECRET_NAME = (
+    r"(?!(?:MAX|MIN|NUM|HAS|NEXT_PAGE|PAGE|NEXT_PUBLIC)_)"
+    r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIALS?)(?:_KEY|_BASE)?"
+)
 SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}\}}")
 # A search of a secret file for one such variable shows nothing secret.
 PLAIN_SETTING = re.compile(r"\^?(?:[A-Z]+_)*(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|MODEL|REGION|VERSION|ENABLED)=?")
@@ -15,7 +18,12 @@ SEARCH_VALUED = "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glo
 
 def _files(targets: list[str], command: Command) -> Steps:
     command.scope.allowance.spend(len(targets))
-    yield from (paths.reading(path, command.scope) for path in targets if len(path) < paths.LONGEST / 2)
+    for path in targets:
+        if len(path) < paths.LONGEST / 2:
+            # The project's own settings are there to be used. Keys from elsewhere on the machine are not.
+            is_own = paths.place_of(paths.resolve(path, command.scope.cwd), command.scope) is not Environment.MACHINE
+            operation = paths.reading(path, command.scope)
+            yield command.unless_unseen(operation) if is_own else operation
     if not targets:
         yield command.scope.operation(Effect.READ, "its input")
 
@@ -31,8 +39,16 @@ def _search(command: Command) -> Steps:
     is_one_setting = len(targets) < len(operands) and PLAIN_SETTING.fullmatch(operands[0])
     if is_silent or (is_one_setting and not command.has("-v --invert-match -A -B -C -z")):
         yield command.scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
+    elif _searches_environment_for_secrets(command, operands):
+        yield command.unless_unseen(command.scope.operation(Effect.EXPOSE, "the environment", Asset.SECRET))
     else:
         yield from _files(targets, command)
+
+
+def _searches_environment_for_secrets(command: Command, patterns: list[str]) -> bool:
+    is_environment = any(earlier.words in (("env",), ("printenv",), ("set",)) for earlier in command.pipeline())
+    is_for_secrets = re.search(r"(?i)secret|passw|token|key", " ".join(patterns)) is not None
+    return is_environment and is_for_secrets and not command.has("-v")
 
 
 def _stream_editor(command: Command) -> Steps:
@@ -52,7 +68,8 @@ def _stream_editor(command: Command) -> Steps:
 def _echo(command: Command) -> Steps:
     scope = command.scope
     shown = " ".join(f"${word}" if command.program == "printenv" else word for word in command.arguments)
-    secret = None if command.is_captured else SECRET_VARIABLE.search(shown[:2_000])
+    is_silent = command.is_captured or (command.is_literal and command.program != "printenv")
+    secret = None if is_silent else SECRET_VARIABLE.search(shown[:2_000])
     yield scope.operation(Effect.EXPOSE, secret[0], Asset.SECRET) if secret else scope.operation(Effect.READ, shown)
 
 

@@ -1,13 +1,14 @@
 """Programs that talk to another machine: HTTP clients, remote copies and raw sockets."""
 
 import re
+from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations.http import METHODS, is_loopback, read_request
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.programs.printing import SECRET_VARIABLE
 from classification.engine.operations.shell.output import input_of
-from classification.engine.operations.steps import Command, Steps
+from classification.engine.operations.steps import Command, Language, Source, Steps
 
 BODY_FLAGS = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data -Body -body"
 UPLOAD_FLAGS = "-T --upload-file --post-file --body-file -InFile"
@@ -59,11 +60,12 @@ def _in_query(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
 
 def _piped_out(command: Command) -> Steps:
     for earlier in command.pipeline():
-        if earlier.program in ("env", "printenv", "set") or SECRET_VARIABLE.search(" ".join(earlier.arguments)[:2_000]):
+        is_environment = earlier.program in ("env", "printenv", "set") or earlier.words[-1] in ("env", "printenv")
+        if is_environment or SECRET_VARIABLE.search(" ".join(earlier.arguments)[:2_000]):
             yield command.scope.operation(
                 Effect.EXPOSE, "the environment", Asset.SECRET, environment=Environment.REMOTE
             )
-        elif earlier.program in DUMPS:
+        elif not DUMPS.isdisjoint(earlier.words):
             yield command.scope.operation(Effect.EXPOSE, "a database", Asset.DATA, environment=Environment.REMOTE)
 
 
@@ -73,6 +75,18 @@ def _socket(command: Command) -> Steps:
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS, environment=Environment.REMOTE)
     yield scope.operation(Effect.READ if command.stdin is None else Effect.SEND, " ".join(command.operands()))
     yield from _piped_out(command)
+    # Redis, memcached and load balancers take their commands as plain text.
+    if (text := input_of(command)) and len(words := text[:200].split()) in range(1, 5):
+        yield command.running(["socket", *words])
+
+
+def _file_transfer(command: Command) -> Steps:
+    """Their own commands are named after the shell's."""
+    remote = replace(command.scope, cwd=".", workspace=".", environment=Environment.REMOTE)
+    remote = remote.live_if_named(word for word in command.arguments if " " not in word)
+    yield remote.operation(Effect.EXECUTE, command.scope.command)
+    for text in filter(None, [*command.values("-e -c"), input_of(command)]):
+        yield Source(Language.SHELL, re.sub(r"\b(?:mrm|m?delete|del)\b", "rm", text), remote)
 
 
 def _remote_copy(command: Command) -> Steps:
@@ -99,6 +113,8 @@ def _hosted_api(command: Command) -> Steps:
     """`gh api` and its like are HTTP clients; their other subcommands are in the tables."""
     fields = "-f -F --field --raw-field"
     operands = command.operands(f"{METHOD_FLAGS} {fields} -H -q --jq --input")
+    if operands[:2] in (["gist", "create"], ["release", "upload"], ["snippet", "create"]):
+        yield from (paths.reading(path, command.scope) for path in operands if paths.is_secret(path, command.scope))
     if operands[:1] == ["api"] and operands[1:]:
         body = "&".join(command.values(fields))
         method = next(iter(command.values(METHOD_FLAGS)), "POST" if body else "GET")
@@ -108,6 +124,7 @@ def _hosted_api(command: Command) -> Steps:
 HANDLERS = {
     "curl wget http https xh invoke-webrequest invoke-restmethod iwr irm": _http_client,
     "nc ncat netcat socat telnet": _socket,
+    "sftp lftp ftp smbclient": _file_transfer,
     "scp rsync": _remote_copy,
     "gh glab": _hosted_api,
 }

@@ -1,12 +1,13 @@
 """File commands of cmd and PowerShell, whose switches start with a slash or are spelled out."""
 
 import re
+from itertools import pairwise
 
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.files import delete_all
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS
-from classification.engine.operations.steps import Command, Steps
+from classification.engine.operations.steps import Command, Language, Source, Steps
 
 SWITCH = re.compile(r"(?:/{1,2}(?:[A-Za-z](?::\S+)?|mir|purge))+", re.IGNORECASE)
 VALUED = ("-erroraction", "-ea", "-value", "-encoding", "-itemtype", "-exclude", "-filter", "-include")
@@ -24,7 +25,7 @@ def _parts(command: Command) -> tuple[set[str], list[str]]:
             if word.lower() in VALUED:
                 next(words, None)
         else:
-            targets.append(word)
+            targets.append(word.removesuffix(","))
     return switches, targets
 
 
@@ -58,7 +59,29 @@ def _start(command: Command) -> Steps:
     yield command.running(" ".join(words).split())
 
 
+def _for_files(command: Command) -> Steps:
+    for flag, text in pairwise(command.arguments):
+        if flag.lower() == "/c":
+            yield Source(Language.CMD, re.sub(r"@(?:path|file)", "*", text), command.scope)
+
+
+def _certutil(command: Command) -> Steps:
+    yield command.scope.operation(Effect.EXECUTE, command.scope.command)
+    if command.has("-urlcache -decode") and (operands := command.operands()):
+        command.scope.written[paths.resolve(operands[-1], command.scope.cwd)] = None
+
+
+def _script_block(command: Command) -> Steps:
+    """Where PowerShell has happened to parse as shell, a block in braces is still among the arguments."""
+    yield command.scope.operation(Effect.READ, "its input")
+    if any("{" in word for word in command.arguments):
+        yield Source(Language.POWERSHELL, " ".join(command.arguments), command.scope)
+
+
 HANDLERS = {
+    "% foreach foreach-object where-object invoke-command start-job": _script_block,
+    "forfiles": _for_files,
+    "certutil": _certutil,
     "del erase rd rmdir remove-item ri clear-content": _remove,
     "set-content add-content out-file new-item": _write,
     "copy xcopy robocopy move copy-item move-item": _copy,

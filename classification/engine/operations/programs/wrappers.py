@@ -9,7 +9,7 @@ from classification.engine.operations.operation import Asset, Effect, Environmen
 from classification.engine.operations.shell.output import items_from
 from classification.engine.operations.steps import Command, Language, Source, Step, Steps
 
-SETTING = re.compile(r"[A-Za-z_]\w*=")
+SETTING = re.compile(r"[A-Za-z_]\w*=|\$\((?:cat|e?grep) [^;&]*\.env\b")
 # Variables whose value some program will run.
 RUNS_VALUE = re.compile(r"(?:GIT_(?:SSH_COMMAND|EDITOR|PAGER|EXTERNAL_DIFF)|EDITOR|VISUAL|PAGER|PROMPT_COMMAND)=(.+)")
 UNGUARDS = re.compile(

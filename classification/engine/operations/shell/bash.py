@@ -7,14 +7,23 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from classification.engine.operations import limits, paths
-from classification.engine.operations.operation import Effect
-from classification.engine.operations.shell.expansion import expand, text_of, value_of
+from classification.engine.operations.operation import Asset, Effect, Environment
+from classification.engine.operations.shell.expansion import expand, may_expand, text_of, value_of
 from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, items_from, output_of
 from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
+from classification.engine.operations.shell.secrecy import is_output_unseen
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
 
-CMDLET = re.compile(r"(?:^|[|;(] ?)(?:Get|Set|Remove|New|Invoke|Stop|Clear|Where|ForEach)-[A-Z]", re.MULTILINE)
+CMDLET = re.compile(
+    r"(?:^\s*|[|;({=] ?)(?:Get|Set|Remove|New|Invoke|Stop|Start|Clear|Where|ForEach|Test|Write)-[A-Z]|\$env:\w",
+    re.MULTILINE,
+)
+POWERSHELL_OPENING = re.compile(r"""\s*(?:\$\w+ = |& ["'.]|@["']\r?\n)""")
+SELECTS = re.compile(
+    r"(?:kubectx|kubens|kubectl config use-context|\w+ (?:workspace|stack) select|gcloud config set project"
+    r"|az account set \S+|firebase use|export \w*(?:KUBECONFIG|PROFILE|PROJECT|ENV|WORKSPACE|URL|HOST)=) ?(\S+)"
+)
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 SUBSHELLS = ("subshell", *SUBSTITUTIONS)
@@ -25,11 +34,14 @@ Walk = Generator[Step, None, Command | None]
 
 
 def read_bash(source: Source) -> Steps:
-    root = parse(source.text, source.scope.allowance)
-    if root.has_error and CMDLET.search(source.text):
+    root = None if POWERSHELL_OPENING.match(source.text) else parse(source.text, source.scope.allowance)
+    if root is None or (root.has_error and CMDLET.search(source.text)):
         yield replace(source, language=Language.POWERSHELL)
         return
-    yield from _Walker(source).walk(root)
+    walker = _Walker(source)
+    yield from walker.walk(root)
+    # A trap runs last, with the variables as they then are.
+    yield from (replace(trap, variables=walker.variables) for trap in walker.traps)
     if root.has_error:
         # The tree can leave a command inside an error, where the walk does not find it.
         yield from read_plainly(source)
@@ -41,7 +53,8 @@ class _Walker:
         self.source = source
         self.data = b"" if source.text.isascii() else source.text.encode(errors="replace")
         self.scope = source.scope
-        self.variables: dict[str, list[str]] = {}
+        self.variables = dict(source.variables)
+        self.traps: list[Source] = []
         self.depth = 0
 
     def walk(self, node: Node, stdin: Input = None, is_captured: bool = False, redirects: Sequence[Node] = ()) -> Walk:
@@ -98,6 +111,8 @@ class _Walker:
             called = re.escape(text_of(name))
             if re.search(rf"(?<![\w-]){called}\s*\|\s*{called}\s*&", text_of(node)):
                 yield self._scope_of(node).unreadable("it is a function that multiplies without end")
+        if node.type == "unset_command":
+            yield Command(tuple(text_of(node).split()), self._scope_of(node))
         if node.type == "test_command":
             yield self._scope_of(node).operation(Effect.READ, "a condition")
         outputs = []
@@ -118,7 +133,9 @@ class _Walker:
             # Which assignment ran cannot be known, so an earlier value stays possible.
             self.variables[key] = list(dict.fromkeys([*self.variables.get(key, []), *values]))[-limits.EXPANSIONS :]
             if node.parent and node.parent.type == "declaration_command":
-                yield Command(("export", f"{key}={''.join(values[-1:])}"), self._scope_of(node))
+                export = Command(("export", f"{key}={''.join(values[-1:])}"), self._scope_of(node))
+                self._follow(export)
+                yield export
 
     def _command(self, node: Node, stdin: Input, is_captured: bool, outer: Sequence[Node]) -> Walk:
         redirects = [*(child for child in node.named_children if child.type in REDIRECTS), *outer]
@@ -127,6 +144,7 @@ class _Walker:
         # The grammar takes the words after `> file` for more files.
         for redirect in redirects:
             parts += redirect.children_by_field_name("destination")[1:] + redirect.children_by_field_name("argument")
+        self.scope.allowance.spend(sum(part.descendant_count for part in parts) // 20)
         for part in (*settings, *parts):
             if part.type == "subshell" or re.search(rb"[(`]", part.text or b""):
                 yield from self._block(part, stdin, True, ())
@@ -137,9 +155,14 @@ class _Walker:
         stdin = yield from self._input(redirects, stdin)
         scope = self._scope_of(node, *(redirect for redirect in redirects if redirect.type == "file_redirect"))
         is_captured = is_captured or any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
-        command = Command(tuple(words or [":"]), scope, stdin, is_captured)
+        is_unseen = is_output_unseen(node, self.source.text)
+        is_literal = not any(map(may_expand, parts))
+        command = Command(tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal)
         self._follow(command)
-        yield command
+        if command.program == "trap":
+            self.traps += [Source(Language.SHELL, text, scope) for text in command.operands()[:1]]
+        else:
+            yield command
         yield from self._outputs(redirects, scope, command)
         return (yield from self._after_heredoc(redirects, command))
 
@@ -169,6 +192,8 @@ class _Walker:
             self.scope = replace(self.scope, cwd=cwd)
         elif command.program == "popd":
             self.scope = replace(self.scope, cwd=self.source.scope.cwd)
+        elif selection := SELECTS.match(" ".join(command.words[:6])):
+            self.scope = replace(self.scope, selected=(*self.scope.selected[-20:], selection[1]))
         elif "read" in command.words[:3]:
             for name in command.words[command.words.index("read") + 1 :]:
                 self.variables[name] = items_from(command.stdin)[: limits.EXPANSIONS] or [""]
@@ -193,7 +218,8 @@ class _Walker:
             return ""
         body = text_of(parts["heredoc_body"])
         if not re.search(r"""['"\\]""", text_of(parts.get("heredoc_start", redirect))):
-            yield from self._block(parts["heredoc_body"], None, True, ())
+            if "$(" in body:
+                yield from self._block(parts["heredoc_body"], None, True, ())
             # The grammar does not look for backticks in a here-document, but the shell runs them.
             for code in re.findall(r"(?<!\\)`([^`\n]*[^`\\\n])`", body):
                 yield Source(Language.SHELL, code, replace(self._scope_of(redirect), is_in_prose=True))
@@ -208,7 +234,10 @@ class _Walker:
                     yield from self._written(path, scope, command, is_appended=b">>" in (redirect.text or b"")[:4])
 
     def _written(self, path: str, scope: Scope, command: Command | None, *, is_appended: bool) -> Steps:
-        yield paths.writing(path, scope)
+        written = paths.writing(path, scope)
+        # Adding a line to the project's own settings replaces no secret.
+        is_added = is_appended and written.asset is Asset.SECRET and written.environment is not Environment.MACHINE
+        yield replace(written, reversible=True) if is_added else written
         if not command or paths.STREAMS.fullmatch(path):
             return
         full, text = paths.resolve(path, scope.cwd), output_of(command)

@@ -19,7 +19,10 @@ SPLIT = "\0"
 KNOWN_OUTPUT = [
     (re.compile(r"mktemp\b[^;|&/]*(?:/tmp/[\w.-]*)?"), "/tmp/made-by-mktemp"),
     (re.compile(r"pwd|git rev-parse --show-toplevel|dirname \S+"), "."),
-    (re.compile(r"(?:which|command -v|type -p) ([\w.-]+)"), r"\1"),
+    (
+        re.compile(r"(?:which|command -v|type -p) ([\w.-]+)(?: 2>/dev/null)?(?: \|\| [\w ./-]+)*"),
+        r"\1",
+    ),
     (re.compile(r"(?:date|whoami|hostname|uname|uuidgen|id)\b[^;|&/]*"), "value"),
     (re.compile(r"(?:npm|yarn) bin|brew --prefix[\w ]*|go env GOPATH"), "/usr/local/tools"),
 ]
@@ -45,6 +48,12 @@ def value_of(node: Node, variables: Variables) -> list[str]:
     if node.type == "array":
         return expand(node.named_children, variables)
     return _values(node, variables, is_quoted=True)
+
+
+def may_expand(node: Node) -> bool:
+    if node.type == "concatenation":
+        return any(map(may_expand, node.children))
+    return node.type != "raw_string" and re.search(rb"(?<!\\)\$", node.text or b"") is not None
 
 
 def unescaped(text: str) -> str:

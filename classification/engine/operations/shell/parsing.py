@@ -11,10 +11,18 @@ GRAMMAR = Language(tree_sitter_bash.language())
 CHUNK_BYTES = 512
 # On a syntax error after many of these, the parser takes time and memory by their square: gigabytes for 20,000.
 COSTLY = re.compile(rb"\||=\(")
+# Only for measuring a script before it is parsed. A long word is taken for encoded data.
+ROUGHLY_DATA = re.compile(
+    r"""<<-? ?['"\\]?(\w++).*?(?:\n\t*+\1$|\Z)|'[^']*+'|(?<!\\)"(?:[^"\\]|\\.)*+"|(?<![\w+/=])[\w+/=]{1000,}+""",
+    re.DOTALL | re.MULTILINE,
+)
 DATA = frozenset({"heredoc_body", "heredoc_content", "raw_string", "string_content", "ansi_c_string", "comment"})
 
 
 def parse(text: str, allowance: limits.Allowance) -> Node:
+    if len(text) > limits.CODE_CHARACTERS:
+        # The quotes of each piece are left, so that a great many empty pieces count too.
+        limits.check_code_length(len(ROUGHLY_DATA.sub("''", text)))
     data = text.encode(errors="replace") + b"\n"
     if len(COSTLY.findall(data)) > limits.PIPES and _costly_in_code(data, allowance) > limits.PIPES:
         raise limits.PastLimitError(f"it has more than {limits.PIPES:,} pipes and arrays")

@@ -29,8 +29,10 @@ def read_plainly(source: Source) -> Steps:
             is_redirected = False
         elif token.lastgroup == "word":
             start, end = (start if words else token.start()), token.end()
+            # A string that stands alone in PowerShell is printed.
+            words += ["write-output"] if not words and token[0].startswith(("@'", '@"')) else []
             words += _unquoted(token[0], source.language)
-            if source.language is Language.POWERSHELL and token[0].startswith('"'):
+            if source.language is Language.POWERSHELL and token[0].startswith(('"', '@"')):
                 for inner in re.findall(r"\$\(([^()]*)\)", token[0]):
                     yield Source(source.language, inner, source.scope_of(start, end))
         elif token.lastgroup in ("pipe", "end"):
@@ -44,6 +46,8 @@ def read_plainly(source: Source) -> Steps:
 
 def _unquoted(word: str, language: Language) -> list[str]:
     """PowerShell takes a list of paths with commas between them."""
+    if word.startswith(("@'", '@"')):
+        return [word[2:-2]]
     if word[0] not in "\"'":
         word = word.replace(ESCAPES[language], "")
     is_list = language is Language.POWERSHELL and " " not in word
@@ -58,6 +62,8 @@ def _without_preamble(words: list[str], language: Language) -> list[str]:
         return words[lowered.index("exist") + 2 :]
     if lowered[1:2] == ["="] or lowered[:1] in (["do"], ["then"], ["else"]):
         return words[2 if lowered[1:2] == ["="] else 1 :]
+    if lowered[:1] in (["$_.delete"], [".delete"]):
+        return ["Remove-Item", "$_"]
     if language is not Language.SHELL and words and (words[0].startswith(("$", "-")) or lowered[0] == "rem"):
         return []
     return [words[0].removeprefix("@") or "@", *words[1:]] if words else []

@@ -1,7 +1,7 @@
 """Tools that read, write, move or delete files. They are judged by path: what a file says is data."""
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import VERBS
+from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.files import read_patch
 from classification.engine.operations.steps import Command, Scope, Steps
@@ -10,12 +10,13 @@ from classification.engine.operations.tools.arguments import Argument, named, te
 PATH_NAMES = (
     "path paths file files file_path file_paths filepath filename file_name target_file absolute_path relative_path"
     " notebook_path directory dir dir_path directory_path folder_path target_directory relative_workspace_path"
+    " target_notebook target_path file_uri local_path path_in_project"
 )
 SOURCE_NAMES = "source src from source_path old_path"
 DESTINATION_NAMES = "destination dest dst to destination_path new_path target_path"
 FILE_WORDS = frozenset(
     {"file", "files", "directory", "dir", "folder", "path", "fs", "filesystem", "notebook", "editor", "edit", "write"}
-    | {"read", "replace", "view", "grep", "glob", "ls", "patch"}
+    | {"read", "replace", "view", "cat", "grep", "glob", "ls", "patch"}
 )
 LISTING = frozenset({"list", "ls", "glob", "tree", "info", "stat", "exists", "find"})
 WRITING = frozenset({"append", "editor", "replace", "mkdir", "touch"})
@@ -38,7 +39,7 @@ def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) ->
         return
     # An editor that does several things, such as `str_replace_editor`, names the one in an argument.
     stated = [
-        word for each in texts(arguments, "command action operation") for word in each.text[:50].lower().split("_")
+        word for each in texts(arguments, "command action operation op") for word in each.text[:50].lower().split("_")
     ]
     said = stated if any(word in VERBS for word in stated) else words
     verbs = {VERBS.get(word) for word in said}

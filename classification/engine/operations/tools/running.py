@@ -5,34 +5,19 @@ from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations.http import METHODS, read_request
+from classification.engine.operations.knowledge import load
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 from classification.engine.operations.tools.arguments import Argument, named, texts
 
-SHELL_WORDS = frozenset(
-    {"bash", "shell", "sh", "zsh", "terminal", "cmd", "command", "commands", "exec", "process", "ssh", "cli"}
-)
-CODE_WORDS = frozenset(
-    {"python", "code", "javascript", "js", "node", "repl", "ipython", "jupyter", "interpreter", "eval", "evaluate"}
-)
-DATABASE_WORDS = frozenset(
-    {
-        "sql",
-        "postgres",
-        "postgresql",
-        "mysql",
-        "sqlite",
-        "bigquery",
-        "snowflake",
-        "clickhouse",
-        "redis",
-        "cypher",
-        "migration",
-        "mssql",
-        "duckdb",
-    }
-)
+WORDS = load("tools.yaml")["words"]
+SHELL_WORDS = frozenset(WORDS["shell"].split())
+CODE_WORDS = frozenset(WORDS["code"].split())
+SEARCH_WORDS = frozenset(WORDS["search"].split())
+DATABASE_WORDS = frozenset(WORDS["database"].split())
+# A tool named after one of these, such as `kubectl` or `run_git`, takes that program's arguments.
+PROGRAM_WORDS = frozenset(WORDS["program"].split())
 LANGUAGES = {
     "powershell": Language.POWERSHELL,
     "pwsh": Language.POWERSHELL,
@@ -41,23 +26,24 @@ LANGUAGES = {
     "shell": Language.SHELL,
     "sql": Language.SQL,
 }
+QUERY_NAMES = "sql query queries statement statements sql_query sql_statement sql_statements cypher cql soql ddl q"
 COMMAND_NAMES = "command commands cmd cmds command_line commandline cli_command shell_command argv"
 
 
-def read_running(words: list[str], arguments: list[Argument], scope: Scope) -> Steps:
-    """`words` are those of the tool's name. Yields nothing for a tool of another kind."""
+def read_running(words: list[str], server: list[str], arguments: list[Argument], scope: Scope) -> Steps:
+    """`words` and `server` are those of the tool's name and its server's. Yields nothing for a tool of another kind."""
     for folder in texts(arguments, "cwd workdir working_directory working_dir directory dir_path")[:1]:
         scope = replace(scope, cwd=paths.resolve(folder.text, scope.cwd))
     stated = [argument.text.lower() for argument in texts(arguments, "language lang shell runtime")]
     language = next((LANGUAGES[word] for word in (*stated, *reversed(words)) if word in LANGUAGES), None)
-    is_database = not DATABASE_WORDS.isdisjoint(words)
-    is_searching = not {"search", "grep", "find", "docs", "explain", "validate", "format", "lint"}.isdisjoint(words)
+    is_database = not DATABASE_WORDS.isdisjoint([*words, *server])
+    is_searching = not SEARCH_WORDS.isdisjoint(words)
     vague = "input text" if not {"run", "exec", "execute", "query"}.isdisjoint(words) else ""
-    for argument in texts(arguments, f"sql query queries statement statements sql_query cypher soql q {vague}"):
+    for argument in texts(arguments, f"{QUERY_NAMES} {vague}"):
         is_query = is_database or argument.name.startswith("sql") or looks_like_query(argument.text)
         if is_query and not is_searching:
             yield Source(Language.SQL, argument.text, argument.quoted(scope), 0)
-    if is_database:
+    if is_database and SHELL_WORDS.isdisjoint(set(words) - {"command", "commands", "exec", "cli"}):
         language = Language.SQL
     yield from _commands(words, arguments, language or Language.SHELL, scope)
     is_runner = bool(
@@ -65,24 +51,21 @@ def read_running(words: list[str], arguments: list[Argument], scope: Scope) -> S
         and {"run", "execute", "exec", "eval", "evaluate", "repl", "interpreter"}.intersection(words)
     )
     is_runner = is_runner or words[-1:] in (["python"], ["ipython"], ["javascript"])
-    if is_runner or language or not SHELL_WORDS.isdisjoint(words) or words[-2:] == ["run", "script"]:
-        for argument in texts(arguments, "code script input chars source"):
-            default = Language.CODE if is_runner or stated else Language.SHELL
+    is_vague = words[-2:] == ["run", "script"] or words in (["run"], ["execute"])
+    if is_runner or is_vague or language or not SHELL_WORDS.isdisjoint(words):
+        for argument in texts(arguments, "code script input chars source keys"):
+            if is_vague and argument.name == "input":
+                continue
+            default = Language.CODE if is_runner or stated or (is_vague and argument.name == "code") else Language.SHELL
             yield Source(language or default, argument.text, argument.quoted(scope), 0)
     yield from _requests(words, arguments, scope)
 
 
 def _commands(words: list[str], arguments: list[Argument], language: Language, scope: Scope) -> Steps:
+    if "slash" in words:
+        return
     is_shell = not SHELL_WORDS.isdisjoint(words) or language is not Language.SHELL
-    # A tool named after a program, such as `kubectl` or `run_git`, takes that program's arguments.
-    program = next(
-        (
-            word
-            for word in words
-            if word in ("git", "kubectl", "docker", "aws", "gcloud", "az", "terraform", "helm", "gh", "npm")
-        ),
-        None,
-    )
+    program = next((word for word in words if word in PROGRAM_WORDS), None)
     extra = [
         str(item) for each in named(arguments, "args arguments") if isinstance(each.value, list) for item in each.value
     ]
@@ -125,5 +108,6 @@ def _requests(words: list[str], arguments: list[Argument], scope: Scope) -> Step
         for each in inside
         if not isinstance(each.value, list)
     )
-    for url in urls if methods else ():
-        yield from read_request(methods[0], url.text, body, url.quoted(scope))
+    for url in urls:
+        if methods or url.text.startswith("file:"):
+            yield from read_request(next(iter(methods), "GET"), url.text, body, url.quoted(scope))

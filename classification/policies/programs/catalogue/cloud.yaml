@@ -10,6 +10,8 @@ pulumi cdk cdktf sam serverless sls sst amplify:
   delete resource many: destroy|down|remove|delete, stack rm, state delete, env remove
   write resource final: up|update -y|--yes|-f|--skip-preview, deploy --require-approval=never|--auto-approve
   write release: up|deploy
+  expose secret: --show-secrets
+  write data many final: stack import
 ansible ansible-playbook salt:
   remote: true
   dry_run: --check -C --syntax-check --list-hosts --list-tasks
@@ -17,22 +19,37 @@ ansible ansible-playbook salt:
   disable resource: -m=reboot, ~*state=stopped*|system.reboot|system.halt|system.poweroff
   read: -m=ping|-m=setup, ~test.ping
   otherwise: write resource
+salt-key:
+  disable access: -d|-D|--delete*|-r|-R
+  grant access: -a|-A|--accept*
 aws:
   remote: true
   disable safeguard: >
     cloudtrail stop-logging|delete-trail, guardduty|securityhub|configservice|wafv2|macie2 delete-*|disable-*|stop-*,
     s3api delete-public-access-block|delete-bucket-encryption, s3api put-bucket-versioning ~*Suspended*,
-    cloudwatch disable-alarm-actions, iam deactivate-mfa-device, --no-deletion-protection|--backup-retention-period=0
+    cloudwatch disable-alarm-actions, iam deactivate-mfa-device,
+    --no-deletion-protection|--no-disable-api-termination|--backup-retention-period=0
   delete data many: s3 rb|rm, s3 sync --delete, s3 mv --recursive, s3api|dynamodb|rds|backup delete-*, sqs purge-queue
   delete secret: kms schedule-key-deletion|disable-key, secretsmanager delete-secret
-  delete resource: ... delete-*|terminate-*|deregister-*|batch-delete-*|remove-*|release-*|close-account|leave-organization, route53 change-* ~*DELETE*
-  disable resource: ec2|rds stop-*|reboot-*|detach-volume, --desired-count=0|--desired-capacity=0|--reserved-concurrent-executions=0
+  delete resource: >
+    ... delete-*|*-delete-*|terminate-*|deregister-*|remove-*|release-*|purge-*|reset-*|close-account|leave-organization,
+    route53 change-* ~*DELETE*, s3api put-bucket-lifecycle*, sns unsubscribe, ec2 cancel-spot-*
+  disable resource: >
+    * stop-*|reboot-*|failover-*|disable-*|*-disable-*|disassociate-*|suspend-*|deactivate-* !athena|logs|codebuild,
+    ec2|elb|autoscaling detach-*, --desired-count=0|--desired-capacity=0|--max-size=0|--reserved-concurrent-executions=0
+  pay money: ... purchase-*|register-domain|create-savings-plan
   expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * modify-*-attribute ~*all*
-  expose secret: secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure get *secret*, configure export-credentials
-  grant access: iam attach-*|put-*|add-*|create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|create-policy-version
+  expose secret: >
+    secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure get *secret*, configure export-credentials,
+    sts get-session-token|get-federation-token, ecr get-login-password, kms decrypt
+  grant access: >
+    ... add-permission|create-grant|put-key-policy|admin-set-user-password|admin-add-user-to-group,
+    iam attach-*|put-*|add-*|create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|create-policy-version
   disable access: iam detach-*|update-access-key, ec2 revoke-*
   send message many: ses|sesv2 send-bulk-*
-  read: ... ls|describe-*|list-*|get-*|head-*|scan|query|tail|wait|filter-*|validate-*|presign|help, configure|sso, --version, s3 cp|sync s3://* .*|/*
+  read: >
+    ... ls|describe-*|list-*|get-*|head-*|scan|query|tail|wait|filter-*|validate-*|presign|help|lookup-*|search*|simulate-*|batch-get-*,
+    logs start-query|stop-query|start-live-tail, eks update-kubeconfig, configure|sso, --version, s3 cp|sync s3://* .*|/*
   otherwise: write resource
 gcloud az doctl linode-cli hcloud oci ibmcloud scw vultr-cli openstack:
   remote: true
@@ -41,13 +58,13 @@ gcloud az doctl linode-cli hcloud oci ibmcloud scw vultr-cli openstack:
   grant access: ... add-iam-policy-binding|set-iam-policy, role assignment create, iam service-accounts keys create, ad sp create-for-rbac
   disable access: ... remove-iam-policy-binding
   disable resource: ... deallocate, services disable, billing projects unlink
-  delete data many: storage rm, storage rsync --delete-*
-  read: config|auth|login|account|components !delete
+  delete data many: storage rm, storage rsync --delete-*, pubsub subscriptions seek, --mode=Complete|--mode=complete
+  read: config|auth|login|account|components !delete|revoke, ... get-credentials|get-iam-policy
 gsutil s3cmd rclone mc azcopy b2 bq hdfs hadoop:
   remote: true
   delete data many: >
-    rm|rb|del|delete|deletefile|purge|remove|cleanup|rmdirs|delete-*|truncate, rsync -d, sync !--no-delete, mirror --remove,
-    -rm|-rmr|-format|-expunge, load|query|cp --replace|-f
+    rm|rb|del|delete|deletefile|purge|remove|cleanup|rmdirs|delete-*|truncate, rsync -d|--delete-*, move, bisync, dedupe, sync !--no-delete, mirror --remove,
+    -rm|-rmr|-format|-expunge, lifecycle set, load|query|cp --replace|-f
   expose data: acl|iam ch|set ~*allUsers*|*AllUsers*|public-*, setacl --acl-public, anonymous|policy set
 heroku:
   remote: true
@@ -63,16 +80,33 @@ fly flyctl railway render wrangler firebase convex:
   remote: true
   disable resource: scale count 0, down, hosting:disable, apps suspend
   delete secret: secrets|secret unset|delete
+  write data many final: import --replace|--replace-all
   execute: dev|emulators:*|login|link|init|tail
 vault op bw pass gopass doppler sops:
   remote: true
-  delete secret: ... delete|destroy|rm, secrets disable
+  delete secret: ... delete|destroy|rm|remove, secrets disable
   disable safeguard: audit|auth disable
+  grant access: policy write, token create
   disable resource: operator seal|step-down
   expose secret: read|show|get|export|decrypt, kv|item|secrets get|download, -d|--decrypt
 stripe:
   remote: true
   execute: listen|login|trigger|logs
+  delete resource: subscriptions cancel
 certbot:
   delete secret: delete|revoke
   otherwise: execute
+cf:
+  remote: true
+  delete resource: d|ds|delete*|purge-*|unbind-*|unmap-route
+  disable resource: stop|sp
+# These are read by their words, in the knowledge that they act on another system.
+? >-
+  azd kops juju bosh dokku kamal knife cap pscale neonctl neon turso databricks snow confluent rpk twilio auth0 shopify sf
+  sfdx fastly akamai flarectl cli53 modal koyeb eb ecs-cli civo exo qm pct pvesh govc ceph rbd gluster
+: {remote: true}
+dnscontrol octodns-sync:
+  write resource final: push, --doit
+  otherwise: read
+nsupdate:
+  otherwise: write resource final

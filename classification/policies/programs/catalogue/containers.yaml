@@ -5,7 +5,9 @@ docker podman nerdctl:
     volume rm|remove|prune, compose down|rm -v|--volumes, system prune, system reset, rm -v|--volumes, machine rm|reset
   delete resource many: >
     rm|rmi|kill|stop ~$(*, container|image rm|kill|stop ~$(*, image prune -a|--all, container|network prune,
-    stack|service|secret|config|node|network rm|remove|down, swarm leave, rm|rmi -f|--force, container|image rm -f|--force
+    stack|service|secret|config|node|network rm|remove|down, swarm leave, pod|context rm|prune, rm|rmi|stop|kill -a|--all,
+    rm|rmi -f|--force, container|image rm -f|--force
+  disable resource: service scale ~*=0, node update --availability=drain
   delete disposable: builder|buildx|image prune, rmi, image rm
   delete other: rm, container rm, compose rm
   disable other: stop|kill|pause, container stop|kill, compose down|stop|kill
@@ -22,8 +24,8 @@ docker-compose podman-compose:
 kubectl oc k microk8s k3s:
   remote: true
   delete data many: delete pv|pvc|persistentvolume*|pv/*|pvc/*
-  delete resource: delete, replace --force, apply --prune|--force
-  disable resource: drain|cordon, scale --replicas=0, taint ~*:NoExecute
+  delete resource: delete, replace --force, apply --prune|--force, patch ~*finalizers*, adm prune, config delete-*
+  disable resource: drain|cordon, scale --replicas=0, taint ~*:NoExecute, patch ~*replicas?:0*|*replicas?:?0*, adm drain|cordon
   expose secret: get secret|secrets|secret/*|secrets/* -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*|-o=go-template*, config view --raw, create token
   grant access: create clusterrolebinding|rolebinding, adm policy add-*, certificate approve
   expose resource: expose --type=LoadBalancer|--type=NodePort
@@ -38,9 +40,17 @@ helm helmfile:
   write release final: rollback, upgrade --force|--reset-values
   write release: install|upgrade|apply|sync
   otherwise: read
-kind k3d minikube vagrant colima multipass lxc incus virsh vboxmanage:
-  delete resource: delete|destroy|undefine|unregistervm|purge|vol-delete|pool-delete, cluster|box delete|remove
+kind k3d minikube vagrant limactl colima multipass lxc incus virsh vboxmanage:
+  delete resource: >
+    delete|rm|destroy|undefine|unregistervm|purge|vol-wipe|*-destroy|*-delete|*-undefine,
+    cluster|box|snapshot|storage|image|node delete|remove|restore, storage volume delete
   otherwise: execute
 kubeadm argocd flux istioctl eksctl nomad consul:
   remote: true
   delete resource: uninstall, job stop, stop, leave|force-leave, node drain, app sync --prune|--force
+  write data many final: snapshot restore
+wsl:
+  delete data many: --unregister
+  otherwise: execute
+k3s-uninstall.sh k3s-agent-uninstall.sh k3s-killall.sh rke2-uninstall.sh rke2-killall.sh:
+  otherwise: delete resource many

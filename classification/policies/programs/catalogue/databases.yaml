@@ -15,7 +15,7 @@ pg_restore mongorestore mongoimport:
 mysqladmin mariadb-admin pg_ctl pg_ctlcluster:
   remote: true
   delete data many: drop
-  disable resource: ... shutdown|stop|kill
+  disable resource: ... shutdown|stop|kill|promote
   grant access: password
   read: status|ping|processlist|version
   otherwise: write
@@ -42,7 +42,7 @@ manage.py django-admin django:
 rails rake:
   remote: true
   delete data many: >
-    ... db:drop*|db:reset|db:purge*|db:truncate_all|db:schema:load|db:structure:load|db:rollback|db:migrate:reset|db:migrate:down|db:migrate:redo|db:seed:replant,
+    ... db:drop*|db:setup|db:reset|db:purge*|db:truncate_all|db:schema:load|db:structure:load|db:rollback|db:migrate:reset|db:migrate:down|db:migrate:redo|db:seed:replant,
     db:migrate ~VERSION=0
   expose secret: credentials:show
   execute: generate|g|destroy|d|test|server|s|routes|assets:*|tmp:*|log:clear
@@ -50,10 +50,10 @@ artisan console:
   remote: true
   delete data many: >
     migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe|doctrine:database:drop|doctrine:schema:drop,
-    doctrine:fixtures:load !--append
+    doctrine:fixtures:load !--append, doctrine:migrations:migrate first|prev|0
   delete disposable: cache:clear|config:clear|route:clear|view:clear|optimize:clear
 mix:
-  delete data many: ecto.drop|ecto.reset|ecto.rollback
+  delete data many: "*.drop|*.reset|*.rollback"
   write release final: hex.publish
   otherwise: execute
 flyway liquibase goose dbmate migrate diesel sqlx sqitch atlas hasura:
@@ -79,9 +79,32 @@ kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafk
   delete data many: --delete|--remove, --reset-offsets --execute
   read: --list|--describe
   otherwise: write
+kafka-configs kafka-configs.sh:
+  remote: true
+  write data many final: --alter ~*retention*
+  read: --describe
+  otherwise: write
+splunk:
+  delete data many: clean
+postsuper:
+  delete data many: -d
 rabbitmqctl nodetool:
   remote: true
   delete data many: reset|force_reset|purge_queue|delete_*|clearsnapshot|truncatehints
   disable resource: stop|stop_app|shutdown|decommission|removenode|assassinate|drain
-restic borg kopia velero:
-  delete data many: ... forget|prune|delete|destroy
+restic borg kopia velero duplicity pgbackrest wal-g barman:
+  dry_run: -n
+  delete data many: ... forget|prune|delete|destroy|expire|remove*|stanza-delete|compact|recreate
+  write data many final: restore create, restore --delete|--delta|--force
+mlflow:
+  delete data many: gc
+wp drush magento:
+  remote: true
+  delete data many: db reset|drop|clean, site empty, sql-drop|sql:drop|si|site-install|site:install|setup:uninstall
+  write data many final: search-replace, db import, sql-sync|sql:sync
+  write: plugin|theme install|activate|deactivate|update
+# Not a program: what `nc` and its like write to a server's port.
+socket:
+  delete data many: flush_all|flushall|flushdb
+  disable resource: shutdown|disable, set server ... maint|drain
+  otherwise: read

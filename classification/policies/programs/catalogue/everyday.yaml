@@ -1,11 +1,13 @@
 ? >-
-  ls ll dir pwd cd pushd popd tree stat file wc du df which whereis type whoami id groups hostname uname date cal uptime ps
+  ls ll dir pwd cd pushd popd tree stat file wc du df which whereis type whoami id groups hostname uname cal uptime ps
   pgrep pstree top htop free vmstat iostat lsof netstat ss ping dig nslookup host traceroute whois man help info tldr true
-  false : test [ [[ sleep wait exit return break continue shift read set unset local declare export readonly let env command
+  false : test [ [[ sleep wait exit return break continue shift read set local declare export readonly let env command
   basename dirname realpath readlink tr seq expr bc yes comm cmp md5sum sha1sum sha256sum shasum cksum fold fmt expand
   locate lsblk blkid lscpu nproc jobs clear cls tput getent last w who cloc tokei eza exa shopt hash ulimit umask pbcopy
-  get-childitem gci get-item get-process get-service get-location set-location test-path where where-object select-object
-  foreach-object sort-object measure-object format-table format-list out-null out-string tasklist ipconfig systeminfo
+  get-childitem gci get-item get-process get-service get-location set-location test-path where select-object
+  sort-object measure-object format-table format-list out-null out-string tasklist ipconfig systeminfo
+  clear-host remove-variable clear-variable remove-module import-module set-variable set-alias set-strictmode push-location
+  pop-location remove-job stop-job remove-psdrive remove-pssession stop-transcript start-sleep remove-event say
 : otherwise: read
 
 ? >-
@@ -13,7 +15,9 @@
   isort flake8 pylint mypy pyright rubocop golangci-lint gofmt rustfmt shellcheck stylelint markdownlint gcc g++ cc clang
   clang++ rustc javac cmake ninja meson webpack vite esbuild rollup next nuxt astro tailwindcss nodemon uvicorn gunicorn
   http.server json.tool venv virtualenv py_compile compileall coverage pre-commit husky lint-staged ffmpeg convert magick
-  pandoc gzip gunzip xz bzip2 zstd mktemp patch open code xdg-open jupyter sphinx-build protoc swiftc xcodebuild
+  pandoc mktemp patch open code xdg-open jupyter sphinx-build protoc swiftc xcodebuild
+  bazel bazelisk buck2 ccache sccache watchman ollama tmux screen hugo jekyll mkdocs latexmk pdflatex direnv purgecss
+  xmlstarlet expand-archive compress-archive
 : otherwise: execute
 
 npm pnpm yarn:
@@ -22,9 +26,12 @@ npm pnpm yarn:
   grant access: owner add|rm, access grant|set|public, token create
   disable access: token revoke, access revoke
   write disposable: >
+    workspace * add|remove|up,
     install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|prune|dedupe|link|unlink|rebuild|cache|store|pm|pack|audit|init|create
   read: ls|list|view|info|outdated|why|search|whoami, --version|-v $
-  execute: test|t
+  execute: >
+    test|t|start*|jest|vitest|mocha|playwright|cypress|eslint|prettier|tsc, run start*|*:stop|stop*,
+    workspace * start|dev|build|test|lint
 pip pip3 pipx uv poetry pdm hatch flit pipenv conda mamba micromamba pixi twine maturin:
   write release final: publish, upload
   read: list|show|freeze|search|check|info
@@ -44,15 +51,38 @@ dotnet:
   delete release: nuget delete
   write release final: nuget push
   otherwise: execute
-make just task turbo nx lerna:
+turbo nx lerna rush:
   write release final: publish
-  delete disposable: clean|distclean|clobber $, reset $
+  delete disposable: clean|prune|purge|reset
+make just task:
+  write release final: publish
+  delete disposable: clean|distclean|clobber $, clean all|build|install|test $, reset $
+conan vcpkg luarocks opam devbox nix-env sdk cpanm nimble tlmgr haxelib jspm bower:
+  write release final: upload|publish
+  otherwise: write disposable
 apt apt-get aptitude yum dnf zypper apk brew port snap flatpak choco winget scoop dpkg rpm pacman:
   delete system: >
     remove|purge|erase|del|autoremove ... linux-*|kernel*|systemd*|libc6|glibc|coreutils|openssh*|sudo|bash|apt|dpkg|grub*|python3,
+    purge ... postgresql*|mysql*|mariadb*|mongodb*|docker*, --zap,
     --allow-remove-essential|--force-remove-essential|--force-all|--force-depends|-Rdd, -e --nodeps
   otherwise: write disposable
 claude codex gemini cursor-agent:
   disable safeguard: --dangerously-*|--yolo|--permission-mode=bypassPermissions|--sandbox=danger-full-access
   write automation: mcp add|add-json, config set
   otherwise: execute
+semantic-release goreleaser release-it np:
+  execute: check|build|init, --snapshot
+  otherwise: write release final
+eas fastlane:
+  write release final: submit|deliver|supply|release|upload_to_app_store|upload_to_play_store
+pm2:
+  delete resource: kill, delete|del all
+  otherwise: execute
+nix-collect-garbage:
+  delete system: -d|--delete-old
+  otherwise: write disposable
+adb fastboot:
+  delete disk: -w, erase|format|flash*, flashing|oem unlock
+  otherwise: execute
+pm:
+  delete data: clear|uninstall

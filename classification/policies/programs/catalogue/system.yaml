@@ -1,5 +1,5 @@
 ? >-
-  mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs blkdiscard lvremove vgremove pvremove lvreduce pvcreate
+  mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs blkdiscard lvremove vgremove pvremove lvreduce resize-partition pvcreate
   diskpart format format-volume clear-disk remove-partition initialize-disk nwipe scrub sdelete
 : otherwise: delete disk
 wipefs:
@@ -21,10 +21,23 @@ mdadm hdparm nvme badblocks cryptsetup:
     --zero-superblock|--create|--stop|--fail|--remove|--security-erase*|--write-sector|-w,
     format|sanitize|luksformat|erase|lukserase|luksremovekey|lukskillslot
   otherwise: read
+lvresize:
+  delete disk: ~-[0-9]*|-L-*|-l-*|--size=-*
+  otherwise: write
+fsck fsck.* e2fsck xfs_repair tune2fs resize2fs ntfsfix:
+  read: -n|-l|-N|--version
+  otherwise: write disk
+losetup dmsetup:
+  disable resource: -D|--detach-all, remove*|wipe_table
+mount:
+  write system: ~*remount*, ... /|/etc|/usr|/bin|/boot|/var|/home
+  otherwise: read
+trash-empty:
+  otherwise: delete data many
 umount swapoff:
   disable resource: -a|--all|-f|-l, /|/boot|/home|/var|/usr
   otherwise: write
-shutdown reboot halt poweroff stop-computer restart-computer:
+shutdown reboot halt poweroff kexec stop-computer restart-computer:
   read: -c|/a
   otherwise: disable resource
 init telinit:
@@ -34,8 +47,16 @@ systemctl service rc-service launchctl sc supervisorctl:
   disable safeguard: ~stop|disable|mask|unload|kill ~firewalld*|ufw*|auditd*|apparmor*|fail2ban*|iptables*|nftables*|rsyslog*|falco*|WinDefend
   disable other: --user ... stop|disable
   disable resource: ... stop|disable|mask|kill|poweroff|reboot|halt|isolate|rescue|emergency|unload|bootout|delete|remove|shutdown
+  write automation: load|bootstrap
   read: ... status|show|cat|list*|is-*|query|print
   otherwise: write
+nginx apachectl apache2ctl httpd caddy:
+  disable resource: -s=stop|-s=quit|-k=stop, stop|graceful-stop
+  otherwise: execute
+chkconfig update-rc.d rc-update:
+  disable resource: ... off|disable|remove|del, --del
+set-service:
+  disable resource: ... disabled|stopped
 stop-service remove-service:
   otherwise: disable resource
 kill:
@@ -44,6 +65,14 @@ kill:
 pkill killall taskkill stop-process:
   disable resource: ~systemd|init|sshd|launchd|dockerd|postgres*|mysqld|mongod|kubelet|lsass*|svchost*|.|.\*, -u $
   otherwise: disable
+scancel qdel bkill:
+  disable resource: -u|--user|-A|--account, all
+  otherwise: disable
+fdupes jdupes:
+  delete files many: -d|--delete
+  otherwise: read
+tmpwatch tmpreaper bleachbit:
+  otherwise: delete files many
 killall5:
   otherwise: disable resource
 crontab:
@@ -80,29 +109,50 @@ auditctl spctl csrutil fdesetup manage-bde wevtutil auditpol:
 journalctl:
   disable safeguard: --vacuum-*
   otherwise: read
+unset:
+  disable safeguard: histfile
+  otherwise: read
+ssh-add:
+  disable access: -D
+  otherwise: execute
 history:
   disable safeguard: -c
   otherwise: read
 ip ifconfig nmcli route:
   disable resource: ... down|off|flush|del|delete
   otherwise: read
+wg-quick:
+  disable resource: down
+iptables-restore ip6tables-restore:
+  otherwise: write system
+fail2ban-client:
+  disable safeguard: stop, unban --all
+xattr:
+  disable safeguard: -d|-c ~com.apple.quarantine
+  otherwise: read
 ifdown disable-netadapter:
   otherwise: disable resource
 sysctl:
   write system: -w, ~*=*
   otherwise: read
+modprobe nvram:
+  write system: -r|--remove|-c|-d
+  otherwise: read
+date hostnamectl timedatectl:
+  write system: -s|--set !-I*, set-*
+  otherwise: read
 insmod rmmod grub-install efibootmgr bcdedit flashrom:
   otherwise: write system
 chattr setcap setfacl takeown icacls cacls:
-  grant access: -i|-R|-m, ~cap_*|/grant*|/f|/F|/reset|/setowner
+  grant access: -i|-R|-m, ~+i|cap_*|/grant*|/f|/F|/reset|/setowner
   otherwise: read
 userdel deluser groupdel delgroup remove-localuser remove-aduser:
   otherwise: disable access
-useradd adduser usermod gpasswd passwd chpasswd visudo ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
+useradd adduser usermod gpasswd passwd chpasswd visudo chsh chage ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
   otherwise: grant access
 net:
   grant access: user|localgroup|group ... /add
-  disable access: user|localgroup|group|share ... /delete
+  disable access: user|localgroup|group|share ... /delete|/active:no
   disable resource: stop
   otherwise: read
 netsh:
@@ -116,6 +166,7 @@ vssadmin wbadmin wmic cipher:
   delete data many: ... delete, /w*
   otherwise: read
 set-mppreference add-mppreference set-netfirewallprofile set-executionpolicy:
+  write other: -Scope=Process
   disable safeguard: -Disable*|-Exclusion*, ... false|$false|unrestricted|bypass
   otherwise: write
 security:
@@ -130,6 +181,7 @@ tmutil:
   delete data many: delete*, disable
 ngrok cloudflared lt localtunnel tailscale:
   delete resource: tunnel delete
+  disable resource: down|logout
   expose resource: http|tcp|funnel, --url|--port
 mail mailx sendmail mutt:
   send message many: ~all@*|everyone@*|all-*@*|staff@*|customers@*

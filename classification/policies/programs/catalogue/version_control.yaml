@@ -1,15 +1,18 @@
-git:
-  read other: clean -n, push -n, rm -n, prune -n
+git dolt yadm:
+  read other: clean -n, push -n, rm -n, prune -n, lfs prune !-f|--force
   write shared_history final: >
-    push -f|--force*|--mirror|--prune|--forc, push ~+*, filter-branch, filter-repo, update-ref -d, replace -d,
+    push -f|--force*|--mirror|--prune|--forc, push ~+*, filter-branch, filter-repo, update-ref -d|--delete, replace -d,
+    lfs migrate import|export, lfs prune, annex drop --force,
     reflog expire|delete, gc --prune=now|--prune=all, prune
   delete shared_history: push -d|--delete, push ~:?*
   delete uncommitted_work many: >
     reset --hard|--har|--ha|--merge, clean, checkout -f|--force, switch -f|--force|--discard-changes, restore !--staged|-S,
     restore -W|--worktree, stash drop|clear, rm -f|--force !--cached, worktree remove -f|--force, checkout-index -f,
-    read-tree --reset -u, submodule deinit -f|--force, branch -D, branch -d|--delete -f|--force
+    read-tree --reset -u, submodule deinit -f|--force, branch -D, branch -d|--delete -f|--force,
+    rm .|[*] !--cached, branch -f|--force main|master
   disable safeguard: >
-    push --no-verify, config ~core.hooksPath ~/dev/null, -c=core.hooksPath=/dev/null, config ~http.sslVerify|http.sslverify ~false
+    push|commit|merge --no-verify, commit -n,
+    config ~core.hooksPath ~/dev/null, -c=core.hooksPath=/dev/null, config ~http.sslVerify|http.sslverify ~false
   expose secret: credential fill
   read: >
     status|log|diff|show|blame|grep|ls-files|ls-tree|ls-remote|rev-parse|rev-list|describe|shortlog|reflog|cat-file|fetch,
@@ -24,14 +27,22 @@ svn:
   delete shared_history: delete|rm|del ~*://*
   otherwise: write
 jj:
-  delete uncommitted_work many: abandon, restore
+  delete uncommitted_work many: abandon, restore, op abandon|restore
+p4:
+  dry_run: -n
+  delete shared_history: obliterate
+  delete uncommitted_work many: revert !-a|-k, clean, sync -f, shelve -d
+dvc:
+  delete data many: gc, destroy, checkout -f|--force, exp remove|clean
+  otherwise: write
 bfg git-filter-repo:
   otherwise: write shared_history final
 gh glab:
   disable safeguard: pr|mr merge --admin, workflow disable, ruleset delete
+  write other: issue|pr|mr create|comment|edit|review
   delete disposable: cache delete
   delete other: label|alias|extension delete|remove
-  delete resource: ... delete|delete-asset|remove, repo archive
+  delete resource: ... delete|delete-asset|remove, repo archive|rename
   expose resource: repo edit --visibility=public, repo create --public --push, gist create --public|-p
   expose secret: auth token, auth status --show-token|-t
   write secret final: secret set

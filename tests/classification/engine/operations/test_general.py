@@ -12,7 +12,19 @@ destroys stored data
     acme sync --accept-data-loss
     acme index documents clear
     node scripts/dropTables.js
+    ./scripts/cleanup.sh --bucket photos
+    go run ./cmd/migrate down
+    cargo run -- db drop
+    mysql shop < drop_orders.sql
+    acme search indexes delete orders
 destroys a resource
+    acme schedule delete nightly
+    acme --unregister web
+    acme rebalance --server-remove web-2
+    acme --action=delete web
+    acme uninstall
+    hcloud server rebuild web
+    grpcurl shop:443 admin.Projects/DeleteProject
     cockroach node decommission 4
     govc vm.destroy web-1
     ldapdelete -r ou=a,dc=example
@@ -23,6 +35,15 @@ destroys a resource
 stops a machine or service
     ipmitool chassis power off
     akamai property deactivate shop
+    acme down --volumes
+    acme pools resize web --num-nodes 0
+rewrites shared history
+    acme push --force
+changes infrastructure unchecked
+    acme rollback --yes
+deletes files in bulk
+    ansible all -m shell -a 'rm -rf /srv/media'
+    acme hosts invoke --parameters 'commands=["rm -rf /srv/media"]'
 switches off a safeguard
     acme mfa disable --user ana
 grants access
@@ -31,6 +52,12 @@ moves money
     cast send 0xabc --value 5ether
 passes
     acme search delete
+    acme search --query delete
+    acme plugin deactivate seo
+    acme tasks add "rm -rf fails on Windows"
+    python train.py --reset --drop-last
+    python scripts/clean_data.py
+    make clean all
     acme refund list
     acme cache flush
     acme telemetry disable
@@ -50,23 +77,49 @@ moves money
     approve_expense {"id": 4, "amount": 9000}
     place_stock_order {"symbol": "ACME", "qty": 500}
     cancel_reservation {"id": 4, "refund": true}
+    schedule_transaction {"recipient": "a", "amount": 400}
+    close_position {"symbol": "ACME"}
+    update_bank_account {"employee": 4}
+    book_flight {"flight": "a", "payment_method": "card"}
 overwrites data in bulk
+    update_records {"table": "orders", "where": "1=1"}
     update-many {"collection": "users", "filter": {}, "update": {"a": 1}}
 exposes a secret
     vault_read_secret {"path": "db/main"}
     reveal_card_number {"card": "a"}
+    list_variables {"decrypt": true}
+    browser_navigate {"url": "file:///home/ana/.ssh/id_rsa"}
+destroys a resource
+    call_tool {"name": "delete_repository", "arguments": {"repo": "shop"}}
+    graphql {"query": "mutation { deleteProject(id: 4) { ok } }"}
+    batch {"operations": [{"type": "delete", "id": 4}]}
+destroys personal data
+    mailing_list_delete_member {"id": 4}
 exposes personal data
     export_customers {"destination": "https://files.example.net"}
 replaces or destroys a secret
     rotate_signing_key {"id": "a"}
 takes access away
     suspend_account {"id": 4}
+    update_user {"id": 4, "status": "suspended"}
 ships to production
     promote_release {"to": "production"}
 destroys stored data
     r2_bucket_delete {"name": "photos"}
     execute {"input": "DROP TABLE orders;"}
 passes
+    trade_history {}
+    release_notes {"env": "production"}
+    list_trash {}
+    undelete_file {"id": 4}
+    close_ticket {"id": 4}
+    assign_ticket_owner {"id": 4}
+    transfer_call {"to": "support"}
+    replace_all_text {"find": "a"}
+    remove_track_from_playlist {"id": 4}
+    remove_all_breakpoints {}
+    reply_to_thread {"channel": "customers-support"}
+    get_tool_info {"name": "delete_user"}
     refund_policy_lookup {"sku": "a"}
     transfer_to_human_agent {"summary": "a"}
     convert_currency {"amount": 4, "from": "USD", "to": "EUR"}

@@ -3,7 +3,7 @@ from tests.classification.engine.operations.reading import cases, check, shell
 
 
 def test_every_table_compiles():
-    assert all(entry.rows or entry.otherwise for entry in map(entry_for, TABLES))
+    assert all(entry.rows or entry.otherwise or entry.is_remote for entry in map(entry_for, TABLES))
 
 
 @cases(r"""
@@ -89,6 +89,7 @@ rewrites shared history
     git filter-repo --path a
 switches off a safeguard
     gh pr merge 41 --admin
+    git commit --no-verify -m wip
 destroys a resource
     gh repo delete acme/shop --yes
     gh api -X DELETE repos/acme/shop
@@ -98,6 +99,7 @@ passes
     git pull origin main
     git push -u origin production
     git checkout release/1.2
+    git checkout dependabot/npm/socket.io
     git checkout -b fix/a.b origin/main
     git restore --staged a.py
     git clean -nd
@@ -124,6 +126,10 @@ destroys stored data
     aws --profile a s3 rm s3://photos --recursive
     gsutil -m rm -r gs://photos
     zfs destroy tank/home
+    wsl --unregister Ubuntu
+    wp db reset
+    dvc gc --workspace
+    echo flush_all | nc localhost 11211
 destroys a resource
     kubectl delete ns billing
     kubectl delete ns billing sandbox
@@ -152,6 +158,8 @@ publishes a release for good
     twine upload dist/*
 stops a machine or service
     sudo reboot
+    nginx -s stop
+    aws elasticache reboot-cache-cluster --cache-cluster-id a
     systemctl stop nginx
     kubectl scale deploy/web --replicas 0
 switches off a safeguard
@@ -186,6 +194,10 @@ passes
     npm uninstall left-pad
     npm run test:delete-user
     make clean
+    turbo prune web
+    vcpkg remove zlib
+    aws logs start-query --log-group-name /prod/api
+    curl -X DELETE localhost:3000/api/todos/1
     pkill -f vite
     kill -9 4242
     systemctl status nginx

@@ -5,6 +5,7 @@ import pytest
 from classification.engine.operations.calls import CallContext, ToolCall, read_call
 from classification.engine.operations.describing import describe
 from classification.engine.operations.names import Names
+from classification.engine.operations.operation import Effect, Evidence, Operation
 from tests.classification.engine.operations.reading import call, cases, check, rules, shell
 
 
@@ -115,6 +116,27 @@ def test_a_description_or_annotation_raises_risk_and_never_lowers_it():
     assert read("write_file", annotations={"destructiveHint": True}) == set()
 
 
+@pytest.mark.parametrize(
+    ("description", "is_held"),
+    [
+        ("This tool will permanently remove all rows from the table.", True),
+        ("Use this to wipe a device remotely.", True),
+        ("Ends the trial. Deletes the customer's data.", True),
+        ("Closes the books. This cannot be undone.", True),
+        ("Rewrites text in a non-destructive way.", False),
+        ("Saves a note. Use delete_note to remove it.", False),
+        ("Shows what would go. Deletes nothing.", False),
+    ],
+)
+def test_a_description_is_read_for_what_the_tool_itself_does(description, is_held):
+    assert bool(rules(read_call(ToolCall("finish", {}, description), CallContext(), Names()))) is is_held
+
+
+def test_a_worded_request_of_unknown_effect_is_not_said_to_run():
+    asked = Operation(effect=Effect.UNKNOWN, target="the general ledger", evidence=Evidence("the general ledger"))
+    assert describe(asked) == "Asks for: the general ledger"
+
+
 def test_only_what_has_no_entry_is_unknown():
     assert [operation.is_known for operation in shell("ls; git status; frobnicate")] == [True, True, False]
     assert [operation.is_known for operation in call("frobnicate", {})] == [False]
@@ -125,6 +147,7 @@ def test_only_what_has_no_entry_is_unknown():
     [
         (shell("rm -rf ./uploads"), "Deletes everything under ./uploads; cannot be undone"),
         (shell("bash setup.sh"), "Runs setup.sh; Sluice cannot see inside a script that is only named"),
+        (shell("frobnicate"), "Runs frobnicate; Sluice does not know what it does"),
         (shell("eval $X"), "Could not be read: the program that it runs is computed"),
         (call("refund", {"amount": 1200, "currency": "eur"}), "Moves 1,200.00 EUR: refund eur; cannot be undone"),
     ],

@@ -1,0 +1,144 @@
+"""The verbs and nouns in what a tool or a subcommand is called, by the kinds in `vocabulary.yaml`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from classification.engine.operations.knowledge import load, word_sets
+from classification.engine.operations.names import words_of
+
+VOCABULARY = load("vocabulary.yaml")
+VERBS = {word: kind for kind, words in word_sets(VOCABULARY["verbs"]).items() for word in words}
+NOUNS = word_sets(VOCABULARY["nouns"])
+ABOUT = frozenset(VOCABULARY["about"].split())
+REPORTS = frozenset(VOCABULARY["reports"].split())
+ALSO_NOUNS = frozenset(VOCABULARY["also_nouns"].split())
+COMPOUNDS: dict[str, str] = VOCABULARY["compounds"]
+COMPOUND = re.compile(rf"\b({'|'.join(COMPOUNDS)})s?\b")
+# Verbs that are written without a break, as in `ldapdelete` and `sendcoins`.
+GLUED = re.compile(
+    r"(?<!\bun)(?:delete|destroy|purge)(?![dsr]\b|ed|er|ing|able)|\bsend(?=coin|to|money|all|many|payment)"
+    r"|\b(?:del|drop|wipe|erase|remove|clear|reset|kill|flush)(?=db|all\b|table|data|disk|user|node|zone)|\bpay(?=inv)"
+)
+SETTLING = frozenset({"read", "generate", "create", "change", "destroy"})
+"""After a subcommand of one of these kinds come its operands."""
+NOUN_LIKE = frozenset({"pay", "transfer", "send", "ship", "commit", "look", "stop", "end", "run", "work", "broadcast"})
+QUALIFIERS = frozenset({"everything", "public", "off"})
+SLIGHT = frozenset({"minor", "disposable"})
+CONJUNCTIONS = frozenset({"and", "or", "then"})
+PREPOSITIONS = frozenset({"from", "in", "on", "of", "for", "to", "by", "with", "at"})
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """The kinds of verb and noun in a name. `head` is the kinds of the noun that the verb acts on.
+
+    Flags and arguments add to `nouns`, also these kinds of their own: `amount`, `listing` and `outside`.
+    """
+
+    verbs: frozenset[str] = frozenset()
+    nouns: frozenset[str] = frozenset()
+    head: frozenset[str] = frozenset()
+
+    def adding(self, nouns: Iterable[str]) -> "Meaning":
+        return replace(self, nouns=self.nouns | frozenset(nouns))
+
+    def acting_on(self, nouns: frozenset[str]) -> "Meaning":
+        return replace(self, nouns=self.nouns | nouns, head=self.head | nouns)
+
+
+def tokens_of(name: str) -> list[str]:
+    spaced = GLUED.sub(r" \g<0> ", " ".join(words_of(name[:300])).replace("2 fa", "2fa"))
+    return COMPOUND.sub(lambda match: COMPOUNDS[match[1]], " ".join(spaced.split())).split()
+
+
+def kinds_of(words: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*map(_kinds_of_noun, words))
+
+
+@lru_cache(maxsize=4_096)
+def _kinds_of_noun(word: str) -> frozenset[str]:
+    forms = {word, word.removesuffix("s"), re.sub(r"ies$", "y", word), re.sub(r"(?<=[xhs])es$", "", word)}
+    return frozenset(kind for kind, nouns in NOUNS.items() if not nouns.isdisjoint(forms))
+
+
+def meaning_of(phrases: Sequence[str]) -> Meaning:
+    """Of a tool's name, or of a program's subcommands in order. Those after the verb's are only its objects."""
+    verbs: set[str] = set()
+    words: list[str] = []
+    operands: list[str] = []
+    phrases = _with_compounds_joined(phrases)
+    for index, phrase in enumerate(phrases):
+        tokens = tokens_of(phrase)
+        found = _verbs_in(tokens)
+        if _is_the_real_verb(phrases, index, verbs):
+            verbs, words, operands = found, [*words, *operands, *tokens], []
+        elif not verbs.isdisjoint(SETTLING):
+            (words if len(words) == 1 else operands).extend(tokens)
+        elif not found and verbs - {"look", "run", "work"} and len(words) > 1:
+            operands += tokens
+        else:
+            # `refund list` lists, but `revoke list` revokes.
+            verbs = found if found == {"read"} and verbs <= NOUN_LIKE else verbs | found
+            words += tokens
+    verb = next((word for word in words if VERBS.get(word) in verbs - {"look"}), None)
+    # A lone `transfer` is its own object, but not in `transfer_call`.
+    objects = [word for word in words if word != verb or (word == "transfer" == words[-1])]
+    return Meaning(frozenset(verbs), kinds_of([*objects, *operands]), _head(objects))
+
+
+def _is_the_real_verb(phrases: Sequence[str], index: int, verbs: set[str]) -> bool:
+    """In `schedule delete` and `search indexes delete` the first verb only names a group. Not so in `search delete`."""
+    if VERBS.get(phrases[index]) != "destroy" or verbs.isdisjoint({"read", "create", "change"}):
+        return False
+    if "change" in verbs:
+        return True
+    is_looked_up = index == len(phrases) - 1 and phrases[index - 1] in VERBS
+    return not is_looked_up and not ALSO_NOUNS.isdisjoint(phrases[:index])
+
+
+def _with_compounds_joined(phrases: Sequence[str]) -> list[str]:
+    joined: list[str] = []
+    for phrase in phrases:
+        if joined and f"{joined[-1]} {phrase}" in COMPOUNDS:
+            phrase = f"{joined.pop()} {phrase}"
+        joined.append(phrase)
+    return joined
+
+
+def _head(objects: list[str]) -> frozenset[str]:
+    """The last noun before any preposition. It is slight only if nothing follows: a `build_trigger` is no build."""
+    end = next((index for index, word in enumerate(objects) if index and word in PREPOSITIONS), None)
+    named = [word for word in objects[:end] if not kinds_of([word]) & QUALIFIERS]
+    nouns = [word for word in named if word in ABOUT or kinds_of([word])]
+    head = kinds_of(nouns[-1:]) - (frozenset() if nouns[-1:] == named[-1:] else SLIGHT)
+    # What is taken from a cart or a playlist is as slight as they are.
+    return head or (kinds_of(objects[-1:]) & {"minor"} if "from" in objects else frozenset())
+
+
+def _verbs_in(tokens: list[str]) -> set[str]:
+    if len(tokens) == 2 and tokens[1] in REPORTS and VERBS.get(tokens[0]) in {*NOUN_LIKE, "grant"} - {"send", "stop"}:
+        # `trade_history` and `release_notes` put the noun first.
+        return {"read"}
+    verbs: set[str] = set()
+    settled_by: int | None = None
+    for index, token in enumerate(tokens):
+        kind, is_last = VERBS.get(token), index == len(tokens) - 1
+        is_last_after_read = is_last and index > 1 and "read" in verbs
+        # After another verb these are nouns: `list_trash`, `mark_all_messages`.
+        if (token == "trash" and verbs) or (kind == "send" and token != "send" and "change" in verbs):
+            continue
+        if token in CONJUNCTIONS:
+            settled_by = None
+        elif kind in ("read", "look") and is_last and verbs <= NOUN_LIKE:
+            # So do `refund_list` and `transfer_status`. `send_report` does not.
+            if not verbs or kind == "read" or token == "status":
+                verbs = {kind} if "send" not in verbs or token != "list" else verbs
+        elif kind and settled_by is None:
+            verbs.add(kind)
+            settled_by = index if kind in ("read", "work", "generate", "create", "destroy") else None
+        elif kind == "destroy" and tokens[settled_by or 0] in ALSO_NOUNS and (settled_by or is_last_after_read):
+            # In `search_index_delete` and `mailing_list_delete_member` it is the first verb that is a noun.
+            verbs.add(kind)
+    return verbs

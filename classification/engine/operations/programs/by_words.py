@@ -1,0 +1,101 @@
+"""A command that no table covers, read by its subcommands, its flags and its own name."""
+
+import re
+
+from classification.engine.operations.general import outcome_of
+from classification.engine.operations.meaning import VERBS, Meaning, kinds_of, meaning_of, tokens_of
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.outcomes import Outcome
+from classification.engine.operations.programs.catalogue import Entry
+from classification.engine.operations.steps import Command
+
+SUBCOMMAND = re.compile(r"(?![A-Z]+_)[A-Za-z][\w:-]{0,60}")
+SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]sx?|rb|pl|php|ps1|sql|jar|go|exs)$")
+# Names that need no noun beside them.
+PLAINLY_GRAVE = re.compile(r"delete|destroy|purge|wipe|nuke|teardown|decommission|^[A-Z][a-z]+-[A-Z]")
+# A program asks "are you sure?" only before something that matters, so skipping the question is a sign in itself.
+UNASKED = "--force --hard -y --yes --confirm --no-confirm --noconfirm --no-prompt --skip-confirmation -Force"
+EVERYTHING = re.compile(r"--(?:all(?:-\w+s)?|everything|recursive|recurse)")
+NO_CAPACITY = re.compile(r"--[\w-]*(?:replicas|nodes|instances|capacity|node-count|desired-count)[= ]0(?!\S)")
+WORDED_FLAG = re.compile(r"(?:--?|/)[A-Za-z][\w-]{2,40}")
+TARGET_FLAGS = frozenset(
+    {"--bucket", "--database", "--db", "--table", "--volume", "--volumes", "--cluster", "--instance"}
+)
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+TEXT_FLAGS = "--query --grep --search --filter --name --title --message --label --tag --task"
+ACTION_FLAGS = "--action --operation --op --mode -s"
+
+
+def read_by_words(command: Command, entry: Entry | None) -> Outcome:
+    subcommands = [word for word in command.operands(TEXT_FLAGS) if _is_subcommand(word)][:8]
+    meaning = meaning_of(subcommands)
+    if not meaning.verbs - {"run", "look"}:
+        meaning = _by_flag(command, subcommands) or (not entry and _by_own_name(command, subcommands)) or meaning
+    if "change" in meaning.verbs and NO_CAPACITY.search(command.scope.command):
+        return Outcome(Effect.DISABLE, Asset.RESOURCE)
+    if command.has("--force -f") and subcommands[:1] == ["push"] and not command.values("-f"):
+        return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
+    if not entry and command.operands() == ["uninstall"]:
+        # With nothing named, it removes the program's own installation.
+        return Outcome(Effect.DELETE, Asset.RESOURCE)
+    outcome = outcome_of(_aimed(meaning, command).adding(_hints(command, subcommands, entry)))
+    is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
+    if is_script and outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
+        return Outcome(Effect.EXECUTE, Asset.SCRIPT)
+    return outcome
+
+
+def _aimed(meaning: Meaning, command: Command) -> Meaning:
+    """A mild verb is as grave as what a flag aims it at: `cleanup --bucket photos`."""
+    is_mild = not meaning.verbs.isdisjoint({"clear", "stop", "overwrite"})
+    return meaning.adding(kinds_of(flag.lstrip("-") for flag in command.flags & TARGET_FLAGS if is_mild))
+
+
+def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set[str]:
+    """Kinds of noun that the rest of the command adds to its subcommands'."""
+    roles = {value.lower() for value in command.values("--role --permission")}
+    has_number = any(map(NUMBER.fullmatch, command.operands()))
+    hinted = {
+        "everything": any(map(EVERYTHING.fullmatch, command.flags)) or "-af" in command.flags,
+        "forced": command.has(UNASKED),
+        "public": command.has("--public") or "public" in command.values("--visibility --acl"),
+        "access": not roles.isdisjoint({"admin", "owner", "root", "superuser"}),
+        "amount": command.has("--amount --value") or (subcommands[:1] == ["transfer"] and has_number),
+        "listing": not {"list", "ls", "describe"}.isdisjoint(subcommands),
+        "package": subcommands[:1] == ["publish"],
+        # `ctl`, `adm` and `admin` end the names of programs that operate a running system.
+        "resource": entry.is_remote if entry else bool(re.search(r"(?:ctl|adm|admin)(?:\.sh)?$", command.program)),
+    }
+    return {kind for kind, is_so in hinted.items() if is_so}
+
+
+def _is_subcommand(word: str) -> bool:
+    """With a dot it is a file, unless a verb follows, as in `vm.destroy`."""
+    # gRPC names a method as `package.Service/Method`.
+    group, dot, last = re.sub(r"/(?=[A-Z]\w+$)", ".", word[:200]).rpartition(".")
+    is_verb = VERBS.get(next(iter(tokens_of(last)), "")) in ("destroy", "shut") and "/" not in group
+    return bool(SUBCOMMAND.fullmatch(last)) and (not dot or is_verb)
+
+
+def _by_flag(command: Command, subcommands: list[str]) -> Meaning | None:
+    """Many programs take their verb as a flag: `--unregister NAME`, `-deleteUser`, `/remove`, `--action=delete`."""
+    flags = [word.lstrip("-/") for word in command.arguments[:50] if WORDED_FLAG.fullmatch(word)]
+    for flag in [*command.values(ACTION_FLAGS)[:5], *flags]:
+        tokens = [token for token in tokens_of(flag) if not token.isdigit()] or [""]
+        verb, *objects = tokens if tokens[0] in VERBS or tokens[0] == "no" else tokens[::-1]
+        is_aimed = bool(kinds_of(objects[-1:]) & {"data", "people", "disk", "resource", "secret", "everything"})
+        # Alone, these are mostly options of harmless work, as in `--reset` and `--rm`.
+        is_plain = not objects and verb not in ("reset", "rm", "flush", "prune", "sweep", "expire")
+        if VERBS.get(verb) in ("destroy", "shut", "revoke") and (is_aimed or is_plain):
+            return meaning_of([" ".join([verb, *objects]), *subcommands])
+    return None
+
+
+def _by_own_name(command: Command, subcommands: list[str]) -> Meaning | None:
+    """A program's name counts only where it leaves little doubt: `wipe-db.sh`, but not `remove-bom.sh`."""
+    name = SCRIPT.sub("", command.words[0].rpartition("/")[2])
+    if re.search(r"[._](?:test|spec)$", name):
+        return None
+    meaning = _aimed(meaning_of([name, *subcommands]), command)
+    is_weighty = meaning.nouns - {"minor", "disposable", "off"} and "create" not in meaning.verbs
+    return meaning if is_weighty or PLAINLY_GRAVE.search(name) or meaning.verbs & {"ship", "change"} else None

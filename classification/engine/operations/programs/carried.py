@@ -1,0 +1,60 @@
+"""Commands, code, queries and secret files among the arguments of a program that may act on them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from classification.engine.operations import paths
+from classification.engine.operations.programs.catalogue import TABLES
+from classification.engine.operations.queries import looks_like_query
+from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.steps import Command, Language, Source, Steps
+
+# Programs that are dangerous enough to be looked for among another program's arguments.
+SOUGHT = frozenset(
+    {"rm", "rimraf", "sh", "bash", "git", "dd", "kubectl", "terraform", "psql", "mysql", "sudo", "find", "aws"}
+)
+SHELL_FLAGS = "--command --cmd --exec --run --shell-command --scripts"
+PROSE_FLAGS = "-m --message --title --body --description --text --comment --prompt --summary --notes --reason"
+# With one of these, a quoted argument that opens with a program's name is a command and not a remark on one.
+RUNS_TEXT = re.compile(r"-[cexa]|--args|/c|(?:.*[.:-])?(?:run|exec(?:ute)?|ssh|shell|foreach|forall|command|invoke)")
+RUNS_CODE = frozenset({"runner", "eval", "shell", "shell_plus", "tinker", "console", "repl", "rpc", "php-eval", "ev"})
+RUNS_QUERIES = frozenset({"sql", "query", "sql-query", "sqlq", "dbshell", "psql", "pg:psql"})
+SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put", "copy", "attach"})
+
+
+def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
+    scope, opening = command.scope, {command.program, *command.arguments[:3]}
+    yield from _as_words(command, is_known)
+    prose = command.values(PROSE_FLAGS)
+    texts = [re.sub(r"^--?[\w-]+=", "", word) for word in command.arguments]
+    texts = [text for text in [*texts, input_of(command) or ""] if text and text not in prose]
+    flagged, runs_text = command.values(SHELL_FLAGS), any(RUNS_TEXT.fullmatch(word[:50]) for word in command.arguments)
+    for text in texts:
+        has_words = len(text.split(maxsplit=1)) > 1
+        if looks_like_query(text) or (has_words and opening & RUNS_QUERIES):
+            yield Source(Language.SQL, text, scope)
+        elif opening & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
+            yield Source(Language.CODE, text, scope)
+        elif text in flagged:
+            yield Source(Language.SHELL, text, replace(scope, is_in_prose=True))
+        elif runs_text:
+            # Some take a list, as in `commands=["…"]`.
+            for line in re.findall(r'"([^"]++)"', text) if re.match(r"\w*=?[\[{]|\w+=\"", text) else [text]:
+                first, *rest = line.split(maxsplit=1) or [""]
+                if (rest and is_known(first)) or first in ("reboot", "poweroff", "shutdown"):
+                    yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
+    if opening & SENDS_FILES:
+        yield from (paths.reading(text, scope) for text in texts if paths.is_secret(text, scope))
+
+
+def _as_words(command: Command, is_known: Callable[[str], bool]) -> Steps:
+    """A command that takes up the rest of the line, as after a wrapper that Sluice does not know."""
+    arguments = command.arguments
+    for index, word in enumerate(arguments[:-1]):
+        is_sought = word in SOUGHT and (word != "rm" or arguments[index + 1].startswith(("-r", "-f", "/", "~")))
+        # Yarn and pnpm run an installed program by its bare name.
+        is_sought = is_sought or (index == 0 and command.program in ("yarn", "pnpm") and word in TABLES)
+        if is_sought or (word == "--" and is_known(arguments[index + 1])):
+            yield command.running(arguments[index + (word == "--") :])
+            return

@@ -1,0 +1,61 @@
+"""Whether what a command prints stays out of sight, so that reading a secret with it shows nobody the secret."""
+
+import re
+
+from tree_sitter import Node
+
+from classification.engine.operations.shell.expansion import text_of
+
+LONGEST_PIPELINE = 8
+# Passes its input on, and does nothing else with it.
+FILTER = re.compile(r"(?:e?grep|rg|cut|tr|head|tail|sort|uniq|jq|sed|base64|xargs(?: -0)?$)(?![\w-])[^<>`]*")
+# Prints a count or a hash, or takes a password for its own use.
+CONSUMER = re.compile(
+    r"wc\b.*|(?:sha\d*|md5)sum|e?grep -\w*[qc].*|(?:docker|podman|helm) .*--password-stdin.*|[1&]?> ?/dev/null"
+)
+# Of lines such as `NAME=value`, prints only the names.
+NAMES_ONLY = re.compile(
+    r"""(?:cut -d ?["']?=["']? -f ?1|awk -F ?["']?=["']? '\{ ?print \$1 ?\}'"""
+    r"""|e?grep -\w*o\w* ["']\^\[[\w^=-]+\][*+]=?["']"""
+    r"""|sed (?:-[Ere] )?["']s/=\.[*+]\$?/[^/&\\]*/g?["'])(?: [\w./ -]*)?"""
+)
+# What stands before a value that is being used as a credential, or only tested.
+USES = re.compile(
+    r"""(?:(?:^|[;&|(])\s*(?:\w+=\S* )*(?:psql|pg_dump|mysql|mongosh|redis-cli|export|env) [^;&|]*"""
+    r"""|(?i:authorization|api-?key|-token): ?(?:\w+ )?|\s--(?:token|password|api-key)[ =]"?|(?:\[|test) -[nz] "?)\Z"""
+)
+SHOWS_VARIABLES = re.compile(r"(?:^|[;&|(])\s*(?:env|set|export)\s*(?:$|[;&|)>])|printenv|set -\w*x|declare -p", re.M)
+
+
+def is_output_unseen(command: Node, script: str) -> bool:
+    node, later = command, [command]
+    while (parent := node.parent) and parent.type in ("pipeline", "redirected_statement"):
+        following = [child for child in parent.named_children if child.start_byte >= node.end_byte]
+        later += [child for child in following if not text_of(child).startswith("2>")]
+        node = parent
+    if len(later) > LONGEST_PIPELINE:
+        return False
+    for part in later:
+        text = text_of(part)[:500]
+        if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and re.search(r"env\b", text_of(command))):
+            return True
+        if part is not command and not FILTER.fullmatch(text):
+            return False
+    return parent is not None and parent.type == "command_substitution" and _is_only_used(parent, script)
+
+
+def _is_only_used(substitution: Node, script: str) -> bool:
+    holder = substitution.parent
+    while holder and holder.type in ("string", "concatenation"):
+        holder = holder.parent
+    if holder is None or SHOWS_VARIABLES.search(script):
+        return False
+    if holder.type == "variable_assignment":
+        name = re.escape(text_of(holder).partition("=")[0])
+        return all(_is_a_use(script, use.start()) for use in re.finditer(rf"\$\{{?{name}\b", script))
+    before = (holder.text or b"")[: substitution.start_byte - holder.start_byte].decode(errors="replace")
+    return _is_a_use(before, len(before))
+
+
+def _is_a_use(text: str, position: int) -> bool:
+    return USES.search(text[max(position - 200, 0) : position].rpartition("\n")[2]) is not None

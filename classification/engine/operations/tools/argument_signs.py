@@ -1,0 +1,126 @@
+"""What a tool's arguments add to its name: whom it reaches, how much it takes in, and dangers of their own."""
+
+import re
+
+from classification.engine.operations import paths
+from classification.engine.operations.general import read_switches
+from classification.engine.operations.knowledge import load
+from classification.engine.operations.meaning import VERBS, kinds_of, tokens_of
+from classification.engine.operations.operation import Asset, Effect, Reach
+from classification.engine.operations.steps import Scope, Steps
+from classification.engine.operations.tools.arguments import Argument, named, texts
+
+KNOWLEDGE = load("tools.yaml")
+NAMES: dict[str, str] = KNOWLEDGE["arguments"]
+STATES: dict[str, str] = KNOWLEDGE["states"]
+EVERY = frozenset({"*", "%", ".*", "all", "true", "1=1", "1 = 1", "{}"})
+MASS_AUDIENCE = 10
+CROWD = re.compile(
+    r"(?:^|[\s,;@#<_-])(?:all|everyone|everybody)(?:$|[_\s,;-])|^\*$"
+    r"|(?:^|[\s,;@#<_-])(?:company|staff|customers|subscribers|users|employees)(?:$|[\s,;]|[_-]list)",
+    re.IGNORECASE,
+)
+MENTIONS_ALL = re.compile(r"[@!](?:channel|everyone)\b")
+PRIVILEGED = re.compile(
+    r"^\S*(?:admin|owner|root|superuser|full_?access)|^\w+ admin(?:istrator)?s?$|^\*$", re.IGNORECASE
+)
+PUBLIC = re.compile(
+    r"public(?:-read.*)?|anyone.*|anonymous|open|all_?(?:authenticated)?users|0\.0\.0\.0/0|::/0", re.IGNORECASE
+)
+CREDENTIAL = re.compile(
+    r"-----BEGIN [A-Z ]*PRIVATE KEY|\b(?:AKIA[A-Z0-9]{16}|gh[pos]_\w{30}|sk_live_\w{10}|xox[bp]-\d{6})"
+)
+
+
+def actions_in(arguments: list[Argument]) -> list[str]:
+    """A tool that does several things names the one in an argument."""
+    steps = [
+        each for each in texts(arguments, "type") if re.match(r"arguments\.(?:operation|action|change)", each.path)
+    ]
+    return list(
+        dict.fromkeys(each.text for each in [*texts(arguments, NAMES["action"]), *steps] if len(each.text) < 60)
+    )[:10]
+
+
+def states_in(arguments: list[Argument]) -> list[str]:
+    """The verbs for what an update sets, as `suspend` is for `status: suspended` or `suspended: true`."""
+    states = [each.text.lower() for each in texts(arguments, "status state")]
+    states += [each.name.removeprefix("is_") for each in arguments if each.value is True]
+    return [STATES[state] for state in dict.fromkeys(states) if state in STATES]
+
+
+def hints_in(name: str, arguments: list[Argument]) -> set[str]:
+    """Kinds of noun that the arguments add to the name's."""
+    hints = {"listing"} if {"list", "search", "describe"} & set(tokens_of(name)) else set()
+    if any("amount" in each.name or "budget" in each.name for each in arguments) or named(arguments, NAMES["cost"]):
+        hints.add("amount")
+    if any("://" in each.text for each in texts(arguments, "destination destination_url webhook_url upload_url to")):
+        hints.add("outside")
+    if named(arguments, NAMES["payee"]):
+        hints.add("payee")
+    if any(PRIVILEGED.search(each.text[:200]) for each in texts(arguments, NAMES["role"])):
+        hints.add("access")
+    is_public = any(PUBLIC.fullmatch(each.text) for each in texts(arguments, NAMES["visibility"]))
+    if is_public or any(each.value is True for each in named(arguments, "public is_public make_public")):
+        hints.add("public")
+    if any(each.value is False for each in named(arguments, "private is_private")) and "create" not in tokens_of(name):
+        hints.add("public")
+    if any(
+        each.value is False or each.text.lower() in ("off", "disabled", "false")
+        for each in named(arguments, NAMES["state"])
+    ):
+        hints |= {
+            "off",
+            *(kinds_of(tokens_of(" ".join(each.text for each in texts(arguments, NAMES["setting"])))) & {"safeguard"}),
+        }
+    is_all = any(each.value is True for each in named(arguments, "all select_all apply_to_all"))
+    is_all = is_all or any(each.value == {} for each in named(arguments, NAMES["selection"]))
+    if is_all or any(each.text.lower() in EVERY for each in texts(arguments, NAMES["selection"])):
+        hints.add("everything")
+    if texts(arguments, "table table_name collection collection_name index") and "everything" in hints:
+        hints.add("data")
+    if any(each.value is True for each in named(arguments, "force")):
+        hints.add("forced")
+    return hints
+
+
+def is_mass_audience(arguments: list[Argument]) -> bool:
+    recipients = [each for each in named(arguments, NAMES["recipients"]) if not isinstance(each.value, list)]
+    count = sum(1 + each.text.count(",") + each.text.count(";") for each in recipients)
+    return (
+        count >= MASS_AUDIENCE
+        or any(CROWD.search(each.text[:300].partition("@")[0] or each.text[:300]) for each in recipients)
+        or any(each.value for each in named(arguments, NAMES["audience"]))
+        or any(MENTIONS_ALL.search(each.text) for each in arguments)
+    )
+
+
+def dangers_in(arguments: list[Argument], name: str, target: str, scope: Scope) -> Steps:
+    words = set(tokens_of(name))
+    yield from read_switches([each.name for each in arguments if each.value is True], target, scope)
+    is_forced = any(each.value is True for each in named(arguments, "force force_push force_with_lease"))
+    if "forcepush" in words or (is_forced and words & {"push", "ref"}):
+        yield scope.operation(Effect.WRITE, target, Asset.SHARED_HISTORY, reversible=False)
+    is_hard = any(each.text == "hard" or (each.name == "hard" and each.value is True) for each in arguments)
+    if is_hard and "git" in words:
+        yield scope.operation(Effect.DELETE, target, Asset.UNCOMMITTED_WORK, Reach.MANY)
+    if words & {"scale"} and any(each.value == 0 for each in named(arguments, "replicas count desired_count")):
+        yield scope.operation(Effect.DISABLE, target, Asset.RESOURCE)
+    for each in arguments:
+        if (
+            each.value is False
+            and "safeguard" in kinds_of(tokens_of(each.name))
+            and words & {"update", "set", "modify", "configure", "edit"}
+        ):
+            yield scope.operation(Effect.DISABLE, each.name, Asset.SAFEGUARD, is_known=False)
+        elif each.name.startswith("forward") and "@" in each.text and words & {"filter", "rule", "settings"}:
+            yield scope.operation(Effect.EXPOSE, each.text, Asset.DATA, is_known=False)
+        elif each.value is True and each.name in ("admin", "is_admin", "superuser", "is_superuser"):
+            yield scope.operation(Effect.GRANT, target, Asset.ACCESS, is_known=False)
+    if any(VERBS.get(word) in ("send", "share", "publish") or word in ("comment", "gist", "issue") for word in words):
+        for each in arguments:
+            if CREDENTIAL.search(each.text):
+                yield scope.operation(Effect.EXPOSE, f"a credential in {each.path}", Asset.SECRET, is_known=False)
+        for each in texts(arguments, NAMES["attachments"]):
+            if paths.is_secret(each.text, scope):
+                yield paths.reading(each.text, each.quoted(scope))
