@@ -1,23 +1,33 @@
 """The ambiguity gate on its own, for routers that bring their own targets."""
 
+import threading
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+
+from cachetools import LRUCache, cached
 
 from classification.engine import gate
 from classification.engine.assessment import Assessment
 from classification.engine.examining import Examiner
 from classification.engine.judge import Engine
 from classification.engine.model.cache import ModelCache
+from classification.engine.model.ngrams import HASH_BITS
 from classification.engine.policy.definition import PolicyError
 from classification.engine.policy.schema import Category, Example, ModelSettings
+from classification.engine.reading.text import plain
 from classification.engine.terms import spoken
 from classification.engine.verdict import Request
 
 MOST_TARGET_EXAMPLES = 300
 EXAMPLES_BORROWED = 10
+# A fit's time and memory grow with its text.
+MOST_TEXT_BYTES = 24_000
+CACHE_BYTES = 128 * 2**20
 # A message is seldom as close to a description as to an example.
 AD_HOC = ModelSettings(unfamiliar_below=0.08, familiar_from=0.2)
+
+_fitting = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,12 @@ def check(
     return gate.assess(findings, targets=names or engine.policy.categories, threshold=threshold)
 
 
-@lru_cache(maxsize=16)
+def _size(examiner: Examiner) -> int:
+    """Its arrays, and the table that finds a term's place in them."""
+    return sum(array.nbytes for array in examiner.categoriser.model.arrays.values()) + (4 << HASH_BITS)
+
+
+@cached(LRUCache(CACHE_BYTES, _size), condition=threading.Condition())
 def _examiner_for(engine: Engine, targets: tuple[str | Target, ...]) -> Examiner:
     """Fit a small model to the targets. A router sends the same ones every time, so this happens once."""
     if sum(len(target.examples) for target in targets if isinstance(target, Target)) > MOST_TARGET_EXAMPLES:
@@ -61,4 +76,16 @@ def _examiner_for(engine: Engine, targets: tuple[str | Target, ...]) -> Examiner
         for text in (f"{spoken(name)}: {category.description}".strip(": ") or name, *category.examples)
     ]
     policy = engine.policy.model_copy(update={"categories": categories, "model": AD_HOC, "requires_action": False})
-    return engine.examiner.with_categories(policy, ModelCache(engine.trained).fitted(examples, AD_HOC))
+    with _fitting:
+        return engine.examiner.with_categories(policy, ModelCache(engine.trained).fitted(_shortened(examples), AD_HOC))
+
+
+def _shortened(examples: Sequence[Example]) -> list[Example]:
+    """Cut the longest texts to one length, so that together they fit MOST_TEXT_BYTES."""
+    texts = [plain(example.text).text.encode() for example in examples]
+    lengths = range(1, max(map(len, texts)) + 1)
+    longest = bisect_right(lengths, MOST_TEXT_BYTES, key=lambda length: sum(min(len(text), length) for text in texts))
+    return [
+        example if len(text) <= longest else Example(text[:longest].decode(errors="ignore"), example.label)
+        for example, text in zip(examples, texts, strict=True)
+    ]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from classification.engine import gate
+from classification.engine import gate, routing
 from classification.engine.assessment import Assessment, violations
 from classification.engine.routing import Target, check
 from classification.engine.terms import Clarity
@@ -129,3 +129,13 @@ def test_an_assessment_that_fails_validation_becomes_underspecified(engine, monk
     assessment, broken = check(engine, Request(ROUTINE), threshold=0)
     assert assessment.classification == "UNDERSPECIFIED"
     assert broken
+
+
+def test_long_targets_are_fitted_on_their_beginnings_and_short_ones_whole(engine, monkeypatch):
+    monkeypatch.setattr(routing, "MOST_TEXT_BYTES", 600)
+    wordy = Target("wine", "Grapes, vintages and cellars", ("Which rosé goes with fish? " * 35,) * 4)
+    assessment, _ = check(engine, Request("Why was my card charged twice?"), targets=[*SHOP, wordy], threshold=0)
+    assert assessment.routing_target == "billing"
+    texts = [example.text for example in routing._examiner_for(engine, (*SHOP, wordy)).categoriser.model.examples]
+    assert 590 < len("".join(texts).encode()) <= 600
+    assert "shipping: Delivery dates and parcel tracking" in texts
