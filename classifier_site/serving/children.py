@@ -33,8 +33,6 @@ def _cluster(name: str, queue: str, scratch: Path) -> Child:
 def _env(**additions: str) -> dict[str, str]:
     # The children must import this very code, wherever `serve` was started from.
     path = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
-    return (
-        os.environ
-        | {"PYTHONPATH": path, "SLUICE_HOME": str(settings.HOME), "SLUICE_URL": settings.PUBLIC_URL}
-        | additions
-    )
+    own = {"PYTHONPATH": path, "SLUICE_HOME": str(settings.HOME), "SLUICE_URL": settings.PUBLIC_URL}
+    # Both kinds of child fork, after which macOS would end a process that first uses one of its own frameworks.
+    return os.environ | own | {"OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES"} | additions

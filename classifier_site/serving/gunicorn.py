@@ -1,18 +1,13 @@
 """Gunicorn's configuration."""
 
-import json
 from typing import Any
 
 from django.conf import settings
-from gunicorn import util
 
-WORKING_THREADS = 8
-
-wsgi_app = "classifier_site.wsgi:application"
-worker_class = "gthread"
+wsgi_app = "classifier_site.serving.asgi:application"
+worker_class = "classifier_site.serving.worker.Worker"
 workers = settings.WEB_WORKERS
-# Callers on `?wait=` have threads to themselves, so they cannot crowd out submissions.
-threads = settings.MOST_WAITING + WORKING_THREADS
+asgi_lifespan = "off"
 preload_app = True
 graceful_timeout = 12
 keepalive = 75
@@ -39,13 +34,3 @@ def post_worker_init(worker: Any) -> None:
     connection.close()
     network.warm_up()
     waiting.keep_waiting = lambda: bool(worker.alive)
-
-
-def _write_json_error(sock: Any, status: int, reason: str, message: str) -> None:
-    body = json.dumps({"error": message or reason, "error_type": "BAD_HTTP", "error_details": {}}).encode()
-    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: application/json\r\n"
-    util.write_nonblock(sock, f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-
-
-# Gunicorn answers an unparsable request itself, in HTML, and has no setting for that.
-util.write_error = _write_json_error

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
 
 import httpx
 import pytest
@@ -88,8 +89,11 @@ def test_the_workers_expire_a_hold(upstream):
 def test_no_process_outlives_serve(sluice, ending):
     family = sluice.start().family()
     assert len(family) > 5
-    os.kill(sluice.process.pid, ending)
-    assert sluice.process.wait(30) == (0 if ending == signal.SIGINT else -ending)
+    with httpx.Client() as idle:
+        idle.get(f"{sluice.url}/healthz")
+        os.kill(sluice.process.pid, ending)
+        assert sluice.process.wait(30) == (0 if ending == signal.SIGINT else -ending)
+    assert "Forcing close" not in sluice.output
     eventually(lambda: family.isdisjoint(pid for pid, *_ in processes()), what="the end of every child")
     assert "Traceback" not in sluice.output
 
@@ -127,3 +131,28 @@ def test_a_missing_or_wrong_audit_key_stops_start_up(sluice):
 def test_classify_prints_to_a_terminal_that_knows_only_ascii(sluice):
     sluice.env["PYTHONIOENCODING"] = "ascii"
     assert "caf\\xe9" in sluice.run("classify", "Rename the café folder to drinks").stdout
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        "",
+        "GET /healthz HTTP/1.1\r\nHo",
+        "POST /api/v1/ambiguity/ HTTP/1.1\r\nHost: localhost\r\nAuthorization: {key}\r\nContent-Length: 9\r\n\r\n[",
+    ],
+    ids=["nothing", "half a head", "half a body"],
+)
+def test_half_open_connections_keep_nobody_waiting(running, upstream, sent):
+    with ExitStack() as stalled:
+        for _ in range(200):
+            connection = stalled.enter_context(socket.create_connection(("127.0.0.1", running.port)))
+            connection.sendall(sent.format(key=upstream.headers["Authorization"]).encode())
+        assert upstream.post("classifications/", json={"text": ROUTINE}, timeout=20).status_code == 201
+
+
+def test_a_body_over_the_limit_is_refused_whether_or_not_it_is_all_sent(running, upstream):
+    assert upstream.post("classifications/", content=b" " * 20_000_000).status_code == 413
+    head = f"Host: localhost\r\nAuthorization: {upstream.headers['Authorization']}\r\nContent-Length: 9999999999"
+    with socket.create_connection(("127.0.0.1", running.port), timeout=20) as connection:
+        connection.sendall(f"POST /api/v1/classifications/ HTTP/1.1\r\n{head}\r\n\r\n".encode())
+        assert connection.recv(4096).startswith(b"HTTP/1.1 413")

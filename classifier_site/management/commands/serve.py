@@ -1,4 +1,5 @@
 import os
+import resource
 import socket
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from classifier_site.serving.supervisor import Supervisor
 
 IS_DEMO = "SLUICE_DEMO"
 ALL_INTERFACES = ("0.0.0.0", "::")
+OPEN_FILES = 10_240
 
 
 class Command(SluiceCommand):
@@ -51,6 +53,7 @@ class Command(SluiceCommand):
         with tempfile.TemporaryDirectory(prefix="sluice-") as scratch:
             running = [] if only == "web" else children.clusters(Path(scratch))
             if listener:
+                _allow_many_connections()
                 listener.listen(2048)
                 running.insert(0, children.web(listener, Path(scratch)))
                 if welcome := first_run.welcome():
@@ -77,3 +80,9 @@ class Command(SluiceCommand):
                 # The operator has not said what this machine is called. Links never come from the Host header.
                 os.environ.setdefault("SLUICE_ALLOWED_HOSTS", "*")
         return listener
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, of which a process starts with 1,024 on Linux and 256 on macOS."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))

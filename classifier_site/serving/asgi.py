@@ -1,0 +1,54 @@
+"""Django behind an event loop. A request gets a thread only once all of it has arrived, so a stalled one takes none."""
+
+import asyncio
+import contextlib
+import json
+
+from a2wsgi import WSGIMiddleware
+from a2wsgi.asgi_typing import Receive, ReceiveEvent, Scope, Send
+from django.conf import settings
+
+from classification.errors import Refusal
+from classifier_site import wsgi
+
+WORKING_THREADS = 8
+BODY_SECONDS = 60
+REFUSAL_SECONDS = 2
+# Enough for any static file, so that only a long export keeps its thread while the reader is slow.
+CHUNKS_AHEAD = 1000
+
+# Callers on `?wait=` have threads to themselves, so they cannot crowd out submissions.
+_threads = WSGIMiddleware(wsgi.application, settings.MOST_WAITING + WORKING_THREADS, CHUNKS_AHEAD)  # type: ignore[arg-type]
+
+
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] != "http":
+        return await _threads(scope, receive, send)
+    declared = int(dict(scope["headers"]).get(b"content-length", 0))
+    if (body := await _whole_body(receive, declared)) is None:
+        refusal = Refusal("REQUEST_TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
+        headers = [(b"content-type", b"application/json")]
+        await send({"type": "http.response.start", "status": 408, "headers": headers})
+        return await send({"type": "http.response.body", "body": json.dumps(refusal.as_json()).encode()})
+
+    async def received() -> ReceiveEvent:
+        return {"type": "http.request", "body": body, "more_body": False}
+
+    # Cancelled when its caller hangs up, a2wsgi would leave the thread waiting for ever to send the rest.
+    return await asyncio.shield(_threads(scope, received, send))
+
+
+async def _whole_body(receive: Receive, declared: int) -> bytes | None:
+    """None if it never arrives. Of one over the limit, just enough for Django to refuse it."""
+    body, limit = bytearray(), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    # Most clients send everything before they read, and would miss a refusal if the connection closed at once.
+    refuse_at = asyncio.get_running_loop().time() + REFUSAL_SECONDS
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(REFUSAL_SECONDS if declared > limit else BODY_SECONDS) as timeout:
+            while (event := await receive())["type"] == "http.request":
+                body += event.get("body", b"")[: limit + 1 - len(body)]
+                if not event.get("more_body"):
+                    return bytes(body)
+                if len(body) > limit:
+                    timeout.reschedule(refuse_at)
+    return bytes(body) if max(declared, len(body)) > limit else None
