@@ -130,9 +130,11 @@ def download_encoder() -> None:
     absent = [name for name in (encoder.MODEL_FILE, encoder.TOKENIZER_FILE) if not (folder / name).exists()]
     if settings.ENCODER or not absent:
         return
-    from huggingface_hub import hf_hub_download  # Slow to import, and needed once.
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url  # Slow, and needed once.
 
     try:
+        # One try, since a download would go on retrying for 25 s on a machine that is offline.
+        get_hf_file_metadata(hf_hub_url(encoder.REPOSITORY, absent[0], revision=encoder.REVISION))
         for name in absent:
             hf_hub_download(encoder.REPOSITORY, name, revision=encoder.REVISION, local_dir=folder)
     except Exception as error:  # Offline, a proxy, a full disk: Sluice runs without the encoder whichever it is.

@@ -12,6 +12,7 @@ from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Precedent
 from classification.exchanges.pairs import pairs_of, said
 from classification.models import Classification, Label, LabelKey
+from classification.streaming import streamed
 
 # "Yes, do that" means something else in every conversation.
 FEWEST_WORDS = 2
@@ -49,8 +50,8 @@ def teaching(policy: str) -> QuerySet[Label]:
 
 def as_examples(policy: str) -> Iterator[Json]:
     """Rows that `load_policy --examples` reads. Their `source` tells it to add them to the examples that it has."""
-    for text, category in (
-        teaching(policy).exclude(category="").order_by("id").values_list("text", "category").iterator()
+    for text, category in streamed(
+        teaching(policy).exclude(category="").order_by("id").values_list("text", "category")
     ):
         yield {"text": text, "category": category, "private": True, "source": "reviewer"}
 

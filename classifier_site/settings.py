@@ -3,6 +3,7 @@
 import os
 import secrets
 import ssl
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -44,8 +45,18 @@ def url(name: str, default: str = "", schemes: tuple[str, ...] = ("http", "https
 
 # Folders and secrets
 
-HOME = Path(os.environ.get("SLUICE_HOME") or platformdirs.user_data_dir("sluice")).expanduser().resolve()
-CACHE_FOLDER = Path(os.environ.get("SLUICE_CACHE") or platformdirs.user_cache_dir("sluice")).expanduser()
+try:
+    HOME = Path(os.environ.get("SLUICE_HOME") or platformdirs.user_data_dir("sluice")).expanduser().resolve()
+except RuntimeError:
+    raise ImproperlyConfigured("This user has no home folder. Set SLUICE_HOME to an absolute path.") from None
+try:
+    CACHE_FOLDER = Path(os.environ.get("SLUICE_CACHE") or platformdirs.user_cache_dir("sluice")).expanduser()
+    CACHE_FOLDER.mkdir(parents=True, exist_ok=True)
+except (RuntimeError, OSError) as error:
+    if os.environ.get("SLUICE_CACHE"):
+        raise ImproperlyConfigured(f"SLUICE_CACHE cannot be used: {error}.") from None
+    # A container's user often has no home folder, or one that cannot be written to.
+    CACHE_FOLDER = HOME / "cache"
 ENCODER = os.environ.get("SLUICE_ENCODER", "")
 AUDIT_KEYS = os.environ.get("SLUICE_AUDIT_KEYS", "").replace(",", " ").split()
 AUDIT_KEY_FILE = HOME / "audit.keys"
@@ -272,8 +283,8 @@ Q_CLUSTER = {
     "timeout": 1800,
     "retry": 1900,
     "max_attempts": 1,
-    # A worker that has fitted a model is replaced, to give the memory back.
-    "max_rss": 300_000,
+    # A worker that has fitted a model is replaced, to give the memory back. macOS counts bytes, and Linux KB.
+    "max_rss": 300_000 * (1024 if sys.platform == "darwin" else 1),
     "save_limit": -1,
     "catch_up": False,
     "log_level": "WARNING",

@@ -1,9 +1,11 @@
 """Bringing a data folder and its database up to date."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -19,12 +21,17 @@ MIGRATION_LOCK = 0x51CE
 
 def prepare() -> None:
     """Migrate if need be, and refuse to go on without the audit trail's keys."""
-    with _one_at_a_time():
-        executor = MigrationExecutor(connection)
-        # The schedule is installed last, so its absence means that an earlier run was interrupted.
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()) or not Schedule.objects.exists():
-            call_command("migrate", verbosity=0, skip_checks=True)
+    if not _is_up_to_date():
+        with _one_at_a_time():
+            if not _is_up_to_date():
+                call_command("migrate", verbosity=0, skip_checks=True)
     keys.check_ring()
+
+
+def _is_up_to_date() -> bool:
+    executor = MigrationExecutor(connection)
+    # The schedule is installed last, so its absence means that an earlier run was interrupted.
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes()) and Schedule.objects.exists()
 
 
 def install_roles_and_schedules(**kwargs: Any) -> None:
@@ -41,9 +48,11 @@ def _one_at_a_time() -> Iterator[None]:
         with FileLock(settings.HOME / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    # Behind PgBouncer only a transaction keeps its session, so the lock is a transaction's, on a connection of its own.
+    with psycopg.connect(**connection.get_connection_params()) as holder:
+        # Asking again and again leaves the pool's connections to whoever is migrating.
+        while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK]).fetchone() != (True,):
+            holder.rollback()
+            time.sleep(0.5)
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        yield

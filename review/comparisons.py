@@ -9,6 +9,7 @@ from operator import attrgetter
 from classification.engine.terms import Json, Reason, State
 from classification.exchanges.events import CLASSIFIER, LLM, Kind
 from classification.models import Classification, ExchangeEvent
+from classification.streaming import streamed
 from review.models import Decision
 
 READ = (Kind.JUDGED, Kind.CONSULTED, Kind.HELD, Kind.ROUTED, Kind.ASKED, Kind.REVIEWED)
@@ -56,7 +57,7 @@ def decided_since(moment: datetime) -> Iterator[Comparison]:
     """One for each round, however often it was corrected."""
     reviews = ExchangeEvent.objects.filter(kind=Kind.REVIEWED, at__gte=moment)
     rows = ExchangeEvent.objects.filter(exchange__in=reviews.values("exchange"), kind__in=READ)
-    for _, group in groupby(rows.order_by("exchange", "version").iterator(), attrgetter("exchange_id")):
+    for _, group in groupby(streamed(rows.order_by("exchange", "version")), attrgetter("exchange_id")):
         history = list(group)
         for id in {event.classification_id for event in history if event.kind == Kind.REVIEWED}:
             if (comparison := _compare(id, history)).decided_at >= moment:

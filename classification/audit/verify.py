@@ -10,6 +10,7 @@ from classification.audit import chain, trail
 from classification.audit.keys import Key, ring
 from classification.engine.terms import Json
 from classification.models import AuditHead, AuditRecord, Classification
+from classification.streaming import streamed
 
 
 class Tampered(Exception):
@@ -50,14 +51,14 @@ def verify(*, earlier_head: Link | None = None) -> Link:
         raise Tampered(f"record {link.sequence + 1} is missing: the end of the chain was cut off")
     if not chain.is_genuine(head, keys) or head.seal != link.seal:
         raise Tampered(f"the chain's head after record {link.sequence} was edited")
-    for record in AuditRecord.objects.filter(sequence=None).iterator():
+    for record in streamed(AuditRecord.objects.filter(sequence=None)):
         _read(record, keys)
     _check_coverage(since=pruned_before)
     return link
 
 
 def sealed_records(*, through: int) -> Iterator[AuditRecord]:
-    return AuditRecord.objects.filter(sequence__lte=through).order_by("sequence").iterator()
+    return streamed(AuditRecord.objects.filter(sequence__lte=through).order_by("sequence"))
 
 
 def _start(keys: dict[str, Key]) -> tuple[Link, datetime | None]:

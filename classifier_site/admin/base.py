@@ -21,6 +21,7 @@ from django.utils.html import format_html
 from classification.audit import trail
 from classification.engine.terms import Json
 from classification.exchanges.search import in_fields, search
+from classification.streaming import streamed
 from review.downloads import csv_lines, download, json_lines
 from review.people import actor_of
 
@@ -126,7 +127,7 @@ class RecordAdmin(admin.ModelAdmin[Any]):
         return self._export(request, queryset, "jsonl", json_lines(self.rows(queryset)))
 
     def rows(self, queryset: QuerySet[Any]) -> Iterator[Json]:
-        return queryset.values(*self._stored_columns(), **self.added_columns).iterator()
+        return streamed(queryset.values(*self._stored_columns(), **self.added_columns))
 
     def as_csv(self, queryset: QuerySet[Any]) -> Iterator[str]:
         return csv_lines([*self._stored_columns(), *self.added_columns], self.rows(queryset))

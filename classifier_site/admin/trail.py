@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from classification.audit import trail
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Client
+from classification.streaming import streamed
 from classifier_site.admin.base import RecordAdmin, as_block
 from classifier_site.admin.filters import DateRange, form_of, one_of
 from review.downloads import csv_lines
@@ -44,7 +45,7 @@ class ActorFilter(admin.SimpleListFilter):
             problem = f"An actor can be looked for in {MOST_READ:,} records at once. Choose dates or an event too."
             messages.error(request, problem)
             return queryset.none()
-        records, again = tee(queryset.iterator())
+        records, again = tee(streamed(queryset))
         # One that cannot be read could be anybody's.
         ids = [
             record.id
@@ -76,7 +77,7 @@ class AuditRecordAdmin(RecordAdmin):
         return as_block(next(trail.opened([record])))
 
     def rows(self, queryset: QuerySet[AuditRecord]) -> Iterator[Json]:
-        return trail.opened(queryset.iterator())
+        return trail.opened(streamed(queryset))
 
     def as_csv(self, queryset: QuerySet[AuditRecord]) -> Iterator[str]:
         # Events differ in their fields, and a table needs the same columns throughout.

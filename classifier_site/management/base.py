@@ -1,6 +1,7 @@
 """What Sluice's commands share."""
 
 import getpass
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -46,7 +47,10 @@ class SluiceCommand(BaseCommand):
 
     @property
     def actor(self) -> str:
-        return f"command:{getpass.getuser()}"
+        try:
+            return f"command:{getpass.getuser()}"
+        except (KeyError, OSError):  # A container's user often has no name.
+            return f"command:{os.getuid()}"
 
     def fetch_encoder(self) -> None:
         engines.download_encoder()

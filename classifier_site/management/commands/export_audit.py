@@ -6,6 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from classification.audit import chain, trail
 from classification.models import AuditRecord
+from classification.streaming import streamed
 from classifier_site.management.base import SluiceCommand
 
 
@@ -20,7 +21,7 @@ class Command(SluiceCommand):
         chain.seal_if_sound()
         records = AuditRecord.objects.exclude(sequence=None).order_by("sequence")
         unreadable = 0
-        for content in trail.opened((records.filter(timestamp__date__gte=since) if since else records).iterator()):
+        for content in trail.opened(streamed(records.filter(timestamp__date__gte=since) if since else records)):
             unreadable += "unreadable" in content
             self.stdout.write(json.dumps(content))
         if unreadable:
