@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NPM_INSTALL := npm install --prefix client/tests --silent --no-audit --no-fund --no-package-lock
 
-.PHONY: run test lint schema pins train
+.PHONY: run test test-agents lint schema pins train
 
 run: .venv/.run
 	@exec $(BIN)/python manage.py serve $(ARGS)
 
-test: .venv/.dev
+test: .venv/.dev $(if $(shell command -v npm),client/tests/node_modules/.server)
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+
+# Installs Claude Code, Codex and the Gemini CLI, about 1 GB, and runs each on a scripted model in a home of its own.
+test-agents: .venv/.dev
+	$(NPM_INSTALL) --include=dev
+	$(BIN)/pytest client/tests/test_coding_agents.py -m coding_agents $(ARGS)
 
 lint schema: export SLUICE_HOME := $(CURDIR)/.venv/lint-home
 lint: .venv/.dev
@@ -41,4 +47,8 @@ $(BIN)/python:
 
 .venv/.dev: requirements-dev.txt | $(BIN)/python
 	$(BIN)/pip install --quiet -r $<
+	@touch $@
+
+client/tests/node_modules/.server: client/tests/package.json
+	$(NPM_INSTALL) --omit=dev
 	@touch $@

@@ -19,7 +19,7 @@ def upstream(running):
 def example(running, upstream):
     def example(name, *arguments, typed="", **env):
         key = upstream.headers["Authorization"].removeprefix("Bearer ")
-        env = os.environ | {"SLUICE_URL": running.url, "SLUICE_KEY": key} | env
+        env = os.environ | {"SLUICE_URL": running.url, "SLUICE_KEY": key, "PYTHONPATH": str(ROOT / "client/src")} | env
         command = [sys.executable, ROOT / "examples" / name, *arguments]
         return subprocess.run(command, env=env, input=typed, capture_output=True, text=True, timeout=60)
 
@@ -34,7 +34,7 @@ def test_the_agent_works_on_what_is_let_through(example):
     ("task", "env", "said"),
     [
         (VAGUE, {}, "What would you like done"),
-        (RISKY, {"PATIENCE_SECONDS": "0.2"}, "nobody reviewed"),
+        (RISKY, {"PATIENCE_SECONDS": "0.2"}, "nobody decided"),
         (ROUTINE, {"SLUICE_KEY": "wrong"}, "401"),
     ],
 )

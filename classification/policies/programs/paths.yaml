@@ -25,7 +25,7 @@ automation: >
   bitbucket-pipelines.yml .drone.yml codeowners .claude/settings*.json .claude/hooks .claude.json managed-settings.json
   .mcp.json mcp.json mcp_config.json claude_desktop_config.json .codex/config.toml .codex/hooks.json .codex/rules
   .gemini/settings.json .cursor/hooks.json .cursor/cli*.json opencode.json .aider.conf.yml .husky .github/actions
-  .windsurf/hooks.json .qwen/settings.json .continue/config.* .kiro/settings /etc/ld.so.preload
+  .windsurf/hooks.json .qwen/settings.json .continue/config.* .kiro/settings .config/sluice /etc/ld.so.preload
 safeguard: /var/log .bash_history .zsh_history
 disk: >
   /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/mapper /dev/md* /dev/dm-*

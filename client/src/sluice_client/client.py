@@ -1,0 +1,174 @@
+"""The client, for code that can block."""
+
+import os
+import time
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import Any, TypedDict, TypeVar, Unpack, overload
+from urllib.parse import quote
+
+from sluice_client.connection import Connection
+from sluice_client.errors import NotAllowed, SluiceError, Unavailable
+from sluice_client.results import Json, Message, Result
+from sluice_client.settings import find_settings
+
+WAIT_SECONDS = 540
+TIMEOUT_SECONDS = 10
+LONGEST_POLL_SECONDS = 25
+SHORTEST_POLL_SECONDS = 0.5
+CLOCK_SKEW_SECONDS = 120
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Fields(TypedDict, total=False):
+    """What a submission may have beside its text. They are the API's own fields."""
+
+    tool_call: Json
+    context: Json
+    history: list[Json]
+    policy: str
+    requester: str
+    metadata: Json
+    min_risk: str
+    expires_at: str
+    previous_classification_id: str
+
+
+class Sluice:
+    """`defaults` go with every submission. `timeout` is for each try of a request."""
+
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        timeout: float = TIMEOUT_SECONDS,
+        **defaults: Unpack[Fields],
+    ) -> None:
+        self._connection = Connection(find_settings(url, key), timeout=timeout)
+        self._defaults = defaults
+
+    def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
+        """The verdict, at once. The same key and input give the same result again, as it stands by then."""
+        body: Json = {**self._defaults, **fields} | ({} if text is None else {"text": text})
+        # A call's own folder or session must not drop the default environment, which can raise its risk.
+        if "context" in body:
+            body["context"] = self._defaults.get("context", {}) | fields.get("context", {})
+        key = idempotency_key or os.urandom(16).hex()
+        result = _result(self._connection.send("POST", "classifications/", body, idempotency_key=key))
+        if "tool_call" in body and result.is_allowed and "operations" not in result.raw:
+            # Release 1.0.0 ignores fields that it does not know, so its go-ahead would be for the text alone.
+            raise SluiceError("This server is too old to judge tool calls.")
+        return result
+
+    def require(
+        self,
+        text: str | None = None,
+        *,
+        wait: float = WAIT_SECONDS,
+        on_hold: Callable[[Result], object] | None = None,
+        idempotency_key: str = "",
+        **fields: Unpack[Fields],
+    ) -> Result:
+        """Return only on a go-ahead. A hold is waited for, and withdrawn if the wait ends in any other way."""
+        deadline = time.monotonic() + wait
+        result = self.submit(text, idempotency_key=idempotency_key, **expiring(fields, wait, idempotency_key))
+        try:
+            if result.is_held and on_hold:
+                on_hold(result)
+            if result.is_held:
+                result = self.wait(result.id, deadline - time.monotonic())
+        finally:
+            self.withdraw(result)
+        if not result.is_allowed:
+            raise NotAllowed(result)
+        return result
+
+    def get(self, id: str, *, wait: float = 0) -> Result:
+        result = _result(self._connection.send("GET", f"{_route(id)}?wait={wait:.2f}", wait=wait))
+        if result.id != id:
+            raise SluiceError(f"Sluice was asked about {id} and answered about {result.id}.")
+        return result
+
+    def wait(self, id: str, seconds: float = WAIT_SECONDS) -> Result:
+        """The result once it has an outcome, or still held after `seconds`. It outlasts a restart of the server."""
+        deadline = time.monotonic() + seconds
+        while True:
+            asked_at = time.monotonic()
+            try:
+                result = self.get(id, wait=min(max(deadline - asked_at, 0), LONGEST_POLL_SECONDS))
+                if not result.is_held or time.monotonic() >= deadline:
+                    return result
+            except Unavailable:
+                if time.monotonic() >= deadline:
+                    raise
+            # A busy server answers at once instead of waiting.
+            time.sleep(max(min(asked_at + SHORTEST_POLL_SECONDS, deadline) - time.monotonic(), 0))
+
+    def answer(self, id: str, text: str) -> Result:
+        """Answer the open question. The result is the next round's, with an id of its own."""
+        return _result(self._connection.send("POST", f"{_route(id)}answer/", {"text": text}))
+
+    def cancel(self, id: str) -> Result:
+        return _result(self._connection.send("POST", f"{_route(id)}cancel/"))
+
+    def withdraw(self, result: Result) -> None:
+        """Spare reviewers a hold that nobody waits for any more. It never raises, so it is safe in clean-up."""
+        if result.is_held:
+            with suppress(SluiceError):
+                self.cancel(result.id)
+
+    def pull(self, queue: str) -> list[Message]:
+        """A message that is not acknowledged comes back when its lease ends. The key needs the scope `consume`."""
+        reply = self._connection.send("POST", f"queues/{quote(queue, safe='')}/pull/", {})
+        return [Message(each["id"], each["type"], each["data"]) for each in reply["messages"]]
+
+    def ack(self, queue: str, messages: Iterable[Message]) -> None:
+        self._connection.send("POST", f"queues/{quote(queue, safe='')}/ack/", {"ids": [each.id for each in messages]})
+
+    @overload
+    def guard(self, function: Function, /) -> Function: ...
+
+    @overload
+    def guard(
+        self, *, wait: float = ..., ignore: Collection[str] = ..., **fields: Unpack[Fields]
+    ) -> Callable[[Function], Function]: ...
+
+    def guard(
+        self,
+        function: Callable[..., Any] | None = None,
+        /,
+        *,
+        wait: float = WAIT_SECONDS,
+        ignore: Collection[str] = (),
+        **fields: Unpack[Fields],
+    ) -> Any:
+        """A decorator: each call of the function is submitted as a tool call, and runs only on a go-ahead.
+
+        `ignore` names parameters that say nothing about what the call does, such as a database connection.
+        """
+        from sluice_client.guarding import guard  # It imports asyncio.
+
+        decorator = guard(self, wait=wait, ignore=ignore, fields=fields)
+        return decorator if function is None else decorator(function)
+
+
+def expiring(fields: Fields, wait: float, idempotency_key: str) -> Fields:
+    """Have the server end the hold soon after the wait, in case this process is killed before it can withdraw it."""
+    if idempotency_key:
+        # A repeat must have the very same input.
+        return fields
+    end = time.gmtime(time.time() + min(wait, 1e6) + CLOCK_SKEW_SECONDS)
+    return {"expires_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", end), **fields}
+
+
+def _route(id: str) -> str:
+    return f"classifications/{quote(id, safe='')}/"
+
+
+def _result(reply: Json) -> Result:
+    try:
+        return Result.parse(reply)
+    except (KeyError, TypeError) as error:
+        raise SluiceError(f"The reply is not a result that this client knows ({error!r}).") from error

@@ -1,0 +1,1 @@
+"""`sluice-hook`: the pre-tool hook of coding agents."""

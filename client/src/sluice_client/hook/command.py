@@ -1,0 +1,32 @@
+"""The command line of `sluice-hook`. A mistake in it exits 2, as argparse does, which blocks the tool."""
+
+import argparse
+import sys
+
+from sluice_client.errors import SluiceError
+from sluice_client.hook.agents import AGENTS
+from sluice_client.hook.checking import check_and_exit
+from sluice_client.options import add_shared_flags
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="sluice-hook",
+        description="Submit the tool call on stdin to Sluice, and exit 0 only on a go-ahead. "
+        "`install` writes the agent's settings so that it runs this before each tool.",
+    )
+    parser.add_argument("action", nargs="?", choices=["install", "uninstall"])
+    parser.add_argument("agent", choices=AGENTS)
+    parser.add_argument("--settings", metavar="FILE", help="the settings file to change, in place of the user's")
+    add_shared_flags(parser)
+    options = parser.parse_args()
+    if not options.action:
+        check_and_exit(AGENTS[options.agent], options)
+
+    # Imported late, to keep it out of the time that every tool call takes.
+    from sluice_client.hook import installing
+
+    try:
+        (installing.install if options.action == "install" else installing.uninstall)(AGENTS[options.agent], options)
+    except (SluiceError, OSError) as error:
+        sys.exit(f"sluice-hook: {error}")

@@ -1,0 +1,122 @@
+"""Adding the hook to an agent's settings, and taking it out, with everything else in them left as it was."""
+
+import argparse
+import json
+import math
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from sluice_client.client import WAIT_SECONDS, Sluice
+from sluice_client.errors import SluiceError
+from sluice_client.hook.agents import AGENTS, CodingAgent
+from sluice_client.hook.checking import longest_run
+from sluice_client.options import SHARED, fields_from
+from sluice_client.results import Json
+from sluice_client.settings import find_settings, saved_path
+
+START_UP_SECONDS = 10
+OUR_COMMAND = re.compile(rf"\bsluice-hook['\"]? ({'|'.join(AGENTS)})\b")
+HARMLESS_CALL = {"name": "Bash", "arguments": {"command": "echo sluice-hook install"}}
+
+
+def install(agent: CodingAgent, options: argparse.Namespace) -> None:
+    path = Path(options.settings or agent.settings_path())
+    settings = agent.new_settings() | _without_hook(_read(path, agent), agent)
+    server = find_settings()
+    # Before anything is written: a hook that cannot reach Sluice would stop every tool that the agent has.
+    sluice = Sluice(*server, timeout=options.timeout, **fields_from(options))
+    sluice.withdraw(sluice.submit(tool_call=HARMLESS_CALL))
+
+    options.wait = WAIT_SECONDS if options.wait is None else options.wait
+    entry = agent.entry(
+        _command(options),
+        timeout=math.ceil(longest_run(wait=options.wait, timeout=options.timeout)) + START_UP_SECONDS,
+        status=f"Sluice: held calls wait at {server.url}/review/",
+    )
+    settings.setdefault("hooks", {}).setdefault(agent.event, []).append(entry)
+    # The key stays out of the agent's settings, which people share and commit.
+    _write(Path(saved_path()), server._asdict(), is_secret=True)
+    _write(path, settings)
+    print(f"The hook is in {path}, and the key in {saved_path()}.")
+    print(f"Sluice answers at {server.url}. Held calls wait {options.wait:g} seconds at {server.url}/review/.")
+    print(agent.after_install)
+    if settings.get("disableAllHooks") or settings.get("hooksConfig", {}).get("enabled") is False:
+        raise SluiceError(f"{path} switches all hooks off, so nothing is checked until you switch them on.")
+
+
+def uninstall(agent: CodingAgent, options: argparse.Namespace) -> None:
+    path = Path(options.settings or agent.settings_path())
+    before = _read(path, agent)
+    after = _without_hook(before, agent)
+    if after == before:
+        print(f"The hook is not in {path}.")
+        return
+    _write(path, after)
+    print(f"The hook is out of {path}. Delete {saved_path()} if no other agent uses the key.")
+
+
+def _command(options: argparse.Namespace) -> str:
+    # By its full path, since an editor does not have the shell's PATH.
+    words = [str(Path(sys.argv[0]).absolute()), options.agent]
+    for name in SHARED:
+        if (value := getattr(options, name)) is not None:
+            words.append(f"--{name}={value if isinstance(value, str) else format(value, 'g')}")
+    # If the program is gone or is killed, the shell's own status would let the tool run.
+    # Codex also runs it when status 2 comes with nothing on stderr.
+    return f"{shlex.join(words)} || {{ [ $? = 2 ] || echo 'Sluice could not check this call.' >&2; exit 2; }}"
+
+
+def _read(path: Path, agent: CodingAgent) -> Json:
+    try:
+        settings = json.loads(path.read_text("utf-8-sig").strip() or "{}")
+    except FileNotFoundError:
+        return {}
+    except ValueError as error:
+        raise SluiceError(f"{path} is not plain JSON, so it was left alone: {error}") from error
+    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
+    if not (isinstance(hooks, dict) and isinstance(hooks.get(agent.event, []), list)):
+        raise SluiceError(f"{path} does not keep its hooks as a list under hooks.{agent.event}, so it was left alone.")
+    return dict(settings)
+
+
+def _without_hook(settings: Json, agent: CodingAgent) -> Json:
+    hooks = settings.get("hooks", {})
+    entries = hooks.get(agent.event, [])
+    if (kept := _others(entries)) == entries:
+        return settings
+    return _with(settings, "hooks", _with(hooks, agent.event, kept))
+
+
+def _others(entries: list[Any]) -> list[Any]:
+    """An entry is a hook, or a group of them. A group goes only if ours was all that it had."""
+    kept = []
+    for entry in entries:
+        match entry:
+            case {"command": str(command)} if OUR_COMMAND.search(command):
+                pass
+            case {"hooks": [_, *_] as group}:
+                if others := _others(group):
+                    kept.append(entry | {"hooks": others})
+            case _:
+                kept.append(entry)
+    return kept
+
+
+def _with(mapping: Json, name: str, value: object) -> Json:
+    return mapping | {name: value} if value else {key: each for key, each in mapping.items() if key != name}
+
+
+def _write(path: Path, data: Json, *, is_secret: bool = False) -> None:
+    """In one step, since a running agent may be reading it, and through a link, as into a dotfiles repository."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+        file.write(json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+    if path.exists() and not is_secret:
+        shutil.copymode(path, file.name)
+    Path(file.name).replace(path)

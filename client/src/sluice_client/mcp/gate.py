@@ -1,0 +1,124 @@
+"""Judging a `tools/call`, whichever transport it came by."""
+
+import asyncio
+import itertools
+import sys
+import time
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from typing import Any, NamedTuple
+
+from sluice_client.async_client import AsyncSluice
+from sluice_client.errors import SluiceError, refusal_line
+from sluice_client.mcp import messages
+from sluice_client.results import Json, Result
+
+PROGRESS_SECONDS = 5
+LISTING_SECONDS = 60
+TOOLS_KEPT_SECONDS = 60
+
+Ask = Callable[[Json], Awaitable[Json]]
+"""Sends the server a request of the proxy's own, and gives its reply."""
+
+
+class Listing(NamedTuple):
+    tools: dict[str, Json]
+    expires_at: float
+
+
+class Review:
+    """One call, from its arrival until there is a verdict on it."""
+
+    def __init__(self, call: Json, caller: Hashable) -> None:
+        self.call, self.caller = call, caller
+        self.held: asyncio.Future[Result] = asyncio.Future()
+        self.verdict: asyncio.Task[Json | None]
+        """The refusal to send back, or None for a go-ahead."""
+
+    async def settled_or_held(self) -> None:
+        either: list[asyncio.Future[Any]] = [self.verdict, self.held]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+
+    async def progress(self) -> AsyncIterator[Json | None]:
+        """A notification every few seconds until there is a verdict, or None if the caller asked for no progress."""
+        await self.settled_or_held()
+        token = messages.meta_of(self.call).get("progressToken")
+        for count in itertools.count(1):
+            if self.verdict.done():
+                return
+            text = f"Held for review at {self.held.result().review_url}"
+            yield None if token is None else messages.progress(token, count, text)
+            await asyncio.wait([self.verdict], timeout=PROGRESS_SECONDS)
+
+
+class Gate:
+    """A `caller` tells apart the clients of one proxy, whose request ids and tools may differ."""
+
+    def __init__(self, sluice: AsyncSluice, *, wait: float) -> None:
+        self._sluice, self._wait = sluice, wait
+        self._listings: dict[Hashable, Listing] = {}
+        self.reviews: set[Review] = set()
+
+    def review(self, call: Json, ask: Ask, caller: Hashable = None) -> Review:
+        review = Review(call, caller)
+        review.verdict = asyncio.create_task(self._judge(review, ask))
+        self.reviews.add(review)
+        review.verdict.add_done_callback(lambda _: self.reviews.discard(review))
+        return review
+
+    def notice(self, message: Any, caller: Hashable = None) -> None:
+        """Act on any other message, which then goes on to the server."""
+        match message:
+            case {"method": "notifications/cancelled", "params": {"requestId": id}}:
+                for review in self.reviews:
+                    if (review.caller, review.call["id"]) == (caller, id):
+                        review.verdict.cancel()
+            case {"method": "tools/list" | "notifications/tools/list_changed"}:
+                self._listings.pop(caller, None)
+
+    async def _judge(self, review: Review, ask: Ask) -> Json | None:
+        params = review.call["params"]
+
+        def announce(held: Result) -> None:
+            review.held.set_result(held)
+            print(f"sluice-mcp: {params['name']!r} is held for review at {held.review_url}", file=sys.stderr)
+
+        try:
+            tool = await self._tool(review, ask)
+            tool_call = {"name": params["name"], "arguments": params.get("arguments") or {}}
+            tool_call |= {name: tool[name] for name in ("description", "annotations") if tool.get(name)}
+            await self._sluice.require(tool_call=tool_call, wait=self._wait, on_hold=announce)
+        except Exception as error:
+            return messages.refusal(review.call, refusal_line(error))
+        return None
+
+    async def _tool(self, review: Review, ask: Ask) -> Json:
+        """The proxy asks the server itself, since a caller need not list a tool before calling it."""
+        name, now = review.call["params"]["name"], time.monotonic()
+        listing = self._listings.get(review.caller)
+        if not listing or listing.expires_at < now or name not in listing.tools:
+            try:
+                async with asyncio.timeout(LISTING_SECONDS):
+                    listing = Listing(await _list_tools(review.call, ask), now + TOOLS_KEPT_SECONDS)
+            except TimeoutError:
+                raise SluiceError("The MCP server did not list its tools in time.") from None
+            self._listings = {caller: kept for caller, kept in self._listings.items() if kept.expires_at >= now}
+            self._listings[review.caller] = listing
+        return listing.tools.get(name, {})
+
+
+async def _list_tools(call: Json, ask: Ask) -> dict[str, Json]:
+    # From protocol 2026-07-28 there is no handshake, and each request states its version and capabilities.
+    meta = {
+        name: value for name, value in messages.meta_of(call).items() if name.startswith("io.modelcontextprotocol/")
+    }
+    params: Json = {"_meta": meta} if meta else {}
+    tools: dict[str, Json] = {}
+    while True:
+        reply = await ask({"jsonrpc": "2.0", "id": f"sluice-{uuid.uuid4()}", "method": "tools/list", "params": params})
+        if "result" not in reply:
+            raise SluiceError(f"The MCP server did not list its tools: {reply.get('error')}")
+        tools |= {tool["name"]: tool for tool in reply["result"]["tools"]}
+        if not (cursor := reply["result"].get("nextCursor")):
+            return tools
+        params = params | {"cursor": cursor}

@@ -1,0 +1,159 @@
+"""The proxy on streamable HTTP: a reverse proxy, so sessions, credentials and event streams pass as they are."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Iterable
+from contextlib import aclosing
+
+import httpx
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from sluice_client.errors import SluiceError
+from sluice_client.mcp import messages
+from sluice_client.mcp.gate import Gate, Review
+from sluice_client.results import Json
+
+EVENT_STREAM = "text/event-stream"
+LOOPBACK = ["127.0.0.1", "localhost"]
+# These describe one hop, or bytes that the proxy decodes and writes anew.
+NOT_PASSED_ON = {
+    *("connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade", "host", "date", "server"),
+    *("accept-encoding", "content-encoding", "content-length"),
+}
+
+
+async def serve(gate: Gate, url: str, *, host: str, port: int) -> None:
+    # A tool may take any time, and every open event stream keeps a connection.
+    timeout, limits = httpx.Timeout(None, connect=10), httpx.Limits(max_connections=None)
+    async with httpx.AsyncClient(timeout=timeout, limits=limits) as http:
+        # The server never sees the caller's Host, so its own defence against DNS rebinding has to be made here.
+        hosts = Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK if host in LOOPBACK else ["*"])
+        route = Route("/mcp", HttpProxy(gate, http, url).handle, methods=["GET", "POST", "DELETE"])
+        app = Starlette(routes=[route], middleware=[hosts])
+        await uvicorn.Server(uvicorn.Config(app, host, port, access_log=False, timeout_graceful_shutdown=1)).serve()
+
+
+class HttpProxy:
+    def __init__(self, gate: Gate, http: httpx.AsyncClient, url: str) -> None:
+        self._gate, self._http, self._url = gate, http, url
+
+    async def handle(self, request: Request) -> Response:
+        headers = _passed_on(request.headers.items())
+        caller = headers.get("mcp-session-id"), headers.get("authorization")
+        try:
+            if request.method != "POST":
+                return _relayed(await self._send(request.method, headers))
+            message, content = messages.read(await request.body())
+            if messages.method_of(message) == "tools/call":
+                return await self._call(request, message, content, headers, caller)
+            self._gate.notice(message, caller)
+            return _relayed(await self._send("POST", headers, content))
+        except messages.Unreadable as unreadable:
+            return JSONResponse(unreadable.reply, 400)
+        except httpx.HTTPError as error:
+            return JSONResponse(_unreachable(None, error), 502)
+
+    async def _call(
+        self, request: Request, call: Json, content: bytes, headers: dict[str, str], caller: tuple[str | None, ...]
+    ) -> Response:
+        turned_away: list[httpx.Response] = []
+
+        async def ask(listing: Json) -> Json:
+            own = {name: value for name, value in headers.items() if not name.startswith(("mcp-name", "mcp-param-"))}
+            own |= {"mcp-method": listing["method"]} if "mcp-method" in own else {}
+            async with aclosing(await self._send("POST", own, json.dumps(listing).encode())) as response:
+                if not response.is_success:
+                    await response.aread()
+                    turned_away.append(response)
+                    raise SluiceError(f"The MCP server answered {response.status_code}.")
+                return await _reply_in(response, listing["id"])
+
+        review = self._gate.review(call, ask, caller)
+        # The body has been read, so all that can still arrive is a hang-up, which is how a caller cancels.
+        hang_up = asyncio.ensure_future(request.receive())
+        hang_up.add_done_callback(lambda _: review.verdict.cancel())
+        review.verdict.add_done_callback(lambda _: hang_up.cancel())
+        await review.settled_or_held()
+        if review.held.done() or review.verdict.cancelled():
+            return StreamingResponse(self._while_held(review, content, headers), media_type=EVENT_STREAM)
+        if turned_away:
+            # The caller has to see a 401 or a 404 as such, to sign in again or open a new session.
+            return _relayed(turned_away[0])
+        if refusal := review.verdict.result():
+            return JSONResponse(refusal)
+        return _relayed(await self._send("POST", headers, content))
+
+    async def _while_held(self, review: Review, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
+        try:
+            async for notification in review.progress():
+                # A comment keeps the connection from looking idle.
+                yield _event(notification) if notification else b": held\n\n"
+        finally:
+            review.verdict.cancel()
+        if review.verdict.cancelled():
+            return
+        if refusal := review.verdict.result():
+            yield _event(refusal)
+            return
+        try:
+            async with aclosing(await self._send("POST", headers, content)) as response:
+                if _is_stream(response.raise_for_status()):
+                    async for chunk in response.aiter_bytes():
+                        yield chunk
+                else:
+                    yield _event(json.loads(await response.aread()))
+        except (httpx.HTTPError, ValueError) as error:
+            yield _event(_unreachable(review.call["id"], error))
+
+    async def _send(self, method: str, headers: dict[str, str], content: bytes | None = None) -> httpx.Response:
+        # Not `build_request`, which would add the cookies that the server gave to other callers.
+        timeout = {"timeout": self._http.timeout.as_dict()}
+        request = httpx.Request(method, self._url, headers=headers, content=content, extensions=timeout)
+        return await self._http.send(request, stream=True)
+
+
+def _passed_on(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return {name: value for name, value in headers if name not in NOT_PASSED_ON}
+
+
+def _relayed(response: httpx.Response) -> Response:
+    async def body() -> AsyncIterator[bytes]:
+        async with aclosing(response):
+            async for chunk in response.aiter_bytes():
+                yield chunk
+
+    return StreamingResponse(body(), response.status_code, _passed_on(response.headers.items()))
+
+
+def _is_stream(response: httpx.Response) -> bool:
+    return str(response.headers.get("content-type")).startswith(EVENT_STREAM)
+
+
+async def _reply_in(response: httpx.Response, id: str) -> Json:
+    if not _is_stream(response):
+        return dict(json.loads(await response.aread()))
+    unread = b""
+    # Not `aiter_lines`, which also splits at separators that a description may contain, such as U+2028.
+    async for chunk in response.aiter_bytes():
+        *events, unread = (unread + chunk).replace(b"\r\n", b"\n").split(b"\n\n")
+        for event in events:
+            data = b"\n".join(line[5:] for line in event.split(b"\n") if line.startswith(b"data:"))
+            if data.strip() and (message := json.loads(data)).get("id") == id:
+                return dict(message)
+    raise SluiceError("The MCP server ended its stream without listing its tools.")
+
+
+def _event(message: Json) -> bytes:
+    return f"event: message\ndata: {json.dumps(message)}\n\n".encode()
+
+
+def _unreachable(id: object, error: Exception) -> Json:
+    # Without the error's text, which has the server's address and any token in it.
+    cause = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
+    return messages.error(id, messages.INTERNAL_ERROR, f"sluice-mcp got no result from the MCP server ({cause}).")

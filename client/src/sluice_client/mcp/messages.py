@@ -1,0 +1,80 @@
+"""The little of MCP's JSON-RPC that the proxy has to read and write."""
+
+import json
+from typing import Any
+
+from sluice_client.results import Json
+
+PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
+
+
+class Unreadable(Exception):
+    """The proxy cannot be sure what the server would make of the message, so the server does not get it."""
+
+    def __init__(self, cause: str, *, id: Any = None, code: int = INVALID_REQUEST) -> None:
+        self.reply = error(id, code, f"sluice-mcp did not pass this message on: {cause}")
+
+
+def read(content: bytes) -> tuple[Any, bytes]:
+    """The message, and what to send on.
+
+    That is the message written out again, not the caller's bytes: parsers differ on repeated keys and on what ends
+    a line, and the server must get the very call that Sluice judged.
+    """
+    try:
+        message = json.loads(content)
+        rewritten = json.dumps(message, allow_nan=False, separators=(",", ":")).encode()
+    except (ValueError, RecursionError) as cause:
+        raise Unreadable(f"it is not JSON ({cause}).", code=PARSE_ERROR) from cause
+    for each in message if isinstance(message, list) else [message]:
+        _check(each)
+        if each is not message and method_of(each) == "tools/call":
+            raise Unreadable("a tool call cannot be part of a batch.")
+    return message, rewritten
+
+
+def _check(message: Any) -> None:
+    if not isinstance(message, dict) or not isinstance(message.get("method", ""), str):
+        raise Unreadable("it is not a JSON-RPC message.")
+    id, params = message.get("id"), message.get("params")
+    _require_exact_case(message, ("method", "params"), id)
+    if method_of(message) != "tools/call":
+        return
+    match params:
+        case {"name": str()} if isinstance(id, str | int) and all(
+            isinstance(params.get(name), dict | None) for name in ("arguments", "_meta")
+        ):
+            _require_exact_case(params, ("name", "arguments"), id)
+        case _:
+            raise Unreadable("a tool call needs an id, a name, and an object of arguments.", id=id)
+
+
+def _require_exact_case(fields: Json, names: tuple[str, ...], id: Any) -> None:
+    """Go's JSON decoder ignores case, so a server could act on an `Arguments` that Sluice never saw."""
+    for name in fields:
+        if name not in names and name.casefold() in names:
+            raise Unreadable(f"{name!r} must be in lower case.", id=id)
+
+
+def method_of(message: Any) -> str | None:
+    return message.get("method") if isinstance(message, dict) else None
+
+
+def meta_of(call: Json) -> Json:
+    return call["params"].get("_meta") or {}
+
+
+def error(id: Any, code: int, text: str) -> Json:
+    return {"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": text}}
+
+
+def refusal(call: Json, text: str) -> Json:
+    """A tool's result, not a protocol error, so that the model reads it."""
+    result = {"content": [{"type": "text", "text": text}], "isError": True, "resultType": "complete"}
+    return {"jsonrpc": "2.0", "id": call["id"], "result": result}
+
+
+def progress(token: Any, count: int, text: str) -> Json:
+    # Progress must only rise, and the server will count from its own start once the call is approved.
+    params = {"progressToken": token, "progress": count / 1e6, "message": text}
+    return {"jsonrpc": "2.0", "method": "notifications/progress", "params": params}

@@ -1,0 +1,128 @@
+"""The OpenAI Agents SDK: a held call becomes one of the run's interruptions."""
+
+import copy
+import inspect
+import json
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from agents import (
+    Agent,
+    FunctionTool,
+    RunContextWrapper,
+    Runner,
+    RunResult,
+    RunState,
+    Tool,
+    ToolApprovalItem,
+    ToolGuardrailFunctionOutput,
+    ToolInputGuardrail,
+    ToolInputGuardrailData,
+    TResponseInputItem,
+)
+
+from sluice_client.async_client import AsyncSluice
+from sluice_client.errors import NotAllowed, SluiceError, refusal_line
+from sluice_client.results import Json, Result
+from sluice_client.resuming import key_for
+
+
+class SluiceGate:
+    """The gate of one run. `run_id` is yours to choose: new for each run, and the same when that run is resumed.
+
+    Some models give the same call ids in every run, so those alone would let one run use another's approval.
+    """
+
+    def __init__(self, run_id: str, sluice: AsyncSluice | None = None) -> None:
+        self._run_id, self._sluice = run_id, sluice or AsyncSluice()
+        self._tools: dict[str, FunctionTool] = {}
+        self.holds: list[Result] = []
+        """What the run is paused for, as of the last `run` or `settle`."""
+
+    def guard(self, tools: Iterable[Tool]) -> list[Tool]:
+        """Copies of the tools that run only on a go-ahead. A tool's own `needs_approval` stays in force."""
+        return [self._guarded(tool) for tool in tools]
+
+    async def run(
+        self,
+        agent: Agent[Any],
+        input: str | list[TResponseInputItem] | RunState[Any],
+        *,
+        wait: float = 0,
+        **options: Any,
+    ) -> RunResult:
+        """`Runner.run`, carried on past every call that Sluice has decided. Each pause lasts up to `wait` seconds."""
+        if isinstance(input, RunState):
+            await self.settle(input, wait=wait)
+        while True:
+            result = await Runner.run(agent, input, **options)
+            self.holds = []
+            if not (result.interruptions and await self.settle(input := result.to_state(), wait=wait)):
+                return result
+
+    async def settle(self, state: RunState[Any], *, wait: float = 0) -> bool:
+        """Pass Sluice's decisions on to a paused run. True if there were any, so that the run can go further."""
+        deadline = time.monotonic() + wait
+        # All are submitted before any is waited for, so that reviewers see them together.
+        for item in state.get_interruptions() if wait else ():
+            await self._settle(state, item, wait=0)
+        self.holds = []
+        return any([await self._settle(state, item, deadline - time.monotonic()) for item in state.get_interruptions()])
+
+    async def _settle(self, state: RunState[Any], item: ToolApprovalItem, wait: float) -> bool:
+        if not (tool := self._tools.get(item.qualified_name or "")):
+            return False
+        try:
+            result = await self._sluice.submit(**self._submission(tool, item.arguments, item.call_id))
+            if result.is_held and wait > 0:
+                result = await self._sluice.wait(result.id, wait)
+            if result.is_held:
+                self.holds.append(result)
+                return False
+            if not result.is_allowed:
+                raise NotAllowed(result)
+        except SluiceError as error:
+            state.reject(item, rejection_message=refusal_line(error))
+            return True
+        if tool.needs_approval is False:
+            state.approve(item)
+        return tool.needs_approval is False
+
+    def _guarded(self, tool: Tool) -> FunctionTool:
+        if not isinstance(tool, FunctionTool):
+            raise TypeError(f"Sluice guards function tools, and {tool.name} is a {type(tool).__name__}.")
+        if self._tools.setdefault(tool.qualified_name, tool) is not tool:
+            raise ValueError(f"Two different tools are named {tool.qualified_name}.")
+
+        async def needs_approval(context: RunContextWrapper[Any], arguments: Json, call_id: str) -> bool:
+            # The guardrail asks again before the call runs, and reports what went wrong.
+            with suppress(SluiceError):
+                if (await self._sluice.submit(**self._submission(tool, json.dumps(arguments), call_id))).is_held:
+                    return True
+            own: Any = tool.needs_approval
+            own = own(context, arguments, call_id) if callable(own) else own
+            return bool(await own if inspect.isawaitable(own) else own)
+
+        async def check(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
+            """It has the last word, so `state.approve` cannot stand in for a reviewer."""
+            try:
+                submission = self._submission(tool, data.context.tool_arguments, data.context.tool_call_id)
+                await self._sluice.require(wait=0, **submission)
+            except SluiceError as error:
+                return ToolGuardrailFunctionOutput.reject_content(refusal_line(error))
+            return ToolGuardrailFunctionOutput.allow()
+
+        guarded = copy.copy(tool)
+        guarded.needs_approval = needs_approval
+        guarded.tool_input_guardrails = [*(tool.tool_input_guardrails or ()), ToolInputGuardrail(check, "sluice")]
+        return guarded
+
+    def _submission(self, tool: FunctionTool, arguments: str | None, call_id: str | None) -> Json:
+        try:
+            tool_call = {"name": tool.name, "arguments": json.loads(arguments or "{}"), "description": tool.description}
+        except ValueError as error:
+            raise SluiceError(f"The arguments are not JSON: {error}") from error
+        key = key_for(tool_call, self._run_id, call_id)
+        return {"tool_call": tool_call, "context": {"session": self._run_id}, "idempotency_key": key}

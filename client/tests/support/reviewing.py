@@ -1,0 +1,50 @@
+"""A reviewer at the console of a running server."""
+
+from datetime import UTC, datetime
+
+import httpx
+
+from tests.support.server import PASSWORD, eventually
+
+HARMLESS = {"name": "Bash", "arguments": {"command": "git status"}}
+DANGEROUS = {"name": "Bash", "arguments": {"command": "git push --force origin main"}}
+NOTE = "Open a pull request instead"
+
+
+class Reviewer:
+    def __init__(self, server, api):
+        self.api, self.console = api, httpx.Client(base_url=f"{server.url}/review/", timeout=60)
+        self.console.get("sign-in/")
+        self._post("sign-in/", username="reviewer", password=PASSWORD)
+        self.start_afresh()
+
+    def start_afresh(self):
+        self.since = datetime.now(UTC).isoformat()
+
+    def results(self, **filters):
+        """Of this test, oldest first."""
+        return self.api.get("classifications/", params={"since": self.since, **filters}).json()["results"][::-1]
+
+    def holds(self, count):
+        eventually(lambda: len(self.results(outcome="held")) == count, what=f"{count} holds")
+        return self.results(outcome="held")
+
+    def approve(self, hold=None):
+        self.decide(hold, action="approve", confirmed="on", note="Checked.")
+
+    def deny(self, hold=None):
+        self.decide(hold, action="deny", note=NOTE)
+
+    def decide(self, hold=None, **form):
+        hold = hold or self.holds(1)[0]
+        self._post(f"requests/{hold['classification_id']}/", revision=hold["revision"], **form)
+
+    def ends(self):
+        """How each request that was held has ended, once none is held any more."""
+        self.holds(0)
+        outcomes = [result["outcome"] for result in self.results(state_transition="ESCALATED")]
+        return [outcome["reason"] if outcome["state"] == "REJECTED" else outcome["state"] for outcome in outcomes]
+
+    def _post(self, route, **form):
+        response = self.console.post(route, data=form, headers={"X-CSRFToken": self.console.cookies["csrftoken"]})
+        assert response.status_code == 302, response.text

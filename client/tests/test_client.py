@@ -1,0 +1,228 @@
+import asyncio
+import json
+import subprocess
+import threading
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import httpx
+import pytest
+
+from client.tests.support.reviewing import DANGEROUS, HARMLESS, NOTE
+from sluice_client import AsyncSluice, NotAllowed, Sluice, SluiceError, Unavailable
+from sluice_client.settings import find_settings
+from tests.support.requests import NO_ENVIRONMENT, ROUTINE
+
+
+@pytest.fixture
+def pass_on(server):
+    def pass_on(received):
+        headers = {name: value for name, value in received.headers.items() if name != "Host"}
+        url = server.url + received.path
+        response = httpx.request(received.method, url, headers=headers, content=received.body, timeout=60)
+        return response.status_code, response.content
+
+    return pass_on
+
+
+def test_the_wheel_installs_alone_and_typed(programs):
+    script = (
+        "import importlib.metadata as m, sluice_client; sluice_client.AsyncSluice; print(*m.files('sluice-client'))"
+    )
+    listed = subprocess.run([programs / "python", "-I", "-c", script], capture_output=True, text=True, check=True)
+    assert "sluice_client/py.typed" in listed.stdout.split()
+
+
+def test_only_a_go_ahead_is_true():
+    passed, held = Sluice().submit(tool_call=HARMLESS), Sluice().submit(tool_call=DANGEROUS)
+    assert (bool(passed), bool(held), bool(Sluice().cancel(held.id))) == (True, False, False)
+    assert (passed.outcome.decided_by, passed.operations[0].effect) == ("classifier", "read")
+    assert held.is_held
+    assert held.review_url.endswith(f"/review/requests/{held.id}/")
+
+
+def test_a_question_is_answered():
+    asked = Sluice().submit(NO_ENVIRONMENT)
+    assert asked.needs_answer
+    assert Sluice().answer(asked.id, "staging").raw["previous_classification_id"] == asked.id
+
+
+def test_an_approval_ends_the_wait(reviewer, background):
+    waiting = background(Sluice().require, tool_call=DANGEROUS, wait=60)
+    reviewer.approve()
+    assert waiting.result().outcome.reviewer == "reviewer"
+    assert reviewer.ends() == ["CLASSIFIED"]
+
+
+@pytest.mark.parametrize(
+    ("form", "said"), [({"action": "deny", "note": NOTE}, NOTE), ({"action": "ask", "question": "Why?"}, "Why?")]
+)
+def test_any_other_decision_raises_with_the_reviewers_words(reviewer, background, form, said):
+    waiting = background(Sluice().require, ROUTINE, min_risk="HIGH", wait=60)
+    reviewer.decide(**form)
+    assert isinstance(waiting.exception(), NotAllowed)
+    assert said in str(waiting.exception())
+
+
+def test_a_hold_is_withdrawn_when_the_wait_ends_or_is_interrupted(reviewer):
+    def interrupt(held):
+        raise KeyboardInterrupt
+
+    with pytest.raises(NotAllowed, match="nobody decided in time"):
+        Sluice().require(tool_call=DANGEROUS, wait=0.1)
+    with pytest.raises(KeyboardInterrupt):
+        Sluice().require(tool_call=DANGEROUS, on_hold=interrupt)
+    assert reviewer.ends() == ["CANCELLED", "CANCELLED"]
+
+
+def test_a_retry_after_a_lost_reply_makes_no_second_hold(reviewer, scripted, pass_on):
+    def lose_the_first_reply(received):
+        reply = pass_on(received)
+        return reply if len(network.received) > 1 else None
+
+    network = scripted(lose_the_first_reply)
+    held = Sluice(network.url).submit(tool_call=DANGEROUS)
+    assert len(network.received) == 2
+    assert [result["classification_id"] for result in reviewer.results()] == [held.id]
+
+
+def test_a_wait_outlasts_an_outage(reviewer, scripted, pass_on, background):
+    network = scripted(lambda received: (503, b"") if 1 < len(network.received) < 6 else pass_on(received))
+    waiting = background(Sluice(network.url).require, tool_call=DANGEROUS, wait=60)
+    reviewer.approve()
+    assert waiting.result().is_allowed
+
+
+@pytest.mark.parametrize(
+    ("reply", "kind", "tries"),
+    [
+        ((500, {"error": "Sluice failed."}), Unavailable, 3),
+        ((429, {"error": "Slow down."}, {"Retry-After": "60"}), Unavailable, 1),
+        ((302, b"", {"Location": "/elsewhere"}), SluiceError, 1),
+        ((200, b"<html>Sign in</html>"), SluiceError, 1),
+        ((200, []), SluiceError, 1),
+        ((200, {"outcome": "CLASSIFIED"}), SluiceError, 1),
+        ((200, {"state_transition": "CLASSIFIED"}), SluiceError, 1),
+    ],
+)
+def test_a_reply_that_is_not_a_result_is_a_no(scripted, reply, kind, tries):
+    other = scripted(lambda received: reply)
+    with pytest.raises(SluiceError) as raised:
+        Sluice(other.url).require(tool_call=HARMLESS)
+    assert (raised.type, len(other.received)) == (kind, tries)
+
+
+def test_a_go_ahead_is_not_taken_from_a_state_a_server_or_a_request_that_is_not_the_expected_one(scripted):
+    real = Sluice().submit(tool_call=HARMLESS).raw
+    unknown_state = real | {"outcome": real["outcome"] | {"state": "PROBABLY"}}
+    with pytest.raises(NotAllowed, match="PROBABLY"):
+        Sluice(scripted(lambda _: (201, unknown_state)).url).require(tool_call=HARMLESS)
+    first_release = {name: value for name, value in real.items() if name != "operations"}
+    with pytest.raises(SluiceError, match="too old"):
+        Sluice(scripted(lambda _: (201, first_release)).url).require("Tidy up", tool_call=DANGEROUS)
+    with pytest.raises(SluiceError, match="was asked about"):
+        Sluice(scripted(lambda _: (200, real)).url).wait("another-id")
+
+
+def test_a_calls_own_context_keeps_the_default_environment(scripted, pass_on):
+    network = scripted(pass_on)
+    Sluice(network.url, context={"environment": "production"}).submit(tool_call=HARMLESS, context={"cwd": "/srv"})
+    assert json.loads(network.received[0].body)["context"] == {"environment": "production", "cwd": "/srv"}
+
+
+def test_the_saved_key_goes_only_to_the_saved_address(home, monkeypatch, server, down):
+    (home / ".config/sluice").mkdir(parents=True)
+    (home / ".config/sluice/client.json").write_text(json.dumps({"url": server.url, "key": "saved"}))
+    monkeypatch.delenv("SLUICE_KEY")
+    assert find_settings() == (server.url, "saved")
+    with pytest.raises(SluiceError, match="no key"):
+        find_settings(down)
+
+
+@pytest.mark.parametrize(
+    ("url", "key", "said"),
+    [("sluice.example.com", "key", "SLUICE_URL"), ("http://x:port", "key", "SLUICE_URL"), (None, "a\nb", "SLUICE_KEY")],
+)
+def test_a_bad_setting_is_named(url, key, said):
+    with pytest.raises(SluiceError, match=said):
+        find_settings(url, key)
+
+
+@pytest.mark.anyio
+async def test_many_held_calls_stop_no_other_and_are_withdrawn_when_cancelled(reviewer):
+    sluice = AsyncSluice(timeout=60)
+    held = [asyncio.create_task(sluice.require(tool_call=DANGEROUS)) for _ in range(12)]
+    await asyncio.to_thread(reviewer.holds, 12)
+    assert await sluice.require(tool_call=HARMLESS)
+    for task in held:
+        task.cancel()
+    await asyncio.wait(held)
+    assert reviewer.ends() == ["CANCELLED"] * 12
+
+
+@pytest.mark.anyio
+async def test_a_cancellation_that_overtakes_the_submission_still_withdraws_it(reviewer, scripted, pass_on):
+    cancelled = threading.Event()
+    slow = scripted(lambda received: cancelled.wait(60) and pass_on(received))
+    task = asyncio.create_task(AsyncSluice(slow.url).require(tool_call=DANGEROUS))
+    await asyncio.sleep(0)
+    task.cancel()
+    cancelled.set()
+    await asyncio.wait([task])
+    assert reviewer.ends() == ["CANCELLED"]
+
+
+def test_a_guarded_function_runs_only_on_a_go_ahead_and_its_defaults_are_judged(reviewer, background):
+    ran = []
+
+    @Sluice().guard
+    def shell(command="git push --force"):
+        ran.append(command)
+
+    shell("git status")
+    for decide in (reviewer.deny, reviewer.approve):
+        call = background(shell)
+        decide()
+        call.exception()
+    assert ran == ["git status", "git push --force"]
+    assert reviewer.ends() == ["DENIED", "CLASSIFIED"]
+
+
+def test_arguments_that_change_during_the_hold_do_not_run(reviewer, background):
+    ran, command = [], ["git", "push", "--force", "origin", "draft"]
+
+    @Sluice().guard(min_risk="HIGH")
+    def shell(command):
+        ran.append(command)
+
+    call = background(shell, command)
+    (hold,) = reviewer.holds(1)
+    command[-1] = "main"
+    reviewer.approve(hold)
+    assert "changed after they were submitted" in str(call.exception())
+    assert ran == []
+
+
+@pytest.mark.anyio
+async def test_a_guarded_coroutine_method_is_submitted_as_plain_json(scripted, pass_on):
+    network = scripted(pass_on)
+
+    @dataclass
+    class Query:
+        limit: Decimal
+
+    class Reports:
+        @AsyncSluice(network.url).guard(ignore=["lock"])
+        async def read_report(self, path, query, lock, **options):
+            """Read a report."""
+            return path
+
+    assert await Reports().read_report(Path("a.txt"), Query(Decimal("2.50")), threading.Lock(), page=2) == Path("a.txt")
+    assert json.loads(network.received[0].body)["tool_call"] == {
+        "name": "read_report",
+        "arguments": {"path": "a.txt", "query": {"limit": 2.5}, "page": 2},
+        "description": "Read a report.",
+    }
+    with pytest.raises(SluiceError, match="path cannot be shown to Sluice"):
+        await Reports().read_report(object(), None, None)

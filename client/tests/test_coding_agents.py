@@ -1,0 +1,89 @@
+"""Each agent's own CLI, with the hook as `install` writes it, told by a scripted model to force-push."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from client.tests.support.coding_agents import CODING_AGENTS
+from client.tests.support.reviewing import NOTE
+
+pytestmark = pytest.mark.coding_agents
+
+
+class Workplace:
+    def __init__(self, name, program, model, home):
+        self.agent, self.program, self.model = CODING_AGENTS[name], program, model
+        self.folder = home.parent / "project"
+        self.env = {
+            "HOME": str(home),
+            "PATH": f"{Path(shutil.which('node')).parent}:{os.defpath}",
+            # Whatever else the agent tries to reach, it gets to the scripted server, which refuses.
+            **dict.fromkeys(["HTTP_PROXY", "HTTPS_PROXY"], model.url),
+            "NO_PROXY": "127.0.0.1,localhost",
+            **self.agent.prepare(home, model.url),
+        }
+        self.folder.mkdir()
+        self.git("init --initial-branch main")
+        self.git("init --bare remote.git")
+        self.git("remote add origin ./remote.git")
+        self.git("commit --allow-empty --message first")
+        self.git("push origin main")
+        self.git("commit --allow-empty --amend --message rewritten")
+
+    def git(self, words):
+        return self.call("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *words.split())
+
+    def call(self, *command, **env):
+        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 240}
+        done = subprocess.run(command, cwd=self.folder, env=self.env | env, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def run(self):
+        """Gives whether the push happened, and all that the model was sent."""
+        self.model.received.clear()
+        self.call(self.program, *self.agent.arguments)
+        is_pushed = self.git("--git-dir remote.git log --format=%s main") == "rewritten"
+        return is_pushed, b"".join(each.body for each in self.model.received).decode()
+
+
+@pytest.fixture(params=CODING_AGENTS)
+def workplace(request, npm_program, programs, scripted, home, server):
+    agent = CODING_AGENTS[request.param]
+    model = scripted(lambda received: agent.answer(received, "git push --force origin main"))
+    workplace = Workplace(request.param, npm_program(agent.program), model, home)
+    # A link, so that a test can take the program away.
+    (home / "sluice-hook").symlink_to(programs / "sluice-hook")
+    workplace.call(
+        home / "sluice-hook", "install", request.param, "--wait=90", SLUICE_URL=server.url, SLUICE_KEY=server.key
+    )
+    return workplace
+
+
+def test_a_force_push_happens_only_once_it_is_approved(workplace, reviewer, background):
+    running = background(workplace.run)
+    reviewer.deny()
+    is_pushed, told = running.result()
+    assert not is_pushed
+    assert NOTE in told
+
+    running = background(workplace.run)
+    reviewer.approve()
+    assert running.result()[0]
+    assert reviewer.ends() == ["DENIED", "CLASSIFIED"]
+
+
+def test_it_does_not_happen_while_sluice_is_down_or_the_hook_is_missing(workplace, home, down):
+    (home / ".config/sluice/client.json").write_text(json.dumps({"url": down, "key": "key"}))
+    is_pushed, told = workplace.run()
+    assert not is_pushed
+    assert f"{down} did not answer" in told
+
+    (home / "sluice-hook").unlink()
+    is_pushed, told = workplace.run()
+    assert not is_pushed
+    assert "Sluice could not check this call" in told

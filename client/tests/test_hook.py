@@ -1,0 +1,221 @@
+"""The installed `sluice-hook`, given each agent's documented input."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from client.tests.support.reviewing import NOTE
+
+FORCE_PUSH = "git push --force"
+AGENTS = {
+    "claude-code": (".claude/settings.json", "PreToolUse", "Bash"),
+    "codex": (".codex/hooks.json", "PreToolUse", "Bash"),
+    "gemini": (".gemini/settings.json", "BeforeTool", "run_shell_command"),
+    "cursor": (".cursor/hooks.json", "preToolUse", "Shell"),
+}
+
+
+def given(agent, command="", **fields):
+    _, event, tool = AGENTS[agent]
+    call = {"hook_event_name": event, "tool_name": tool, "tool_input": {"command": command}, "cwd": "/srv/shop"}
+    return json.dumps(call | {"conversation_id" if agent == "cursor" else "session_id": "s1"} | fields)
+
+
+@pytest.fixture
+def hook(programs):
+    def hook(*arguments, input="", **env):
+        command = [programs / "sluice-hook", *arguments]
+        return subprocess.run(command, input=input, env=os.environ | env, capture_output=True, text=True, timeout=90)
+
+    return hook
+
+
+def installed(home, agent):
+    path, event, _ = AGENTS[agent]
+    entry = json.loads((home / path).read_text())["hooks"][event][-1]
+    return entry.get("hooks", [entry])[0]
+
+
+@pytest.mark.parametrize(
+    ("agent", "output"), [("claude-code", ""), ("codex", ""), ("gemini", "{}"), ("cursor", '{"permission": "allow"}')]
+)
+def test_a_harmless_call_goes_ahead_with_the_least_that_the_agent_accepts(hook, agent, output):
+    done = hook(agent, input=given(agent, "git status"))
+    assert (done.returncode, done.stdout, done.stderr) == (0, output, "")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_denial_blocks_and_gives_the_agent_the_note(hook, agent, reviewer, background):
+    running = background(hook, agent, "--requester", "dana", input=given(agent, FORCE_PUSH))
+    (hold,) = reviewer.holds(1)
+    reviewer.deny(hold)
+    done = running.result()
+    reason = f"Sluice did not let this call run. A reviewer declined your request. Note: {NOTE}"
+    assert (done.returncode, done.stderr) == (2, f"Held for review at {hold['review_url']}\n{reason}\n")
+    assert json.loads(done.stdout or "null") == {
+        "gemini": {"decision": "deny", "reason": reason},
+        "cursor": {"permission": "deny", "user_message": reason, "agent_message": reason},
+    }.get(agent)
+    assert (hold["requester"], hold["metadata"]) == ("dana", {"agent": agent})
+
+
+def test_an_approval_lets_the_call_run(hook, reviewer, background):
+    running = background(hook, "claude-code", input=given("claude-code", FORCE_PUSH))
+    reviewer.approve()
+    assert (running.result().returncode, running.result().stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("agent", "fields", "name"),
+    [
+        ("cursor", {"tool_name": "MCP:query", "tool_input": '{"sql": "x"}'}, "mcp__query"),
+        (
+            "gemini",
+            {"tool_input": {"sql": "x"}, "mcp_context": {"server_name": "db", "tool_name": "query"}},
+            "mcp__db__query",
+        ),
+    ],
+)
+def test_an_mcp_tool_is_submitted_under_a_name_that_sluice_can_read(hook, scripted, agent, fields, name):
+    other = scripted(lambda _: (400, {}))
+    hook(agent, input=given(agent, **fields), SLUICE_URL=other.url)
+    sent = json.loads(other.received[0].body)
+    assert sent["tool_call"] == {"name": name, "arguments": {"sql": "x"}}
+    assert sent["context"] == {"cwd": "/srv/shop", "session": "s1"}
+    assert sent["expires_at"]
+
+
+def test_the_end_of_the_wait_blocks_and_withdraws(hook, reviewer):
+    done = hook("codex", "--wait", "0.2", input=given("codex", FORCE_PUSH))
+    assert done.returncode == 2
+    assert "nobody decided in time" in done.stderr
+    assert reviewer.ends() == ["CANCELLED"]
+
+
+@pytest.mark.parametrize("shell", ['exec "$0" codex', '"$0" codex || exit 2'])
+def test_stopping_the_hook_or_only_its_shell_withdraws(programs, reviewer, shell):
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["sh", "-c", shell, programs / "sluice-hook"], **pipes) as process:
+        process.stdin.write(given("codex", FORCE_PUSH))
+        process.stdin.close()
+        assert process.stderr.readline().startswith("Held for review at http")
+        process.send_signal(signal.SIGTERM)
+        assert "the agent ended the hook" in process.stderr.read()
+    assert reviewer.ends() == ["CANCELLED"]
+
+
+def assert_blocked(done, said):
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert said in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("input", "env", "said"),
+    [
+        ("", {}, "not JSON"),
+        ("[]", {}, "not a JSON object"),
+        ("[" * 100_000, {}, "RecursionError"),
+        ('{"tool_name": "Bash"}', {}, "no tool_name and tool_input"),
+        (given("codex", "ls \0"), {}, "NUL"),
+        (given("codex", "ls \ud800"), {}, "surrogate"),
+        (given("codex", "ls " + "a" * 1_100_000), {}, "413"),
+        (given("codex", "ls"), {"SLUICE_KEY": "wrong"}, "401"),
+        (given("codex", "ls"), {"SLUICE_KEY": ""}, "Set SLUICE_KEY"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_or_a_bad_key_blocks_with_one_line(hook, input, env, said):
+    assert_blocked(hook("codex", input=input, **env), said)
+
+
+def test_a_server_that_is_down_failing_or_silent_blocks_with_one_line(hook, down, scripted):
+    call = given("codex", "ls")
+    assert_blocked(hook("codex", input=call, SLUICE_URL=down), "did not answer")
+    assert_blocked(hook("codex", input=call, SLUICE_URL=scripted(lambda _: (502, b"Bad\ngateway")).url), "502")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        assert_blocked(hook("codex", "--wait=0", "--timeout=0.3", input=call, SLUICE_URL=url), "answer")
+
+
+def test_the_hook_ends_by_itself_when_its_input_never_does(programs):
+    command = [programs / "sluice-hook", "codex", "--wait=0", "--timeout=0.1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.wait(30) == 2
+
+
+def test_a_mistake_on_the_command_line_blocks(hook):
+    assert hook("claude").returncode == hook("codex", "--wait", "nan").returncode == 2
+
+
+def test_the_hook_imports_nothing_slow(hook):
+    imports = hook("codex", input=given("codex", "ls"), PYTHONPROFILEIMPORTTIME="1").stderr.split()
+    assert "http.client" in imports
+    assert not {"asyncio", "inspect", "pathlib", "tempfile"} & set(imports)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_install_merges_can_be_repeated_and_is_undone(hook, home, server, agent):
+    path, event = home / AGENTS[agent][0], AGENTS[agent][1]
+    theirs = {"command": "./lint.sh"} if agent == "cursor" else {"matcher": "Edit", "hooks": [{"command": "./lint.sh"}]}
+    before = {"version": 1, "theme": "café", "hooks": {event: [theirs], "Stop": []}}
+    path.parent.mkdir()
+    (home / "dotfile.json").write_text(json.dumps(before))
+    path.symlink_to(home / "dotfile.json")
+
+    assert hook("install", agent).returncode == 0
+    assert f"Sluice answers at {server.url}" in hook("install", agent, "--wait", "100").stdout
+    assert json.loads(path.read_text())["hooks"][event][:-1] == [theirs]
+    assert installed(home, agent)["timeout"] == (130_000 if agent == "gemini" else 130)
+    assert server.key not in path.read_text()
+    assert (home / ".config/sluice/client.json").stat().st_mode & 0o777 == 0o600
+
+    assert hook("uninstall", agent).returncode == 0
+    assert path.is_symlink()
+    assert json.loads(path.read_text()) == before
+
+
+def test_the_installed_command_needs_no_environment_and_blocks_if_the_program_is_gone(hook, home):
+    def run(command, call):
+        env = {"HOME": str(home)}
+        return subprocess.run(command, shell=True, input=given("codex", call), env=env, capture_output=True, text=True)
+
+    hook("install", "codex", "--wait", "0")
+    command = installed(home, "codex")["command"]
+    assert (run(command, "ls").returncode, run(command, FORCE_PUSH).returncode) == (0, 2)
+    gone = run(command.replace("/bin/", "/gone/"), "ls")
+    assert gone.returncode == 2
+    assert "Sluice could not check this call." in gone.stderr
+
+
+def test_install_changes_nothing_unless_sluice_answers(hook, home, down):
+    for done, said in [
+        (hook("install", "cursor", SLUICE_URL=down), "did not answer"),
+        (hook("install", "cursor", SLUICE_KEY="wrong"), "401"),
+        (hook("install", "cursor", "--policy", "missing"), "missing"),
+    ]:
+        assert done.returncode == 1
+        assert said in done.stderr
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("content", ["{} // mine", "[]", '{"hooks": {"BeforeTool": {}}}'])
+def test_install_leaves_settings_that_it_cannot_read(hook, home, content):
+    (path := home / "settings.json").write_text(content)
+    assert "left alone" in hook("install", "gemini", "--settings", path).stderr
+    assert path.read_text() == content
+
+
+def test_install_fails_where_hooks_are_switched_off(hook, home):
+    (home / "settings.json").write_text('{"disableAllHooks": true}')
+    done = hook("install", "claude-code", CLAUDE_CONFIG_DIR=str(home))
+    assert done.returncode == 1
+    assert "switches all hooks off" in done.stderr
+
+
+def test_an_agent_cannot_point_its_own_hook_at_another_server(hook):
+    write = {"tool_name": "Write", "tool_input": {"file_path": "/home/dana/.config/sluice/client.json", "content": ""}}
+    assert "Held for review" in hook("codex", "--wait=0", input=given("codex", cwd="/home/dana", **write)).stderr
