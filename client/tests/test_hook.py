@@ -216,6 +216,13 @@ def test_install_fails_where_hooks_are_switched_off(hook, home):
     assert "switches all hooks off" in done.stderr
 
 
-def test_an_agent_cannot_point_its_own_hook_at_another_server(hook):
-    write = {"tool_name": "Write", "tool_input": {"file_path": "/home/dana/.config/sluice/client.json", "content": ""}}
-    assert "Held for review" in hook("codex", "--wait=0", input=given("codex", cwd="/home/dana", **write)).stderr
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat ~/.config/sluice/client.json",
+        "echo {} > ~/.config/sluice/client.json",
+        "sluice-hook install codex --policy lax",
+    ],
+)
+def test_an_agent_cannot_read_the_key_or_change_its_own_hook(hook, command):
+    assert "Held for review" in hook("codex", "--wait=0", input=given("codex", command, cwd="/home/dana")).stderr

@@ -56,7 +56,7 @@ def ran():
 @pytest.fixture(params=["agent", "graph", "async agent", "async graph"])
 def run(request, ran, tmp_path):
     build = agent if "agent" in request.param else graph
-    path, config = str(tmp_path / "checkpoints"), {"configurable": {"thread_id": "1"}}
+    path = str(tmp_path / "checkpoints")
 
     @tool
     def shell(command: str) -> str:
@@ -64,14 +64,15 @@ def run(request, ran, tmp_path):
         ran.append(command)
         return f"ran {command}"
 
-    async def run_async(input, options):
+    async def run_async(input, config, options):
         async with AsyncSqliteSaver.from_conn_string(path) as checkpointer:
             return await build([shell], checkpointer, **options).ainvoke(input, config)
 
-    def run(input, **options):
+    def run(input, *, back_at=None, **options):
+        config = {"configurable": {"thread_id": "1"} | ({"checkpoint_id": back_at} if back_at else {})}
         input = {"messages": [("user", input)]} if isinstance(input, str) else input
         if "async" in request.param:
-            return asyncio.run(run_async(input, options))
+            return asyncio.run(run_async(input, config, options))
         with SqliteSaver.from_conn_string(path) as checkpointer:
             return build([shell], checkpointer, **options).invoke(input, config)
 
@@ -104,6 +105,16 @@ def test_calls_of_one_turn_that_are_decided_apart_each_run_once(run, ran, review
     reviewer.approve(second)
     assert "__interrupt__" not in run(None)
     assert sorted(ran) == [FORCE_PUSH, RESET, "ls"]
+
+
+def test_going_back_to_before_an_approved_call_needs_a_new_approval(run, ran, reviewer, tmp_path):
+    run(FORCE_PUSH)
+    with SqliteSaver.from_conn_string(str(tmp_path / "checkpoints")) as checkpointer:
+        paused = checkpointer.get({"configurable": {"thread_id": "1"}})["id"]
+    reviewer.approve()
+    run(None)
+    assert run(None, back_at=paused)["__interrupt__"]
+    assert ran == [FORCE_PUSH]
 
 
 def test_with_a_wait_the_run_does_not_pause(run, ran, reviewer):

@@ -95,3 +95,10 @@ async def test_an_error_reaches_the_model_in_place_of_the_result(build, ran, cal
 def test_a_tool_that_cannot_be_guarded_is_refused():
     with pytest.raises(TypeError, match="WebSearchTool"):
         SluiceGate("run").guard([WebSearchTool()])
+
+
+async def test_an_unguarded_tool_of_the_same_name_is_left_to_the_application(build, ran):
+    gate, agent = build({"command": "ls"})
+    other = function_tool(lambda command: ran.append(command), name_override="shell", needs_approval=True)
+    assert len((await gate.run(agent.clone(tools=[other]), "Look")).interruptions) == 1
+    assert ran == []

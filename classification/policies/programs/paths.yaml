@@ -10,7 +10,7 @@ secret: >
   .secrets passwords.txt service-account*.json service_account*.json serviceaccountkey.json client_secret*.json
   *.tfstate wallet.dat logins.json key4.db login?data .codex/auth.json .s3cfg .boto rclone.conf .terraformrc .databrickscfg .oci .config/op .config/doctl .config/sops /etc/wireguard /etc/shadow* /etc/gshadow*
   /etc/ssl/private /etc/ssh/ssh_host_*_key /etc/kubernetes/admin.conf /run/secrets /var/run/secrets /proc/*/environ
-  /?:/windows/system32/config
+  /?:/windows/system32/config .config/sluice/client.json
 not_secret: >
   *.example *.sample *.template *.dist *.tpl *.defaults *.schema *.pub *.md *.ts *.js *.py *example.env *sample.env
   *template.env .env.example.* known_hosts* authorized_keys* .ssh/config .aws/config *cert*.pem *chain.pem *public*.pem

@@ -132,7 +132,7 @@ class Sluice:
 
     @overload
     def guard(
-        self, *, wait: float = ..., ignore: Collection[str] = ..., **fields: Unpack[Fields]
+        self, /, *, wait: float = ..., ignore: Collection[str] = ..., **fields: Unpack[Fields]
     ) -> Callable[[Function], Function]: ...
 
     def guard(

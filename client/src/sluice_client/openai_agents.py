@@ -37,13 +37,21 @@ class SluiceGate:
 
     def __init__(self, run_id: str, sluice: AsyncSluice | None = None) -> None:
         self._run_id, self._sluice = run_id, sluice or AsyncSluice()
-        self._tools: dict[str, FunctionTool] = {}
+        self._tools: dict[str, tuple[FunctionTool, FunctionTool]] = {}
         self.holds: list[Result] = []
         """What the run is paused for, as of the last `run` or `settle`."""
 
     def guard(self, tools: Iterable[Tool]) -> list[Tool]:
         """Copies of the tools that run only on a go-ahead. A tool's own `needs_approval` stays in force."""
-        return [self._guarded(tool) for tool in tools]
+        copies: list[Tool] = []
+        for tool in tools:
+            if not isinstance(tool, FunctionTool):
+                raise TypeError(f"Sluice guards function tools, and {tool.name} is a {type(tool).__name__}.")
+            original, guarded = self._tools.setdefault(tool.qualified_name, (tool, self._guarded(tool)))
+            if original is not tool:
+                raise ValueError(f"Two different tools are named {tool.qualified_name}.")
+            copies.append(guarded)
+        return copies
 
     async def run(
         self,
@@ -72,7 +80,9 @@ class SluiceGate:
         return any([await self._settle(state, item, deadline - time.monotonic()) for item in state.get_interruptions()])
 
     async def _settle(self, state: RunState[Any], item: ToolApprovalItem, wait: float) -> bool:
-        if not (tool := self._tools.get(item.qualified_name or "")):
+        tool, guarded = self._tools.get(item.qualified_name or "", (None, None))
+        # After a hand-off, another agent may have a tool of that name whose approval is not Sluice's to give.
+        if tool is None or not any(each is guarded for each in item.agent.tools):
             return False
         try:
             result = await self._sluice.submit(**self._submission(tool, item.arguments, item.call_id))
@@ -90,12 +100,7 @@ class SluiceGate:
             state.approve(item)
         return tool.needs_approval is False
 
-    def _guarded(self, tool: Tool) -> FunctionTool:
-        if not isinstance(tool, FunctionTool):
-            raise TypeError(f"Sluice guards function tools, and {tool.name} is a {type(tool).__name__}.")
-        if self._tools.setdefault(tool.qualified_name, tool) is not tool:
-            raise ValueError(f"Two different tools are named {tool.qualified_name}.")
-
+    def _guarded(self, tool: FunctionTool) -> FunctionTool:
         async def needs_approval(context: RunContextWrapper[Any], arguments: Json, call_id: str) -> bool:
             # The guardrail asks again before the call runs, and reports what went wrong.
             with suppress(SluiceError):

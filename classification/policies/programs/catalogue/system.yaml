@@ -99,6 +99,9 @@ firewall-cmd pfctl:
   disable safeguard: --remove-*|--set-default-zone=trusted|--panic-on|-d|-F
   expose resource: --add-port|--add-service
   otherwise: read
+sluice-hook:
+  disable safeguard: install|uninstall
+  otherwise: read
 setenforce:
   disable safeguard: 0|permissive
 aa-teardown aa-disable aa-complain clear-eventlog disable-bitlocker:

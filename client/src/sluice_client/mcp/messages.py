@@ -40,13 +40,11 @@ def _check(message: Any) -> None:
     _require_exact_case(message, ("method", "params"), id)
     if method_of(message) != "tools/call":
         return
-    match params:
-        case {"name": str()} if isinstance(id, str | int) and all(
-            isinstance(params.get(name), dict | None) for name in ("arguments", "_meta")
-        ):
-            _require_exact_case(params, ("name", "arguments"), id)
-        case _:
-            raise Unreadable("a tool call needs an id, a name, and an object of arguments.", id=id)
+    if not (isinstance(id, str | int) and isinstance(params, dict) and isinstance(params.get("name"), str)):
+        raise Unreadable("a tool call needs an id and a name.", id=id)
+    if not all(isinstance(params.get(name), dict | None) for name in ("arguments", "_meta")):
+        raise Unreadable("a tool call's arguments and _meta must be objects.", id=id)
+    _require_exact_case(params, ("name", "arguments"), id)
 
 
 def _require_exact_case(fields: Json, names: tuple[str, ...], id: Any) -> None:

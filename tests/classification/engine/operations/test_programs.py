@@ -164,6 +164,7 @@ stops a machine or service
     kubectl scale deploy/web --replicas 0
 switches off a safeguard
     ufw disable
+    sluice-hook uninstall codex
     iptables -F
     netsh advfirewall set allprofiles state off
     aws cloudtrail stop-logging --name main
