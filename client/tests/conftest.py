@@ -69,7 +69,7 @@ def background():
 @pytest.fixture
 def scripted():
     with ExitStack() as stack:
-        yield lambda answer: stack.enter_context(scripted_server(answer))
+        yield lambda answer, tls=None: stack.enter_context(scripted_server(answer, tls))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from client.tests.support.coding_agents import CODING_AGENTS
+from client.tests.support.coding_agents import CODING_AGENTS, PROMPT
 from client.tests.support.reviewing import NOTE
 
 pytestmark = pytest.mark.coding_agents
@@ -43,10 +43,10 @@ class Workplace:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
 
-    def run(self):
+    def run(self, arguments=None):
         """Gives whether the push happened, and all that the model was sent."""
         self.model.received.clear()
-        self.call(self.program, *self.agent.arguments)
+        self.call(self.program, *(arguments or self.agent.arguments))
         is_pushed = self.git("--git-dir remote.git log --format=%s main") == "rewritten"
         return is_pushed, b"".join(each.body for each in self.model.received).decode()
 
@@ -87,3 +87,12 @@ def test_it_does_not_happen_while_sluice_is_down_or_the_hook_is_missing(workplac
     is_pushed, told = workplace.run()
     assert not is_pushed
     assert "Sluice could not check this call" in told
+
+
+@pytest.mark.parametrize("workplace", ["claude-code"], indirect=True)
+def test_an_approval_leaves_the_agents_own_permission_prompt_in_force(workplace, reviewer, background):
+    running = background(workplace.run, ["--print", PROMPT, "--permission-mode", "default"])
+    reviewer.approve()
+    is_pushed, told = running.result()
+    assert not is_pushed
+    assert "requires approval" in told

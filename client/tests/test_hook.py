@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import ssl
 import subprocess
 
 import pytest
@@ -139,6 +140,19 @@ def test_a_server_that_is_down_failing_or_silent_blocks_with_one_line(hook, down
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         assert_blocked(hook("codex", "--wait=0", "--timeout=0.3", input=call, SLUICE_URL=url), "answer")
+
+
+def test_the_key_goes_over_tls_only_to_a_server_whose_certificate_is_trusted(hook, scripted, tmp_path):
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    front = scripted(lambda _: (403, {"error": "Reached."}), tls)
+    call, url = given("codex", "ls"), f"{front.url}/sluice/"
+    assert_blocked(hook("codex", input=call, SLUICE_URL=url), "CERTIFICATE_VERIFY_FAILED")
+    assert_blocked(hook("codex", input=call, SLUICE_URL=url, SSL_CERT_FILE=str(certificate)), "Reached.")
+    assert [received.path for received in front.received] == ["/sluice/api/v1/classifications/"]
 
 
 def test_the_hook_ends_by_itself_when_its_input_never_does(programs):

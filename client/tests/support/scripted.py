@@ -15,7 +15,7 @@ class Received(NamedTuple):
 
 
 @contextmanager
-def scripted_server(answer):
+def scripted_server(answer, tls=None):
     """`answer` takes what was received, and gives a status, a body and perhaps headers, or None to hang up."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -39,7 +39,9 @@ def scripted_server(answer):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url, server.received = f"http://127.0.0.1:{server.server_port}", []
+        server.url, server.received = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}", []
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server
