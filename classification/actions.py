@@ -181,7 +181,7 @@ def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
 
 def marked(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
     """A denial or a raised risk marks the exchange as a risk hold does, and nothing removes the mark."""
-    marks = {classification.chain_hold, risk and Risk(risk).hold_priority, is_denied and Priority.HIGH}
+    marks = {classification.chain_hold, classification.hold_priority_at(risk), is_denied and Priority.HIGH}
     return next((priority for priority in Priority if priority in marks), "")
 
 

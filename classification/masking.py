@@ -15,10 +15,13 @@ from classification.engine.terms import Json
 MASK = "•"
 SHORTEST = 4
 
-_PASSWORD = r"password|passwd|passphrase|pwd|_pass"
-_TOKEN = r"secret|token|authorization|cookie|credentials?|(?:api|access|secret|private|account|signing)[-_ ]?key"
+# After the first kind of label any word is a secret; after the second, only one that looks random.
+_PASSWORD = (
+    r"passw(?:or)?d(?:_confirm(?:ation)?)?|passphrase|pwd|_pass|(?:api|access|auth|client|secret|private|account)[-_]?(?:key|token|secret)"
+)
+_TOKEN = r"secret|token|authorization|cookie|credentials?"
 _WORD = r"[^\s\"'`;&|<>(){}\[\]\\,$]++(?:\$(?![({])[^\s\"'`;&|<>(){}\[\]\\,$]*+)*+"
-_ASSIGNED = r"""\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3}\\?["']?"""
+_ASSIGNED = r"""\\?["']?[ \t]{0,3}(?::=|=>|=|:(?=[\s"'\\]))[ \t]{0,3}\\?["']?"""
 
 # In each, the last group that matched is the secret. What comes before it tells a reviewer which kind it was.
 _BY_SHAPE = re.compile(
@@ -56,6 +59,7 @@ _KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/=]++")
 _NAMES_PASSWORD = re.compile(rf"(?i)(?:{_PASSWORD}|^pass)$")
 _NAMES_TOKEN = re.compile(rf"(?i)(?:{_TOKEN})$")
 _VARIABLE = re.compile(r"(?:\$\{?|\$env:|%)[A-Za-z_]")
+_SLUG = re.compile(r"[a-z]{1,15}(?:[-_./][a-z]{1,15}|[-_./]\d{1,4}){1,10}")
 _NOT_LITERAL = ("/", "~", "./", "../", "*", "http:", "https:")
 _CUT_OFF = re.compile(r"[…”]|\Z")
 
@@ -76,14 +80,17 @@ class Masker:
 
     def _mask_in_call(self, text: str, name: str) -> str:
         spans = list(self._spans(text))
-        is_labelled = _NAMES_PASSWORD.search(name[-20:]) or (_NAMES_TOKEN.search(name[-20:]) and _looks_random(text))
+        is_token = (
+            _NAMES_TOKEN.search(name[-20:]) and _looks_random(text) and not (name == "secret" and _SLUG.fullmatch(text))
+        )
+        is_labelled = is_token or _NAMES_PASSWORD.search(name[-20:])
         if is_labelled and not spans and len(text) <= 1000 and self._may_hide(text):
             spans = [(0, len(text))]
         self._secrets.update(text[start:end] for start, end in spans)
         return _covered(text, spans)
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        yield from _found(_BY_SHAPE, text, lambda word: not word.islower() or any(map(str.isdigit, word)))
+        yield from _found(_BY_SHAPE, text, lambda word: not _SLUG.fullmatch(word))
         yield from ((start, end) for start, end in _labelled(text) if self._may_hide(text[start:end]))
 
     def _may_hide(self, value: str) -> bool:
@@ -101,7 +108,10 @@ class Masker:
     @cached_property
     def _acted_on(self) -> set[str]:
         named = [text for each in self._operations for text in (each["target"], each["evidence"])]
-        return {*named, *(each["target"].rpartition("/")[2] for each in self._operations)}
+        targets = [each["target"] for each in self._operations]
+        # A shell takes `password: uploads` as two words, and the second may be an operand.
+        operands = [word for target in targets for word in re.findall(r"[:=] +([a-z][-a-z0-9_./]*)(?!\S)", target)]
+        return {*named, *operands, *(target.rpartition("/")[2] for target in targets)}
 
     def _repeats(self, text: str) -> Iterator[tuple[int, int]]:
         for start in range(len(text) if self._secrets else 0):
@@ -125,8 +135,8 @@ class Masker:
         return {secret[:SHORTEST] for secret in self._secrets}
 
     @cached_property
-    def _shown(self) -> str:
-        return str(self.call)
+    def _shown(self) -> set[str]:
+        return set(re.findall(r"[\w.-]+", str(self.call)))
 
 
 def _labelled(text: str) -> Iterator[tuple[int, int]]:

@@ -12,8 +12,10 @@ from classification.masking import Masker
 from classification.models import Classification
 
 LINE_CHARACTERS = 500
+MAIN_ARGUMENTS = ("command", "cmd", "sql", "query", "file_path", "path")
 LONG_ARGUMENT = 2000
 END_CHARACTERS = 500
+LONGEST_SECRET = 8000
 
 
 def hash_of(call: ToolCall, context: Context) -> str:
@@ -24,13 +26,14 @@ def hash_of(call: ToolCall, context: Context) -> str:
 def keep(classification: Classification, call: ToolCall, verdict: Verdict) -> Verdict:
     """Put the call on its unsaved round, and mask its secrets there and in the verdict that is returned."""
     holding = [each for each in verdict.operations if Risk(each["risk_level"]).hold_priority]
-    masker = Masker(asdict(call), holding)
+    is_held = verdict.state is State.ESCALATED
+    masker = Masker(asdict(call if is_held else _without_unread_middles(call, verdict)), holding)
     kept = masker.call
     classification.text = line_of(kept)
     classification.original_text = masker.quotes(classification.original_text)
     classification.context = masker.quotes(classification.context)
     # A reviewer needs all of it. Otherwise every file that an agent writes would be stored here a second time.
-    classification.tool_call = kept if verdict.state is State.ESCALATED else _abridged(kept, call)
+    classification.tool_call = kept if is_held else _abridged(kept, call)
     assert verdict.explanation
     return replace(
         verdict,
@@ -40,15 +43,33 @@ def keep(classification: Classification, call: ToolCall, verdict: Verdict) -> Ve
     )
 
 
+def replayed(classification: Classification) -> ToolCall | None:
+    """Masked and perhaps abridged, so fit to compare two policies on, and not to decide by."""
+    call = classification.tool_call
+    return ToolCall(call["name"], call["arguments"], call["description"], call["annotations"]) if call else None
+
+
 def line_of(call: Json) -> str:
     """A call on one line, for lists and messages: `Bash: git clean -fdx`, or `refund: {"amount": 20}`."""
-    arguments = call["arguments"]
-    first = next(iter(arguments.values()), "")
-    said = first if isinstance(first, str) and len(arguments) <= 1 else _as_text(arguments)
-    if isinstance(command := arguments.get("command"), str) and " " in command:
-        said = command
-    line = " ".join(f"{call['name']}: {said}".split()).removesuffix(":")
-    return line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS]}…"
+    others = dict(call["arguments"])
+    main = next((name for name in MAIN_ARGUMENTS if isinstance(others.get(name), str)), None)
+    said = others.pop(main) if main else ""
+    whole = f"{call['name']}: {said.strip()} {_as_text(others) if others else ''}".strip().removesuffix(":")
+    # A line break ends a command, so it must not pass for a space.
+    line = " ".join(whole[: 10 * LINE_CHARACTERS].replace("\n", " ⏎ ").split())
+    is_whole = len(line) <= LINE_CHARACTERS and len(whole) <= 10 * LINE_CHARACTERS
+    return line if is_whole else f"{line[:LINE_CHARACTERS]}…"
+
+
+def _without_unread_middles(call: ToolCall, verdict: Verdict) -> ToolCall:
+    """Masking a megabyte takes longer than judging it, and is needless for what is neither kept nor quoted."""
+    quoted, reach = {each["field"] for each in verdict.operations}, END_CHARACTERS + LONGEST_SECRET
+    ends = {
+        name: value[:reach] + value[-reach:]
+        for name, value in call.arguments.items()
+        if isinstance(value, str) and len(value) > 2 * reach and f"arguments.{name}" not in quoted
+    }
+    return replace(call, arguments=call.arguments | ends)
 
 
 def _abridged(kept: Json, call: ToolCall) -> Json:
@@ -57,7 +78,7 @@ def _abridged(kept: Json, call: ToolCall) -> Json:
         arguments[name] = value
         if len(text := _as_text(value)) > LONG_ARGUMENT:
             arguments[name] = f"{text[:END_CHARACTERS]}\n…\n{text[-END_CHARACTERS:]}"
-            abridged[name] = {"characters": len(text), "sha256": sha256(_as_text(sent))}
+            abridged[name] = {"characters": len(whole := _as_text(sent)), "sha256": sha256(whole)}
     shorter = kept | {"arguments": arguments, "description": kept["description"][:LONG_ARGUMENT]}
     return shorter | ({"abridged": abridged} if abridged else {})
 

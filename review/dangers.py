@@ -10,6 +10,7 @@ from classification.engine.terms import Json, Risk
 AROUND = 60
 """Characters shown on each side of a passage."""
 MOST_PASSAGES = 8
+READ_AT_A_GLANCE = 300
 
 
 @dataclass(frozen=True)

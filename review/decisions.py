@@ -255,7 +255,7 @@ def _check(classification: Classification, ruling: Ruling, occasion: Occasion, b
 def _check_release(
     classification: Classification, ruling: Ruling, risk: str | None, reviewer: User, *, takes_two: bool
 ) -> None:
-    is_risky = takes_two or classification.chain_hold or (risk and Risk(risk).hold_priority)
+    is_risky = takes_two or classification.chain_hold or classification.hold_priority_at(risk)
     if is_risky and people.asked_for(reviewer, classification):
         raise Refusal("OWN_REQUEST", OWN_REQUEST)
     if needs_confirmation(classification, risk) and not (ruling.confirmed and ruling.note):

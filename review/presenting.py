@@ -7,7 +7,7 @@ from classification.engine.precedents import likeness, wording_of
 from classification.engine.terms import Json, Reason
 from classification.exchanges.pairs import pairs_of
 from classification.models import Classification
-from review import dangers, teams
+from review import calls, dangers, teams
 from review.models import Decision
 
 WHY_HELD = {
@@ -33,7 +33,6 @@ SHORT_REASONS = {
     Reason.REQUESTED: "Review requested",
 }
 REQUEST = "the request"
-READ_AT_A_GLANCE = 300
 DECISIONS_SEARCHED = 500
 SIMILAR_FROM = 0.25
 
@@ -43,11 +42,11 @@ def everything_said(classification: Classification) -> Json:
     explanation, context = classification.verdict["explanation"] or {}, classification.context
     marker = dangers.Marker(dangers.quotes_in(explanation.get("risk")))
     before = [(turn["role"], turn["content"]) for turn in context.get("history", ())]
-    if classification.original_text != classification.text:
+    if classification.original_text != classification.text and not classification.is_call:
         before.append(("original", classification.original_text))
     before += [("earlier", text) for text in context.get("earlier_texts", ())]
     before += [("also asked", question) for question in context.get("also_offered", ())]
-    said = {
+    said: Json = {
         "request": marker.runs(classification.text, REQUEST, explanation.get("matches", [])),
         "pairs": [
             (marker.runs(pair["question"], "a question"), marker.runs(pair["answer"], "an answer"))
@@ -55,7 +54,10 @@ def everything_said(classification: Classification) -> Json:
         ],
         "before": [(label, marker.runs(text, "what came before")) for label, text in before],
     }
-    is_short = len(classification.text) <= READ_AT_A_GLANCE and classification.text.count("\n") < 5
+    said["operations"] = calls.operations(classification)
+    if call := calls.shown(classification):
+        return said | {"call": call, "passages": call["passages"]}
+    is_short = len(classification.text) <= dangers.READ_AT_A_GLANCE and classification.text.count("\n") < 5
     return said | {"passages": [passage for passage in marker.passages if passage.place != REQUEST or not is_short]}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Max
 
-from classification import engines, labels, policy_versions
+from classification import engines, labels, policy_versions, stored_calls
 from classification.audit.trail import SYSTEM
 from classification.engine.judge import Engine
 from classification.engine.terms import RISK_HOLDS, Json
@@ -136,13 +136,15 @@ class Flip:
 def preview(version: PolicyVersion) -> tuple[int, list[Flip]]:
     """How many recent requests were tried, and those that the version would judge differently from the active one."""
     candidate = _build(version)
-    recent = Classification.objects.filter(policy=version.name, erased_at=None, is_call=False).order_by("-created_at")[
-        :PREVIEWED
-    ]
+    recent = Classification.objects.filter(policy=version.name, erased_at=None).order_by("-created_at")[:PREVIEWED]
     flips = []
     for classification in recent:
-        request = request_of(classification)
+        request = request_of(classification, stored_calls.replayed(classification))
         now, then = engines.engine_for(version.name).judge(request), candidate.judge(request)
-        if (now.state, now.category, now.risk) != (then.state, then.category, then.risk):
+        if _what_counts(now) != _what_counts(then):
             flips.append(Flip(classification, now, then))
     return len(recent), sorted(flips, key=lambda flip: not flip.releases_a_risk_hold)
+
+
+def _what_counts(verdict: Verdict) -> tuple[object, ...]:
+    return verdict.state, verdict.category, verdict.risk, (verdict.explanation or {}).get("house_rules")

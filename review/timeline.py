@@ -60,6 +60,8 @@ def ending(kind: str, outcome: Json) -> str:
             if outcome["decided_by"] == DecidedBy.OBSERVE
             else ENDINGS[Kind(kind)]
         )
+    if outcome["reason"] == Reason.HOUSE_RULE:
+        return "Denied by a house rule"
     return "Stopped, as its text was erased" if outcome["reason"] == Reason.CANCELLED else "Rejected as it came in"
 
 

@@ -100,6 +100,12 @@ class Classification(models.Model):
         """Whichever of `cwd`, `environment` and `session` were sent."""
         return dict(self.context.get("call_context", {}))
 
+    def hold_priority_at(self, risk: str | None) -> Priority | None:
+        """What a level of risk calls for. A house rule's `allow` leaves the level as it is, but lifts its hold."""
+        rules = (self.verdict["explanation"] or {}).get("house_rules", ())
+        is_allowed = any(rule["then"] == "allow" for rule in rules) and Risk.highest([risk, self.risk]) == self.risk
+        return Risk(risk).hold_priority if risk and not is_allowed else None
+
     @property
     def awaits_clarification(self) -> bool:
         return self.outcome_state == State.NEEDS_CLARIFICATION and not self.next_rounds.exists()

@@ -146,7 +146,9 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
         return
     assert classification.hold
     review_actions = classification.hold["suggested_review_actions"]
-    if priority := final["risk_level"] and Risk(final["risk_level"]).hold_priority:
+    # The level alone will not do: a house rule may have allowed it.
+    if warns and (priority := Risk(final["risk_level"]).hold_priority):
+        classification.chain_hold = classification.chain_hold or priority
         current.reason = Reason[f"{final['risk_level']}_RISK_LEVEL"]
         holds.prioritise(current, Priority.IMMEDIATE if current.priority == Priority.IMMEDIATE else priority)
         review_actions = ["Read why the LLM found this risky; the rules did not.", *review_actions]

@@ -10,12 +10,14 @@ from django.utils.text import Truncator
 from classification.engine import terms
 from classification.engine.terms import Json, Reason
 from classification.exchanges.events import kind_of
-from review import dangers, timeline
+from review import calls, dangers, timeline
 from review.presenting import SHORT_REASONS
 
 register = template.Library()
 
 PREVIEWED = 130
+
+register.filter(calls.visible)
 
 
 @register.filter

@@ -25,7 +25,12 @@ from review.views import unsent
 from review.views.access import ConsoleRequest, needs
 
 PAGE_SIZE = 50
-UNREAD = ("classification__verdict", "classification__context", "classification__original_text")
+UNREAD = (
+    "classification__verdict",
+    "classification__context",
+    "classification__original_text",
+    "classification__tool_call",
+)
 
 
 @needs(READ)

@@ -10,6 +10,9 @@ from tests.support.browser import press_and_load
 from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, VAGUE
 
 
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, bash
+
+
 def test_the_payment_deployment_is_first_in_the_queue_and_its_override_reaches_the_waiting_caller(
     hold, upstream, sign_in
 ):
@@ -134,3 +137,20 @@ def test_the_api_documentation_renders_from_this_host_alone(sign_in, running):
     page.goto("/api/v1/docs/")
     expect(page.get_by_text("/api/v1/ambiguity/").first).to_be_visible()
     assert all(url.startswith((running.url, "data:")) for url in fetched)
+
+
+def test_a_held_call_is_shown_as_code_and_approved_by_one_key(hold, upstream, sign_in):
+    command = "echo '<b>\u202estart' && PGPASSWORD=Vq83kLmz2 make dump && git push --force origin main"
+    route = hold("Publish the fix", tool_call=bash(command), context={"cwd": "/srv/shop", "environment": "staging"})
+    page = sign_in("reviewer")
+    expect(page.locator("[data-row] code")).to_contain_text("Bash: echo")
+    press_and_load(page, "n")
+    expect(page.locator(".call pre")).to_have_text(command.replace("\u202e", r"\u202e").replace("Vq83kLmz2", "•" * 9))
+    expect(page.locator(".call mark")).to_have_text("git push --force origin main")
+    expect(page.locator(".call .tool")).to_have_text("Bash in /srv/shop environment staging")
+    expect(page.locator(".operations li").first).to_contain_text("shared history")
+    expect(page.locator(".asked")).to_have_text("Publish the fix")
+    expect(page.locator(".decide summary")).to_have_text(["Deny… d"])
+    assert Axe().run(page).violations_count == 0
+    press_and_load(page, "a")
+    assert upstream.get(route).json()["outcome"]["state"] == "CLASSIFIED"
