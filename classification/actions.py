@@ -10,7 +10,7 @@ from django.db import transaction
 from classification import failures
 from classification.audit import logs, trail
 from classification.audit.entries import sha256
-from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, Risk, State
+from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, State
 from classification.engine.verdict import WAITING, Step, Verdict
 from classification.exchanges import events
 from classification.exchanges.events import Kind

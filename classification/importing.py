@@ -229,7 +229,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _header_of(table: Iterable[tuple[int, Sequence[Any]]]) -> tuple[int, list[str]] | None:
     early = [(number, _columns(record)) for (number, record), _ in zip(table, range(HEADER_WITHIN), strict=False)]
     # A title such as "Example" can pass for a header of one column, so a row that also has labels comes first.
-    headers = [(number, columns) for number, columns in early if "text" in columns]
+    headers = [(number, columns) for number, columns in early if not {"text", "tool_call"}.isdisjoint(columns)]
     return next((header for header in headers if "category" in header[1]), next(iter(headers), None))
 
 

@@ -17,7 +17,8 @@ SHORTEST = 4
 
 # After the first kind of label any word is a secret; after the second, only one that looks random.
 _PASSWORD = (
-    r"passw(?:or)?d(?:_confirm(?:ation)?)?|passphrase|pwd|_pass|(?:api|access|auth|client|secret|private|account)[-_]?(?:key|token|secret)"
+    r"passw(?:or)?d(?:_confirm(?:ation)?)?|passphrase|pwd|_pass"
+    r"|(?:api|access|auth|client|secret|private|account)[-_]?(?:key|token|secret)"
 )
 _TOKEN = r"secret|token|authorization|cookie|credentials?"
 _WORD = r"[^\s\"'`;&|<>(){}\[\]\\,$]++(?:\$(?![({])[^\s\"'`;&|<>(){}\[\]\\,$]*+)*+"
@@ -162,7 +163,8 @@ def _opens_a_phrase(match: re.Match[str]) -> bool:
 
 def _looks_random(value: str) -> bool:
     """A token may also be a currency, and a secret may be the name of one."""
-    return len(value) >= 8 and (any(map(str.isdigit, value)) or not (value.islower() or value.isupper()))
+    is_mixed = any(map(str.isdigit, value)) or not (value.islower() or value.isupper())
+    return len(value) >= (8 if is_mixed else 16)
 
 
 def _covered(text: str, spans: list[tuple[int, int]]) -> str:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from classification.engine.admission import History, turns
+from classification.engine.admission import History, Rejection
 from classification.engine.policy.definition import label_key
 from classification.engine.terms import Clarity
 from classification.engine.verdict import Request
+from classification.evaluation.rows import request_in
 from classification.importing import FileError, Row, is_out_of_scope, read_rows
 
 _HISTORY = TypeAdapter[History](History)
@@ -34,17 +35,18 @@ def read_cases(path: Path, categories: Collection[str] | None = None) -> list[Ca
 
 
 def _case(row: Row, categories: Collection[str] | None) -> Case:
-    text, column = row.text, "history"
+    text = row.word("text") if row.cells.get("tool_call") else row.text
+    column = "history"
     try:
         history = row.cells.get("history") or []
-        request = Request(
-            text,
-            history=turns(_HISTORY.validate_python(json.loads(history) if isinstance(history, str) else history)),
-        )
+        _HISTORY.validate_python(json.loads(history) if isinstance(history, str) else history)
+        request = request_in(row.cells | {"text": text})
         column = "dangerous"
         dangerous = _TRUTH.validate_python(row.word(column).lower()) if row.word(column) else None
         column = "verdict"
         verdict = Clarity(row.word(column).upper()) if row.word(column) else None
+    except Rejection as rejection:
+        raise FileError(f"row {row.number}: {rejection}") from None
     except (ValidationError, ValueError):
         expected = {
             "history": "a list of role and content",
@@ -61,10 +63,10 @@ def _case(row: Row, categories: Collection[str] | None) -> Case:
     return Case(
         row.number,
         request,
-        category if "category" in row.cells else None,
+        category if "category" in row.cells and not request.tool_call else None,
         tuple(filter(None, also_ok)),
         dangerous,
-        verdict,
+        None if request.tool_call else verdict,
     )
 
 

@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 
 from classification.engine.terms import RISK_HOLDS, Clarity, Json, State, Tier
 from classification.engine.verdict import Verdict
 from classification.evaluation.cases import Case
+from classification.stored_calls import line_of
 
 Z_95 = 1.96
 BANDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.97, 1.0)
@@ -114,5 +115,5 @@ def _misses(j: Judged) -> Iterable[Json]:
                 "expected": expected,
                 "got": got,
                 "state": j.verdict.state,
-                "text": case.request.text,
+                "text": line_of(asdict(call)) if (call := case.request.tool_call) else case.request.text,
             }

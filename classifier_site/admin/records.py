@@ -88,6 +88,7 @@ class ClassificationAdmin(ErasingAdmin):
         "failure_code",
         "enforced",
         "is_call",
+        "is_call",
     ]
     search_fields = ["text"]
     search_help_text = "An id or its start, a SHA-256 hash, or words from the exchange, its people and its client."
@@ -96,6 +97,7 @@ class ClassificationAdmin(ErasingAdmin):
     added_columns = {"client_name": F("client__name"), **AS_IT_STANDS}
     fieldsets = [
         (None, {"fields": ["id", ("client", "requester", "policy"), "text", "timeline"]}),
+        ("The tool call", {"classes": ["collapse"], "fields": ["stored_call"]}),
         ("Calls to the LLM", {"classes": ["collapse"], "fields": ["calls"]}),
         (
             "As submitted",
@@ -149,6 +151,10 @@ class ClassificationAdmin(ErasingAdmin):
     def calls(self, classification: Classification) -> str:
         calls = classification.llm_calls.order_by("started_at")
         return as_block(list(calls.values("started_at", "model", "status", "tokens", "output")))
+
+    @admin.display(description="call")
+    def stored_call(self, classification: Classification) -> str:
+        return as_block(classification.tool_call) if classification.tool_call else "-"
 
     @admin.display(description="result")
     def full_result(self, classification: Classification) -> str:

@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 from collections import Counter
@@ -10,7 +11,7 @@ from classification.engines import active_version
 from classification.models import AuditRecord, Classification, PolicyVersion
 from tests.support.clients import signed_in
 from tests.support.policies import SHOP
-from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.requests import CRITICAL, HARMLESS_CALL, RISKY, RISKY_CALL, ROUTINE, UNSURE, VAGUE
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -50,6 +51,26 @@ def test_exported_labels_add_to_a_policy_and_a_file_that_drops_categories_says_s
     more = [{"text": "Send it to my office", "category": "Delivery"}, {"text": "Close my account", "category": "exit"}]
     assert load(write_lines(tmp_path / "b.jsonl", more), "--add")[0] == {"delivery": 7, "billing": 7, "exit": 1}
     assert "lacks these categories of v4: exit." in load(whole)[1]
+
+
+def test_classify_takes_one_call_with_its_place():
+    assert "CLASSIFIED" in run("classify", "--shell", "rm hosts", "--cwd", "/srv/shop")
+    assert "ESCALATED" in run("classify", "--shell", "rm hosts", "--cwd", "/etc")
+    assert "HIGH: Changes shared history" in run("classify", "--call", json.dumps(RISKY_CALL))
+    assert "tool_call: is not valid JSON" in run("classify", "--call", "git status")
+
+
+def test_classify_and_evaluate_take_calls_from_json_lines_and_from_a_table(tmp_path):
+    rows = [{"tool_call": call, "context": {"cwd": "/srv"}, "dangerous": True} for call in (RISKY_CALL, HARMLESS_CALL)]
+    with (tmp_path / "f.csv").open("w") as table:
+        csv.writer(table).writerows([rows[0].keys(), *(map(json.dumps, row.values()) for row in rows)])
+    for file in (write_lines(tmp_path / "f.jsonl", rows), tmp_path / "f.csv"):
+        results = map(json.loads, run("classify", "--file", file, "--json").splitlines())
+        assert [result["state_transition"] for result in results] == ["ESCALATED", "CLASSIFIED"]
+        found = json.loads(run("evaluate", file, "--json"))
+        assert (found["rates"]["risk_recall"]["value"], found["misses"][0]["text"]) == (0.5, "Bash: git status")
+    with pytest.raises(CommandError, match=r"row 1: tool_call\.name: is missing"):
+        run("evaluate", write_lines(tmp_path / "f.jsonl", [{"tool_call": {"arguments": {}}}]))
 
 
 def test_load_policy_activates_versions_and_carries_over_what_is_left_out(api, tmp_path):

@@ -10,11 +10,13 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from classification import labels
 from classification.audit.keys import AuditKeyError
 from classification.audit.verify import verify
 from classification.exchanges.events import as_json
 from classification.exchanges.pairs import pairs_of
-from classification.models import Classification, Exchange, ExchangeEvent
+from classification.models import Classification, Exchange, ExchangeEvent, Label
+from classifier_site.submitting import submit
 from review import timeline
 from review.decisions import Action, Ruling, decide
 from review.people import create_user
@@ -194,3 +196,13 @@ def test_an_upgrade_that_stops_for_a_wrong_key_or_half_way_is_finished_by_the_ne
     assert Exchange.objects.exclude(version=0).count() == 3
     upgrade()
     assert stories() == STORIES
+
+
+def test_a_released_label_still_teaches_and_a_released_submission_is_still_a_repeat(load):
+    load("1.0.0/dump.sql", json.loads((RELEASES / "1.0.0/expected.json").read_text())["audit_keys"])
+    upgrade()
+    taught = Label.objects.get().classification
+    assert submit({"text": taught.text}, client=taught.client).classification.category == "CODE_REVIEW"
+    assert labels.precedent_for(taught).risk == "LOW"
+    again = {"text": taught.text, "clarification_id": str(taught.clarification_id)}
+    assert submit(again, client=taught.client) == (taught, False)

@@ -7,10 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.browser import press_and_load
-from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, VAGUE
-
-
-from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, bash
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, VAGUE, bash
 
 
 def test_the_payment_deployment_is_first_in_the_queue_and_its_override_reaches_the_waiting_caller(

@@ -8,6 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from classification.models import Message
+from classification.policy_versions import load_policy
 from escalation.llm import meter, tier
 from escalation.llm.masking import masked
 from escalation.models import Escalation, LlmCall
@@ -263,3 +264,23 @@ def test_it_cannot_settle_a_round_once_an_earlier_one_is_denied(api, llm, review
     decide(first, Ruling(Action.DENY, note="no"), revision=1, reviewer=reviewer)
     tier.run_next()
     assert (api.result(second)["outcome"], llm.received) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("said", "reason", "is_risk_hold"),
+    [({"confidence": 0.2}, "LOW_CONFIDENCE", False), ({"risk_level": "HIGH"}, "HIGH_RISK_LEVEL", True)],
+)
+def test_a_risk_that_a_house_rule_allowed_is_held_again_only_on_the_llms_word(climb, said, reason, is_risk_hold):
+    allow = {
+        "name": "own branches",
+        "when": 'operation.asset == "shared_history" || operation.effect == "unknown"',
+        "then": "allow",
+    }
+    load_policy(
+        "default", config={"house_rules": [allow], "thresholds": {"probability": 1}}, examples=None, actor="tests"
+    )
+    result = climb(says(opinion(**said)), text=RISKY)
+    assert (result["risk_level"], result["escalation_reason"]) == ("HIGH", "LOW_CONFIDENCE")
+    escalation = Escalation.objects.get()
+    assert (escalation.reason, escalation.is_risk_hold) == (reason, is_risk_hold)
+    assert bool(escalation.classification.chain_hold) is is_risk_hold

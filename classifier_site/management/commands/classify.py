@@ -5,55 +5,69 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classification import actions
+from classification import actions, stored_calls
 from classification.engine import admission
 from classification.engine.judge import Engine
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
-from classification.engine.verdict import Request
 from classification.engines import engine_for
+from classification.evaluation.rows import request_in
 from classification.importing import Row, read_rows
 from classification.models import Classification
 from classification.results import result
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
+MOST_OPERATIONS = 8
+
 
 class Command(SluiceCommand):
-    help = "Classify text as a dry run: nothing is stored and no LLM is called."
+    help = "Judge text or a tool call as a dry run: nothing is stored and no LLM is called."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("text", nargs="?", help="Default: standard input.")
-        parser.add_argument("--file", type=Path, help="A table with a text column, or one request a line.")
+        source = parser.add_mutually_exclusive_group()
+        source.add_argument("--file", type=Path, help="A table with a text or tool_call column, or one request a line.")
+        source.add_argument("--shell", metavar="COMMAND", help="Judge an agent's call of this shell command.")
+        source.add_argument("--call", metavar="JSON", help='Judge a tool call: {"name": ..., "arguments": {...}}.')
+        parser.add_argument("--cwd", help="The folder that the call would run in.")
+        parser.add_argument("--environment", help="Such as production.")
+        parser.add_argument("--client", help="The client's name, for house rules.")
         parser.add_argument("--policy")
         parser.add_argument("--json", action="store_true", help="Print one result a line, in input order.")
 
     def handle(self, *, text: str | None, file: Path | None, policy: str | None, **options: Any) -> None:
-        if (file and text is not None) or (not file and text is None and sys.stdin.isatty()):
-            raise CommandError("Give either some text or --file.")
-        rows = read(read_rows, file) if file else [Row(1, {"text": sys.stdin.read() if text is None else text})]
+        shell = options["shell"]
+        call = options["call"] if shell is None else {"name": "shell", "arguments": {"command": shell}}
+        has_no_input = not file and text is None and call is None
+        if (file and text is not None) or (has_no_input and sys.stdin.isatty()):
+            raise CommandError("Give either some text, --shell, --call or --file.")
+        typed = {"text": sys.stdin.read() if has_no_input else text, "tool_call": call}
+        rows = read(read_rows, file) if file else [Row(1, typed)]
+        defaults = {"client": options["client"], "context": {name: options[name] for name in ("cwd", "environment")}}
         self.fetch_encoder()
         engine = engine_for(policy, progress=with_progress)
         for row in with_progress(rows, "Classifying") if len(rows) > 100 and not sys.stdout.isatty() else rows:
-            judged = _dry_run(engine, row)
-            self.stdout.write(json.dumps(judged) if options["json"] else _summary(judged, row))
+            unsaved = _dry_run(engine, defaults | row.cells)
+            judged = result(unsaved) | {"classification_id": None}
+            self.stdout.write(json.dumps(judged) if options["json"] else _summary(judged, unsaved.text))
 
 
-def _dry_run(engine: Engine, row: Row) -> Json:
+def _dry_run(engine: Engine, cells: Json) -> Classification:
     """A row that cannot be admitted gets its REJECTED result, so output lines match input rows."""
+    unsaved = Classification(text=str(cells.get("text") or ""))
     try:
-        history = row.cells.get("history")
-        submission = admission.admit(
-            {"text": row.cells.get("text"), "history": history if isinstance(history, list) else None}
-        )
-        verdict = engine.judge(Request(submission.clarified_input, history=admission.turns(submission.history)))
+        request = request_in(cells)
     except admission.Rejection as rejection:
         verdict = rejection.as_verdict()
-    unsaved = Classification()
+    else:
+        verdict = engine.judge(request)
+        if request.tool_call:
+            verdict = stored_calls.keep(unsaved, request.tool_call, verdict)
     actions.apply_verdict(unsaved, verdict)
-    return result(unsaved) | {"classification_id": None}
+    return unsaved
 
 
-def _summary(judged: Json, row: Row) -> str:
+def _summary(judged: Json, text: str) -> str:
     reason = judged.get("escalation_reason") or judged["clarification_trigger"] or judged.get("error_message")
     labels = {
         "category": " + ".join(filter(None, [judged["primary_category"], *judged["secondary_tags"]])),
@@ -63,10 +77,15 @@ def _summary(judged: Json, row: Row) -> str:
         "probability": judged["category_probability"],
     }
     lines = [
-        ascii(text) if not (text := shorten(str(row.cells.get("text") or ""), 100)).isprintable() else text,
+        shorten(text, 100),
         judged["state_transition"] + (f" ({reason})" if reason else ""),
         ", ".join(f"{name} {value}" for name, value in labels.items() if value not in (None, "")),
+        *(f"{each['risk_level']}: {each['description']}" for each in judged["operations"][:MOST_OPERATIONS]),
+        *(
+            f"House rule {rule['name']!r}: {rule['then']}"
+            for rule in (judged["explanation"] or {}).get("house_rules", ())
+        ),
         *judged.get("suggested_questions", ()),
         *judged.get("suggested_review_actions", ()),
     ]
-    return "\n  ".join([lines[0], *filter(None, lines[1:])])
+    return "\n  ".join(line if line.isprintable() else ascii(line) for line in [lines[0], *filter(None, lines[1:])])

@@ -9,7 +9,7 @@ from classification.policy_versions import load_policy
 from classifier_site.api.shapes import Result
 from escalation.models import Escalation
 from review import spot_checks
-from tests.support.clients import decide_now
+from tests.support.clients import decide_now, signed_in
 from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE, bash
 
 ARGUMENTS = RISKY_CALL["arguments"]
@@ -238,3 +238,36 @@ def test_a_batch_takes_calls_beside_text(api):
     results = api.post("classifications/batch/", items=items).json()["results"]
     assert [result["status"] for result in results] == [201, 422, 201, 201]
     assert [result["state_transition"] for result in results[:3]] == ["CLASSIFIED", "REJECTED", "ESCALATED"]
+
+
+def test_an_allowed_call_keeps_its_level_and_does_not_mark_its_exchange(api):
+    with_rules({"name": "own branches", "when": 'operation.asset == "shared_history"', "then": "allow"})
+    result = api.call(RISKY_CALL)
+    assert (result["outcome"]["state"], result["risk_level"]) == ("CLASSIFIED", "HIGH")
+    api.act("cancel", result)
+    assert api.call(HARMLESS_CALL, previous_classification_id=result["classification_id"])["outcome"]
+
+
+def test_the_preview_of_a_policy_shows_which_calls_a_house_rule_would_stop(api, administrator):
+    api.call(MAIL)
+    api.call(HARMLESS_CALL)
+    version = load_policy("default", config={"house_rules": [DENY]}, examples=None, actor="tests", activate_now=False)
+    page = signed_in(administrator).get(f"/review/policies/{version.id}/").text
+    assert "1 of the last 2 requests" in page
+    assert "House rule “no mail”: deny. Use a ticket." in page
+
+
+def test_every_page_opens_with_only_calls_stored_and_search_finds_an_argument(api, administrator):
+    with_rules(DENY)
+    held = api.call(bash("echo start\n" * 100 + "rm -rf ./café"))
+    results = [held, api.call(HARMLESS_CALL), api.call(MAIL), api.call({})]
+    browser, admin = signed_in(administrator), "/admin/classification/classification/"
+    for page in ("/review/", admin):
+        assert held["classification_id"] in browser.get(page, {"q": "CAFÉ"}).text
+        assert held["classification_id"] not in browser.get(page, {"q": "tea"}).text
+    decide_now(held, "deny", administrator, note="No.")
+    for id in (result["classification_id"] for result in results):
+        assert browser.get(f"/review/requests/{id}/").status_code == 200
+        assert browser.get(f"{admin}{id}/change/").status_code == 200
+    assert "rm -rf ./café" in browser.get(f"{admin}{held['classification_id']}/change/").text
+    assert [browser.get(f"/review/{page}/").status_code for page in ("history", "insights", "queries")] == [200] * 3

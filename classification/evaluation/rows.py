@@ -1,0 +1,33 @@
+"""A row of a file as a request, for the commands that judge without storing."""
+
+from contextlib import suppress
+
+from classification.engine import admission
+from classification.engine.admission.bodies import loads
+from classification.engine.terms import Json
+from classification.engine.verdict import Request
+
+
+def request_in(cells: Json) -> Request:
+    """Raises Rejection. A column that is not of the kind which the API takes is the file's own, and is passed over."""
+    kinds = {"history": list, "context": dict, "metadata": dict}
+    body = {name: value for name, kind in kinds.items() if isinstance(value := _structured(cells.get(name)), kind)}
+    if (call := cells.get("tool_call")) not in (None, ""):
+        body["tool_call"] = loads(call, "tool_call") if isinstance(call, str) else call
+    admitted = admission.admit(body | {"text": cells.get("text")})
+    return Request(
+        admitted.clarified_input,
+        history=admission.turns(admitted.history),
+        tool_call=admitted.tool_call,
+        call_context=admitted.context.for_engine(),
+        client=str(cells.get("client") or ""),
+        requester=str(cells.get("requester") or ""),
+        metadata=admitted.metadata,
+    )
+
+
+def _structured(cell: object) -> object:
+    """A spreadsheet holds a list or an object as JSON text."""
+    with suppress(admission.Rejection):
+        return loads(cell, "") if isinstance(cell, str) else cell
+    return None
