@@ -61,7 +61,7 @@ _NAMES_PASSWORD = re.compile(rf"(?i)(?:{_PASSWORD}|^pass)$")
 _NAMES_TOKEN = re.compile(rf"(?i)(?:{_TOKEN})$")
 _VARIABLE = re.compile(r"(?:\$\{?|\$env:|%)[A-Za-z_]")
 _SLUG = re.compile(r"[a-z]{1,15}(?:[-_./][a-z]{1,15}|[-_./]\d{1,4}){1,10}")
-_NOT_LITERAL = ("/", "~", "./", "../", "*", "http:", "https:")
+_NOT_LITERAL = ("/", "~", "./", "../", "*", "http:", "https:", "process.env", "os.environ", "settings.", "self.")
 _CUT_OFF = re.compile(r"[…”]|\Z")
 
 
@@ -80,6 +80,8 @@ class Masker:
         return _map_strings(value, lambda text, name: _covered(text, [*self._spans(text), *self._repeats(text)]))
 
     def _mask_in_call(self, text: str, name: str) -> str:
+        if len(text) < SHORTEST:
+            return text
         spans = list(self._spans(text))
         is_token = (
             _NAMES_TOKEN.search(name[-20:]) and _looks_random(text) and not (name == "secret" and _SLUG.fullmatch(text))

@@ -1,7 +1,7 @@
 """What is kept of a tool call once it has been judged."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from classification.audit.entries import sha256
 from classification.engine.admission.tool_calls import Context
@@ -27,7 +27,7 @@ def keep(classification: Classification, call: ToolCall, verdict: Verdict) -> Ve
     """Put the call on its unsaved round, and mask its secrets there and in the verdict that is returned."""
     holding = [each for each in verdict.operations if Risk(each["risk_level"]).hold_priority]
     is_held = verdict.state is State.ESCALATED
-    masker = Masker(asdict(call if is_held else _without_unread_middles(call, verdict)), holding)
+    masker = Masker(vars(call if is_held else _without_unread_middles(call, verdict)), holding)
     kept = masker.call
     classification.text = line_of(kept)
     classification.original_text = masker.quotes(classification.original_text)

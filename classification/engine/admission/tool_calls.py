@@ -76,7 +76,6 @@ def read_tool_call(sent: object) -> tuple[ToolCall, list[str]]:
         raise malformed(field, "must be a JSON object, or a JSON string of one")
     check_storable(arguments, field, ARGUMENTS_DEPTH)
     check_storable(name, name_field)
-    check_storable(sent, "tool_call")
     call = validate(_Envelope, {"tool_call": sent}).tool_call
     if not isinstance(name, str) or is_blank(name):
         raise malformed(name_field, "is missing" if name is None else "is blank")
