@@ -75,9 +75,13 @@ class Masker:
         self._secrets: set[str] = set()
         self.call: Json = _map_strings(call, self._mask_in_call)
 
-    def quotes(self, value: Any) -> Any:
+    def quote(self, text: str) -> str:
         """A quotation may have lost the label that gave a secret away, or be cut off in the middle of one."""
-        return _map_strings(value, lambda text, name: _covered(text, [*self._spans(text), *self._repeats(text)]))
+        return _covered(text, [*self._spans(text), *self._repeats(text)])
+
+    def quotes_in(self, value: Any, *fields: str) -> Any:
+        """Only under these keys, or a password of `HIGH` would blank a risk level."""
+        return _map_strings(value, lambda text, name: self.quote(text) if name in fields else text)
 
     def _mask_in_call(self, text: str, name: str) -> str:
         if len(text) < SHORTEST:

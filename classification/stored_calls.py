@@ -1,11 +1,13 @@
 """What is kept of a tool call once it has been judged."""
 
 import json
+import re
 from dataclasses import replace
 
 from classification.audit.entries import sha256
 from classification.engine.admission.tool_calls import Context
 from classification.engine.operations.calls import ToolCall
+from classification.engine.operations.describing import TARGET_CHARACTERS
 from classification.engine.terms import Json, Risk, State
 from classification.engine.verdict import Verdict
 from classification.masking import Masker
@@ -16,6 +18,7 @@ MAIN_ARGUMENTS = ("command", "cmd", "sql", "query", "file_path", "path")
 LONG_ARGUMENT = 2000
 END_CHARACTERS = 500
 LONGEST_SECRET = 8000
+QUOTED = re.compile("“.*”", re.DOTALL)
 
 
 def hash_of(call: ToolCall, context: Context) -> str:
@@ -30,16 +33,16 @@ def keep(classification: Classification, call: ToolCall, verdict: Verdict) -> Ve
     masker = Masker(vars(call if is_held else _without_unread_middles(call, verdict)), holding)
     kept = masker.call
     classification.text = line_of(kept)
-    classification.original_text = masker.quotes(classification.original_text)
-    classification.context = masker.quotes(classification.context)
+    classification.original_text = masker.quote(classification.original_text)
+    classification.context = masker.quotes_in(classification.context, "content", "earlier_texts")
     # A reviewer needs all of it. Otherwise every file that an agent writes would be stored here a second time.
     classification.tool_call = kept if is_held else _abridged(kept, call)
     assert verdict.explanation
     return replace(
         verdict,
-        operations=tuple(masker.quotes(verdict.operations)),
-        review_actions=tuple(masker.quotes(verdict.review_actions)),
-        explanation=verdict.explanation | {"risk": masker.quotes(verdict.explanation["risk"])},
+        operations=tuple(_masked_operation(each, masker) for each in verdict.operations),
+        review_actions=tuple(QUOTED.sub(lambda found: masker.quote(found[0]), each) for each in verdict.review_actions),
+        explanation=verdict.explanation | {"risk": masker.quotes_in(verdict.explanation["risk"], "evidence")},
     )
 
 
@@ -59,6 +62,13 @@ def line_of(call: Json) -> str:
     line = " ".join(whole[: 10 * LINE_CHARACTERS].replace("\n", " ⏎ ").split())
     is_whole = len(line) <= LINE_CHARACTERS and len(whole) <= 10 * LINE_CHARACTERS
     return line if is_whole else f"{line[:LINE_CHARACTERS]}…"
+
+
+def _masked_operation(operation: Json, masker: Masker) -> Json:
+    """The description is Sluice's own words around the target, which it puts on one line and may cut short."""
+    plain, masked = (" ".join(text.split()) for text in (operation["target"], masker.quote(operation["target"])))
+    description = operation["description"].replace(plain[:TARGET_CHARACTERS], masked[:TARGET_CHARACTERS])
+    return dict(masker.quotes_in(operation, "target", "evidence", "field"), description=description)
 
 
 def _without_unread_middles(call: ToolCall, verdict: Verdict) -> ToolCall:

@@ -136,7 +136,7 @@ def _reject(rejection: Rejection, salvaged: admission.Salvaged, client: Client) 
     texts = {"text": salvaged.text, "original_text": salvaged.original}
     classification = rounds.opening_round(
         client,
-        **(Masker({}).quotes(texts) if salvaged.is_call else texts),
+        **(Masker({}).quotes_in(texts, *texts) if salvaged.is_call else texts),
         is_call=salvaged.is_call,
         input_hash=sha256(salvaged.text),
         clarification_id=salvaged.clarification_id,

@@ -97,6 +97,17 @@ def test_calling_something_a_secret_does_not_hide_what_a_call_would_do(api, call
     assert seen in json.dumps(Classification.objects.get().tool_call)
 
 
+@pytest.mark.parametrize("word", ["CRITICAL", "delete", "Deletes", "production", "undone", "user", "Check"])
+def test_a_password_cannot_blank_sluices_own_words(api, word):
+    def seen(password):
+        call = bash(f"export PASSWORD={password}; rm -rf /srv/uploads")
+        result = api.call(call, context={"environment": "production"}, history=[{"role": "user", "content": "Go"}])
+        context = Classification.objects.get(id=result["classification_id"]).context
+        return result["operations"][0], result["suggested_review_actions"], result["explanation"]["risk"], context
+
+    assert seen(word) == seen("x" * len(word))
+
+
 def test_keys_that_are_masked_alike_both_stay():
     assert list(Masker({f"ghp_{SECRET}1": "a", f"ghp_{SECRET}2": "b"}).call.values()) == ["a", "b"]
 
