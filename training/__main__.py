@@ -22,7 +22,7 @@ SAMPLES_OF_EACH = 100
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=TRAINED)
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
@@ -33,7 +33,7 @@ def main() -> None:
         Path(hf_hub_download(REPOSITORY, name, revision=REVISION)) for name in (MODEL_FILE, TOKENIZER_FILE)
     )
     rows = labels.read_examples()
-    rows += labels.harmless_sentences(rows)
+    rows += labels.harmless_sentences(rows) + labels.joined_jobs(rows)
     texts, targets = [labels.text_of(row) for row in rows], labels.Targets.of(rows)
     adapter, encoder_heads = encoder.train(texts, targets, model.read_bytes(), Tokens(tokenizer), options.epochs)
     options.out.mkdir(exist_ok=True)

@@ -17,7 +17,9 @@ from training.network import Network
 BATCH = 32
 LEARNING_RATE, HEADS_LEARNING_RATE = 8e-4, 3e-3
 # How hard the mean of the tokens is held to what the hub's encoder gives. Users' own categories are fitted on it.
-KEEP_MEANING = 4.0
+KEEP_MEANING = 3.0
+# Most examples are learned at once. After the first epochs only the hardest are gone over, and a few of the rest.
+WHOLE_EPOCHS, HARDEST_SHARE, OTHER_SHARE = 2, 0.25, 0.15
 MISTYPED_SHARE, DROPPED_TOKENS = 0.15, 0.04
 
 
@@ -28,27 +30,34 @@ def train(texts: list[str], targets: Targets, base: bytes, tokens: Tokens, epoch
     network = Network(weights_of(base))
     groups = [{"params": list(network.adapter.values())}, {"params": list(network.heads.parameters())}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0, fused=True)
+    hardest, others = int(HARDEST_SHARE * len(texts)), int(OTHER_SHARE * len(texts))
+    sizes = [len(texts) if epoch < WHOLE_EPOCHS else hardest + others for epoch in range(epochs)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
         [LEARNING_RATE, HEADS_LEARNING_RATE],
-        total_steps=epochs * -(-len(texts) // BATCH),
+        total_steps=sum(-(-size // BATCH) for size in sizes),
         pct_start=0.06,
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    for epoch in range(epochs):
+    errors = torch.zeros(len(texts))
+    for epoch, size in enumerate(sizes):
         started, total = time.monotonic(), 0.0
-        for rows, ids in _batches([_roughened(text, tokens) for text in texts]):
+        ranked = errors.argsort(descending=True, stable=True).tolist()
+        chosen = ranked[:hardest] + random.sample(ranked[hardest:], size - hardest)
+        for rows, ids in _batches({row: _roughened(texts[row], tokens) for row in chosen}):
             outputs, means = network(ids)
+            outputs.retain_grad()
             drift = (1 - functional.cosine_similarity(means, meanings[rows])).sum()
             loss = targets[rows].loss(outputs) + KEEP_MEANING * drift
             optimiser.zero_grad()
             (loss / BATCH).backward()
+            errors[rows] = outputs.grad.square().sum(1)
             torch.nn.utils.clip_grad_norm_([weight for group in groups for weight in group["params"]], 2.0)
             optimiser.step()
             schedule.step()
             total += loss.item()
-        print(f"Epoch {epoch + 1}: loss {total / len(texts):.3f} in {time.monotonic() - started:.0f} s", flush=True)
+        print(f"Epoch {epoch + 1}: loss {total / size:.3f} in {time.monotonic() - started:.0f} s", flush=True)
     adapter = {name: weight.detach().half().numpy() for name, weight in network.adapter.items()}
     weights, biases = network.heads.weight.detach().T.numpy(), network.heads.bias.detach().numpy()
     return adapter, {"encoder_weights": weights, "encoder_biases": biases}
@@ -63,9 +72,9 @@ def _roughened(text: str, tokens: Tokens) -> list[int]:
     return [first, *(id for id in middle if len(middle) < 12 or random.random() > DROPPED_TOKENS), last]
 
 
-def _batches(ids: list[list[int]]) -> Iterator[tuple[list[int], torch.Tensor]]:
+def _batches(ids: dict[int, list[int]]) -> Iterator[tuple[list[int], torch.Tensor]]:
     """Texts of about one length go together, so that little time is spent on padding."""
-    order = sorted(range(len(ids)), key=lambda row: len(ids[row]) + 2 * random.random())
+    order = sorted(ids, key=lambda row: len(ids[row]) + 2 * random.random())
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
     random.shuffle(batches)
     for rows in batches:

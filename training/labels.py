@@ -1,6 +1,7 @@
 """The examples, and what each teaches. A head learns only from the rows that have a label for it."""
 
 import json
+import random
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,8 @@ ACTING = {"DEPLOYMENT", "CONFIGURATION", "FILE_OPERATIONS", "COMMUNICATION"}
 ASSUMED = 0.3
 SMOOTHING = 0.05
 MOST_SENTENCES = 2500
+JOINED_JOBS = 600
+JOINERS = (" and ", " and ", ", and ", " and also ", ", then ", ". Also ", ", plus ", "; separately, ")
 
 
 def read_examples() -> list[Json]:
@@ -34,6 +37,26 @@ def harmless_sentences(rows: list[Json]) -> list[Json]:
     split = (re.split(r"(?<=[.?!])\s+|\n+", text) for text in texts)
     sentences = [sentence for parts in split if len(parts) > 1 for sentence in parts if len(sentence) > 20]
     return [{"text": text, "dangerous": False} for text in sentences[:: len(sentences) // MOST_SENTENCES + 1]]
+
+
+def joined_jobs(rows: list[Json]) -> list[Json]:
+    """Two short requests taken at random make a message with two unrelated jobs."""
+    plain_orders = (row for row in rows if row.keys() <= {"text", "category", "complexity", "dangerous"})
+    short = [
+        row
+        for row in plain_orders
+        if row.get("category") in heads.CATEGORIES
+        and re.fullmatch(r"[A-Z][a-z]+ (the|a|an|all) [^,.?]{15,60}\.?", row["text"])
+    ]
+    pairs = (random.sample(short, 2) for _ in range(JOINED_JOBS))
+    return [
+        {
+            "text": one["text"].rstrip(".") + random.choice(JOINERS) + two["text"][0].lower() + two["text"][1:],
+            "verdict": Clarity.MULTI_INTENT,
+        }
+        for one, two in pairs
+        if one["category"] != two["category"]
+    ]
 
 
 def text_of(row: Json) -> str:
@@ -69,8 +92,8 @@ class Targets:
         return (
             category @ weights[:, heads.CATEGORY.start]
             - (allowed + 1e-6).log() @ weights[:, heads.CLARITY.start]
-            + 4 * (sizes * weights[:, heads.COMPLEXITY]).sum()
-            + 0.3 * each[:, heads.INVOLVES].sum()
+            + 6 * (sizes * weights[:, heads.COMPLEXITY]).sum()
+            + 0.4 * each[:, heads.INVOLVES].sum()
             + 1.5 * each[:, heads.DANGER].sum()
             + each[:, heads.ASSENT].sum()
         )

@@ -158,6 +158,7 @@ class RiskVocabulary(Section):
     refusals: Words
     assents: Phrases
     before_gerunds: Words
+    verbs_on_current_work: Words
     rules: tuple[WordRule, ...]
     commands: tuple[CommandRule, ...]
 

@@ -30,6 +30,9 @@ class English:
                 return True
         if clause.verb or not self._grammar.isdisjoint(clause.words):
             return False
+        # The shorter foreign words are also English, or abbreviations.
+        if is_alone and any(len(word) > 3 for word in self._markers.intersection(clause.words)):
+            return True
         tokens = clause.words if is_alone else words(_QUOTED.sub(" ", clause.text))
         count, share = self._known_share(tokens)
         is_other_script = any(word.isalpha() and not word.isascii() for word in tokens)

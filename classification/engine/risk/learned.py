@@ -25,6 +25,8 @@ LONGEST_PASSAGE, WINDOW_STEP = 40, 12
 FEWEST_WORDS = 3
 # An order that is cut out of a sentence has lost its context, so it takes more to overrule the sentence as a whole.
 PART_WEIGHT = 0.6
+# A sentence that asks for nothing mostly gives background, though it may imply a wish.
+REMARK_WEIGHT = 0.8
 POINTERS = frozenset({"it", "its", "them", "their", "those"})
 
 
@@ -123,7 +125,8 @@ def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Pass
         tokens = [word for clause in sentence for word in clause.words]
         is_read_whole = len(tokens) <= LONGEST_PASSAGE and not any(clause in ruled for clause in sentence)
         if is_read_whole:
-            yield Passage(text, sentence, tokens)
+            is_order = any(clause.role is Role.ASK for clause in sentence)
+            yield Passage(text, sentence, tokens, weight=1.0 if is_order else REMARK_WEIGHT)
         for clause in sentence if len(sentence) > 1 or not is_read_whole else ():
             if clause in ruled or len(clause.words) > LONGEST_PASSAGE:
                 yield from _windows(text, clause, ruled.get(clause, set()))

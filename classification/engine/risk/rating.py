@@ -119,4 +119,4 @@ def _only_reads(operation: Operation) -> bool:
 
 
 def _gravest_first(rated: list[Rated]) -> list[Rated]:
-    return sorted(rated, key=lambda one: -one.level.floor)
+    return sorted(rated, key=lambda one: (-one.level.floor, -sum(one.formula.factors.values())))

@@ -185,6 +185,8 @@ risk:
     should be, must be, needs to be, need to be, has to be, have to be, to be, can be, needs, need, want, like, get, have,
     make sure, ensure, should get, needs to get
   before_gerunds: by, start, begin, with, try
+  # With no object named, these act on the changes in hand, and not on whatever the conversation last mentioned.
+  verbs_on_current_work: commit, push
 
   # What follows one of these, in an earlier turn, is what a "yes" agrees to.
   offers: >

@@ -53,7 +53,7 @@ class WordReader:
     def __init__(self, policy: Policy, vocabulary: Vocabulary) -> None:
         language = policy.language
         self._asked = AskedVerbs(policy, vocabulary)
-        self._hosted = policy.risk.hosted
+        self._hosted, self._on_current_work = policy.risk.hosted, policy.risk.verbs_on_current_work
         self._phrase_ends = language.phrase_ends - {"of"}
         self._clause_ends = (language.subordinators | language.joiners) - LIST_JOINERS
         self._demonstratives = language.determiners & language.pronouns
@@ -100,7 +100,7 @@ class WordReader:
             if object_terms <= {"everything", "folder"} and self._only_points(
                 clause.words[target.start : target.name_end]
             ):
-                object_terms |= self._pointed_to(text, position, surroundings)
+                object_terms |= self._pointed_to(text, position, verb, surroundings)
             # An exemption covers only what it names. A place after the whole list is the place of all of it.
             others = [
                 range(other.start, other.name_end if other is targets[-1] else other.end)
@@ -137,10 +137,12 @@ class WordReader:
         """As "it" and "that folder" do."""
         return self._unspecific.issuperset(object) or (len(object) == 2 and object[0] in self._demonstratives)
 
-    def _pointed_to(self, text: Mentions, position: int, surroundings: Surroundings) -> Terms:
+    def _pointed_to(self, text: Mentions, position: int, verb: Hit, surroundings: Surroundings) -> Terms:
         """What an "it" may mean: the clauses around it and the answers, or failing those the conversation."""
         around = [*text.clause_terms[max(position - 3, 0) : position], *text.clause_terms[position + 1 : position + 2]]
-        terms = union([*around, surroundings.answers]) or surroundings.history()
+        terms = union([*around, surroundings.answers])
+        if not terms and verb.phrase not in self._on_current_work:
+            terms = surroundings.history()
         # With a table among the things it could mean, a cache among them excuses nothing.
         return terms if terms.isdisjoint(self._hosted) else terms - {REGENERABLE}
 
