@@ -24,10 +24,20 @@ from classification.results import ESCALATION_FIELDS, escalation_fields
 
 @transaction.atomic(savepoint=False)
 def record(
-    classification: Classification, verdict: Verdict, *, hold: Json | None = None, answered: Sequence[Pair] = ()
+    classification: Classification,
+    verdict: Verdict,
+    *,
+    hold: Json | None = None,
+    approved: Outcome | None = None,
+    answered: Sequence[Pair] = (),
 ) -> None:
-    """Store a new round with its verdict, and the pairs that it adds. Pass `hold` when it is held."""
+    """Store a new round with its verdict, and the pairs that it adds.
+
+    Pass `hold` when it is held, or `approved` when it would have been but for a standing approval.
+    """
     apply_verdict(classification, verdict, hold=hold)
+    if approved:
+        _assign(classification, _outcome_columns(approved))
     events.append(*_intake_events(classification, answered))
     classification.save(force_insert=True)
     if verdict.failure:
@@ -120,6 +130,7 @@ def climb(classification: Classification, step: Step) -> None:
 
 def _intake_events(classification: Classification, answered: Sequence[Pair]) -> list[ExchangeEvent]:
     by_client = partial(events.new, classification, actor=classification.client.actor)
+    approver = (classification.outcome or {}).get("reviewer")
     reported = ("state_transition", *LABELS, "confidence_score", "category_probability", "failure_code")
     return [
         by_client(
@@ -136,7 +147,7 @@ def _intake_events(classification: Classification, answered: Sequence[Pair]) -> 
             ladder=[step for step in classification.ladder if step["reason"] != WAITING],
             **{name: classification.verdict[name] for name in reported},
         ),
-        events.of_standing(classification, actor=events.CLASSIFIER),
+        events.of_standing(classification, actor=f"standing-approval:{approver}" if approver else events.CLASSIFIER),
     ]
 
 

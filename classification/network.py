@@ -36,7 +36,7 @@ def call(url: str, exchange: Callable[[httpx.AsyncClient], Awaitable[T]], *, sec
     It is asynchronous so that it can be cancelled. httpx's own timeouts start anew with each byte, and leave out DNS.
     """
     try:
-        limited = asyncio.wait_for(exchange(_client(_proxy_for(parse_url(url)))), seconds)
+        limited = asyncio.wait_for(exchange(_client(proxy_for(parse_url(url)))), seconds)
         return asyncio.run_coroutine_threadsafe(limited, _loop()).result()
     except TimeoutError:
         raise TimedOut(f"Timeout: no complete reply in {seconds:g} s") from None
@@ -68,7 +68,7 @@ def tls_context() -> ssl.SSLContext:
     return context
 
 
-def _proxy_for(url: SplitResult) -> str | None:
+def proxy_for(url: SplitResult) -> str | None:
     """Left to httpx, loopback would go to the proxy, and an address range in NO_PROXY would be ignored or fatal."""
     proxies, host = getproxies_environment(), url.hostname or ""
     exempt = [entry.strip().removeprefix("*.") for entry in proxies.get("no", "").split(",")]

@@ -1,5 +1,6 @@
 from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin_apps
+from django.core.checks import register
 from django.db.models.signals import post_migrate
 
 
@@ -8,8 +9,11 @@ class SiteConfig(AppConfig):
     default = True
 
     def ready(self) -> None:
+        from classifier_site import checks
         from classifier_site.setup import install_roles_and_schedules
 
+        register(checks.settings_are_whole, deploy=True)
+        register(checks.teams_can_work, deploy=True)
         post_migrate.connect(install_roles_and_schedules, sender=apps.get_app_config("django_q"))
 
 

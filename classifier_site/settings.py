@@ -231,6 +231,17 @@ AXES_CLIENT_IP_CALLABLE = "review.people.client_address"
 AXES_LOCKOUT_TEMPLATE = "review/locked_out.html"
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
+OIDC_ISSUER = url("SLUICE_OIDC_ISSUER").geturl() if os.environ.get("SLUICE_OIDC_ISSUER") else ""
+OIDC_CLIENT_ID = os.environ.get("SLUICE_OIDC_CLIENT_ID", "").strip()
+OIDC_CLIENT_SECRET = os.environ.get("SLUICE_OIDC_CLIENT_SECRET", "").strip()
+OIDC_SCOPES = f"openid {os.environ.get('SLUICE_OIDC_SCOPES') or 'email profile'}"
+OIDC_GROUPS_CLAIM = os.environ.get("SLUICE_OIDC_GROUPS_CLAIM") or "groups"
+OIDC_ROLE_GROUPS = {
+    role: {group.strip() for group in os.environ.get(f"SLUICE_OIDC_{role.upper()}_GROUPS", "").split(",")} - {""}
+    for role in ("reviewer", "auditor", "admin")
+}
+OIDC_TRUSTED_FOR = timedelta(days=number("SLUICE_OIDC_TRUST_DAYS", 7, least=1, most=36500))
+
 # Mail
 
 MAIL_IS_SET_UP = bool(os.environ.get("SLUICE_EMAIL_URL"))
@@ -245,6 +256,12 @@ elif MAIL_IS_SET_UP:
     vars().update(env.email_url("SLUICE_EMAIL_URL"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = os.environ.get("SLUICE_EMAIL_FROM") or f"sluice@{_public_host}"
+
+# Slack
+
+SLACK_BOT_TOKEN = os.environ.get("SLUICE_SLACK_BOT_TOKEN", "").strip()
+SLACK_SIGNING_SECRET = os.environ.get("SLUICE_SLACK_SIGNING_SECRET", "").strip()
+SLACK_API_URL = url("SLUICE_SLACK_API_URL", "https://slack.com/api").geturl()
 
 # Database
 

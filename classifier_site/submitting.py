@@ -26,6 +26,7 @@ from classification.outcomes import LABELS
 from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation
+from review import standing
 
 MOST_TRIES = 3
 IDEMPOTENCY_KEYS = uuid.UUID("7b0c5f0e-3f0b-4a55-9c58-6f1de1a7c2d4")
@@ -118,6 +119,9 @@ def _submit(submission: Admitted, client: Client, *, answering: Classification |
 def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> None:
     if verdict.state is not State.ESCALATED or not classification.enforced:
         actions.record(classification, verdict, answered=answered)
+        return
+    if approved := standing.use(classification, verdict):
+        actions.record(classification, verdict, approved=approved, answered=answered)
         return
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None

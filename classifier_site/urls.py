@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 
 from classifier_site import health, metrics
 from classifier_site.admin import site
+from review.views import slack
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="review:queue")),
@@ -10,6 +11,7 @@ urlpatterns = [
     re_path(r"^metrics/?$", metrics.MetricsView.as_view()),
     path("api/v1/", include("classifier_site.api.urls")),
     path("review/", include("review.urls")),
+    path("slack/actions/", slack.actions),
     path("admin/", site.urls),
 ]
 

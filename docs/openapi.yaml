@@ -3322,6 +3322,16 @@ components:
           default: null
           description: 'To ask. Default: the note.'
           title: Question
+        standing_minutes:
+          anyOf:
+          - maximum: 1440
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'In approving a tool call: allow that exact call from that
+            client for so long.'
+          title: Standing Minutes
         primary_category:
           anyOf:
           - maxLength: 200

@@ -24,7 +24,7 @@ from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.outcomes import LABELS, Outcome, current_labels
 from escalation import holds
 from escalation.models import Escalation
-from review import approvals, claims, comparisons, people, teams
+from review import approvals, claims, comparisons, people, standing, teams
 from review.models import Decision, SpotCheck
 
 Action = Decision.Action
@@ -60,6 +60,8 @@ class Ruling:
     note: str = ""
     question: str = ""
     confirmed: bool = False
+    standing_minutes: int | None = None
+    """For how long an approval also covers the same tool call again."""
 
 
 @transaction.atomic
@@ -100,6 +102,8 @@ def decide(
         _check(classification, ruling, occasion, before, after)
     if not agrees and after["state"] is State.CLASSIFIED:
         _check_release(classification, ruling, after["risk_level"], reviewer, takes_two=takes_two)
+    if ruling.standing_minutes and (takes_two or not _may_stand(classification, ruling, occasion)):
+        raise Refusal("NOT_STANDING", standing.LIMITS)
     if takes_two and not first:
         occasion = Occasion.FIRST_APPROVAL
 
@@ -127,6 +131,7 @@ def decide(
         elif not agrees and classification.enforced:
             holds.bind_later_rounds(classification, risk=after["risk_level"], is_denied=ruling.action is Action.DENY)
         _teach(classification, after)
+        standing.follow(decision, minutes=ruling.standing_minutes, actor=actor)
     elif item:
         claims.release(item)
     first_approver = first and first.reviewer_name
@@ -145,6 +150,10 @@ def why_not_theirs(classification: Classification, reviewer: User) -> str | None
 def _would_release(classification: Classification, ruling: Ruling) -> bool:
     is_stopped = classification.outcome_state != State.CLASSIFIED
     return STATE_AFTER[ruling.action] is State.CLASSIFIED and is_stopped and _outcome_can_change(classification)
+
+
+def _may_stand(classification: Classification, ruling: Ruling, occasion: Occasion) -> bool:
+    return ruling.action is Action.APPROVE and occasion is Occasion.HOLD and standing.could_cover(classification)
 
 
 def _seconding(first: Decision, ruling: Ruling, reviewer: User) -> Ruling:

@@ -6,6 +6,7 @@ from django import forms
 
 from classification.engine.terms import Complexity, Json, Reason, Risk
 from classification.models.fields import choices
+from review import standing
 from review.decisions import Action, Ruling, Seen
 
 PICKED = "Picked among the candidates."
@@ -25,6 +26,7 @@ class DecisionForm(forms.Form):
     note = forms.CharField(max_length=2000, required=False)
     question = forms.CharField(max_length=1000, required=False)
     confirmed = forms.BooleanField(required=False)
+    standing_minutes = forms.IntegerField(min_value=1, max_value=standing.MOST_MINUTES, required=False)
 
     def __init__(self, data: Any, *, categories: Iterable[str], labels: Json) -> None:
         super().__init__(data)
@@ -56,6 +58,7 @@ class DecisionForm(forms.Form):
             note,
             sent["question"],
             sent["confirmed"] and bool(sent["note"]),
+            sent["standing_minutes"],
         )
 
 

@@ -7,13 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from classification.audit import trail
-from review import claims, tokens
+from review import claims, standing, tokens
 
 
 @transaction.atomic
 def end_access(user: User) -> None:
     for token in tokens.in_force().filter(user=user):
         tokens.revoke(token, actor=trail.SYSTEM)
+    standing.revoke(standing.in_force().filter(decision__reviewer=user), actor=trail.SYSTEM)
     claims.release_all(user)
     # Sessions have no column for their person, but last only hours, so there are few to read.
     live = Session.objects.filter(expire_date__gt=timezone.now()).iterator()

@@ -1,10 +1,11 @@
 import uuid
 
 from django.conf import settings
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 
-from classification.models import Classification, DecidedBy
+from classification.models import Classification, DecidedBy, Team
 from escalation.models import Claimable, Escalation
 
 
@@ -19,6 +20,39 @@ class Identity(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class ProviderAccount(models.Model):
+    """How the OpenID Connect provider knows a person. Their name and address may change; this does not."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="provider_account")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+    vouched_at = models.DateTimeField(help_text="When they last signed in there.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_person_for_each_subject")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class SlackAccount(models.Model):
+    """Whoever is signed in to Slack as this member decides as this person."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="slack_account")
+    member_id = models.CharField(
+        "member ID",
+        max_length=30,
+        unique=True,
+        validators=[RegexValidator(r"^[UW][A-Z0-9]+\Z", "A member ID looks like U024BE7LH. It is in their profile.")],
+    )
+
+    class Meta:
+        verbose_name = "Slack account"
+
+    def __str__(self) -> str:
+        return self.member_id
 
 
 class Token(models.Model):
@@ -86,6 +120,74 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} by {self.reviewer_name}"
+
+
+class StandingApproval(models.Model):
+    """Lets the same client repeat the tool call that a reviewer approved, until it expires."""
+
+    decision = models.OneToOneField(Decision, models.PROTECT, related_name="standing")
+    expires_at = models.DateTimeField(db_index=True)
+    revoked_at = models.DateTimeField(null=True)
+    uses = models.PositiveIntegerField(default=0)
+    classification = models.ForeignKey(Classification, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"standing approval of {self.classification_id}"
+
+
+class Channel(models.Model):
+    """Somewhere that a team hears of its holds."""
+
+    class Kind(models.TextChoices):
+        SLACK = "slack", "Slack: every hold, with buttons"
+        PAGER = "pager", "Pager: immediate and overdue holds"
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="channels")
+    kind = models.CharField(max_length=10, choices=Kind)
+    address = models.CharField(max_length=2000, help_text="A Slack channel's ID, or an Apprise URL.")
+    shows_text = models.BooleanField(default=False, help_text="In Slack, show what was asked to the whole channel.")
+    resting_until = models.DateTimeField(default=timezone.now, editable=False)
+    problem = models.CharField(max_length=300, blank=True, editable=False, help_text="Why the last attempt failed.")
+
+    def __str__(self) -> str:
+        # Most of an Apprise URL is a secret.
+        return f"Slack {self.address}" if self.kind == self.Kind.SLACK else f"{self.address.partition(':')[0]} pager"
+
+
+class Notice(models.Model):
+    """One channel's news of one hold. It is worded when it is sent, so no request's text is kept here."""
+
+    class Occasion(models.TextChoices):
+        HELD = "held"
+        IMMEDIATE = "immediate"
+        OVERDUE = "overdue"
+
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="notices")
+    escalation = models.ForeignKey(Escalation, models.CASCADE, db_index=False, related_name="+")
+    occasion = models.CharField(max_length=10, choices=Occasion)
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="When it next goes out, if it has to.")
+    failures = models.PositiveIntegerField(default=0)
+    sent_at = models.DateTimeField(null=True)
+
+    post = models.JSONField(null=True, help_text="The `channel` and `ts` by which Slack knows the message.")
+    shown_version = models.PositiveIntegerField(null=True, help_text="The exchange's version that the post shows.")
+    shows_ending = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["escalation", "channel", "occasion"], name="each_notice_once")]
+
+    def __str__(self) -> str:
+        return f"{self.occasion} notice for {self.channel}"
+
+
+class SlackCallback(models.Model):
+    """Kept for as long as its signature would be accepted again."""
+
+    signature = models.CharField(max_length=70, primary_key=True)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.signature
 
 
 class SavedQuery(models.Model):

@@ -15,7 +15,7 @@ from classification.audit import trail
 from classification.engine.reading.text import plain
 from classification.engine.terms import Json
 from classification.models import Classification, Team
-from review.models import Identity
+from review.models import Identity, SlackAccount
 
 DECIDE = "review.add_decision"
 READ = "classification.view_classification"
@@ -39,7 +39,7 @@ PERMISSIONS = {
     Role.ADMIN: f"""{_RECORDS} add_decision erase_text change_policyversion view_client add_client change_client
         view_apikey add_apikey change_apikey view_destination add_destination delete_destination view_user add_user
         change_user view_identity add_identity change_identity delete_identity view_team add_team change_team
-        delete_team view_token change_token""",
+        delete_team view_token change_token view_channel add_channel change_channel delete_channel""",
 }
 
 
@@ -58,6 +58,7 @@ def create_user(
     identities: Collection[str] = (),
     teams: Collection[str] = (),
     email: str = "",
+    slack_id: str = "",
     actor: str,
 ) -> User:
     user = User(username=name, email=email, is_staff=uses_admin(roles))
@@ -73,6 +74,7 @@ def create_user(
     for identity in [Identity(user=user, name=text.strip()) for text in identities]:
         identity.full_clean()
         identity.save()
+    link_slack(user, slack_id)
     trail.write(trail.Event.USER_CHANGED, actor=actor, user=name, before=None, after=describe(user))
     return user
 
@@ -110,7 +112,21 @@ def describe(user: User) -> Json:
         "roles": sorted(user.groups.values_list("name", flat=True)),
         "teams": sorted(user.teams.values_list("name", flat=True)),
         "identities": sorted(user.identities.values_list("name", flat=True)),
+        "slack_id": slack_id_of(user),
     }
+
+
+def link_slack(user: User, member_id: str) -> None:
+    """With no member ID, unlink."""
+    SlackAccount.objects.filter(user=user).delete()
+    if member_id:
+        account = SlackAccount(user=user, member_id=member_id)
+        account.full_clean()
+        account.save()
+
+
+def slack_id_of(user: User) -> str:
+    return SlackAccount.objects.filter(user=user).values_list("member_id", flat=True).first() or ""
 
 
 def actor_of(user: User) -> str:
@@ -119,9 +135,13 @@ def actor_of(user: User) -> str:
 
 def asked_for(user: User, classification: Classification) -> bool:
     """Whether any round of the exchange names this person as its requester."""
-    names = [user.username, user.email, *user.identities.values_list("name", flat=True)]
     rounds = Classification.objects.filter(exchange=classification.exchange_id).only("requester", "context")
     requesters = [name for round in rounds for name in (round.requester, round.context.get("also_asked_by", ""))]
+    return is_among(user, requesters)
+
+
+def is_among(user: User, requesters: Collection[str]) -> bool:
+    names = [user.username, user.email, slack_id_of(user), *user.identities.values_list("name", flat=True)]
     return not _comparable(names).isdisjoint(_comparable(requesters))
 
 

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView, PasswordChangeView
 from django.urls import path, reverse_lazy
 
-from review.views import access, account, insights, item, lists, policies, queries
+from review.views import access, account, insights, item, lists, policies, provider, queries, standing
 
 app_name = "review"
 
@@ -14,6 +14,8 @@ urlpatterns = [
     path("requests/<uuid:id>/renew/", item.renew, name="renew"),
     path("spot-checks/", lists.spot_check_list, name="spot-checks"),
     path("history/", lists.history, name="history"),
+    path("standing/", standing.standing_list, name="standing"),
+    path("standing/<int:id>/revoke/", standing.revoke, name="revoke-standing"),
     path("insights/", insights.insights, name="insights"),
     path("queries/", queries.queries, name="queries"),
     path("queries/drafts/<uuid:id>/", queries.draft, name="draft"),
@@ -25,6 +27,8 @@ urlpatterns = [
     path("account/", account.account, name="account"),
     path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),
     path("sign-in/", access.SignIn.as_view(), name="sign-in"),
+    path("sign-in/provider/", provider.start, name="provider-start"),
+    path("sign-in/provider/done/", provider.finish, name="provider-finish"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path(
         "password/",

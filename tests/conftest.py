@@ -9,6 +9,7 @@ from classification.engine.policy.definition import define
 from classification.engine.verdict import Request, Turn
 from escalation.llm import client as llm_client
 from review.people import create_user
+from tests.support import slack as stand_in
 from tests.support.clients import Api
 from tests.support.llm import ScriptedLlm
 from tests.support.receiver import Receiver
@@ -120,3 +121,11 @@ def llm(settings, monkeypatch):
         settings.LLM_BASE_URL, settings.LLM_MODEL = f"{server.url}/v1", "scripted"
         yield server
         server.gate.set()
+
+
+@pytest.fixture
+def slack(settings):
+    with stand_in.Slack() as server:
+        settings.SLACK_API_URL = f"{server.url}/api"
+        settings.SLACK_BOT_TOKEN, settings.SLACK_SIGNING_SECRET = stand_in.BOT_TOKEN, stand_in.SIGNING_SECRET
+        yield server

@@ -14,7 +14,7 @@ from classification.audit import trail
 from classification.models import Team
 from classifier_site.admin.base import actor
 from review import claims, people, tokens
-from review.models import Identity, Token
+from review.models import Identity, SlackAccount, Token
 
 # Importing Django's own user admin registers these. Roles are fixed, so groups are not for editing.
 admin.site.unregister([User, Group])
@@ -30,6 +30,14 @@ class Membership(forms.ModelForm[User]):
         Group.objects.order_by("-name"), label="Roles", required=False, widget=forms.CheckboxSelectMultiple
     )
     teams = forms.ModelMultipleChoiceField(Team.objects.all(), required=False, widget=forms.CheckboxSelectMultiple)
+    slack_id = forms.CharField(label="Slack member ID", required=False, help_text="Lets them decide in Slack.")
+
+    def clean_slack_id(self) -> str:
+        if member_id := self.cleaned_data["slack_id"]:
+            SlackAccount._meta.get_field("member_id").run_validators(member_id)
+        if SlackAccount.objects.filter(member_id=member_id).exclude(user=self.instance.pk).exists():
+            raise forms.ValidationError("Somebody else has this member ID.")
+        return str(member_id)
 
 
 class NewPersonForm(Membership, AdminUserCreationForm[User]):
@@ -39,7 +47,7 @@ class NewPersonForm(Membership, AdminUserCreationForm[User]):
 class PersonForm(Membership, UserChangeForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["teams"] = self.instance.teams.all()
+        self.initial.update(teams=self.instance.teams.all(), slack_id=people.slack_id_of(self.instance))
 
     def clean(self) -> None:
         super().clean()
@@ -54,9 +62,23 @@ class PersonAdmin(UserAdmin[User]):
     list_display = ["username", "email", "roles", "is_active", "last_login"]
     list_filter = ["is_active", "groups", "teams"]
     form, add_form = PersonForm, NewPersonForm
-    fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "groups", "teams"]})]
+    fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "groups", "teams", "slack_id"]})]
     add_fieldsets = [
-        (None, {"fields": ["username", "email", "usable_password", "password1", "password2", "groups", "teams"]})
+        (
+            None,
+            {
+                "fields": [
+                    "username",
+                    "email",
+                    "usable_password",
+                    "password1",
+                    "password2",
+                    "groups",
+                    "teams",
+                    "slack_id",
+                ]
+            },
+        )
     ]
     filter_horizontal = ()
     inlines = [IdentityInline]
@@ -78,6 +100,7 @@ class PersonAdmin(UserAdmin[User]):
         super().save_related(request, form, formsets, change)
         user = form.instance
         user.teams.set(form.cleaned_data["teams"])
+        people.link_slack(user, form.cleaned_data["slack_id"])
         if not User.objects.get(pk=user.pk).has_perm(people.DECIDE):
             claims.release_all(user)
         trail.write(

@@ -1,16 +1,21 @@
-"""Teams and their members."""
+"""Teams, their members and their channels."""
 
+import re
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from classification.audit import trail
+from classification.audit.entries import sha256
 from classification.engine.terms import Json
 from classification.models import Classification, Team
 from classifier_site.admin.base import actor
+from review.models import Channel
+from review.notices import outbox, paging
+from review.notices.failure import Undelivered
 
 
 class TeamForm(forms.ModelForm[Team]):
@@ -21,15 +26,36 @@ class TeamForm(forms.ModelForm[Team]):
         return fallback
 
 
+class ChannelForm(forms.ModelForm[Channel]):
+    def clean(self) -> None:
+        super().clean()
+        kind, address = self.cleaned_data.get("kind"), self.cleaned_data.get("address")
+        if self.instance.pk and "kind" in self.changed_data:
+            self.add_error("kind", "A channel keeps its kind. Delete this one, and add another.")
+        elif address and kind == Channel.Kind.SLACK and not re.fullmatch(r"[CG][A-Z0-9]+|#[\w.-]+", address):
+            self.add_error("address", "Give the channel's ID, such as C024BE91L, or its name, such as #finance.")
+        elif address and kind == Channel.Kind.PAGER and not paging.is_address(address):
+            self.add_error("address", "Give one Apprise URL, such as ntfys://host/topic or pagerduty://KEY@TOKEN.")
+
+
+class ChannelInline(admin.TabularInline[Channel, Team]):
+    model = Channel
+    form = ChannelForm
+    readonly_fields = ["problem"]
+    extra = 1
+
+
 @admin.register(Team)
 class TeamAdmin(admin.ModelAdmin[Team]):
     form = TeamForm
-    list_display = ["name", "people", "fallback"]
+    list_display = ["name", "people", "fallback", "told_through"]
+    inlines = [ChannelInline]
+    actions = ["send_test"]
     filter_horizontal = ["members"]
     search_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
-        return super().get_queryset(request).select_related("fallback").prefetch_related("members")
+        return super().get_queryset(request).select_related("fallback").prefetch_related("members", "channels")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Team | None = None) -> list[str]:
         """House rules and stored requests know a team by its name."""
@@ -40,6 +66,22 @@ class TeamAdmin(admin.ModelAdmin[Team]):
 
     def people(self, team: Team) -> str:
         return ", ".join(sorted(member.username for member in team.members.all() if member.is_active)) or "Nobody"
+
+    def told_through(self, team: Team) -> str:
+        return ", ".join(f"{c} (failing: {c.problem})" if c.problem else str(c) for c in team.channels.all())
+
+    @admin.action(description="Send a test notification", permissions=["change"])
+    def send_test(self, request: HttpRequest, queryset: QuerySet[Team]) -> None:
+        for team in queryset:
+            if not team.channels.all():
+                self.message_user(request, f"{team} has no channel.", messages.WARNING)
+            for channel in team.channels.all():
+                try:
+                    outbox.send_test(channel)
+                except Undelivered as failure:
+                    self.message_user(request, f"{team}, {channel}: {failure}", messages.ERROR)
+                else:
+                    self.message_user(request, f"{team}, {channel}: sent.")
 
     def save_model(self, request: HttpRequest, obj: Team, form: Any, change: bool) -> None:
         form.before = _describe(Team.objects.get(pk=obj.pk)) if change else None
@@ -67,6 +109,10 @@ def _describe(team: Team) -> Json:
         "members": sorted(team.members.values_list("username", flat=True)),
         "fallback": team.fallback and team.fallback.name,
         "provider_group": team.provider_group,
+        "channels": [
+            {"to": str(channel), "address_hash": sha256(channel.address)[:12], "shows_text": channel.shows_text}
+            for channel in team.channels.order_by("id")
+        ],
     }
 
 

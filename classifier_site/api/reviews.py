@@ -28,7 +28,7 @@ from classification.results import result_with_delivery
 from classifier_site.api import shapes
 from classifier_site.api.base import JsonView, bearer
 from escalation.models import Escalation
-from review import approvals, decisions, people, teams, tokens
+from review import approvals, decisions, people, provider_accounts, standing, teams, tokens
 from review.forms import DecisionForm
 
 
@@ -38,6 +38,9 @@ class Ruling(Body):
     note: Annotated[str, Field(max_length=2000)] | None = Field(None, description="The reason, which the caller sees.")
     confirm: StrictBool = Field(False, description="Needed, with a note, to release a critical risk.")
     question: Annotated[str, Field(max_length=1000)] | None = Field(None, description="To ask. Default: the note.")
+    standing_minutes: Annotated[StrictInt, Field(ge=1, le=standing.MOST_MINUTES)] | None = Field(
+        None, description="In approving a tool call: allow that exact call from that client for so long."
+    )
     primary_category: Name | None = None
     secondary_tags: list[Name] | None = None
     complexity_level: Complexity | None = None
@@ -101,6 +104,7 @@ class ReviewView(JsonView):
     def check_permissions(self, request: Request) -> None:
         if not self.person.has_perm(people.READ):
             raise PermissionDenied("Your role does not allow this.")
+        provider_accounts.require_recent_sign_in(self.person)
 
     def find(self, id: UUID) -> Classification:
         rounds = Classification.objects.select_related("client", "exchange").filter(id=id)

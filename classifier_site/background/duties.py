@@ -17,6 +17,8 @@ from classification.models import Lease, Queue
 from escalation import holds
 from escalation.llm import client, tier
 from review import alerts, refits, spot_checks
+from review.models import Channel
+from review.notices import outbox as notices
 from review.queries import drafts
 
 MAIN, LLM = "sluice", "llm"
@@ -67,6 +69,11 @@ DUTIES = {
     "seal": Duty(chain.seal, every=1, is_due=chain.has_unsealed),
     "expire": Duty(holds.expire, every=1, is_due=holds.has_expired),
     "alert": Duty(alerts.send, every=5, is_due=alerts.has_news),
+    "queue notices": Duty(notices.queue, every=2, is_due=notices.has_news),
+    **{
+        f"notify:{k}": Duty(partial(notices.send, k), every=1, is_due=partial(notices.has_due, k))
+        for k in Channel.Kind.values
+    },
     "spot checks": Duty(spot_checks.sample, every=10, is_due=lambda: settings.SPOT_CHECK_SHARE > 0),
     "refit": Duty(refits.refit_due, every=30, is_due=lambda: bool(refits.due_policies()), lease=timedelta(minutes=15)),
     "sweep llm tier": Duty(tier.sweep, every=5),

@@ -11,7 +11,7 @@ from classification import engines, logfiles
 from classification.audit import chain
 from classification.handoff import outbox
 from classifier_site import erasing
-from review.models import Draft
+from review.models import Draft, Notice
 
 KEEP_LEFTOVERS = timedelta(days=7)
 KEEP_UNUSED_MODELS = timedelta(days=3)
@@ -26,6 +26,7 @@ def enforce() -> None:
     if settings.KEEP_MESSAGES:
         outbox.prune(before=now - settings.KEEP_MESSAGES)
     engines.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
+    Notice.objects.filter(escalation__closed_at__lt=now - KEEP_LEFTOVERS).delete()
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
     chain.prune(before=now - settings.KEEP_AUDIT)
     Failure.objects.filter(stopped__lt=now - KEEP_LEFTOVERS).delete()

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
+from review import provider_accounts
 from review.views import unsent
 
 View = Callable[..., HttpResponseBase]
@@ -40,4 +41,6 @@ class SignIn(LoginView):
     template_name = "review/sign_in.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(unsent=unsent.kept(self.request), **context)
+        return super().get_context_data(
+            unsent=unsent.kept(self.request), has_provider=provider_accounts.is_set_up(), **context
+        )

@@ -16,7 +16,7 @@ from classification.exchanges.events import Kind
 from classification.models import Classification
 from classification.outcomes import LABELS, current_labels
 from escalation.models import Escalation
-from review import approvals, claims, decisions, people, presenting, spot_checks, teams, timeline
+from review import approvals, claims, decisions, people, presenting, spot_checks, standing, teams, timeline
 from review.forms import DecisionForm, first_error
 from review.models import Decision, SpotCheck
 from review.people import DECIDE, READ
@@ -157,6 +157,7 @@ def _decision_forms(
     return {
         "cannot_release": cannot_release,
         "critical": critical,
+        "may_stand": isinstance(item, Escalation) and standing.could_cover(classification),
         "forms": forms,
         "open_form": typed["action"] if forms.get(typed.get("action", "")) else None,
         "typed": typed,

@@ -89,7 +89,7 @@ def test_other_hosts_go_through_the_proxy_and_loopback_does_not(monkeypatch, rec
 def test_no_proxy_takes_domains_addresses_and_ranges(monkeypatch, no_proxy, host, is_direct):
     monkeypatch.setenv("ALL_PROXY", "socks5://proxy.test:1080")
     monkeypatch.setenv("NO_PROXY", no_proxy)
-    assert network._proxy_for(parse_url(f"https://{host}/")) == (None if is_direct else "socks5://proxy.test:1080")
+    assert network.proxy_for(parse_url(f"https://{host}/")) == (None if is_direct else "socks5://proxy.test:1080")
 
 
 def test_a_proxy_that_cannot_be_used_fails_only_the_calls_that_need_it(monkeypatch, receiver):

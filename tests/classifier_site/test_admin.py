@@ -21,6 +21,7 @@ from tests.support.clients import signed_in
 from tests.support.requests import FOREIGN, RISKY, ROUTINE
 
 LIST = "/admin/classification/classification/"
+OPEN_TO_ALL = {"sign-in", "sign-out", "provider-start", "provider-finish"}
 CONFIGURATION = {"client", "apikey", "destination", "user", "team", "token"}
 
 
@@ -96,10 +97,12 @@ def test_each_role_against_every_console_route(request, reviewed, role):
         "policy-preview": ("get", version, admins),
         "policy-activate": ("post", f"{version}activate/", admins),
         "password": ("get", "password/", readers),
+        "standing": ("get", "standing/", readers),
+        "revoke-standing": ("post", "standing/0/revoke/", deciders),
         "account": ("get", "account/", readers),
         "revoke-token": ("post", "account/tokens/0/revoke/", readers),
     }
-    assert routes.keys() - {"deciding"} == {pattern.name for pattern in urls.urlpatterns} - {"sign-in", "sign-out"}
+    assert routes.keys() - {"deciding"} == {pattern.name for pattern in urls.urlpatterns} - OPEN_TO_ALL
     for method, path, allowed in routes.values():
         response = getattr(browser, method)(f"/review/{path}")
         is_refused = response.status_code == 403 or "/sign-in/" in response.headers.get("Location", "")

@@ -13,9 +13,8 @@ from review.models import Token as StoredToken
 from tests.support.clients import at_once, signed_in
 from tests.support.requests import ROUTINE
 from tests.support.server import PASSWORD
-from tests.support.teams import Token, client_of, configure, person, rule
+from tests.support.teams import NO_INLINES, Token, client_of, configure, person, rule
 
-NO_INLINES = {f"{name}-{count}_FORMS": 0 for name in ("identities",) for count in ("TOTAL", "INITIAL")}
 TEAMS = "/admin/classification/team/"
 
 
@@ -83,3 +82,26 @@ def test_a_team_can_be_deleted_only_while_that_shows_nobody_anything(api, browse
     for team in Team.objects.all():
         browser.post(f"{TEAMS}{team.pk}/delete/", {"post": "yes"})
     assert [team.name for team in Team.objects.all()] == ["legal", "support"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "address", "problem"),
+    [
+        ("slack", "C024BE91L", None),
+        ("pager", "pagerduty://s3cret@s3cret", None),
+        ("slack", "https://example.com/archives/C024BE91L", "the channel&#x27;s ID"),
+        ("pager", "C024BE91L", "one Apprise URL"),
+    ],
+)
+def test_a_channel_is_checked_and_its_secret_stays_out_of_the_trail(browser, kind, address, problem):
+    channel = {"channels-TOTAL_FORMS": 1, "channels-0-kind": kind, "channels-0-address": address}
+    response = browser.post(f"{TEAMS}add/", {"name": "finance"} | NO_INLINES | channel)
+    assert problem in response.text if problem else Team.objects.get().channels.get().address == address
+    assert "s3cret" not in str(list(trail.opened(AuditRecord.objects.all())))
+
+
+def test_a_slack_member_id_belongs_to_one_person(browser, reviewer, colleague):
+    assert edit(browser, reviewer, is_active="on", slack_id="U0KIM").status_code == 302
+    assert 'value="U0KIM"' in browser.get(f"/admin/auth/user/{reviewer.pk}/change/").text
+    assert "Somebody else has" in edit(browser, colleague, is_active="on", slack_id="U0KIM").text
+    assert "looks like" in edit(browser, colleague, is_active="on", slack_id="@kim").text

@@ -1,5 +1,7 @@
 """Each rule about deciding, through each way of deciding."""
 
+from functools import partial
+
 import pytest
 
 from classification.audit import trail
@@ -12,9 +14,11 @@ from tests.support.requests import CRITICAL, RISKY, ROUTINE
 from tests.support.teams import client_of, configure, falls_back, make_overdue, person, revision_of, rule
 
 
-@pytest.fixture(params=["console", "api"])
+@pytest.fixture(params=["console", "api", "slack"])
 def decide(request, db):
     door = getattr(teams, f"through_{request.param}")
+    if request.param == "slack":
+        door = partial(door, request.getfixturevalue("slack"))
 
     def decide(user, classification, action="approve", **fields):
         return door(user, classification, action, **{"revision": revision_of(classification)} | fields)

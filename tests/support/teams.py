@@ -4,15 +4,20 @@ import re
 from datetime import timedelta
 from html import unescape
 
+from django.test import Client
 from django.utils import timezone
 
 from classification.models import Classification, Team
 from classification.policy_versions import load_policy
 from escalation.models import Escalation
 from review import tokens
+from review.models import SlackAccount
 from review.people import create_user, team_named
 from tests.support.clients import Api, page_of, signed_in
 from tests.support.server import PASSWORD
+from tests.support.slack import pressing, signed, submitting
+
+NO_INLINES = {f"{inline}-{count}_FORMS": 0 for inline in ("identities", "channels") for count in ("TOTAL", "INITIAL")}
 
 
 def person(name, *teams, role="reviewer"):
@@ -61,6 +66,11 @@ class Token(Api):
         return self.post(f"reviews/{classification.id}/decision/", body)
 
 
+def send_to_sluice(body, headers):
+    browser = Client(enforce_csrf_checks=True)
+    return browser.post("/slack/actions/", body, "application/x-www-form-urlencoded", headers=headers)
+
+
 # Each door gives the reason for a refusal, or None.
 
 
@@ -74,3 +84,14 @@ def through_console(user, classification, action, *, revision, note="", confirm=
 
 def through_api(user, classification, action, **fields):
     return Token(user).decide(classification, action, **fields).json().get("error")
+
+
+def through_slack(slack, user, classification, action, *, revision, note="", confirm=False):
+    member_id = SlackAccount.objects.get_or_create(user=user, member_id=f"U{user.pk}")[0].member_id
+    press = pressing(member_id, {"type": "button", "action_id": action, "value": f"{classification.id}:{revision}"})
+    slack.whispers.clear()
+    assert send_to_sluice(*signed(press)).status_code == 200
+    if form := slack.forms.get(press["trigger_id"]):
+        reply = send_to_sluice(*signed(submitting(member_id, form, note=note, confirm=confirm)))
+        return reply.json()["errors"]["note"] if reply.content else None
+    return slack.whispers[0][1] if slack.whispers else None

@@ -19,13 +19,23 @@ class Command(SluiceCommand):
             "--identity", action="append", default=[], help="How clients name this person as requester."
         )
         parser.add_argument("--team", action="append", default=[], help="Repeatable. A new team is created.")
+        parser.add_argument("--slack-id", default="", help="Their Slack member ID, which lets them decide there.")
         parser.add_argument("--email", default="", help="Where alerts about urgent items go.")
 
     def handle(
         self, *, name: str, role: list[str], identity: list[str], team: list[str], email: str, **options: Any
     ) -> None:
         password = os.environ.get("SLUICE_PASSWORD") or self._ask_for_password()
-        create_user(name, password=password, roles=role, identities=identity, teams=team, email=email, actor=self.actor)
+        create_user(
+            name,
+            password=password,
+            roles=role,
+            identities=identity,
+            teams=team,
+            email=email,
+            slack_id=options["slack_id"],
+            actor=self.actor,
+        )
         self.stdout.write(f"Created {name} ({', '.join(role)}).")
 
     def _ask_for_password(self) -> str:

@@ -1,0 +1,1 @@
+"""Telling a team of its holds in Slack and by pager."""

@@ -1,0 +1,130 @@
+"""Which notices are owed, and sending them until they arrive.
+
+A notice follows from an open hold, whose row is written with the verdict. So a submission does nothing for them, a
+crash loses none, and a hold that changes hands or a channel that is added later is noticed like any other.
+"""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from classification.engine.terms import Json, Priority
+from escalation.models import Escalation
+from review import teams
+from review.models import Channel, Notice
+from review.notices import paging, slack
+from review.notices.failure import Undelivered
+
+LEASE = timedelta(seconds=60)
+# Slack allows a channel one message a second.
+REST_AFTER_SUCCESS = {Channel.Kind.SLACK: timedelta(seconds=1), Channel.Kind.PAGER: timedelta(seconds=10)}
+FIRST_RETRY_SECONDS, LATEST_RETRY_SECONDS, LONGEST_RETRY_AFTER_SECONDS = 5, 60, 3600
+CORRECTIONS_SHOWN_FOR = timedelta(days=1)
+BATCH = 500
+
+
+def has_news() -> bool:
+    if not (channels := list(_usable().select_related("team"))):
+        return False
+    return _outdated().exists() or any(holds.exists() for _, _, holds in _untold(channels))
+
+
+def queue() -> None:
+    now = timezone.now()
+    owed = [
+        Notice(channel=channel, escalation_id=id, occasion=occasion, due_at=now)
+        for channel, occasion, holds in _untold(list(_usable().select_related("team")))
+        for id in holds.values_list("id", flat=True)[:BATCH]
+    ]
+    with transaction.atomic():
+        Notice.objects.bulk_create(owed, ignore_conflicts=True)
+        _outdated().update(due_at=now)
+
+
+def has_due(kind: str) -> bool:
+    return _ready(kind).exists()
+
+
+def send(kind: str) -> None:
+    """One message for each channel that is ready: a Slack post or update, or one page for all that is new."""
+    for channel in _ready(kind):
+        with transaction.atomic():
+            resting = Channel.objects.filter(pk=channel.pk, resting_until=channel.resting_until)
+            is_ours = resting.update(resting_until=timezone.now() + LEASE)
+        if is_ours:
+            _attempt(channel)
+
+
+def send_test(channel: Channel) -> None:
+    """At once, since an admin is waiting to hear. Raises Undelivered."""
+    words = f"This is a test. Sluice will tell the team {channel.team} of its holds here."
+    if channel.kind == Channel.Kind.SLACK:
+        slack.say(channel, words)
+    else:
+        paging.page(channel, "Sluice: a test", words)
+    Channel.objects.filter(pk=channel.pk).update(problem="")
+
+
+def _usable() -> QuerySet[Channel]:
+    return Channel.objects.all() if settings.SLACK_BOT_TOKEN else Channel.objects.exclude(kind=Channel.Kind.SLACK)
+
+
+def _untold(channels: list[Channel]) -> Iterator[tuple[Channel, str, QuerySet[Escalation]]]:
+    if not Escalation.objects.queue().exists():
+        return
+    roster = teams.Roster()
+    paged = {
+        Notice.Occasion.IMMEDIATE: Q(priority=Priority.IMMEDIATE),
+        Notice.Occasion.OVERDUE: Q(due_at__lte=timezone.now()),
+    }
+    for channel in channels:
+        holds = roster.for_team(Escalation.objects.queue(), channel.team)
+        for occasion, condition in (
+            paged if channel.kind == Channel.Kind.PAGER else {Notice.Occasion.HELD: Q()}
+        ).items():
+            told = Notice.objects.filter(escalation=OuterRef("pk"), channel=channel, occasion=occasion)
+            yield channel, occasion, holds.filter(condition, ~Exists(told))
+
+
+def _outdated() -> QuerySet[Notice]:
+    """Slack posts whose exchange has changed since they were written."""
+    watched = Q(shows_ending=False) | Q(sent_at__gte=timezone.now() - CORRECTIONS_SHOWN_FOR)
+    now_at = F("escalation__classification__exchange__version")
+    return Notice.objects.filter(watched, due_at=None, shown_version__lt=now_at)
+
+
+def _ready(kind: str) -> QuerySet[Channel]:
+    due = Notice.objects.filter(due_at__lte=timezone.now()).values("channel")
+    return _usable().filter(kind=kind, resting_until__lte=timezone.now(), pk__in=due)
+
+
+def _attempt(channel: Channel) -> None:
+    # One statement, so that the version is never newer than what is shown under it.
+    notices = channel.notices.select_related(
+        "escalation__classification__exchange", "escalation__classification__client"
+    )
+    due = notices.filter(due_at__lte=timezone.now()).order_by("escalation__rank", "due_at", "escalation__created_at")
+    is_slack = channel.kind == Channel.Kind.SLACK
+    if not (batch := list(due[: 1 if is_slack else BATCH])):
+        return
+    rest, problem = REST_AFTER_SUCCESS[Channel.Kind(channel.kind)], ""
+    try:
+        changes: Json = {"due_at": None, "failures": 0, "sent_at": timezone.now()}
+        if is_slack:
+            changes |= slack.show(batch[0])
+        else:
+            paging.announce(channel, [notice.escalation for notice in batch])
+    except Undelivered as failure:
+        failures = min(notice.failures for notice in batch)
+        # The notice waits longer than its channel, so that one which is always refused holds up no other.
+        wait = timedelta(seconds=min(FIRST_RETRY_SECONDS * 2 ** min(failures, 10), LATEST_RETRY_SECONDS))
+        changes = {"due_at": timezone.now() + wait, "failures": F("failures") + 1}
+        rest = timedelta(seconds=min(failure.retry_after, LONGEST_RETRY_AFTER_SECONDS) or FIRST_RETRY_SECONDS)
+        problem = str(failure)
+    with transaction.atomic():
+        Notice.objects.filter(pk__in=[notice.pk for notice in batch]).update(**changes)
+        Channel.objects.filter(pk=channel.pk).update(resting_until=timezone.now() + rest, problem=problem)
