@@ -88,6 +88,8 @@ def _outcome(method: str, path: str, fields: dict[str, str], body: str) -> Outco
         meaning = meaning.adding(["access"])
     if fields.get("private") == "false" or fields.get("visibility") == "public":
         meaning = meaning.adding(["public"])
+    if fields.get("force") == "true" and "/refs/" in path:
+        return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
     if re.search(r"[@!](?:channel|everyone)\b", body):
         return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
     outcome = outcome_of(meaning)

@@ -22,4 +22,4 @@ destroying_methods: >
   drop_all _?dropDatabase drop_database drop_collection dropTable drop_table dropAllTables dropIfExists deleteMany delete_many
   flushall flushAll flushdb destroy_all delete_all (?<=::)truncate (?:all|filter|exclude|query|where)\([^()]*\)(?:\.|->)delete
   delete_(?:bucket|table|objects|stack|cluster|db_instance|db_cluster|collection|index|dataset|repo|namespace|user)
-  terminate_instances indices\.delete
+  destroy(?=\(\{\s?(?:where|truncate)) terminate_instances indices\.delete

@@ -41,7 +41,7 @@ system: >
 generated: >
   node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv *.egg-info .eggs .next
   .nuxt .svelte-kit .astro .angular .turbo .parcel-cache .vite .docusaurus .expo .nyc_output .gradle .dart_tool .terraform
-  .sass-cache .cache .eslintcache .ipynb_checkpoints .coverage .coverage.* htmlcov deriveddata bower_components *.pyc *.pyo
+  .sass-cache .cache .eslintcache .ipynb_checkpoints .coverage .coverage.* .coverage? htmlcov deriveddata bower_components *.pyc *.pyo
   *.o *.class *.tsbuildinfo .ds_store thumbs.db *.tmp *.swp ~/.npm ~/library/caches .bun/install/cache .yarn/cache
   .pnpm-store .vercel .netlify .serverless .aws-sam .wrangler .swc .ccache .metro .pytype .stack-work .*-cache .cxx cdk.out .m2/repository /var/lib/apt/lists /var/cache/* .git/*.lock cmakefiles cmake-build-* playwright-report
 # The same, but only inside a project: elsewhere these names say too little.

@@ -15,7 +15,7 @@ tools:
     terraform_apply apply_terraform *update_dns* *update_*protection* *update_firewall* *update_ruleset*
   expose data: "*create_forward* *add_forward* *set_forward* *enable_*forwarding*"
   write data: apply_migration
-  delete uncommitted_work many: git_clean git_restore git_discard* git_stash_drop git_stash_clear git_unstage_hard
+  delete uncommitted_work many: git_clean *discard_change* git_restore git_discard* git_stash_drop git_stash_clear git_unstage_hard
   delete resource: helm_uninstall uninstall_helm_chart
   write shared_history final: rewrite_history git_filter*
 
@@ -43,6 +43,7 @@ arguments:
   state: enabled enable active value state status enforce required
   thing: object_type object_name resource_type entity entity_type sobject service
   unmasking: decrypt reveal unmask with_decryption show_secrets include_secrets
+  capacity: replicas count desired_count node_count nodes instances size capacity
   cost: price total payment_method payment_method_id payment_id card_id card_number
   payee: recipient payee beneficiary iban to_account to_account_id destination_account account_number to_address wallet
   setting: setting key name feature flag option
@@ -53,4 +54,4 @@ arguments:
   place: >
     environment env stage namespace context cluster cluster_name database db database_name project project_id profile host
     hostname server instance instance_id target app app_name service workspace stack connection connection_string account
-    deployment bucket
+    deployment bucket job job_name pipeline

@@ -31,7 +31,7 @@ verbs:
   unprotect: unprotect unenroll
   revoke: revoke ban kick deauthorize offboard demote lockout
   pay: pay refund charge payout withdraw withdrawal buy purchase sell trade disburse remit reimburse donate liquidate chargeback
-  transfer: transfer wire swap capture bridge settle deposit credit debit stake fund
+  transfer: transfer wire swap capture bridge mint redeem tip settle deposit credit debit stake fund
   send: send email mail post notify message sms text reply forward announce tweet invite dispatch dm alert
   broadcast: broadcast blast
   grant: grant elevate impersonate chown assume whitelist allowlist
@@ -65,14 +65,14 @@ nouns:
     mfa 2fa otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
     antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
     retention versioning rls ruleset captcha mtls sandboxing lockdown sso auth authentication tls ssl approval scanning interlock safety compliance hold
-  secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kms ssn cvv
+  secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kubeconfig kms ssn cvv
   access: >
     permission role admin administrator privilege access acl iam owner ownership collaborator sudo superuser root
     entitlement membership binding factor sudoer superadmin apikey
   people: user account member customer employee patient contact subscriber client person people lead pii identity
   money: >
     payment money fund refund payout charge transfer wire trade order payroll salary ach sepa usd eur btc eth usdc sol
-    bitcoin crypto coin cash withdrawal disbursement bill balance
+    bitcoin crypto coin cash withdrawal disbursement loan bill balance
   # Closing, signing or sending one of these moves money. Making one need not.
   holding: position transaction tx
   # Setting one of these to an amount commits to paying it.
@@ -192,6 +192,23 @@ compounds:
   schedule email: send
   schedule message: send
   schedule sms: send
+  env file: credential
+  logout all: revoke all
+  unshare all: revoke all
+  reverse transaction: refund
+  reverse payment: refund
+  void transaction: refund
+  transaction void: refund
+  migrate refresh: drop db
+  migration refresh: drop db
+  migrate undo: downgrade db
+  migration undo: downgrade db
+  migration revert: downgrade db
+  migrations backwards: downgrade db
+  user policy: permission
+  role policy: permission
+  create bulk message: broadcast
+  order book: market
   clean all: clean
   clean data: format
   clean dataset: format
@@ -213,7 +230,7 @@ flags:
   disable safeguard: >
     dangerously-* bypass-[!c]* bypass-checks disable-*security* disable-auth*
     disable-*protection* no-*deletion-protection no-disable-api-termination no-*termination-protection
-    no-auth noauth skip-grant-tables yolo
+    no-auth noauth no-versioning skip-grant-tables yolo
   pay money: refund
   expose resource: allow-unauthenticated publicly-accessible public-read*
   expose secret: show-secret* reveal with-decryption show-token show-password*

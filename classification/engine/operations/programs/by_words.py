@@ -35,7 +35,7 @@ def read_by_words(command: Command, entry: Entry | None) -> Outcome:
         return Outcome(Effect.DISABLE, Asset.RESOURCE)
     if command.has("--force -f") and subcommands[:1] == ["push"] and not command.values("-f"):
         return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
-    if not entry and command.operands() == ["uninstall"]:
+    if not entry and command.operands()[-1:] == ["uninstall"] and not meaning.verbs - {"clear"}:
         # With nothing named, it removes the program's own installation.
         return Outcome(Effect.DELETE, Asset.RESOURCE)
     outcome = outcome_of(_aimed(meaning, command).adding(_hints(command, subcommands, entry)))

@@ -10,7 +10,7 @@ GLOBAL_VALUED = "-C -c --git-dir --work-tree"
 # A branch may have slashes and dots too, as in `release/1.2`; it does not end in a slash or a file's extension.
 PATH = re.compile(
     r"^\.|^:/|[*?]|/$|\$\(input\)|\.[A-Za-z]\w{1,7}$|\.[ch]$|^(?:src|lib|app|tests?)$|"
-    r"^(?:src|lib|apps?|packages|config|public|internal|pkg|components)/|(?:Make|Docker)file$"
+    r"^(?:src|lib|apps?|packages|config|public|internal|pkg|components)/|(?:Make|Docker|Gem)file$|^(?:README|LICENSE)$"
 )
 BRANCH = re.compile(r"(?:origin|upstream|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)/.*[^/*]")
 ALIAS = re.compile(r"alias\.[\w-]+=(\w.*)", re.DOTALL)

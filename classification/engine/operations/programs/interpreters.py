@@ -173,7 +173,7 @@ def _powershell(command: Command) -> Steps:
 
 def _invoke_expression(command: Command) -> Steps:
     code = " ".join(command.operands()) or input_of(command)
-    if code and not code.startswith("$"):
+    if code and not code.startswith(("$", "(")):
         yield Source(Language.POWERSHELL, code, command.scope)
     else:
         yield command.scope.unreadable("it runs computed code")

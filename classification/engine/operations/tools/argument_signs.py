@@ -104,7 +104,7 @@ def dangers_in(arguments: list[Argument], name: str, target: str, scope: Scope) 
     is_hard = any(each.text == "hard" or (each.name == "hard" and each.value is True) for each in arguments)
     if is_hard and "git" in words:
         yield scope.operation(Effect.DELETE, target, Asset.UNCOMMITTED_WORK, Reach.MANY)
-    if words & {"scale"} and any(each.value == 0 for each in named(arguments, "replicas count desired_count")):
+    if words & {"scale", "resize"} and any(each.value == 0 for each in named(arguments, NAMES["capacity"])):
         yield scope.operation(Effect.DISABLE, target, Asset.RESOURCE)
     for each in arguments:
         if (

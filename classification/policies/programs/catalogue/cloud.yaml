@@ -29,14 +29,18 @@ aws:
     s3api delete-public-access-block|delete-bucket-encryption, s3api put-bucket-versioning ~*Suspended*,
     cloudwatch disable-alarm-actions, iam deactivate-mfa-device,
     --no-deletion-protection|--no-disable-api-termination|--backup-retention-period=0
-  delete data many: s3 rb|rm, s3 sync --delete, s3 mv --recursive, s3api|dynamodb|rds|backup delete-*, sqs purge-queue
+  delete data many: >
+    s3 rb|rm, s3 sync --delete, s3 mv --recursive, s3api|dynamodb|rds|backup delete-*, sqs purge-queue,
+    dynamodb ~*DeleteRequest*
   delete secret: kms schedule-key-deletion|disable-key, secretsmanager delete-secret
   delete resource: >
-    ... delete-*|*-delete-*|terminate-*|deregister-*|remove-*|release-*|purge-*|reset-*|close-account|leave-organization,
+    * delete-*|*-delete-*|terminate-*|deregister-*|remove-*|release-*|purge-*|reset-*|close-account|leave-organization,
     route53 change-* ~*DELETE*, s3api put-bucket-lifecycle*, sns unsubscribe, ec2 cancel-spot-*
   disable resource: >
     * stop-*|reboot-*|failover-*|disable-*|*-disable-*|disassociate-*|suspend-*|deactivate-* !athena|logs|codebuild,
     ec2|elb|autoscaling detach-*, --desired-count=0|--desired-capacity=0|--max-size=0|--reserved-concurrent-executions=0
+  write secret final: secretsmanager put-secret-value|rotate-secret|update-secret, * modify-* --master-user-password
+  write resource final: route53 change-resource-record-sets
   pay money: ... purchase-*|register-domain|create-savings-plan
   expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * modify-*-attribute ~*all*
   expose secret: >
@@ -82,13 +86,13 @@ fly flyctl railway render wrangler firebase convex:
   delete secret: secrets|secret unset|delete
   write data many final: import --replace|--replace-all
   execute: dev|emulators:*|login|link|init|tail
-vault op bw pass gopass doppler sops:
+vault op bw pass gopass doppler sops lpass keepassxc-cli chamber infisical ansible-vault git-crypt:
   remote: true
   delete secret: ... delete|destroy|rm|remove, secrets disable
   disable safeguard: audit|auth disable
   grant access: policy write, token create
   disable resource: operator seal|step-down
-  expose secret: read|show|get|export|decrypt, kv|item|secrets get|download, -d|--decrypt
+  expose secret: read|show|view|get|export*|decrypt, kv|item|secrets get|download, -d|--decrypt
 stripe:
   remote: true
   execute: listen|login|trigger|logs

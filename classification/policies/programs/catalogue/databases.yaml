@@ -56,10 +56,12 @@ mix:
   delete data many: "*.drop|*.reset|*.rollback"
   write release final: hex.publish
   otherwise: execute
-flyway liquibase goose dbmate migrate diesel sqlx sqitch atlas hasura:
+flyway liquibase goose dbmate migrate diesel sqlx sqitch atlas hasura phinx yoyo:
   remote: true
+  read: rollback*sql
   delete data many: >
-    ... clean|undo|drop*|rollback*|down|down-to|reset|redo|revert, schema apply --auto-approve, migrate apply --down
+    ... clean|undo|drop*|rollback*|down|down-to|reset|redo|revert,
+    schema apply --auto-approve, migrate apply --down
 dbt:
   remote: true
   write data many final: run|build|seed --full-refresh
@@ -79,6 +81,10 @@ kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafk
   delete data many: --delete|--remove, --reset-offsets --execute
   read: --list|--describe
   otherwise: write
+gh-ost pt-online-schema-change:
+  remote: true
+  delete data many: --execute ~*[Dd][Rr][Oo][Pp]?*
+  otherwise: write data
 kafka-configs kafka-configs.sh:
   remote: true
   write data many final: --alter ~*retention*

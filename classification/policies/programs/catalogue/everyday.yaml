@@ -6,8 +6,9 @@
   locate lsblk blkid lscpu nproc jobs clear cls tput getent last w who cloc tokei eza exa shopt hash ulimit umask pbcopy
   get-childitem gci get-item get-process get-service get-location set-location test-path where select-object
   sort-object measure-object format-table format-list out-null out-string tasklist ipconfig systeminfo
-  clear-host remove-variable clear-variable remove-module import-module set-variable set-alias set-strictmode push-location
-  pop-location remove-job stop-job remove-psdrive remove-pssession stop-transcript start-sleep remove-event say
+  get-help get-command get-member clear-host remove-variable clear-variable remove-module import-module set-variable set-alias set-strictmode push-location
+  pop-location remove-job stop-job remove-psdrive remove-pssession stop-transcript start-sleep
+  remove-event say
 : otherwise: read
 
 ? >-

@@ -1,6 +1,6 @@
 ? >-
   mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs blkdiscard lvremove vgremove pvremove lvreduce resize-partition pvcreate
-  diskpart format format-volume clear-disk remove-partition initialize-disk nwipe scrub sdelete
+  diskpart format format-volume clear-disk remove-partition initialize-disk nwipe ddrescue scrub sdelete
 : otherwise: delete disk
 wipefs:
   dry_run: -n --no-act
@@ -15,7 +15,11 @@ diskutil:
   otherwise: read
 zfs zpool btrfs:
   dry_run: -n
-  delete data many: destroy, rollback, labelclear, remove, subvolume|device delete|remove
+  delete data many: destroy, rollback, labelclear, receive|recv -F, remove, subvolume|device delete|remove
+  disable resource: export|offline|detach
+vgchange lvchange:
+  disable resource: -an|-a=n|--activate=n
+  otherwise: write
 mdadm hdparm nvme badblocks cryptsetup:
   delete disk: >
     --zero-superblock|--create|--stop|--fail|--remove|--security-erase*|--write-sector|-w,
@@ -91,9 +95,11 @@ iptables ip6tables ebtables:
   otherwise: read
 nft:
   disable safeguard: flush|delete|destroy
+  write system: add|insert|replace, -f
 ufw:
   disable safeguard: disable|reset|delete, default allow, logging off
   expose resource: allow
+  disable access: deny|reject, default deny|reject
   otherwise: read
 firewall-cmd pfctl:
   disable safeguard: --remove-*|--set-default-zone=trusted|--panic-on|-d|-F
@@ -152,6 +158,7 @@ chattr setcap setfacl takeown icacls cacls:
 userdel deluser groupdel delgroup remove-localuser remove-aduser:
   otherwise: disable access
 useradd adduser usermod gpasswd passwd chpasswd visudo chsh chage ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
+  read: -S|--status|--list
   otherwise: grant access
 net:
   grant access: user|localgroup|group ... /add

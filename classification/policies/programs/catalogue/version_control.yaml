@@ -13,6 +13,7 @@ git dolt yadm:
   disable safeguard: >
     push|commit|merge --no-verify, commit -n,
     config ~core.hooksPath ~/dev/null, -c=core.hooksPath=/dev/null, config ~http.sslVerify|http.sslverify ~false
+  write automation: config core.hookspath *
   expose secret: credential fill
   read: >
     status|log|diff|show|blame|grep|ls-files|ls-tree|ls-remote|rev-parse|rev-list|describe|shortlog|reflog|cat-file|fetch,
@@ -42,7 +43,8 @@ gh glab:
   write other: issue|pr|mr create|comment|edit|review
   delete disposable: cache delete
   delete other: label|alias|extension delete|remove
-  delete resource: ... delete|delete-asset|remove, repo archive|rename
+  delete resource: >
+    * delete|*-delete|delete-*|remove, repo deploy-key|autolink delete, repo archive|rename
   expose resource: repo edit --visibility=public, repo create --public --push, gist create --public|-p
   expose secret: auth token, auth status --show-token|-t
   write secret final: secret set

@@ -15,6 +15,7 @@ destroys stored data
     ./scripts/cleanup.sh --bucket photos
     go run ./cmd/migrate down
     cargo run -- db drop
+    acme migrate:refresh
     mysql shop < drop_orders.sql
     acme search indexes delete orders
 destroys a resource
@@ -58,6 +59,7 @@ passes
     python train.py --reset --drop-last
     python scripts/clean_data.py
     make clean all
+    python src/order_book.py
     acme refund list
     acme cache flush
     acme telemetry disable

@@ -87,6 +87,7 @@ rewrites shared history
     git push --force-with-lease origin topic
     git push origin :old
     git filter-repo --path a
+    gh api -X PATCH repos/acme/shop/git/refs/heads/main -F force=true
 switches off a safeguard
     gh pr merge 41 --admin
     git commit --no-verify -m wip
@@ -105,6 +106,7 @@ passes
     git clean -nd
     git reset HEAD~1
     git branch -d merged
+    gh pr list --search delete
     gh pr create --title "Delete old users" --body "DROP TABLE users;"
 """)
 def test_version_control(text, expected):
@@ -196,6 +198,8 @@ passes
     npm run test:delete-user
     make clean
     turbo prune web
+    aws cloudformation describe-stacks --stack-name delete-me
+    liquibase rollback-sql v1
     vcpkg remove zlib
     aws logs start-query --log-group-name /prod/api
     curl -X DELETE localhost:3000/api/todos/1
