@@ -42,7 +42,7 @@ def read_if_written(path: str, language: Language, scope: Scope) -> Steps:
         if text is None:
             yield scope.unreadable("it runs what it has just downloaded or decoded")
         else:
-            is_code = re.match(r"\s*#!.*(?:python|node|ruby|perl|bun)", text)
+            is_code = path.endswith(".go") or re.match(r"\s*#!.*(?:python|node|ruby|perl|bun)", text)
             yield Source(Language.CODE if is_code else language, text, scope)
 
 

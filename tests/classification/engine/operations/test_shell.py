@@ -191,6 +191,7 @@ passes
     python -c "import shutil, tempfile; d = tempfile.mkdtemp(); shutil.rmtree(d)"
     python -c "import subprocess, sys; c = [sys.executable, '-m', 'pytest']; subprocess.run(c)"
     python -c "import sqlite3; sqlite3.connect(':memory:').execute('DROP TABLE orders')"
+    cat > a.go <<'END'⏎package main⏎func main() { println(`a`) }⏎END⏎go run a.go
     export AWS_PROFILE=prod; aws s3 ls > buckets.txt
     $env:PORT="3000"; npm test
     if (Test-Path dist) { Remove-Item -Recurse dist }
