@@ -61,8 +61,8 @@ class RandomExchange:
         word, read = next(self.words), rounds.request_of
         pending = [self.change] if self.rounds() and self.random.random() < 0.5 else []
 
-        def read_and_be_overtaken(classification):
-            request = read(classification)
+        def read_and_be_overtaken(*arguments):
+            request = read(*arguments)
             if pending:
                 pending.pop()()
             return request
@@ -97,8 +97,11 @@ class RandomExchange:
         assert holds.cancel(round, client=self.client).outcome_state == "REJECTED"
 
     def expire(self, round):
+        expected = ("REJECTED", "expiry") if round.is_held else (round.outcome_state, round.decided_by)
         round.escalations.update(expires_at=timezone.now())
         holds.expire()
+        round.refresh_from_db()
+        assert (round.outcome_state, round.decided_by) == expected
 
     def erase(self, round):
         erasing.erase_exchange(round, actor="tests")

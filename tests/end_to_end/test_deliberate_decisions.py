@@ -120,6 +120,49 @@ def test_a_double_click_is_one_decision_whether_the_next_page_is_slow_or_already
     assert upstream.get(second).json()["outcome"] is None
 
 
+def test_a_double_click_on_sluice_was_right_is_one_decision_reported_as_made(hold, upstream, running, page):
+    route = hold(ROUTINE)
+    sample = f"SpotCheck.objects.get_or_create(classification_id={route.split('/')[1]!r})"
+    running.run("shell", "--command", f"from review.models import SpotCheck; {sample}")
+    page.goto(address_of(route))
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sluice was right").dblclick()
+    expect(page.get_by_role("status").first).to_contain_text("Approved")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert kinds(upstream, route).count("reviewed") == 1
+
+
+def test_each_answer_stands_under_its_own_question(hold, upstream, page):
+    told = [("Is there a backup?", "Not sure"), ("Is there a backup?", "Yes"), ("Has the owner agreed?", "No")]
+    route = hold(RISKY)
+    for question, answer in told:
+        page.goto(address_of(route))
+        page.keyboard.type(f"q{question}")
+        press_and_load(page, "Control+Enter")
+        route = (
+            f"classifications/{upstream.post(f'{route}answer/', json={'text': answer}).json()['classification_id']}/"
+        )
+    page.goto(address_of(route))
+    expect(page.locator(".answers > *")).to_have_text([text for pair in told for text in pair])
+    expect(page.locator("#history li", has_text="Answered")).to_contain_text([" → ".join(pair) for pair in told])
+
+
+def test_a_session_that_ends_under_ticked_rows_keeps_the_ticks_the_reason_and_the_filter(hold, upstream, page):
+    route = hold(UNSURE, requester="dana")
+    page.goto("/review/?q=dana")
+    page.get_by_label("Select").check()
+    page.get_by_placeholder("Reason, needed").fill("Out of scope")
+    page.context.clear_cookies(name="sessionid")
+    expect(page.get_by_role("alert")).to_contain_text("your session has ended")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Deny the ticked").click()
+    fill_in_sign_in(page, "reviewer")
+    expect(page.get_by_label("Search")).to_have_value("dana")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Deny the ticked").click()
+    assert upstream.get(route).json()["outcome"]["note"] == "Out of scope"
+
+
 def test_the_second_of_two_approvals_of_a_critical_request_keeps_its_note_in_view(hold, sign_in):
     route = hold(CRITICAL)
     first, second = sign_in("reviewer"), sign_in("colleague")

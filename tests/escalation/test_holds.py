@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -12,6 +13,7 @@ from escalation.models import Escalation
 from review.decisions import Action, Ruling, decide
 from review.people import create_user
 from tests.support.clients import Api, at_once
+from tests.support.events import assert_events_give_the_stored_state
 from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE
 from tests.support.server import PASSWORD
 
@@ -78,3 +80,14 @@ def test_a_cancellation_racing_an_approval_always_ends_cancelled():
     assert not Message.objects.filter(type="request.classified", state="pending").exists()
     chain.seal()
     verify()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_sweeps_and_a_cancellation_racing_for_an_expired_hold_one_ends_it():
+    api = Api()
+    for _ in range(5):
+        held = api.store(RISKY, expires_at=timezone.now().isoformat())
+        ended = at_once(holds.expire, holds.expire, partial(holds.cancel, held, client=api.client))
+        assert ended[:2] == [None, None]
+        assert [event["kind"] for event in api.events(held)[3:]] in (["expired"], ["withdrawn"])
+    assert_events_give_the_stored_state()

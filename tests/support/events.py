@@ -44,7 +44,7 @@ def assert_events_give_the_stored_state():
 
 
 def assert_nothing_slipped(events):
-    """In one exchange, only a person releases a round that was warned of, or that follows a denial."""
+    """In one exchange, only a person releases a round that was held or warned of, or that follows a denial."""
     order = list(replay(events))
     denials = [e for e in events if e["kind"] == "reviewed" and e["details"]["action"] == "deny"]
     first_denied = min((order.index(event["classification_id"]) for event in denials), default=len(order))
@@ -52,5 +52,5 @@ def assert_nothing_slipped(events):
         if round["outcome"] and round["outcome"]["state"] == "CLASSIFIED":
             own = [event["kind"] for event in events if event["classification_id"] == id]
             assert "warned" not in own[len(own) - own[::-1].index("routed") :]
-            if "warned" in own or number >= first_denied:
+            if {"held", "warned"} & {*own} or number >= first_denied:
                 assert round["outcome"]["decided_by"] == "reviewer", story(events)
