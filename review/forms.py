@@ -7,7 +7,8 @@ from django import forms
 from classification.engine.terms import Complexity, Json, Reason, Risk
 from classification.models.fields import choices
 from review import standing
-from review.decisions import Action, Ruling, Seen
+from review.decisions import Seen
+from review.rulings import Action, Ruling
 
 PICKED = "Picked among the candidates."
 

@@ -28,7 +28,7 @@ from classification.results import result_with_delivery
 from classifier_site.api import shapes
 from classifier_site.api.base import JsonView, bearer
 from escalation.models import Escalation
-from review import approvals, decisions, people, provider_accounts, standing, teams, tokens
+from review import approvals, decisions, people, provider_accounts, rulings, standing, teams, tokens
 from review.forms import DecisionForm
 
 
@@ -144,7 +144,7 @@ class Decide(ReviewView):
         return Response(_described([Classification.objects.get(id=id)])[0])
 
 
-def _ruling(sent: Ruling, classification: Classification) -> decisions.Ruling:
+def _ruling(sent: Ruling, classification: Classification) -> rulings.Ruling:
     labels = current_labels(classification)
     fields = {"secondary_tags": labels["secondary_tags"], "confirmed": sent.confirm}
     fields |= sent.model_dump(mode="json", exclude_none=True)

@@ -69,7 +69,8 @@ DUTIES = {
     "seal": Duty(chain.seal, every=1, is_due=chain.has_unsealed),
     "expire": Duty(holds.expire, every=1, is_due=holds.has_expired),
     "alert": Duty(alerts.send, every=5, is_due=alerts.has_news),
-    "queue notices": Duty(notices.queue, every=2, is_due=notices.has_news),
+    "queue notices": Duty(notices.queue, every=2, is_due=notices.may_have_news),
+    "sweep notices": Duty(notices.sweep, every=30, is_due=notices.has_channels),
     **{
         f"notify:{k}": Duty(partial(notices.send, k), every=1, is_due=partial(notices.has_due, k))
         for k in Channel.Kind.values

@@ -24,25 +24,26 @@ LEASE = timedelta(seconds=60)
 REST_AFTER_SUCCESS = {Channel.Kind.SLACK: timedelta(seconds=1), Channel.Kind.PAGER: timedelta(seconds=10)}
 FIRST_RETRY_SECONDS, LATEST_RETRY_SECONDS, LONGEST_RETRY_AFTER_SECONDS = 5, 60, 3600
 CORRECTIONS_SHOWN_FOR = timedelta(days=1)
+RECENT = timedelta(minutes=1)
 BATCH = 500
 
 
-def has_news() -> bool:
-    if not (channels := list(_usable().select_related("team"))):
-        return False
-    return _outdated().exists() or any(holds.exists() for _, _, holds in _untold(channels))
+def has_channels() -> bool:
+    return _usable().exists()
+
+
+def may_have_news() -> bool:
+    return has_channels() and (_recent().exists() or _outdated().exists())
 
 
 def queue() -> None:
-    now = timezone.now()
-    owed = [
-        Notice(channel=channel, escalation_id=id, occasion=occasion, due_at=now)
-        for channel, occasion, holds in _untold(list(_usable().select_related("team")))
-        for id in holds.values_list("id", flat=True)[:BATCH]
-    ]
-    with transaction.atomic():
-        Notice.objects.bulk_create(owed, ignore_conflicts=True)
-        _outdated().update(due_at=now)
+    """Quick enough to run all the time, since it looks only at holds that have just begun or fallen due."""
+    _queue(_recent())
+
+
+def sweep() -> None:
+    """For the rest: a hold that has changed hands or priority, a new channel, or workers that were away."""
+    _queue(Escalation.objects.queue())
 
 
 def has_due(kind: str) -> bool:
@@ -73,21 +74,38 @@ def _usable() -> QuerySet[Channel]:
     return Channel.objects.all() if settings.SLACK_BOT_TOKEN else Channel.objects.exclude(kind=Channel.Kind.SLACK)
 
 
-def _untold(channels: list[Channel]) -> Iterator[tuple[Channel, str, QuerySet[Escalation]]]:
-    if not Escalation.objects.queue().exists():
+def _recent() -> QuerySet[Escalation]:
+    lately = (timezone.now() - RECENT, timezone.now())
+    return Escalation.objects.queue().filter(Q(created_at__gte=lately[0]) | Q(due_at__range=lately))
+
+
+def _queue(holds: QuerySet[Escalation]) -> None:
+    now = timezone.now()
+    owed = [
+        Notice(channel=channel, escalation_id=id, occasion=occasion, due_at=now)
+        for channel, occasion, untold in _untold(holds)
+        for id in untold.values_list("id", flat=True)[:BATCH]
+    ]
+    with transaction.atomic():
+        Notice.objects.bulk_create(owed, ignore_conflicts=True)
+        _outdated().update(due_at=now)
+
+
+def _untold(holds: QuerySet[Escalation]) -> Iterator[tuple[Channel, str, QuerySet[Escalation]]]:
+    if not holds.exists():
         return
     roster = teams.Roster()
     paged = {
         Notice.Occasion.IMMEDIATE: Q(priority=Priority.IMMEDIATE),
         Notice.Occasion.OVERDUE: Q(due_at__lte=timezone.now()),
     }
-    for channel in channels:
-        holds = roster.for_team(Escalation.objects.queue(), channel.team)
+    for channel in _usable().select_related("team"):
+        theirs = roster.for_team(holds, channel.team)
         for occasion, condition in (
             paged if channel.kind == Channel.Kind.PAGER else {Notice.Occasion.HELD: Q()}
         ).items():
             told = Notice.objects.filter(escalation=OuterRef("pk"), channel=channel, occasion=occasion)
-            yield channel, occasion, holds.filter(condition, ~Exists(told))
+            yield channel, occasion, theirs.filter(condition, ~Exists(told))
 
 
 def _outdated() -> QuerySet[Notice]:

@@ -16,7 +16,7 @@ from classification.exchanges.events import Kind
 from classification.models import Classification
 from classification.outcomes import LABELS, current_labels
 from escalation.models import Escalation
-from review import approvals, claims, decisions, people, presenting, spot_checks, standing, teams, timeline
+from review import approvals, claims, decisions, people, presenting, rulings, spot_checks, teams, timeline
 from review.forms import DecisionForm, first_error
 from review.models import Decision, SpotCheck
 from review.people import DECIDE, READ
@@ -98,17 +98,17 @@ def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
 
 def _show(request: ConsoleRequest, classification: Classification, sent: Unsent, *, status: int = 200) -> HttpResponse:
     item = claims.open_item(classification)
-    not_theirs = decisions.why_not_theirs(classification, request.user)
+    not_theirs = rulings.why_not_theirs(classification, request.user)
     first = approvals.first_of(classification)
-    cannot_release = decisions.ALREADY_APPROVED if first and first.reviewer == request.user else None
+    cannot_release = rulings.ALREADY_APPROVED if first and first.reviewer == request.user else None
     if classification.chain_hold and people.asked_for(request.user, classification):
-        cannot_release = decisions.OWN_REQUEST
+        cannot_release = rulings.OWN_REQUEST
     if request.user.has_perm(DECIDE):
         claims.release_all(request.user, keep=item)
     # A requester or a first approver who comes to look must not keep out those who can release it.
     is_mine = bool(item and not not_theirs and not cannot_release and claims.claim(item, request.user))
     labels = {name: first.after[name] for name in LABELS} if first else current_labels(classification)
-    final = not_theirs or decisions.why_final(classification, item)
+    final = not_theirs or rulings.why_final(classification, item)
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
@@ -123,7 +123,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "first_approval": first,
         "needs_two": classification.outcome_state != State.CLASSIFIED and approvals.needed(classification) > 1,
         "labels": labels,
-        "was_questioned": decisions.state_judged(classification) == State.NEEDS_CLARIFICATION,
+        "was_questioned": rulings.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
         "said": presenting.everything_said(classification),
         "candidates": [
@@ -148,7 +148,7 @@ def _decision_forms(
     classification: Classification, item: claims.Item | None, sent: Unsent, labels: Json, cannot_release: str | None
 ) -> Json:
     """Which forms the page has, and which of them comes back open because it was refused."""
-    critical = decisions.needs_confirmation(classification, labels["risk_level"])
+    critical = rulings.needs_confirmation(classification, labels["risk_level"])
     is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
     approval_needs_note = is_reversal or (critical and isinstance(item, Escalation))
     forms = {"ask": True, "deny": True, "override": not cannot_release}
@@ -157,7 +157,7 @@ def _decision_forms(
     return {
         "cannot_release": cannot_release,
         "critical": critical,
-        "may_stand": isinstance(item, Escalation) and standing.could_cover(classification),
+        "may_stand": rulings.may_stand(classification, item),
         "forms": forms,
         "open_form": typed["action"] if forms.get(typed.get("action", "")) else None,
         "typed": typed,

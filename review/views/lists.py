@@ -16,7 +16,7 @@ from classification.engine.terms import Risk
 from classification.exchanges.search import in_fields, mentions, search
 from classification.models import ExchangeEvent
 from escalation.models import Escalation
-from review import approvals, claims, decisions, spot_checks, teams
+from review import approvals, claims, decisions, rulings, spot_checks, teams
 from review.forms import BulkForm, QueueFilter, first_error
 from review.models import Decision
 from review.people import DECIDE, READ
@@ -76,7 +76,7 @@ def bulk(request: ConsoleRequest) -> HttpResponse:
     if not form.is_valid():
         unsent.keep(request, first_error(form))
         return redirect(unsent.page_behind(request))
-    ruling = decisions.Ruling(decisions.Action(form.cleaned_data["action"]), note=form.cleaned_data["note"])
+    ruling = rulings.Ruling(rulings.Action(form.cleaned_data["action"]), note=form.cleaned_data["note"])
     settled, problems = decisions.decide_in_bulk(form.cleaned_data["item"], ruling, reviewer=request.user)
     if settled:
         messages.success(request, f"Settled {settled} request{'s' * (settled > 1)}.")

@@ -18,10 +18,10 @@ from classification.engine.terms import Json
 from classification.errors import Forbidden, Refusal
 from classification.models import Classification
 from review import decisions, provider_accounts
-from review.decisions import Action, Ruling
 from review.models import SlackAccount, SlackCallback
 from review.notices import slack, slack_blocks
 from review.notices.failure import Undelivered
+from review.rulings import Action, Ruling
 
 logger = logging.getLogger(__name__)
 

@@ -53,9 +53,8 @@ def work(*, waits=True):
     if waits:
         Channel.objects.update(resting_until=timezone.now())
         Notice.objects.exclude(due_at=None).update(due_at=timezone.now())
-    if outbox.has_news():
+    if outbox.may_have_news():
         outbox.queue()
-    assert not outbox.has_news()
     for kind in Channel.Kind.values:
         outbox.send(kind)
 
@@ -74,6 +73,14 @@ def test_a_hold_is_posted_once_to_its_own_team_without_its_text(slack, channel, 
     assert "From finance-bot for dana" in words_of(slack.post)
     assert page_of(held) in json.dumps(slack.post)
     assert "push" not in json.dumps(slack.post).lower()
+
+
+def test_the_sweep_finds_a_hold_that_is_older_than_its_channel(slack, kim, finance):
+    finance.store(RISKY).escalations.update(created_at=timezone.now() - timedelta(hours=1))
+    add_channel("finance", "slack", CHANNEL)
+    outbox.sweep()
+    work()
+    assert len(slack.posts) == 1
 
 
 def test_a_submission_does_nothing_for_a_channel(slack, kim, finance):

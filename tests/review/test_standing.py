@@ -133,6 +133,14 @@ def test_it_is_neither_offered_nor_given_where_it_could_not_hold(api, reviewer):
         assert not held.decisions.exists()
 
 
+def test_a_second_approver_cannot_give_one_where_the_first_raised_the_risk(api, reviewer, colleague):
+    configure(approvals={"CRITICAL": 2})
+    held, sure = call(api), {"note": "Checked", "confirmed": True}
+    decide_now(held, "override", reviewer, changes={"risk_level": "CRITICAL"}, **sure)
+    with pytest.raises(Refusal, match="Only the approval of a held tool call can stand"):
+        decide_now(held, "approve", colleague, standing_minutes=60, **sure)
+
+
 def test_it_is_given_listed_and_revoked_in_the_console_and_audited(db):
     finance, kim, lee = client_of("finance"), signed_in(person("kim", "finance")), signed_in(person("lee", "support"))
     held = call(finance)

@@ -1,0 +1,161 @@
+"""What a reviewer may rule, and what their ruling would do. Nothing here writes."""
+
+from dataclasses import dataclass, field, replace
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from classification.engine.terms import Json, Priority, Risk, State
+from classification.errors import Conflict, Refusal
+from classification.models import Classification, DecidedBy
+from classification.outcomes import LABELS, current_labels
+from escalation.models import Escalation
+from review import approvals, claims, people, standing, teams
+from review.models import Decision, SpotCheck
+
+Action = Decision.Action
+Occasion = Decision.Occasion
+
+STATE_AFTER = {
+    Action.APPROVE: State.CLASSIFIED,
+    Action.OVERRIDE: State.CLASSIFIED,
+    Action.ASK: State.NEEDS_CLARIFICATION,
+    Action.DENY: State.REJECTED,
+}
+OWN_REQUEST = "You asked for this, so another reviewer must release it."
+ALREADY_APPROVED = "You have approved this already. Somebody else must approve it too."
+WHY_ENDED = {
+    DecidedBy.CALLER: "It was withdrawn by its caller.",
+    DecidedBy.EXPIRY: "It expired before anybody decided it.",
+    DecidedBy.CLASSIFIER: "It was rejected as it came in.",
+}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    action: Action
+    changes: Json = field(default_factory=dict)
+    """Labels that an override replaces."""
+    note: str = ""
+    question: str = ""
+    confirmed: bool = False
+    standing_minutes: int | None = None
+    """For how long an approval also covers the same tool call again."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    ruling: Ruling
+    """With the changes of a first approver, where it seconds one."""
+    occasion: Occasion
+    before: Json
+    after: Json
+    agrees: bool = False
+    """It confirms a spot check, and so changes nothing."""
+    first_approver: str | None = None
+
+
+def effect_of(classification: Classification, ruling: Ruling, item: claims.Item | None, reviewer: User) -> Effect:
+    """Raises a Refusal if the ruling lacks something, or is not this reviewer's to make."""
+    if ruling.standing_minutes and not (ruling.action is Action.APPROVE and may_stand(classification, item)):
+        raise Refusal("NOT_STANDING", standing.LIMITS)
+    occasion = {Escalation: Occasion.HOLD, SpotCheck: Occasion.SPOT_CHECK}[type(item)] if item else Occasion.CORRECTION
+    before = current_labels(classification) | {"state": state_judged(classification)}
+    # Approving a spot check says that Sluice was right, whether it routed or asked.
+    if occasion is Occasion.SPOT_CHECK and ruling.action is Action.APPROVE:
+        return Effect(ruling, occasion, before, before, agrees=True)
+
+    releases = _would_release(classification, ruling)
+    first = approvals.first_of(classification) if releases else None
+    if first:
+        ruling = _seconding(first, ruling, reviewer)
+    after = before | ruling.changes | {"state": STATE_AFTER[ruling.action]}
+    takes_two = releases and (first is not None or approvals.needed(classification, risk=after["risk_level"]) > 1)
+    _check(classification, ruling, occasion, before, after)
+    if after["state"] is State.CLASSIFIED:
+        _check_release(classification, ruling, after["risk_level"], reviewer, takes_two=takes_two)
+    if takes_two and not first:
+        return Effect(ruling, Occasion.FIRST_APPROVAL, before, after)
+    return Effect(ruling, occasion, before, after, first_approver=first.reviewer_name if first else None)
+
+
+def why_not_theirs(classification: Classification, reviewer: User) -> str | None:
+    if not reviewer.has_perm(people.DECIDE):
+        return "Your role can read requests, but not decide them."
+    return None if teams.is_assigned(classification, reviewer) else "This request is for another team to decide."
+
+
+def why_final(classification: Classification, item: claims.Item | None) -> str | None:
+    """Why no reviewer can decide this request any more."""
+    if classification.erased_at:
+        return "Its text was erased, so it cannot be judged."
+    if isinstance(item, Escalation) and item.expires_at <= timezone.now():
+        return "This hold has expired."
+    if classification.outcome_state == State.REJECTED and classification.decided_by != DecidedBy.REVIEWER:
+        return f"{WHY_ENDED[DecidedBy(classification.decided_by)]} Only its sender can submit it again."
+    if item is None and not outcome_can_change(classification):
+        return "It was only observed." if not classification.enforced else "A later round has replaced this one."
+    return None
+
+
+def may_stand(classification: Classification, item: claims.Item | None) -> bool:
+    """Whether an approval of it may become a standing approval."""
+    is_coverable = isinstance(item, Escalation) and standing.could_cover(classification)
+    return is_coverable and not approvals.first_of(classification)
+
+
+def needs_confirmation(classification: Classification, risk: str | None) -> bool:
+    """Whether releasing it at this risk takes a note and a confirmation."""
+    return classification.chain_hold == Priority.IMMEDIATE or risk == Risk.CRITICAL
+
+
+def outcome_can_change(classification: Classification) -> bool:
+    """Approving a round that was already answered would hand the same work off twice."""
+    is_superseded = classification.outcome_state == State.NEEDS_CLARIFICATION and classification.next_rounds.exists()
+    return classification.enforced and not is_superseded
+
+
+def state_judged(classification: Classification) -> str:
+    return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
+
+
+def _would_release(classification: Classification, ruling: Ruling) -> bool:
+    is_stopped = classification.outcome_state != State.CLASSIFIED
+    return STATE_AFTER[ruling.action] is State.CLASSIFIED and is_stopped and outcome_can_change(classification)
+
+
+def _seconding(first: Decision, ruling: Ruling, reviewer: User) -> Ruling:
+    """The second approval is of the request as the first approver labelled it."""
+    if first.reviewer == reviewer:
+        raise Conflict("ALREADY_APPROVED", ALREADY_APPROVED)
+    changed = {name: first.after[name] for name in LABELS if first.after[name] != first.before[name]}
+    return replace(ruling, changes=changed | ruling.changes)
+
+
+def _check(classification: Classification, ruling: Ruling, occasion: Occasion, before: Json, after: Json) -> None:
+    if classification.is_call and (ruling.action is Action.ASK or ruling.changes.keys() - {"risk_level"}):
+        raise Refusal("NOT_FOR_CALLS", "A tool call takes no question and no category. Deny it with a note instead.")
+    if ruling.action is Action.ASK and not ruling.question:
+        raise Refusal("INCOMPLETE", "Write the question to ask.")
+    if ruling.action is Action.OVERRIDE and after == before:
+        raise Refusal("INCOMPLETE", "An override must change something.")
+    if not ruling.note and (
+        ruling.action in (Action.OVERRIDE, Action.DENY) or (occasion is Occasion.CORRECTION and not ruling.question)
+    ):
+        raise Refusal("INCOMPLETE", "Give a reason.")
+    if after["state"] is not State.CLASSIFIED:
+        return
+    if not after["primary_category"] and not classification.is_call:
+        raise Refusal("INCOMPLETE", "This request has no category yet. Choose one.")
+    if occasion is Occasion.CORRECTION and classification.expires_at and classification.expires_at <= timezone.now():
+        raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
+
+
+def _check_release(
+    classification: Classification, ruling: Ruling, risk: str | None, reviewer: User, *, takes_two: bool
+) -> None:
+    is_risky = takes_two or classification.chain_hold or classification.hold_priority_at(risk)
+    if is_risky and people.asked_for(reviewer, classification):
+        raise Refusal("OWN_REQUEST", OWN_REQUEST)
+    if needs_confirmation(classification, risk) and not (ruling.confirmed and ruling.note):
+        raise Refusal("UNCONFIRMED", "Releasing a critical request needs your confirmation and a note.")
