@@ -147,7 +147,7 @@ def test_a_held_call_is_shown_as_code_and_approved_by_one_key(hold, upstream, si
     expect(page.locator(".call .tool")).to_have_text("Bash in /srv/shop environment staging")
     expect(page.locator(".operations li").first).to_contain_text("shared history")
     expect(page.locator(".asked")).to_have_text("Publish the fix")
-    expect(page.locator(".decide summary")).to_have_text(["Deny… d"])
+    expect(page.locator(".decide summary")).to_have_text(["Approve, and allow it again…", "Deny… d"])
     assert Axe().run(page).violations_count == 0
     press_and_load(page, "a")
     assert upstream.get(route).json()["outcome"]["state"] == "CLASSIFIED"
