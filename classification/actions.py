@@ -16,10 +16,11 @@ from classification.exchanges import events
 from classification.exchanges.events import Kind
 from classification.exchanges.pairs import Pair
 from classification.handoff import outbox
-from classification.models import Classification, DecidedBy, ExchangeEvent, Queue
+from classification.models import Classification, DecidedBy, ExchangeEvent, Message, Queue
 from classification.outcomes import LABELS, Outcome
 from classification.quotes import without_quotes
 from classification.results import ESCALATION_FIELDS, escalation_fields
+from classification.statements import insert
 
 
 @transaction.atomic(savepoint=False)
@@ -30,8 +31,8 @@ def record(
     hold: Json | None = None,
     approved: Outcome | None = None,
     answered: Sequence[Pair] = (),
-) -> None:
-    """Store a new round with its verdict, and the pairs that it adds.
+) -> list[Message]:
+    """Store a new round with its verdict and the pairs that it adds, and return the messages that announce it.
 
     Pass `hold` when it is held, or `approved` when it would have been but for a standing approval.
     """
@@ -39,7 +40,7 @@ def record(
     if approved:
         _assign(classification, _outcome_columns(approved))
     events.append(*_intake_events(classification, answered))
-    classification.save(force_insert=True)
+    insert(classification)
     if verdict.failure:
         failures.log_failure(classification, verdict.failure)
     if classification.previous_id:
@@ -48,8 +49,8 @@ def record(
         # Each round's page shows the whole exchange, and any of them can be continued.
         classification.exchange.rounds.filter(named_team="").update(named_team=verdict.team)
     _audit_verdict(classification)
-    outbox.announce(classification)
     transaction.on_commit(partial(logs.classified, classification), robust=True)
+    return outbox.announce(classification)
 
 
 def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Json | None = None) -> None:

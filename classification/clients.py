@@ -2,16 +2,18 @@
 
 import math
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import transaction
-from django.db.models import F, Q
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
 from classification.errors import Refusal
 from classification.models import ApiKey, Client, Scope
+from classification.statements import compiled
 
 WINDOW = timedelta(minutes=1)
 
@@ -52,24 +54,75 @@ def revoke_key(key: ApiKey, *, actor: str) -> None:
 
 
 def find_key(secret: str) -> ApiKey | None:
-    return ApiKey.objects.select_related("client").filter(digest=ApiKey.digest_of(secret), revoked_at=None).first()
+    return next(iter(_unrevoked_keys(ApiKey.digest_of(secret))), None)
 
 
-@transaction.atomic
-def spend(key: ApiKey, count: int = 1) -> None:
-    """Count requests against the key's minute. Conditional updates keep this exact across processes."""
+@compiled
+def _unrevoked_keys(digest: str) -> QuerySet[ApiKey]:
+    return ApiKey.objects.select_related("client").filter(digest=digest, revoked_at=None)
+
+
+@transaction.atomic(savepoint=False)
+def _count(key: ApiKey, count: int) -> bool:
+    """Conditional updates keep this exact across processes."""
     now = timezone.now()
-    row = ApiKey.objects.filter(pk=key.pk)
-    if key.window_started_at is None or key.window_started_at <= now - WINDOW:
+    if not _window_left(key):
         ended = Q(window_started_at=None) | Q(window_started_at__lte=now - WINDOW)
-        row.filter(ended).update(window_started_at=now, used_in_window=0)
-        key.window_started_at = now
-    if not row.filter(used_in_window__lte=F("per_minute") - count).update(used_in_window=F("used_in_window") + count):
-        raise OverRate(
-            "RATE_LIMITED",
-            f"This key may make {key.per_minute} requests a minute, each item of a batch counting as one.",
-            retry_after=math.ceil((key.window_started_at + WINDOW - now).total_seconds()),
+        ApiKey.objects.filter(ended, pk=key.pk).update(window_started_at=now, used_in_window=0)
+    with connection.cursor() as cursor:
+        # Written out, since the ORM would take longer to build it than the database takes to store a request.
+        cursor.execute(
+            f"UPDATE {ApiKey._meta.db_table} SET used_in_window = used_in_window + %s"
+            " WHERE id = %s AND used_in_window <= per_minute - %s",
+            [count, key.pk, count],
         )
+        return bool(cursor.rowcount)
+
+
+def spend(key: ApiKey, count: int = 1) -> None:
+    """Count requests against the key's minute, or raise OverRate."""
+    if not _count(key, count):
+        raise _over_rate(key)
+
+
+@contextmanager
+def spending(key: ApiKey) -> Iterator[Callable[[], None]]:
+    """Count one request, however the block ends.
+
+    A block that writes should call what it is given last in its own transaction. That saves a commit, and rolls the
+    writes back if another process has just used up the rate.
+    """
+    if _window_left(key) and key.used_in_window >= key.per_minute:
+        raise _over_rate(key)
+    is_done = False
+
+    def spend_now() -> None:
+        nonlocal is_done
+        is_done = True
+        spend(key)
+
+    try:
+        yield spend_now
+    except (OperationalError, InterfaceError):
+        # Counting would only wait for the database a second time.
+        is_done = True
+        raise
+    finally:
+        if not is_done:
+            spend(key)
+
+
+def _window_left(key: ApiKey) -> timedelta:
+    return max(key.window_started_at + WINDOW - timezone.now(), timedelta()) if key.window_started_at else timedelta()
+
+
+def _over_rate(key: ApiKey) -> OverRate:
+    return OverRate(
+        "RATE_LIMITED",
+        f"This key may make {key.per_minute} requests a minute, each item of a batch counting as one.",
+        # With none left of the window that was read, a new one has just begun.
+        retry_after=math.ceil((_window_left(key) or WINDOW).total_seconds()),
+    )
 
 
 def _audit(key: ApiKey, change: str, actor: str) -> None:

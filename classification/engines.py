@@ -6,9 +6,11 @@ import threading
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import QuerySet
 
 from classification.engine.judge import Engine
 from classification.engine.model import cache as models
@@ -20,6 +22,7 @@ from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definitio
 from classification.engine.policy.schema import Example, Policy
 from classification.errors import Refusal
 from classification.models import Label, PolicyVersion
+from classification.statements import compiled
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +32,7 @@ _loading = threading.Lock()
 
 def engine_for(name: str | None = None, *, progress: Progress = silently) -> Engine:
     name = name or DEFAULT
-    active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "trial").first()
+    active = next(iter(_active(name)), None)
     if active is None and name not in BUILT_IN:
         raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
     id, trial = active or (None, None)
@@ -42,6 +45,11 @@ def engine_for(name: str | None = None, *, progress: Progress = silently) -> Eng
             # Requests wait for this: judging by another version would ignore a new rule, or a rollback.
             _load(name, id, progress)
     return _engines[name][1]
+
+
+@compiled
+def _active(name: str) -> QuerySet[PolicyVersion, tuple[int, Any]]:
+    return PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "trial")
 
 
 @cache

@@ -12,6 +12,7 @@ from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Precedent
 from classification.exchanges.pairs import pairs_of, said
 from classification.models import Classification, Label, LabelKey
+from classification.statements import compiled
 from classification.streaming import streamed
 
 # "Yes, do that" means something else in every conversation.
@@ -60,12 +61,12 @@ def precedent_for(classification: Classification) -> Precedent | None:
     """Only from the same client: another's lesson would show that its request exists."""
     text = _whole_text(classification)
     wording = precedents.wording_of(text)
-    sharing = LabelKey.objects.filter(key__in=precedents.keys_of(wording))
-    # Most requests have no precedent, and this is a third of the cost of the ranking below.
-    if not sharing.exists():
+    keys = precedents.keys_of(wording)
+    # Most requests have no precedent, and this costs far less than the ranking below.
+    if not keys or not _any_label_with(*keys):
         return None
-    sharing = sharing.filter(
-        label__policy=classification.policy, label__classification__client=classification.client_id
+    sharing = LabelKey.objects.filter(
+        key__in=keys, label__policy=classification.policy, label__classification__client=classification.client_id
     )
     # Each kind is ranked by itself, so that no number of approvals can crowd out a raised risk.
     raised = [
@@ -84,6 +85,11 @@ def precedent_for(classification: Classification) -> Precedent | None:
     is_exact = any(label.text == text for label in ([deciding] if deciding else raised))
     category = deciding.category if deciding else None
     return Precedent(category, Risk.highest(label.risk for label in raised), is_exact)
+
+
+@compiled
+def _any_label_with(*keys: int) -> QuerySet[LabelKey, tuple[int]]:
+    return LabelKey.objects.filter(key__in=keys).values_list("id")[:1]
 
 
 def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:

@@ -1,6 +1,6 @@
 """Where a request stands now, as opposed to what the classifier first said."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -34,7 +34,7 @@ class Outcome:
         return cls(state=state, decided_by=decided_by, **current_labels(classification) | fields)
 
     def as_json(self) -> Json:
-        return asdict(self) | {
+        return vars(self) | {
             "decided_at": timestamp(self.decided_at),
             "questions": list(self.questions),
             "secondary_tags": list(self.secondary_tags),

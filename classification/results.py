@@ -1,5 +1,7 @@
 """A stored classification as callers see it."""
 
+from collections.abc import Sequence
+
 from classification.engine.terms import Json, Reason, State
 from classification.models import Classification, Message
 from classification.outcomes import timestamp
@@ -57,8 +59,10 @@ def result(classification: Classification, standing: Json | None = None) -> Json
     }
 
 
-def result_with_delivery(classification: Classification) -> Json:
-    messages = sorted(classification.messages.all(), key=lambda message: message.created_at)
+def result_with_delivery(classification: Classification, messages: Sequence[Message] | None = None) -> Json:
+    """Pass all of its `messages` if they are at hand."""
+    if messages is None:
+        messages = sorted(classification.messages.all(), key=lambda message: message.created_at)
     fields = result(classification) | {"delivery": [_delivery(message) for message in messages]}
     if any(message.state in Message.UNSENT and message.failures for message in messages):
         fields |= {

@@ -21,8 +21,9 @@ from classification.exchanges import rounds
 from classification.exchanges.events import ExchangeChanged
 from classification.exchanges.pairs import Pair, pairs_of
 from classification.masking import Masker
-from classification.models import Classification, Client
+from classification.models import Classification, Client, Message
 from classification.outcomes import LABELS
+from classification.statements import insert
 from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation
@@ -35,24 +36,37 @@ IDEMPOTENCY_KEYS = uuid.UUID("7b0c5f0e-3f0b-4a55-9c58-6f1de1a7c2d4")
 class Submitted(NamedTuple):
     classification: Classification
     is_new: bool
+    messages: Sequence[Message] | None = None
+    """Those that a new round put on the queues."""
 
 
-def submit_body(body: bytes, *, client: Client, idempotency_key: str = "") -> Submitted:
+def _nothing() -> None:
+    pass
+
+
+def submit_body(
+    body: bytes, *, client: Client, idempotency_key: str = "", before_commit: Callable[[], None] = _nothing
+) -> Submitted:
     try:
         data = admission.decode(body)
     except Rejection as rejection:
-        return _reject(rejection, admission.salvage(None, body), client)
-    return submit(data, client=client, idempotency_key=idempotency_key)
+        return _reject(rejection, admission.salvage(None, body), client, before_commit)
+    return submit(data, client=client, idempotency_key=idempotency_key, before_commit=before_commit)
 
 
-def submit(data: object, *, client: Client, idempotency_key: str = "") -> Submitted:
-    """The key stands in for a `clarification_id`, so the same constraint makes a retry safe under a race."""
+def submit(
+    data: object, *, client: Client, idempotency_key: str = "", before_commit: Callable[[], None] = _nothing
+) -> Submitted:
+    """The key stands in for a `clarification_id`, so the same constraint makes a retry safe under a race.
+
+    `before_commit` runs last in the transaction that stores a new result, and can refuse it by raising.
+    """
     default_id = uuid.uuid5(IDEMPOTENCY_KEYS, idempotency_key) if idempotency_key else None
     try:
         submission = admission.admit(data, default_id=default_id)
     except Rejection as rejection:
-        return _reject(rejection, admission.salvage(data), client)
-    return _until_stored(partial(_submit, submission, client))
+        return _reject(rejection, admission.salvage(data), client, before_commit)
+    return _until_stored(partial(_submit, submission, client, before_commit=before_commit))
 
 
 def answer(previous: Classification, text: str) -> Submitted:
@@ -88,7 +102,13 @@ def _answer(asking: Classification, text: str) -> Submitted:
     return _submit(submission, client, answering=asking)
 
 
-def _submit(submission: Admitted, client: Client, *, answering: Classification | None = None) -> Submitted:
+def _submit(
+    submission: Admitted,
+    client: Client,
+    *,
+    answering: Classification | None = None,
+    before_commit: Callable[[], None] = _nothing,
+) -> Submitted:
     classification = rounds.first_round(client, submission)
     stored = rounds.stored_under(client, submission)
     uses = [result for result in stored if result.use is not None]
@@ -109,20 +129,19 @@ def _submit(submission: Admitted, client: Client, *, answering: Classification |
     if submission.tool_call:
         verdict = stored_calls.keep(classification, submission.tool_call, verdict)
     with transaction.atomic():
-        _store(classification, verdict, answered)
+        messages = _store(classification, verdict, answered)
         if len(stored) > len(uses):
             failures.note_clarified(classification)
+        before_commit()
     metrics.count_verdict(verdict)
-    return Submitted(classification, is_new=True)
+    return Submitted(classification, is_new=True, messages=messages)
 
 
-def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> None:
+def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> list[Message]:
     if verdict.state is not State.ESCALATED or not classification.enforced:
-        actions.record(classification, verdict, answered=answered)
-        return
+        return actions.record(classification, verdict, answered=answered)
     if approved := standing.use(classification, verdict):
-        actions.record(classification, verdict, approved=approved, answered=answered)
-        return
+        return actions.record(classification, verdict, approved=approved, answered=answered)
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None
     handler = Escalation.Handler.LLM if tier.takes(verdict.reason) else Escalation.Handler.HUMAN_REVIEW
@@ -132,11 +151,14 @@ def _store(classification: Classification, verdict: Verdict, answered: Sequence[
         escalation, labels={name: fields[name] for name in LABELS}, review_actions=verdict.review_actions
     )
     waiting = replace(verdict, ladder=(*verdict.ladder, holds.waiting_step(escalation)))
-    actions.record(classification, waiting, hold=hold, answered=answered)
-    escalation.save(force_insert=True)
+    messages = actions.record(classification, waiting, hold=hold, answered=answered)
+    insert(escalation)
+    return messages
 
 
-def _reject(rejection: Rejection, salvaged: admission.Salvaged, client: Client) -> Submitted:
+def _reject(
+    rejection: Rejection, salvaged: admission.Salvaged, client: Client, before_commit: Callable[[], None]
+) -> Submitted:
     texts = {"text": salvaged.text, "original_text": salvaged.original}
     classification = rounds.opening_round(
         client,
@@ -148,9 +170,11 @@ def _reject(rejection: Rejection, salvaged: admission.Salvaged, client: Client) 
         metadata=salvaged.metadata,
     )
     verdict = rejection.as_verdict()
-    actions.record(classification, verdict)
+    with transaction.atomic():
+        messages = actions.record(classification, verdict)
+        before_commit()
     metrics.count_verdict(verdict)
-    return Submitted(classification, is_new=True)
+    return Submitted(classification, is_new=True, messages=messages)
 
 
 def _no_open_question() -> Conflict:

@@ -10,9 +10,11 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.db.models import QuerySet
 
 from classification.files import create_private, replace_private
 from classification.models import AuditKey
+from classification.statements import compiled
 
 
 class AuditKeyError(ImproperlyConfigured):
@@ -48,10 +50,15 @@ def ring() -> dict[str, Key]:
 def writing_key() -> Key:
     keys = ring()
     key = next(iter(keys.values()))
-    if not AuditKey.objects.filter(id=key.id).exists():
+    if not _registered(key.id):
         check_ring()
         AuditKey.objects.get_or_create(id=key.id)
     return key
+
+
+@compiled
+def _registered(id: str) -> QuerySet[AuditKey, tuple[str]]:
+    return AuditKey.objects.filter(id=id).values_list("id")
 
 
 def check_ring() -> None:

@@ -14,6 +14,7 @@ from classification.audit.entries import entry
 from classification.audit.keys import Key, ring, writing_key
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Classification
+from classification.statements import insert
 
 NONCE_BYTES = 12
 SYSTEM = "system"
@@ -60,7 +61,7 @@ def write(event: Event, *, actor: str, about: Classification | None = None, **fi
     nonce = os.urandom(NONCE_BYTES)
     plaintext = json.dumps(content, cls=DjangoJSONEncoder).encode()
     record.ciphertext = nonce + key.cipher.encrypt(nonce, plaintext, header(record))
-    record.save()
+    insert(record)
     return record
 
 

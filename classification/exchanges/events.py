@@ -9,6 +9,7 @@ from classification.engine.terms import Json, Reason, State
 from classification.models import Classification, DecidedBy, Exchange, ExchangeEvent, Message
 from classification.outcomes import timestamp
 from classification.quotes import without_free_text
+from classification.statements import insert
 
 Kind = ExchangeEvent.Kind
 
@@ -68,11 +69,11 @@ def append(*events: ExchangeEvent) -> None:
     for event in events:
         event.version = exchange.version = exchange.version + 1
     if not seen:
-        exchange.save(force_insert=True)
+        insert(exchange)
     # This condition decides every race between a new round, reviewers, callers, the LLM, expiry and erasure.
     elif not Exchange.objects.filter(pk=exchange.pk, version=seen).update(version=exchange.version):
         raise ExchangeChanged
-    ExchangeEvent.objects.bulk_create(events)
+    insert(*events)
 
 
 def note_hand_offs(messages: Iterable[Message], kind: Kind, *, actor: str = OUTBOX, **details: Any) -> None:

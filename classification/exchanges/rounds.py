@@ -15,6 +15,7 @@ from classification.errors import Conflict, Refusal
 from classification.exchanges import pairs
 from classification.exchanges.pairs import Pair
 from classification.models import Classification, Client, Exchange
+from classification.statements import compiled
 
 MOST_REMEMBERED = 10
 
@@ -26,7 +27,7 @@ def fingerprint(submission: Admitted) -> str:
     return sha256(json.dumps(fields, sort_keys=True))
 
 
-def rounds_of(client: Client) -> QuerySet[Classification]:
+def rounds_of(client: Client | int) -> QuerySet[Classification]:
     """Each comes with its exchange from one statement, so the version is never newer than what was read under it."""
     return Classification.objects.filter(client=client).select_related("exchange")
 
@@ -35,7 +36,12 @@ def stored_under(client: Client, submission: Admitted) -> list[Classification]:
     """Every result with the submission's clarification id, by use. A rejected one has no `use`."""
     if submission.has_generated_id:
         return []
-    return list(rounds_of(client).filter(clarification_id=submission.clarification_id).order_by("use"))
+    return _stored_under(client.pk, submission.clarification_id)
+
+
+@compiled
+def _stored_under(client_id: int, clarification_id: uuid.UUID) -> QuerySet[Classification]:
+    return rounds_of(client_id).filter(clarification_id=clarification_id).order_by("use")
 
 
 def previous_round(client: Client, submission: Admitted, uses: list[Classification]) -> Classification | None:
@@ -132,8 +138,10 @@ def continue_from(previous: Classification, current: Classification, submission:
 def request_of(classification: Classification, call: ToolCall | None = None) -> Request:
     """What the engine is asked about a round. What is stored of a tool call is masked, so pass the call as it came."""
     context, so_far = classification.context, pairs.pairs_of(classification)
-    earlier = Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
-    chain = list(earlier.values_list("chain_hold", "outcome_state")) if classification.previous_id else []
+    chain: list[tuple[str, str]] = []
+    if classification.previous_id:
+        earlier = Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
+        chain = list(earlier.values_list("chain_hold", "outcome_state"))
     marks = {mark for mark, _ in chain}
     return Request(
         text=classification.original_text if call else classification.text,

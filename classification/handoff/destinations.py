@@ -6,13 +6,24 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
 from classification.models import Destination, Message
+from classification.statements import compiled
 
 SECRET_OVERLAP = timedelta(hours=24)
 MOST_OLD_SECRETS = 5
+
+
+def destination_of(queue: str) -> Destination | None:
+    return next(iter(_destinations(queue)), None)
+
+
+@compiled
+def _destinations(queue: str) -> QuerySet[Destination]:
+    return Destination.objects.filter(queue=queue)
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """Putting messages on the queues, in the transaction of the change they announce."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
@@ -9,8 +10,10 @@ from django.utils import timezone
 
 from classification.engine.terms import Failure, Json, Priority, State
 from classification.handoff import push
-from classification.models import Classification, Destination, Message, Queue
+from classification.handoff.destinations import destination_of
+from classification.models import Classification, Message, Queue
 from classification.results import standing_of
+from classification.statements import insert
 
 ROUTES = {
     State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
@@ -19,28 +22,33 @@ ROUTES = {
 PRUNED_AT_ONCE = 500
 
 
-def announce(classification: Classification, *, before: Json | None = None) -> None:
+def announce(classification: Classification, *, before: Json | None = None) -> list[Message]:
     """Queue the messages for where the request now stands. `before` is the outcome that this one replaces."""
     if not classification.enforced:
-        return
-    go_ahead_queue = Queue.TOOL_CALLS if classification.is_call else Queue.DECOMPOSITION
+        return []
     if before and before["state"] == State.CLASSIFIED:
         unsent = classification.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT)
         unsent.update(state=Message.State.DROPPED, due_at=None)
-        if classification.outcome_state != State.CLASSIFIED and _was_announced(classification):
-            _enqueue(classification, go_ahead_queue, Message.Type.WITHDRAWN, Priority.IMMEDIATE)
+    return [_enqueue(classification, *news) for news in _news(classification, before)]
+
+
+def _news(classification: Classification, before: Json | None) -> Iterator[tuple[Queue, Message.Type, Priority]]:
+    go_ahead_queue = Queue.TOOL_CALLS if classification.is_call else Queue.DECOMPOSITION
+    is_withdrawn = before and before["state"] == State.CLASSIFIED and classification.outcome_state != State.CLASSIFIED
+    if is_withdrawn and _was_announced(classification):
+        yield go_ahead_queue, Message.Type.WITHDRAWN, Priority.IMMEDIATE
 
     priority = Priority((classification.hold or classification.verdict)["routing_priority"])
     if classification.outcome_state == State.CLASSIFIED:
         # The caller runs a call itself, and needs telling only if it had to wait.
         if classification.hold or not classification.is_call:
-            _enqueue(classification, go_ahead_queue, Message.Type.CLASSIFIED, priority)
+            yield go_ahead_queue, Message.Type.CLASSIFIED, priority
     elif classification.outcome:
-        _enqueue(classification, *ROUTES[classification.outcome["state"]], priority)
+        yield *ROUTES[classification.outcome["state"]], priority
     elif classification.hold and classification.hold["next_system"] == Queue.HUMAN_REVIEW:
-        _enqueue(classification, Queue.HUMAN_REVIEW, Message.Type.ESCALATED, priority)
+        yield Queue.HUMAN_REVIEW, Message.Type.ESCALATED, priority
     if classification.failure_code == Failure.UNCLARIFIED_INPUT:
-        _enqueue(classification, Queue.CLARIFICATION, Message.Type.REJECTED, priority)
+        yield Queue.CLARIFICATION, Message.Type.REJECTED, priority
 
 
 def _was_announced(classification: Classification) -> bool:
@@ -66,10 +74,11 @@ def prune(*, before: datetime) -> None:
             Message.objects.filter(id__in=still_old).delete()
 
 
-def _enqueue(classification: Classification, queue: Queue, type: Message.Type, priority: Priority) -> None:
-    destination = Destination.objects.filter(queue=queue).first()
+def _enqueue(classification: Classification, queue: Queue, type: Message.Type, priority: Priority) -> Message:
+    destination = destination_of(queue)
     # A pushed message is born leased: this process tries it first, and the workers take over only if that never ends.
-    message = classification.messages.create(
+    message = Message(
+        classification=classification,
         queue=queue,
         type=type,
         rank=priority.rank,
@@ -77,5 +86,7 @@ def _enqueue(classification: Classification, queue: Queue, type: Message.Type, p
         standing=standing_of(classification),
         due_at=timezone.now() + push.LEASE if destination else timezone.now(),
     )
+    insert(message)
     if destination:
         transaction.on_commit(partial(push.start_first_attempt, message, destination), robust=True)
+    return message

@@ -1,6 +1,6 @@
 """Keys, scopes and rates, which every route shares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -59,7 +59,8 @@ class KeyedView(JsonView):
     authentication_classes = [KeyAuthentication]
     scopes: Mapping[str, Iterable[Scope]]
     """By method, the scopes of which a key needs one."""
-    counts_itself = False
+    counts_itself: Collection[str] = ()
+    """The methods whose handlers count the request against the rate."""
 
     @property
     def key(self) -> ApiKey:
@@ -76,5 +77,5 @@ class KeyedView(JsonView):
             raise PermissionDenied(f"This needs a key with the {' or '.join(needed)} scope.")
 
     def check_throttles(self, request: Request) -> None:
-        if not self.counts_itself:
+        if request.method not in self.counts_itself:
             clients.spend(self.key)

@@ -75,12 +75,16 @@ class ClassificationView(KeyedView):
         return get_object_or_404(self.visible(), id=id)
 
     def reply(self, submitted: Submitted, wait: float) -> Response:
-        waiting.wait_for_outcome(submitted.classification, wait, client=self.client)
-        return Response(result_with_delivery(submitted.classification), _status(submitted))
+        classification, messages = submitted.classification, submitted.messages
+        if wait and classification.is_held:
+            waiting.wait_for_outcome(classification, wait, client=self.client)
+            messages = None
+        return Response(result_with_delivery(classification, messages), _status(submitted))
 
 
 class Collection(ClassificationView):
     scopes = {"GET": EITHER, "POST": SUBMIT}
+    counts_itself = ["POST"]
 
     @extend_schema(
         operation_id="submit",
@@ -92,9 +96,9 @@ class Collection(ClassificationView):
     )
     def post(self, request: Request) -> Response:
         """Submit a request or a tool call for a verdict."""
-        wait = waiting.seconds_asked(request)
-        with metrics.SUBMISSION_SECONDS.time():
-            submitted = submit_body(request.body, client=self.client, idempotency_key=_idempotency_key(request))
+        with clients.spending(self.key) as spend, metrics.SUBMISSION_SECONDS.time():
+            wait, key = waiting.seconds_asked(request), _idempotency_key(request)
+            submitted = submit_body(request.body, client=self.client, idempotency_key=key, before_commit=spend)
         return self.reply(submitted, wait)
 
     @extend_schema(
@@ -117,7 +121,7 @@ class Collection(ClassificationView):
 
 class Batch(ClassificationView):
     scopes = {"POST": SUBMIT}
-    counts_itself = True
+    counts_itself = ["POST"]
 
     @extend_schema(
         operation_id="submit_batch",
@@ -143,7 +147,7 @@ class Batch(ClassificationView):
     def _submit(self, item: object, idempotency_key: str) -> Json:
         try:
             submitted = submit(item, client=self.client, idempotency_key=idempotency_key)
-            return {"status": _status(submitted), **result_with_delivery(submitted.classification)}
+            return {"status": _status(submitted), **result_with_delivery(submitted.classification, submitted.messages)}
         except Exception as error:
             # A database outage too fails only its items: earlier ones are stored, and the caller must learn of them.
             if (found := errors.as_refusal(error)) is None:
