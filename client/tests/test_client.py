@@ -3,6 +3,7 @@ import json
 import subprocess
 import threading
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -46,6 +47,18 @@ def test_a_question_is_answered():
     asked = Sluice().submit(NO_ENVIRONMENT)
     assert asked.needs_answer
     assert Sluice().answer(asked.id, "staging").raw["previous_classification_id"] == asked.id
+
+
+def test_the_wait_for_a_verdict_sets_no_deadline_for_what_follows_an_answer(reviewer):
+    with pytest.raises(NotAllowed) as asked:
+        Sluice().require(NO_ENVIRONMENT, wait=0)
+    held = Sluice().submit(ROUTINE, previous_classification_id=asked.value.result.id, min_risk="HIGH")
+    assert datetime.fromisoformat(held.raw["due_at"]) > datetime.now(UTC) + timedelta(hours=1)
+
+
+def test_a_submissions_metadata_is_added_to_the_default():
+    result = Sluice(metadata={"tier": "free", "run": 0}).submit(tool_call=HARMLESS, metadata={"run": 1})
+    assert result.raw["metadata"] == {"tier": "free", "run": 1}
 
 
 def test_an_approval_ends_the_wait(reviewer, background):

@@ -52,9 +52,10 @@ class Sluice:
     def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
         """The verdict, at once. The same key and input give the same result again, as it stands by then."""
         body: Json = {**self._defaults, **fields} | ({} if text is None else {"text": text})
-        # A call's own folder or session must not drop the default environment, which can raise its risk.
-        if "context" in body:
-            body["context"] = self._defaults.get("context", {}) | fields.get("context", {})
+        # A call's own entries must not drop a default one, which a house rule may read or which can raise its risk.
+        for name in ("context", "metadata"):
+            if name in self._defaults and name in fields:
+                body[name] = self._defaults[name] | fields[name]
         key = idempotency_key or os.urandom(16).hex()
         result = _result(self._connection.send("POST", "classifications/", body, idempotency_key=key))
         if "tool_call" in body and result.is_allowed and "operations" not in result.raw:
@@ -156,8 +157,9 @@ class Sluice:
 
 def expiring(fields: Fields, wait: float, idempotency_key: str) -> Fields:
     """Have the server end the hold soon after the wait, in case this process is killed before it can withdraw it."""
-    if idempotency_key:
-        # A repeat must have the very same input.
+    # With a key, a run that starts again finds its hold. A worded request lives on in its answers and downstream,
+    # where a later hold would inherit a deadline that has passed.
+    if idempotency_key or "tool_call" not in fields:
         return fields
     end = time.gmtime(time.time() + min(wait, 1e6) + CLOCK_SKEW_SECONDS)
     return {"expires_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", end), **fields}
