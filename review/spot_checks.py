@@ -38,7 +38,7 @@ def sample() -> None:
         outcome_state__in=[State.CLASSIFIED, State.NEEDS_CLARIFICATION],
         is_call=False,
         spot_check=None,
-    ).exclude(decided_by=DecidedBy.OBSERVE, state=State.ESCALATED)
+    ).exclude(decided_by=DecidedBy.OBSERVE, state__in=[State.ESCALATED, State.REJECTED])
     checks = [SpotCheck(classification_id=id, decided_by=by) for id, by in chosen.values_list("id", "decided_by")]
     if checks:
         with transaction.atomic():

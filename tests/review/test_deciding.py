@@ -15,6 +15,7 @@ from review.people import create_user
 from tests.support.clients import Api, at_once, page_of, signed_in
 from tests.support.requests import CRITICAL, FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
 from tests.support.server import PASSWORD
+from tests.support.teams import configure, rule
 
 
 def post(user, classification, revision=1, **fields):
@@ -225,6 +226,15 @@ def test_spot_checks_sample_automatic_decisions_only(api, settings, share, sampl
     spot_checks.sample()
     spot_checks.sample()
     assert SpotCheck.objects.count() == sampled
+
+
+def test_what_an_observed_client_would_have_been_denied_is_not_spot_checked(api, settings):
+    configure(house_rules=[rule(then="deny")])
+    settings.SPOT_CHECK_SHARE, api.client.observing = 1.0, True
+    api.client.save()
+    assert api.submit(ROUTINE, metadata={"rule": "two"})["rejection_reason"] == "HOUSE_RULE"
+    spot_checks.sample()
+    assert not SpotCheck.objects.exists()
 
 
 def test_spot_checks_and_decisions_add_up_in_insights(api, reviewer, settings):
