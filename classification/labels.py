@@ -38,6 +38,20 @@ def teach(classification: Classification, *, category: str | None, risk: Risk | 
         LabelKey.objects.bulk_create(LabelKey(label=label, key=key) for key in precedents.keys_of(wording))
 
 
+def withdraw_approvals_of_same(classification: Classification) -> None:
+    """A reviewer has stopped this request, so no earlier approval of the same one may let the next through."""
+    if classification.is_call:
+        return
+    text = _whole_text(classification)
+    sharing = LabelKey.objects.filter(key__in=precedents.keys_of(precedents.wording_of(text))).values("label")
+    own = teaching(classification.policy).filter(id__in=sharing, classification__client=classification.client_id)
+    content = precedents.content_of(text)
+    for label in own.exclude(category=""):
+        is_same = precedents.content_of(label.text) == content
+        if is_same and not label.is_dangerous and _has_same_setting(label.classification, classification):
+            withdraw(label.classification)
+
+
 def withdraw(classification: Classification, *, erase: bool = False) -> None:
     LabelKey.objects.filter(label__classification=classification).delete()
     classification.labels.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())

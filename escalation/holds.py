@@ -101,7 +101,7 @@ def hand_to_person(escalation: Escalation, *, labels: Json, review_actions: Sequ
 
 
 def bind_later_rounds(classification: Classification, *, risk: str | None, is_denied: bool) -> None:
-    """For a round whose own outcome can no longer change, because a later one has answered it."""
+    """For a decision that leaves the round's own outcome alone: it was answered, or awaits a second approval."""
     classification.chain_hold = actions.marked(classification, risk, is_denied=is_denied)
     classification.save(update_fields=["chain_hold"])
     _mark_later_rounds(classification)

@@ -42,7 +42,7 @@ def decide(
     """`revision` and `version` are what the reviewer saw. Without the version, only this round must be unchanged.
 
     The same ruling sent twice, as by a double click, gives the one decision both times. Where two must approve,
-    the first one's decision is recorded and changes nothing else.
+    the first one's decision is recorded and changes no outcome.
     """
     classification = events.locked(classification)
     if made := _already_made(classification, ruling, revision, reviewer):
@@ -78,10 +78,10 @@ def decide(
         waited_seconds=(timezone.now() - item.created_at).total_seconds() if isinstance(item, Escalation) else None,
         **details,
     )
-    if not is_first:
+    if is_first:
+        _await_second(classification, effect, item)
+    else:
         _carry_out(decision, effect, item, reviewer)
-    elif item:
-        claims.release(item)
     details["first_approver"] = effect.first_approver
     trail.write(trail.Event.REVIEW_DECISION, actor=actor, about=classification, **details)
     return decision
@@ -137,6 +137,13 @@ def _already_made(classification: Classification, ruling: Ruling, revision: int,
     return decision if is_same and stands else None
 
 
+def _await_second(classification: Classification, effect: Effect, item: claims.Item | None) -> None:
+    """What takes two is a risk hold. A warning or an answer voids the approval, but not the risk that it raised."""
+    holds.bind_later_rounds(classification, risk=Risk.highest([effect.after["risk_level"], Risk.HIGH]), is_denied=False)
+    if item:
+        claims.release(item)
+
+
 def _carry_out(decision: Decision, effect: Effect, item: claims.Item | None, reviewer: User) -> None:
     classification, ruling = decision.classification, effect.ruling
     if isinstance(item, SpotCheck):
@@ -146,6 +153,8 @@ def _carry_out(decision: Decision, effect: Effect, item: claims.Item | None, rev
     elif not effect.agrees and classification.enforced:
         holds.bind_later_rounds(classification, risk=effect.after["risk_level"], is_denied=ruling.action is Action.DENY)
     _teach(classification, effect.after)
+    if ruling.action in (Action.DENY, Action.ASK):
+        labels.withdraw_approvals_of_same(classification)
     standing.follow(decision, minutes=ruling.standing_minutes, actor=people.actor_of(reviewer))
 
 

@@ -5,8 +5,12 @@ from dataclasses import dataclass, field, replace
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from classification import stored_calls
+from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Priority, Risk, State
+from classification.engines import policy_of
 from classification.errors import Conflict, Refusal
+from classification.exchanges.rounds import request_of
 from classification.models import Classification, DecidedBy
 from classification.outcomes import LABELS, current_labels
 from escalation.models import Escalation
@@ -70,10 +74,16 @@ def effect_of(classification: Classification, ruling: Ruling, item: claims.Item 
     if first:
         ruling = _seconding(first, ruling, reviewer)
     after = before | ruling.changes | {"state": STATE_AFTER[ruling.action]}
-    takes_two = releases and (first is not None or approvals.needed(classification, risk=after["risk_level"]) > 1)
     _check(classification, ruling, occasion, before, after)
+    rules = _rules_set_off(classification, after) if releases else []
+    _check_rules(classification, rules, reviewer)
+    takes_two = releases and (
+        first is not None
+        or approvals.needed(classification, risk=after["risk_level"]) > 1
+        or any(fired.rule.approvals > 1 for fired in rules)
+    )
     if after["state"] is State.CLASSIFIED:
-        _check_release(classification, ruling, after["risk_level"], reviewer, takes_two=takes_two)
+        _check_release(classification, ruling, after["risk_level"], reviewer, is_guarded=takes_two or bool(rules))
     if takes_two and not first:
         return Effect(ruling, Occasion.FIRST_APPROVAL, before, after)
     return Effect(ruling, occasion, before, after, first_approver=first.reviewer_name if first else None)
@@ -151,10 +161,28 @@ def _check(classification: Classification, ruling: Ruling, occasion: Occasion, b
         raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
 
 
+def _rules_set_off(classification: Classification, after: Json) -> list[house_rules.Fired]:
+    """A house rule about a category or a risk holds whoever gives the request that label."""
+    verdict = classification.verdict
+    if all(after[label] == verdict[label] for label in house_rules.LABEL_OF.values()):
+        return []
+    request = request_of(classification, stored_calls.replayed(classification))
+    return house_rules.stopping_once_relabelled(policy_of(classification.policy), request, verdict, after)
+
+
+def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
+    if denial := next((fired.rule for fired in rules if fired.then == "deny"), None):
+        raise Refusal("HOUSE_RULE", f"With these labels, the house rule “{denial.name}” denies it.")
+    rule = next((fired.rule for fired in rules if fired.rule.team), None)
+    if rule and rule.team and rule.team != classification.named_team and teams.is_for_others(rule.team, reviewer):
+        cause = f"With these labels, the house rule “{rule.name}” gives it to the {rule.team} team."
+        raise Refusal("HOUSE_RULE", f"{cause} Ask the requester to say plainly what it is, or deny it.")
+
+
 def _check_release(
-    classification: Classification, ruling: Ruling, risk: str | None, reviewer: User, *, takes_two: bool
+    classification: Classification, ruling: Ruling, risk: str | None, reviewer: User, *, is_guarded: bool
 ) -> None:
-    is_risky = takes_two or classification.chain_hold or classification.hold_priority_at(risk)
+    is_risky = is_guarded or classification.chain_hold or classification.hold_priority_at(risk)
     if is_risky and people.asked_for(reviewer, classification):
         raise Refusal("OWN_REQUEST", OWN_REQUEST)
     if needs_confirmation(classification, risk) and not (ruling.confirmed and ruling.note):

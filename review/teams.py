@@ -30,6 +30,13 @@ def is_assigned(classification: Classification, user: User) -> bool:
     return assigned(Classification.objects.filter(pk=classification.pk), user).exists()
 
 
+def is_for_others(team_name: str, user: User) -> bool:
+    """Whether a new hold for the team of that name would be kept from this person."""
+    roster = Roster()
+    line = next((roster.line_of(team) for team in roster.teams.values() if team.name == team_name), [])
+    return bool(line) and not user.teams.filter(pk=line[0].pk).exists()
+
+
 class Roster:
     """The teams as they are now. Nothing is copied onto a request, so a change of staff applies to old holds too."""
 

@@ -65,6 +65,7 @@ class Examiner:
         return Findings(
             reading=conversation.latest,
             quote=subject.quote,
+            agreed_to=(*agreed.orders, *agreed.described) if agreed else (),
             risk=risk,
             by_words=self.categoriser.guess(scorer.by_words(subject.text)),
             choice=choice,

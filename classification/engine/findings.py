@@ -15,6 +15,8 @@ from classification.engine.terms import Failure, Risk
 class Findings:
     reading: Reading
     quote: str
+    agreed_to: tuple[str, ...]
+    """What it says yes to in the history."""
     risk: RiskReport
     by_words: Guess
     choice: Choice

@@ -48,7 +48,7 @@ class Engine:
     def _judge_words(self, request: Request) -> Verdict:
         findings = self.examiner.examine(request, self.scorer_for(request))
         category = None if findings.fits_nothing else findings.choice.category
-        ruling = house_rules.apply(self.policy, request, category, findings.risk)
+        ruling = house_rules.apply(self.policy, request, category, findings.risk, findings.agreed_to)
         decision = decide(request, ruling, findings, self.policy)
         explained = explanation.of_words(request, findings, ruling, self.examiner.categoriser.cues, self.versions)
         verdict = composing.of_words(decision, findings, ruling, explained, self.policy)

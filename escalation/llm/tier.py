@@ -1,6 +1,7 @@
 """The third rung of the ladder. It may classify, ask or pass on, and may raise risk but never lower it."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
@@ -12,11 +13,12 @@ from classification import actions, labels
 from classification.engine.assessment import Assessment
 from classification.engine.decision import MOST_RETURNS
 from classification.engine.policy.schema import Policy
+from classification.engine.risk import house_rules
 from classification.engine.terms import Clarity, Complexity, Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Request, Step
 from classification.engines import policy_of
 from classification.exchanges import events, rounds
-from classification.models import Classification, DecidedBy
+from classification.models import DecidedBy
 from classification.outcomes import Outcome, current_labels
 from escalation import holds
 from escalation.llm import client, consulting, meter
@@ -48,6 +50,8 @@ class Report:
     summary: str
     state: State | None = None
     assessment: Assessment | None = None
+    rules: Sequence[house_rules.Fired] = ()
+    """Those that stop the request under the LLM's labels."""
 
     def as_step(self, ms: float = 0) -> Step:
         """In Sluice's words and not the model's, because callers read the ladder."""
@@ -88,8 +92,11 @@ def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy
     question = assessment.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
+    rules = house_rules.stopping_once_relabelled(policy, request, result, _labels(result, result, assessment))
     if assessment.risk_level and assessment.risk_level.hold_priority:
-        return Report("raised the risk", None, assessment)
+        return Report("raised the risk", None, assessment, rules)
+    if rules:
+        return Report("set off a house rule", None, assessment, rules)
     if is_unread and not policy.llm_settles_unmatched:
         return Report("made a suggestion", None, assessment)
     if assessment.confidence < policy.thresholds.llm_handoff:
@@ -132,8 +139,10 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
     step = report.as_step(ms)
     events.append(events.new(classification, events.Kind.CONSULTED, actor=events.LLM, step=asdict(step)))
     actions.climb(classification, step)
-    final = _labels(classification, said)
-    if said and report.state:
+    final = current_labels(classification)
+    final = _labels(final, classification.verdict, said) if said else final
+    # A first approver may have raised the risk meanwhile.
+    if said and report.state and not classification.chain_hold:
         outcome = Outcome.of(
             classification,
             state=report.state,
@@ -152,14 +161,25 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
         current.reason = Reason[f"{final['risk_level']}_RISK_LEVEL"]
         holds.prioritise(current, Priority.IMMEDIATE if current.priority == Priority.IMMEDIATE else priority)
         review_actions = ["Read why the LLM found this risky; the rules did not.", *review_actions]
+    if report.rules:
+        _hold_under(report.rules, current)
+        checks = [f"As the LLM labelled it, the house rule “{each.rule.name}” applies." for each in report.rules]
+        review_actions = [*checks, *review_actions]
     holds.hand_to_person(current, labels=final, review_actions=review_actions, actor=events.LLM)
 
 
-def _labels(classification: Classification, said: Assessment | None) -> Json:
-    before = current_labels(classification)
-    if said is None:
-        return before
-    explanation = classification.verdict["explanation"]
+def _hold_under(rules: Sequence[house_rules.Fired], escalation: Escalation) -> None:
+    """Even a rule that denies only holds here, since the LLM's labels may be wrong."""
+    classification = escalation.classification
+    classification.chain_hold = classification.chain_hold or Priority.HIGH
+    escalation.reason = Reason.HOUSE_RULE
+    holds.prioritise(escalation, Priority(classification.chain_hold))
+    if team := next((fired.rule.team for fired in rules if fired.rule.team), None):
+        classification.exchange.rounds.filter(Q(named_team="") | Q(pk=classification.pk)).update(named_team=team)
+
+
+def _labels(before: Json, result: Json, said: Assessment) -> Json:
+    explanation = result["explanation"]
     category = said.routing_target or before["primary_category"]
     return {
         "primary_category": category,

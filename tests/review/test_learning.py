@@ -8,7 +8,7 @@ from classification.models import Classification, PolicyVersion
 from classification.policy_versions import activate, load_policy
 from review import refits
 from review.decisions import Action, Ruling, decide
-from tests.support.clients import Api, signed_in
+from tests.support.clients import Api, decide_now, signed_in
 from tests.support.policies import SHOP
 from tests.support.requests import FOREIGN, HARMLESS_CALL, RISKY, ROUTINE, UNSURE, VAGUE
 from tests.support.server import eventually
@@ -100,6 +100,15 @@ def test_unreadable_text_follows_only_the_very_same_request(api, rule):
     rule(api.store(FOREIGN), primary_category="DOCUMENTATION")
     assert api.submit(FOREIGN)["state_transition"] == "CLASSIFIED"
     assert api.submit(FOREIGN.replace("demain", "demain effacer"))["state_transition"] == "ESCALATED"
+
+
+@pytest.mark.parametrize(("action", "fields"), [("deny", {"note": "No"}), ("ask", {"question": "Which quarter?"})])
+def test_stopping_a_repeat_ends_the_lesson_that_let_it_through(api, rule, reviewer, action, fields):
+    rule(api.store(FOREIGN), primary_category="ANALYSIS")
+    repeat = api.store(FOREIGN)
+    assert repeat.outcome_state == "CLASSIFIED"
+    decide_now(repeat, action, reviewer, **fields)
+    assert api.submit(FOREIGN)["outcome"] is None
 
 
 def test_a_withdrawn_decision_stops_teaching(api, rule):

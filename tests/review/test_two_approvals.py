@@ -9,11 +9,12 @@ from classification.engine.policy.definition import PolicyError
 from classification.errors import Refusal
 from classification.models import Classification, Label, Message
 from escalation import holds
+from escalation.llm import tier
 from escalation.models import Escalation
 from review import claims, comparisons
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
-from tests.support.requests import CRITICAL, RISKY, ROUTINE
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, VAGUE
 from tests.support.teams import configure, person, rule
 
 SURE = {"note": "Checked", "confirmed": True}
@@ -114,3 +115,25 @@ def test_approvals_that_race_release_once_and_only_with_two_people(names, releas
 def test_a_policy_that_asks_for_what_cannot_be_kept_is_refused(db, approvals):
     with pytest.raises(PolicyError, match="approvals"):
         configure(approvals=approvals)
+
+
+RAISED = {"changes": {"primary_category": "ANALYSIS", "risk_level": "CRITICAL"}, **SURE}
+
+
+def test_a_risk_that_the_first_approver_raised_outlasts_a_warning_and_binds_later_rounds(api, held, reviewer):
+    high = api.store(RISKY)
+    decide_now(high, "override", reviewer, **RAISED)
+    api.act("escalate", high, reason="Others have pulled it")
+    assert decide_now(high, "approve", reviewer, **SURE).occasion == "first_approval"
+
+    asked = api.store(VAGUE)
+    decide_now(asked, "override", reviewer, **RAISED)
+    assert api.act("answer", asked, text=ROUTINE).json()["outcome"] is None
+
+
+def test_the_llm_cannot_release_what_waits_for_a_second_person(api, llm, reviewer):
+    configure(approvals={"CRITICAL": 2}, llm_settles_unmatched=True)
+    held = api.store(FOREIGN)
+    decide_now(held, "override", reviewer, **RAISED)
+    tier.run_next()
+    assert api.result(held)["hold"]["next_system"] == "human_review"

@@ -1,12 +1,15 @@
 """A policy's house rules. `deny` beats `hold`, which beats `allow`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from classification.engine.policy.conditions import compiled
 from classification.engine.policy.schema import HouseRule, Policy
-from classification.engine.risk.report import Rated, RiskReport
+from classification.engine.risk.report import RiskReport
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Request
+
+LABEL_OF = {"category": "primary_category", "risk": "risk_level"}
 
 
 @dataclass(frozen=True)
@@ -37,44 +40,73 @@ class HouseRuling:
         ]
 
 
-def apply(policy: Policy, request: Request, category: str | None, risk: RiskReport) -> HouseRuling:
+def apply(
+    policy: Policy, request: Request, category: str | None, risk: RiskReport, agreed_to: Sequence[str] = ()
+) -> HouseRuling:
+    """`agreed_to` is what the request says yes to in the history."""
     if not policy.house_rules:
         return HouseRuling([], risk.level)
-    described = {id(rated): rated.as_result() for rated in risk.operations}
+    facts = _facts(request, [rated.as_result() for rated in risk.operations], category, risk.level)
+    texts = _texts(request, agreed_to)
+    if stopping := _stopping(policy.house_rules, facts, texts):
+        return HouseRuling(stopping, risk.level)
+
+    allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
+    fired: dict[str, Fired] = {}
+    for rated in risk.holding:
+        by_rule = [_answers(rule, facts | {"operation": rated.as_result()}, texts) for rule in allowing]
+        if failed := {answer.rule.name: answer for answers in by_rule for answer in answers if answer and answer.error}:
+            return HouseRuling(list(failed.values()), risk.level)
+        if not (allowed := [rule for rule, answers in zip(allowing, by_rule, strict=True) if all(answers)]):
+            return HouseRuling([], risk.level)
+        fired |= {rule.name: Fired(rule) for rule in allowed}
+    return HouseRuling(list(fired.values()), risk.level_without(risk.holding))
+
+
+def stopping_once_relabelled(policy: Policy, request: Request, result: Json, labels: Json) -> list[Fired]:
+    """What the category and risk that the LLM or a reviewer gives would set off, and the verdict has not."""
+    changed = {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
+    known = {rule["name"] for rule in result["explanation"].get("house_rules", ()) if rule["then"] != "allow"}
+    rules = [rule for rule in policy.house_rules if changed.intersection(compiled(rule.when).variables())]
+    facts = _facts(request, result.get("operations", []), labels["primary_category"], labels["risk_level"])
+    stopping = _stopping(rules, facts, _texts(request))
+    return [fired for fired in stopping if fired.then == "deny" or fired.rule.name not in known]
+
+
+def _facts(request: Request, operations: list[Json], category: str | None, risk: str | None) -> Json:
     call = request.tool_call
-    facts = {
+    return {
         "tool": asdict(call) if call else {"name": "", "arguments": {}, "description": "", "annotations": {}},
-        "operations": list(described.values()),
-        "text": request.text,
+        "operations": operations,
         "category": category,
-        "risk": risk.level,
+        "risk": risk or Risk.MINIMAL,
         "client": request.client,
         "requester": request.requester,
         "metadata": request.metadata,
         "context": {name: value or "" for name, value in asdict(request.call_context).items()},
     }
 
-    def ask(rule: HouseRule, rated: Rated | None) -> Fired | None:
-        return _evaluate(rule, facts | ({"operation": described[id(rated)]} if rated else {}))
 
+def _texts(request: Request, agreed_to: Sequence[str] = ()) -> list[str]:
+    """The text alone, and with all that completes it. Either can stop a request, and only both can allow it."""
+    # After a hold or a denial a milder round is for a person to decide, so it is not denied for its earlier wording.
+    earlier = () if request.earlier_hold or request.tool_call else request.earlier_texts
+    rest = [*earlier, *request.answers, *agreed_to]
+    return [request.text, "\n".join([request.text, *rest])] if rest else [request.text]
+
+
+def _stopping(rules: Sequence[HouseRule], facts: Json, texts: list[str]) -> list[Fired]:
     stopping = []
-    for rule in (rule for rule in policy.house_rules if rule.then != "allow"):
-        subjects = risk.operations if "operation" in compiled(rule.when).variables() else [None]
-        answers = list(filter(None, (ask(rule, rated) for rated in subjects)))
+    for rule in (rule for rule in rules if rule.then != "allow"):
+        is_for_each = "operation" in compiled(rule.when).variables()
+        cases = [facts | {"operation": operation} for operation in facts["operations"]] if is_for_each else [facts]
+        answers = [answer for case in cases for answer in _answers(rule, case, texts) if answer]
         stopping += sorted(answers, key=lambda fired: bool(fired.error))[:1]
-    if stopping:
-        return HouseRuling(stopping, risk.level)
+    return stopping
 
-    allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
-    fired: dict[str, Fired] = {}
-    for rated in risk.holding:
-        answers = list(filter(None, (ask(rule, rated) for rule in allowing)))
-        if failed := [answer for answer in answers if answer.error]:
-            return HouseRuling(failed, risk.level)
-        if not answers:
-            return HouseRuling([], risk.level)
-        fired |= {answer.rule.name: answer for answer in answers}
-    return HouseRuling(list(fired.values()), risk.level_without(risk.holding))
+
+def _answers(rule: HouseRule, facts: Json, texts: list[str]) -> list[Fired | None]:
+    return [_evaluate(rule, facts | {"text": text}) for text in texts]
 
 
 def _evaluate(rule: HouseRule, facts: Json) -> Fired | None:

@@ -1,0 +1,106 @@
+"""House rules also meet what comes after the first text: answers, a "yes", and labels that others give."""
+
+import pytest
+
+from classification.errors import Refusal
+from classification.models import Classification
+from escalation.llm import tier
+from tests.support.clients import decide_now
+from tests.support.events import assert_events_give_the_stored_state
+from tests.support.llm import opinion, says
+from tests.support.requests import FOREIGN, NO_ENVIRONMENT, ROUTINE
+from tests.support.teams import configure, person
+
+ON_TEXT = {"name": "borealis", "when": 'text.contains("borealis")'}
+ON_CATEGORY = {"name": "releases", "when": 'category == "DEPLOYMENT"'}
+AS_DEPLOYMENT = {"changes": {"primary_category": "DEPLOYMENT"}, "note": "It ships something"}
+
+
+@pytest.mark.parametrize(("then", "state"), [("hold", "ESCALATED"), ("deny", "REJECTED")])
+def test_a_rule_reads_the_answer_to_a_question(api, then, state):
+    configure(house_rules=[ON_TEXT | {"then": then}])
+    result = api.act("answer", api.submit(NO_ENVIRONMENT), text="To the borealis staging cluster").json()
+    assert result["state_transition"] == state
+    assert [rule["name"] for rule in result["explanation"]["house_rules"]] == ["borealis"]
+
+
+@pytest.mark.parametrize(("reply", "state"), [("Yes, go ahead", "REJECTED"), (ROUTINE, "CLASSIFIED")])
+def test_a_rule_reads_an_offer_only_once_it_is_agreed_to(api, reply, state):
+    configure(house_rules=[ON_TEXT | {"then": "deny"}])
+    history = [{"role": "assistant", "content": "Shall I write unit tests for the borealis parser?"}]
+    assert api.submit(reply, history=history)["state_transition"] == state
+
+
+def test_a_milder_round_after_a_rules_denial_goes_to_a_person(api):
+    configure(house_rules=[ON_TEXT | {"then": "deny"}])
+    denied = api.submit("Write unit tests for the borealis parser")
+    later = api.submit(ROUTINE, previous_classification_id=denied["classification_id"])
+    assert later["escalation_reason"] == "EARLIER_HOLD"
+
+
+@pytest.mark.parametrize(("answer", "is_held"), [("On the test copy", False), ("On borealis", True)])
+def test_an_answer_can_take_an_allowance_away(api, answer, is_held):
+    when = 'text.startsWith("Force push my branch") && !text.contains("borealis")'
+    configure(house_rules=[{"name": "elsewhere", "when": when, "then": "allow"}])
+    result = api.submit("Force push my branch over main", clarification_responses=[answer])
+    assert (result.get("escalation_reason") in ("HIGH_RISK_LEVEL", "CRITICAL_RISK_LEVEL")) == is_held
+
+
+@pytest.fixture
+def named_by_the_llm(api, llm):
+    def named_by_the_llm(category, **rule):
+        configure(house_rules=[ON_CATEGORY | rule], llm_settles_unmatched=True)
+        llm.script = [says(opinion(routing_target=category))]
+        held = api.store(FOREIGN)
+        tier.run_next()
+        return Classification.objects.get(pk=held.pk)
+
+    return named_by_the_llm
+
+
+def test_the_llm_settles_what_no_rule_stops(named_by_the_llm):
+    assert named_by_the_llm("ANALYSIS", then="deny").decided_by == "llm"
+
+
+def test_a_category_from_the_llm_is_held_as_the_rule_asks(api, named_by_the_llm, reviewer):
+    one, other = person("one", "platform"), person("other", "platform")
+    held = named_by_the_llm("DEPLOYMENT", then="hold", team="platform", approvals=2)
+    assert api.result(held)["hold"]["escalation_reason"] == "HOUSE_RULE"
+    with pytest.raises(Refusal, match="another team"):
+        decide_now(held, "approve", reviewer)
+    assert decide_now(held, "approve", one).occasion == "first_approval"
+    decide_now(held, "approve", other)
+    assert api.result(held)["outcome"]["state"] == "CLASSIFIED"
+    assert api.submit(ROUTINE, previous_classification_id=str(held.id))["escalation_reason"] == "EARLIER_HOLD"
+    assert_events_give_the_stored_state()
+
+
+def test_a_denied_category_from_the_llm_is_left_for_a_person_to_deny_or_change(api, named_by_the_llm, reviewer):
+    held = named_by_the_llm("DEPLOYMENT", then="deny")
+    assert held.is_held
+    with pytest.raises(Refusal, match="releases"):
+        decide_now(held, "approve", reviewer)
+    decide_now(held, "override", reviewer, changes={"primary_category": "ANALYSIS"}, note="It is a report")
+    assert api.result(held)["outcome"]["state"] == "CLASSIFIED"
+
+
+@pytest.mark.parametrize("rule", [{"then": "deny"}, {"then": "hold", "team": "platform"}])
+def test_a_reviewers_category_cannot_pass_a_denial_or_another_team(api, reviewer, rule):
+    person("one", "platform")
+    configure(house_rules=[ON_CATEGORY | rule])
+    with pytest.raises(Refusal, match="releases"):
+        decide_now(api.store(FOREIGN), "override", reviewer, **AS_DEPLOYMENT)
+
+
+def test_a_reviewers_category_takes_two_where_a_rule_says_so(api, reviewer, colleague):
+    configure(house_rules=[ON_CATEGORY | {"then": "hold", "approvals": 2}])
+    held = api.store(FOREIGN)
+    assert decide_now(held, "override", reviewer, **AS_DEPLOYMENT).occasion == "first_approval"
+    decide_now(held, "approve", colleague)
+    assert api.result(held)["outcome"]["primary_category"] == "DEPLOYMENT"
+
+
+def test_a_rule_that_holds_a_category_keeps_its_requester_from_releasing_it(api, reviewer):
+    configure(house_rules=[ON_CATEGORY | {"then": "hold"}])
+    with pytest.raises(Refusal, match="You asked for this"):
+        decide_now(api.store(FOREIGN, requester="reviewer"), "override", reviewer, **AS_DEPLOYMENT)
