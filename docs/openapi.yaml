@@ -3164,6 +3164,23 @@ components:
           description: A tool call is given on one line.
           title: Text
           type: string
+        original_input:
+          description: For a tool call, what the agent was asked to do.
+          title: Original Input
+          type: string
+        earlier_inputs:
+          description: What earlier rounds of the exchange submitted.
+          items:
+            type: string
+          title: Earlier Inputs
+          type: array
+        history:
+          items:
+            additionalProperties:
+              type: string
+            type: object
+          title: History
+          type: array
         tool_call:
           anyOf:
           - additionalProperties: true
@@ -3231,6 +3248,9 @@ components:
       - client
       - team
       - text
+      - original_input
+      - earlier_inputs
+      - history
       - tool_call
       - context
       - questions_and_answers

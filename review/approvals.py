@@ -4,6 +4,7 @@ from django.db.models import F, QuerySet
 
 from classification.engine.terms import Json, Priority, Risk
 from classification.models import Classification, PolicyVersion
+from classification.outcomes import LABELS, current_labels
 from review.models import Decision
 
 RISK_OF_MARK: dict[str, Risk] = {Priority.IMMEDIATE: Risk.CRITICAL, Priority.HIGH: Risk.HIGH}
@@ -42,3 +43,9 @@ def awaiting_a_second() -> QuerySet[Decision]:
 
 def first_of(classification: Classification) -> Decision | None:
     return awaiting_a_second().filter(classification=classification).first()
+
+
+def labels_to_decide_on(classification: Classification) -> Json:
+    """A second approver starts from what the first gave."""
+    first = first_of(classification)
+    return {name: first.after[name] for name in LABELS} if first else current_labels(classification)

@@ -23,7 +23,6 @@ from classification.errors import Refusal
 from classification.exchanges.events import Kind
 from classification.exchanges.pairs import pairs_of
 from classification.models import Classification, ExchangeEvent
-from classification.outcomes import current_labels
 from classification.results import result_with_delivery
 from classifier_site.api import shapes
 from classifier_site.api.base import JsonView, bearer
@@ -51,6 +50,9 @@ class Review(shapes.Result):
     client: str
     team: str | None
     text: str = Field(description="A tool call is given on one line.")
+    original_input: str = Field(description="For a tool call, what the agent was asked to do.")
+    earlier_inputs: list[str] = Field(description="What earlier rounds of the exchange submitted.")
+    history: list[dict[str, str]]
     tool_call: Json | None
     context: dict[str, str]
     questions_and_answers: list[Json]
@@ -145,7 +147,7 @@ class Decide(ReviewView):
 
 
 def _ruling(sent: Ruling, classification: Classification) -> rulings.Ruling:
-    labels = current_labels(classification)
+    labels = approvals.labels_to_decide_on(classification)
     fields = {"secondary_tags": labels["secondary_tags"], "confirmed": sent.confirm}
     fields |= sent.model_dump(mode="json", exclude_none=True)
     if sent.action == "ask" and not sent.question:
@@ -171,6 +173,9 @@ def _described(rounds: list[Classification]) -> list[Json]:
             "client": round.client.name,
             "team": (team := roster.owner_of(round)) and team.name,
             "text": round.text,
+            "original_input": round.original_text,
+            "earlier_inputs": round.context.get("earlier_texts", []),
+            "history": round.context.get("history", []),
             "tool_call": round.tool_call,
             "context": round.call_context,
             "questions_and_answers": pairs_of(round),

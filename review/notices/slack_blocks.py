@@ -11,7 +11,7 @@ from classification.exchanges.events import Kind, kind_of
 from classification.exchanges.pairs import pairs_of
 from classification.models import Classification, DecidedBy
 from escalation.models import Escalation
-from review import approvals, timeline
+from review import approvals, calls, timeline
 from review.presenting import SHORT_REASONS, WHY_HELD
 
 # A section takes 3,000 characters, and Slack may count an emoji as two.
@@ -87,9 +87,9 @@ def _asked(request: Classification) -> list[str]:
     if request.tool_call:
         arguments = json.dumps(request.tool_call["arguments"], indent=2, ensure_ascii=False)
         places = [f"{name}: {value}" for name, value in request.call_context.items() if name != "session"]
-        return [*places, f"{request.tool_call['name']} {arguments}"]
+        return [calls.visible(line) for line in (*places, f"{request.tool_call['name']} {arguments}")]
     pairs = [f"Q: {pair['question'] or ''}\nA: {pair['answer'] or ''}" for pair in pairs_of(request)]
-    return [request.text, *pairs]
+    return [request.text, *pairs, *(f"Earlier: {text}" for text in request.context.get("earlier_texts", ()))]
 
 
 def _ending(request: Classification) -> str:

@@ -14,7 +14,6 @@ from classification.engines import categories_of
 from classification.errors import Refusal
 from classification.exchanges.events import Kind
 from classification.models import Classification
-from classification.outcomes import LABELS, current_labels
 from escalation.models import Escalation
 from review import approvals, claims, decisions, people, presenting, rulings, spot_checks, teams, timeline
 from review.forms import DecisionForm, first_error
@@ -36,7 +35,9 @@ def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
     if not request.user.has_perm(DECIDE):
         raise PermissionDenied
     form = DecisionForm(
-        request.POST, categories=categories_of(classification.policy), labels=current_labels(classification)
+        request.POST,
+        categories=categories_of(classification.policy),
+        labels=approvals.labels_to_decide_on(classification),
     )
     if not form.is_valid():
         return _show(request, classification, Unsent(request.POST, first_error(form)), status=400)
@@ -107,7 +108,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         claims.release_all(request.user, keep=item)
     # A requester or a first approver who comes to look must not keep out those who can release it.
     is_mine = bool(item and not not_theirs and not cannot_release and claims.claim(item, request.user))
-    labels = {name: first.after[name] for name in LABELS} if first else current_labels(classification)
+    labels = approvals.labels_to_decide_on(classification)
     final = not_theirs or rulings.why_final(classification, item)
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)

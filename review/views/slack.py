@@ -44,9 +44,7 @@ class Press:
 def actions(request: HttpRequest) -> HttpResponse:
     if not settings.SLACK_SIGNING_SECRET:
         raise Http404
-    from slack_sdk.signature import SignatureVerifier  # Only an installation with Slack pays for importing it.
-
-    if not SignatureVerifier(settings.SLACK_SIGNING_SECRET).is_valid_request(request.body, request.headers):
+    if not _is_signed(request):
         return HttpResponse("The signature is missing, wrong or over five minutes old.", "text/plain", status=401)
     if not _is_new(request.headers["X-Slack-Signature"]):
         return HttpResponse("This callback has come before.", "text/plain", status=409)
@@ -67,6 +65,15 @@ def actions(request: HttpRequest) -> HttpResponse:
             return JsonResponse({"response_action": "errors", "errors": {"note": str(refusal)}})
         return _answer_button(payload, press, refusal)
     return HttpResponse()
+
+
+def _is_signed(request: HttpRequest) -> bool:
+    from slack_sdk.signature import SignatureVerifier  # Only an installation with Slack pays for importing it.
+
+    try:
+        return SignatureVerifier(settings.SLACK_SIGNING_SECRET).is_valid_request(request.body, request.headers)
+    except OverflowError:  # A timestamp that no float can hold.
+        return False
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from review.models import Channel, Notice, SlackAccount
 from review.notices import outbox
 from review.views import slack as slack_views
 from tests.support.clients import decide_now, page_of, signed_in
-from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE
+from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE, bash
 from tests.support.server import ROOT
 from tests.support.slack import CHANNEL, buttons_of, pressing, signed, words_of
 from tests.support.teams import client_of, configure, falls_back, make_overdue, person, rule, send_to_sluice
@@ -125,6 +125,21 @@ def test_a_tool_call_is_shown_with_every_argument_and_where_it_runs(slack, chann
     assert all(part in words_of(slack.post) for part in ("git push --force", "77", "environment: production"))
 
 
+def test_a_post_has_what_earlier_rounds_asked(slack, channel, finance):
+    showing_text()
+    finance.store("The smaller one", previous_classification_id=str(finance.store(VAGUE).id), min_risk="HIGH")
+    work()
+    assert f"Earlier: {VAGUE}" in words_of(slack.post)
+
+
+def test_a_post_spells_out_what_would_make_a_command_look_like_another(slack, channel, finance):
+    showing_text()
+    finance.call(bash("git push --force # \u202e"))
+    work()
+    assert "\u202e" not in words_of(slack.post)
+    assert "# \\u202e" in words_of(slack.post)
+
+
 @pytest.mark.parametrize(
     ("how", "ending"),
     [("deny", "Denied by kim."), ("approve", "Approved by kim."), ("cancel", "Withdrawn"), ("erase", "erased")],
@@ -219,7 +234,8 @@ def test_only_a_fresh_signed_callback_from_a_linked_reviewer_decides_and_only_on
     press = pressing("U0KIM", button)
     body, headers = signed(press)
     refused = [(body, {}), (body + "x", headers), signed(press, secret="wrong"), signed(press, age=400)]
-    assert [send_to_sluice(*callback).status_code for callback in refused] == [401] * 4
+    refused.append((body, headers | {"X-Slack-Request-Timestamp": "9" * 400}))
+    assert [send_to_sluice(*callback).status_code for callback in refused] == [401] * 5
     for odd in ({}, [], press | {"actions": []}, pressing("U0KIM", button | {"value": "1"})):
         assert send_to_sluice(*signed(odd)).status_code == 400
     send_to_sluice(*signed(pressing("U0STRANGER", button)))

@@ -13,7 +13,7 @@ from classification.audit import trail
 from classification.models import AuditRecord
 from review import claims, models, tokens
 from tests.support.clients import signed_in
-from tests.support.requests import CRITICAL, RISKY, ROUTINE
+from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE
 from tests.support.teams import Token, client_of, configure, person, rule
 
 
@@ -41,6 +41,23 @@ def test_the_open_holds_come_in_queue_order_with_what_a_reviewer_needs(db):
         "first_approver": "kim",
     }
     assert ({name: page["results"][0][name] for name in expected}, page["count"]) == (expected, 2)
+
+
+def test_a_reviewer_is_given_what_led_up_to_a_request(api, token):
+    history = [{"role": "assistant", "content": "The branch is behind."}]
+    api.call(RISKY_CALL, text="Publish my work", history=history)
+    api.submit(RISKY, previous_classification_id=api.submit(VAGUE)["classification_id"])
+    reviews = {bool(review["tool_call"]): review for review in token.get("reviews/").json()["results"]}
+    assert (reviews[True]["original_input"], reviews[True]["history"]) == ("Publish my work", history)
+    assert reviews[False]["earlier_inputs"] == [VAGUE]
+
+
+def test_a_second_approvers_override_keeps_the_labels_that_the_first_gave(api, token, colleague):
+    configure(house_rules=[rule(approvals=2)])
+    held = api.store(ROUTINE, metadata={"rule": "two"})
+    Token(colleague).decide(held, "override", primary_category="TESTING", note="It is a test helper")
+    outcome = token.decide(held, "override", complexity_level="COMPLEX", note="It is more work").json()["outcome"]
+    assert (outcome["primary_category"], outcome["complexity_level"]) == ("TESTING", "COMPLEX")
 
 
 def test_listing_takes_no_more_queries_for_more_holds(api, token):
