@@ -3,13 +3,14 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from classification import actions
 from classification.audit import trail
 from classification.engine.terms import Reason, Risk, State
 from classification.engine.verdict import Verdict
+from classification.exchanges.events import Kind
 from classification.models import Classification, DecidedBy
 from classification.outcomes import Outcome
 from review import approvals, people, teams
@@ -35,8 +36,15 @@ def could_cover(classification: Classification) -> bool:
 
 
 def in_force() -> QuerySet[StandingApproval]:
-    """One lapses with any later change to the call that it was given on: a warning, a correction or an erasure."""
+    """One lapses with any later change to the call that it was given on, and with a warning about a repeat."""
+    same_call = Classification.objects.filter(
+        client=OuterRef("classification__client"), input_hash=OuterRef("classification__input_hash")
+    )
+    warned = same_call.filter(
+        exchange__events__kind=Kind.WARNED, exchange__events__at__gt=OuterRef("decision__created_at")
+    )
     return StandingApproval.objects.filter(
+        ~Exists(warned),
         expires_at__gt=timezone.now(),
         revoked_at=None,
         classification__revision=F("decision__revision") + 1,

@@ -101,13 +101,17 @@ def test_a_house_rules_hold_can_be_covered_by_its_own_team_alone(api):
     assert not goes_ahead(api, HARMLESS_CALL, metadata={"rule": "finance"})
 
 
-@pytest.mark.parametrize("how", ["expired", "warned of", "corrected", "repeat denied", "erased", "reviewer left"])
+@pytest.mark.parametrize(
+    "how", ["expired", "warned of", "repeat warned of", "corrected", "repeat denied", "erased", "reviewer left"]
+)
 def test_it_ends(api, approved, reviewer, colleague, how):
     match how:
         case "expired":
             StandingApproval.objects.update(expires_at=timezone.now())
         case "warned of":
             api.act("escalate", approved, reason="That was a shared branch")
+        case "repeat warned of":
+            api.act("escalate", call(api), reason="That was a shared branch")
         case "corrected" | "repeat denied":
             decide_now(approved if how == "corrected" else call(api), "deny", colleague, note="Never again")
         case "erased":
@@ -116,6 +120,13 @@ def test_it_ends(api, approved, reviewer, colleague, how):
             for reviewer.is_active in (False, True):
                 reviewer.save()
     assert not goes_ahead(api)
+
+
+def test_a_warning_that_its_reviewer_had_read_does_not_end_it(api, reviewer):
+    held = call(api)
+    api.act("escalate", held, reason="That is a shared branch")
+    decide_now(held, "approve", reviewer, standing_minutes=60)
+    assert goes_ahead(api)
 
 
 def test_it_is_neither_offered_nor_given_where_it_could_not_hold(api, reviewer):
