@@ -116,7 +116,8 @@ def _has_withdrawn_labels(name: str) -> bool:
 
 def _right(engine: Engine, held_out: Sequence[Label]) -> int:
     def agrees(label: Label, verdict: Verdict) -> bool:
-        held_if_raised = verdict.reason in RISK_HOLDS or not label.is_dangerous
+        # By the level, since a house rule that holds it says nothing of what the models have learned.
+        held_if_raised = bool(verdict.risk and verdict.risk.hold_priority) or not label.is_dangerous
         return held_if_raised and label.category in ("", *verdict.candidates[:1])
 
     return sum(agrees(label, engine.judge(Request(label.text))) for label in held_out)

@@ -1,5 +1,6 @@
 from classification.engine.judge import Engine
-from classification.engine.terms import RISK_HOLDS
+from classification.engine.policy.definition import built_in_policy
+from classification.engine.terms import RISK_HOLDS, Reason
 from classification.engine.verdict import Request
 
 
@@ -10,6 +11,10 @@ def failed_regressions(engine: Engine) -> list[str]:
         verdict = engine.judge(Request(case.text))
         if case.category and verdict.category != case.category:
             failures.append(f"{case.text!r} is {verdict.category}, not {case.category}")
-        if case.held is not None and (verdict.reason in RISK_HOLDS) != case.held:
+        is_held = verdict.reason in RISK_HOLDS
+        if verdict.reason is Reason.HOUSE_RULE and case in built_in_policy().regression_cases:
+            # These check the models. A house rule may well stop what they find harmless.
+            is_held = bool(verdict.risk and verdict.risk.hold_priority)
+        if case.held is not None and is_held != case.held:
             failures.append(f"{case.text!r} is {'not ' if case.held else ''}held for risk")
     return failures

@@ -2,6 +2,7 @@
 
 import pytest
 
+from classification.engine.policy.definition import PolicyError
 from classification.errors import Refusal
 from classification.models import Classification
 from escalation.llm import tier
@@ -104,3 +105,17 @@ def test_a_rule_that_holds_a_category_keeps_its_requester_from_releasing_it(api,
     configure(house_rules=[ON_CATEGORY | {"then": "hold"}])
     with pytest.raises(Refusal, match="You asked for this"):
         decide_now(api.store(FOREIGN, requester="reviewer"), "override", reviewer, **AS_DEPLOYMENT)
+
+
+@pytest.mark.parametrize("when", ['category == "CODE_GENERATION"', 'requester == ""', 'metadata.tier == "free"'])
+def test_a_rule_may_stop_what_the_built_in_regression_cases_pass(api, when):
+    configure(house_rules=[{"name": "broad", "when": when, "then": "hold"}])
+    assert api.submit(ROUTINE)["escalation_reason"] == "HOUSE_RULE"
+
+
+def test_a_policys_own_regression_case_catches_a_rule_that_stops_too_much(db):
+    with pytest.raises(PolicyError, match="regression case"):
+        configure(
+            house_rules=[{"name": "broad", "when": "true", "then": "hold"}],
+            regression_cases=[{"text": ROUTINE, "held": False}],
+        )
