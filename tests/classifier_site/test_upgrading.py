@@ -205,4 +205,5 @@ def test_a_released_label_still_teaches_and_a_released_submission_is_still_a_rep
     assert submit({"text": taught.text}, client=taught.client).classification.category == "CODE_REVIEW"
     assert labels.precedent_for(taught).risk == "LOW"
     again = {"text": taught.text, "clarification_id": str(taught.clarification_id)}
-    assert submit(again, client=taught.client) == (taught, False)
+    repeat = submit(again, client=taught.client)
+    assert (repeat.classification, repeat.is_new) == (taught, False)
