@@ -83,7 +83,7 @@ KEEP_MESSAGES = timedelta(days=number("SLUICE_MESSAGE_RETENTION_DAYS", 90, most=
 SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0.02, most=1)
 CPU_SECONDS = number("SLUICE_CPU_LIMIT_MS", 100, least=1, most=60_000) / 1000
 WEB_WORKERS = int(number("SLUICE_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1, most=256))
-MOST_WAITING = int(number("SLUICE_MAX_WAITING", 48, most=1000))
+MOST_WAITING = int(number("SLUICE_MAX_WAITING", 250, most=1000))
 
 LLM_BASE_URL = url("SLUICE_LLM_BASE_URL").geturl() if os.environ.get("SLUICE_LLM_BASE_URL") else ""
 LLM_MODEL = os.environ.get("SLUICE_LLM_MODEL", "")

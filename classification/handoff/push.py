@@ -18,8 +18,10 @@ from classification.audit import logs, trail
 from classification.engine.terms import Failure, State
 from classification.exchanges import events
 from classification.handoff import leasing, webhook
+from classification.handoff.destinations import destination_of
 from classification.models import Attempt, Destination, FailureLog, Message, Queue
 from classification.results import MAX_RETRIES, RETRY_AFTER_MS
+from classification.statements import insert
 
 logger = logging.getLogger(__name__)
 
@@ -27,10 +29,14 @@ LEASE = timedelta(seconds=2 * webhook.TIMEOUT_SECONDS)
 RETRY_AFTER = timedelta(milliseconds=RETRY_AFTER_MS)
 SENDERS = 8
 DRAIN_SECONDS = 5
+GATHER_SECONDS = 0.2
 
 # Each queue has senders of its own, so a slow destination delays no other.
 _senders = {queue: ThreadPoolExecutor(SENDERS, thread_name_prefix=queue) for queue in Queue.values}
 _free_senders = {queue: threading.BoundedSemaphore(SENDERS) for queue in Queue.values}
+
+_gathering = threading.Lock()
+_unrecorded: list[tuple[Message, webhook.Reply]] = []
 
 
 def start_first_attempt(message: Message, destination: Destination) -> None:
@@ -44,7 +50,11 @@ def start_first_attempt(message: Message, destination: Destination) -> None:
 
 def _first_attempt(message: Message, destination: Destination) -> None:
     try:
-        _record(destination, [(message, webhook.send(message, destination))])
+        reply = webhook.send(message, destination)
+        if destination.failing_since or not reply.succeeded:
+            _record(destination, [(message, reply)])
+        else:
+            _record_with_others(message, reply)
     except Exception:
         logger.exception("Could not record a delivery attempt. The message goes out again when its lease ends.")
     finally:
@@ -52,15 +62,33 @@ def _first_attempt(message: Message, destination: Destination) -> None:
         close_old_connections()
 
 
+def _record_with_others(message: Message, reply: webhook.Reply) -> None:
+    """The first sender to succeed waits a moment, and records all who have by then in one transaction.
+
+    After a crash in that moment they are sent again, as they would be after a crash during the attempt.
+    """
+    with _gathering:
+        _unrecorded.append((message, reply))
+        if len(_unrecorded) > 1:
+            return
+    time.sleep(GATHER_SECONDS)
+    with _gathering:
+        replies = _unrecorded.copy()
+        _unrecorded.clear()
+    with transaction.atomic():
+        insert(*(_attempt(message, reply) for message, reply in replies))
+        leasing.mark_delivered([message for message, _ in replies])
+
+
 def has_due(queue: str) -> bool:
-    return Destination.objects.filter(queue=queue).exists() and leasing.due(queue).exists()
+    return destination_of(queue) is not None and leasing.has_due(queue)
 
 
 def drain(queue: str) -> None:
     """Send what is due for a few seconds."""
     deadline = time.monotonic() + DRAIN_SECONDS
     while time.monotonic() < deadline:
-        destination = Destination.objects.filter(queue=queue).first()
+        destination = destination_of(queue)
         if not destination or not (messages := leasing.take(queue, limit=SENDERS, lease=LEASE)):
             return
         replies = _senders[queue].map(partial(webhook.send, destination=destination), messages)
@@ -100,11 +128,7 @@ def replay(messages: QuerySet[Message], *, actor: str) -> int:
 
 @transaction.atomic
 def _record(destination: Destination, replies: Sequence[tuple[Message, webhook.Reply]]) -> None:
-    Attempt.objects.bulk_create(
-        Attempt(message=message, started_at=r.started_at, succeeded=r.succeeded, detail=r.detail, ms=r.ms)
-        for message, r in replies
-        if not _count_as_repeat(message, r)
-    )
+    Attempt.objects.bulk_create(_attempt(*each) for each in replies if not _count_as_repeat(*each))
     if delivered := [message for message, reply in replies if reply.succeeded]:
         leasing.mark_delivered(delivered)
         if destination.failing_since or any(message.state == Message.State.PARKED for message in delivered):
@@ -113,6 +137,12 @@ def _record(destination: Destination, replies: Sequence[tuple[Message, webhook.R
     for message, reply in replies:
         if not reply.succeeded:
             _record_failure(message, destination, reply)
+
+
+def _attempt(message: Message, reply: webhook.Reply) -> Attempt:
+    return Attempt(
+        message=message, started_at=reply.started_at, succeeded=reply.succeeded, detail=reply.detail, ms=reply.ms
+    )
 
 
 def _count_as_repeat(message: Message, reply: webhook.Reply) -> bool:

@@ -1,21 +1,25 @@
 """`?wait=`: holding a reply until there is an outcome."""
 
+import logging
 import math
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from uuid import UUID
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from rest_framework.request import Request
 
 from classification.errors import Refusal
 from classification.models import Classification, Client
 
+logger = logging.getLogger(__name__)
+
 LONGEST_SECONDS = 30
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.05
 
 
 class Places:
@@ -46,9 +50,52 @@ class Places:
                 self._clients.pop(lost, None)
 
 
-_places = Places(settings.MOST_WAITING)
+class Watcher:
+    """One thread looks for the outcomes of all who wait in this process, in one query, for as long as anyone does."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._awaited: dict[threading.Event, UUID] = {}
+        self._is_running = False
+
+    def wait(self, id: UUID, wake: threading.Event, seconds: float) -> None:
+        with self._lock:
+            self._awaited[wake] = id
+            if not self._is_running:
+                threading.Thread(target=self._run, name="watcher", daemon=True).start()
+                self._is_running = True
+        wake.wait(seconds)
+        with self._lock:
+            del self._awaited[wake]
+
+    def _run(self) -> None:
+        while awaited := self._next_round():
+            try:
+                settled = Classification.objects.filter(id__in=awaited.values()).exclude(outcome_state="")
+                ended = set(settled.values_list("id", flat=True) if keep_waiting() else awaited.values())
+                # A pooled connection goes back for others to use meanwhile.
+                close_old_connections()
+            except Exception as error:  # Each caller then reads for itself, and is told if that fails too.
+                logger.warning("Could not look for outcomes: %s", error)
+                ended = set(awaited.values())
+                connection.close()
+            for wake, id in awaited.items():
+                if id in ended:
+                    wake.set()
+        connection.close()
+
+    def _next_round(self) -> dict[threading.Event, UUID]:
+        time.sleep(POLL_SECONDS)
+        with self._lock:
+            self._is_running = bool(self._awaited)
+            return dict(self._awaited)
+
+
+_places, _watcher = Places(settings.MOST_WAITING), Watcher()
 keep_waiting: Callable[[], bool] = lambda: True  # noqa: E731
 """The server replaces this, so that waiting callers are answered when it shuts down."""
+idle: Callable[[], AbstractContextManager[None]] = nullcontext
+"""And this, so that they do not crowd out submissions."""
 
 
 def seconds_asked(request: Request) -> float:
@@ -63,13 +110,10 @@ def seconds_asked(request: Request) -> float:
 
 def wait_for_outcome(classification: Classification, seconds: float, *, client: Client) -> None:
     """Refresh `classification` once it is settled, time is up, or `client` has more than its share of the places."""
-    if not seconds or not classification.is_held:
-        return
-    with _places.take(client.id) as lost:
-        deadline = time.monotonic() + seconds
-        still_held = Classification.objects.filter(pk=classification.pk, outcome_state="")
-        while not lost.is_set() and keep_waiting() and time.monotonic() < deadline and still_held.exists():
-            # A pooled connection goes back for others to use meanwhile.
-            close_old_connections()
-            lost.wait(max(min(POLL_SECONDS, deadline - time.monotonic()), 0))
+    with _places.take(client.id) as wake:
+        if not wake.is_set():
+            # Hundreds of open connections would cost SQLite's memory, or all of PostgreSQL's pool.
+            connection.close()
+            with idle():
+                _watcher.wait(classification.id, wake, seconds)
     classification.refresh_from_db()

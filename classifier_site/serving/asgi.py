@@ -4,26 +4,19 @@ import asyncio
 import contextlib
 import json
 
-from a2wsgi import WSGIMiddleware
-from a2wsgi.asgi_typing import Receive, ReceiveEvent, Scope, Send
+from a2wsgi.asgi_typing import Receive, Scope, Send
 from django.conf import settings
 
 from classification.errors import Refusal
-from classifier_site import wsgi
+from classifier_site.serving import threads
 
-WORKING_THREADS = 8
 BODY_SECONDS = 60
 REFUSAL_SECONDS = 2
-# Enough for any static file, so that only a long export keeps its thread while the reader is slow.
-CHUNKS_AHEAD = 1000
-
-# Callers on `?wait=` have threads to themselves, so they cannot crowd out submissions.
-_threads = WSGIMiddleware(wsgi.application, settings.MOST_WAITING + WORKING_THREADS, CHUNKS_AHEAD)  # type: ignore[arg-type]
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
-        return await _threads(scope, receive, send)
+        return await send({"type": "websocket.close", "code": 1000})
     declared = int(dict(scope["headers"]).get(b"content-length", 0))
     if (body := await _whole_body(receive, declared)) is None:
         refusal = Refusal("REQUEST_TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
@@ -31,11 +24,8 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": 408, "headers": headers})
         return await send({"type": "http.response.body", "body": json.dumps(refusal.as_json()).encode()})
 
-    async def received() -> ReceiveEvent:
-        return {"type": "http.request", "body": body, "more_body": False}
-
-    # Cancelled when its caller hangs up, a2wsgi would leave the thread waiting for ever to send the rest.
-    return await asyncio.shield(_threads(scope, received, send))
+    # Gunicorn cancels this when the caller hangs up, but the thread runs on, and must keep its place until it ends.
+    return await asyncio.shield(threads.respond(scope, body, send))
 
 
 async def _whole_body(receive: Receive, declared: int) -> bytes | None:

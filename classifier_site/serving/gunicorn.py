@@ -28,9 +28,11 @@ def post_worker_init(worker: Any) -> None:
     from classification import network
     from classification.engines import engine_for
     from classifier_site.api import waiting
+    from classifier_site.serving import threads
 
     # The encoder does not survive a fork, so each worker loads its own.
     engine_for()
     connection.close()
     network.warm_up()
     waiting.keep_waiting = lambda: bool(worker.alive)
+    waiting.idle = threads.idle

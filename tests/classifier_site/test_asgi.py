@@ -2,7 +2,11 @@ import asyncio
 import json
 import threading
 
-from classifier_site.serving import asgi
+import pytest
+from anyio import CapacityLimiter
+
+from classifier_site import wsgi
+from classifier_site.serving import asgi, threads
 
 SCOPE = {"type": "http", "method": "POST", "path": "/", "query_string": b"", "http_version": "1.1", "headers": []}
 
@@ -23,7 +27,7 @@ def test_a_caller_who_hangs_up_during_a_long_download_leaves_no_thread_waiting(m
 
     def download(environ, start_response):
         start_response("200 OK", [])
-        yield from [b"row\n"] * (asgi.CHUNKS_AHEAD + 50)
+        yield from [b"x" * threads.STREAMED_BYTES] * 50
         finished.set()
 
     async def exchange():
@@ -38,5 +42,48 @@ def test_a_caller_who_hangs_up_during_a_long_download_leaves_no_thread_waiting(m
         await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()} or [serving], timeout=30)
         return has_finished
 
-    monkeypatch.setattr(asgi._threads, "app", download)
+    monkeypatch.setattr(wsgi, "application", download)
     assert asyncio.run(exchange())
+
+
+async def request(send):
+    async def receive():
+        return {"type": "http.request"}
+
+    await asgi.application(SCOPE, receive, send)
+
+
+@pytest.mark.parametrize(("headers", "parts"), [([], 3), ([("Content-Length", "200000")], 1)])
+def test_a_reply_arrives_whole_and_only_one_of_unknown_length_is_streamed(monkeypatch, headers, parts):
+    chunks = [bytes([n]) * 1000 for n in range(150)] + [b"z" * 50_000 * len(headers)]
+
+    def download(environ, start_response):
+        start_response("200 OK", headers)
+        yield from chunks
+
+    sent = asyncio.Queue()
+    monkeypatch.setattr(wsgi, "application", download)
+    asyncio.run(request(sent.put))
+    start, *bodies = (sent.get_nowait() for _ in range(sent.qsize()))
+    assert start["status"] == 200
+    assert [bool(each.get("more_body")) for each in bodies] == [True] * (parts - 1) + [False]
+    assert b"".join(each["body"] for each in bodies) == b"".join(chunks)
+
+
+def test_an_idle_thread_leaves_its_place_to_another(monkeypatch):
+    everyone = threading.Barrier(5, timeout=30)
+
+    def wait_for_the_others(environ, start_response):
+        with threads.idle():
+            everyone.wait()
+        start_response("200 OK", [])
+        yield b""
+
+    async def exchange():
+        await asyncio.gather(*(request(sent.put) for _ in range(5)))
+
+    sent = asyncio.Queue()
+    monkeypatch.setattr(wsgi, "application", wait_for_the_others)
+    monkeypatch.setattr(threads, "_working", CapacityLimiter(1))
+    asyncio.run(exchange())
+    assert (sent.qsize(), threads._working.total_tokens) == (10, 1)

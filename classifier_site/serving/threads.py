@@ -1,0 +1,73 @@
+"""Running Django on a thread, for a request that has arrived whole."""
+
+import asyncio
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from a2wsgi.asgi_typing import HTTPScope, Send
+from a2wsgi.wsgi import build_environ
+from anyio import CapacityLimiter, from_thread, to_thread
+
+from classifier_site import wsgi
+
+WORKING_THREADS = 16
+# Enough for any page or static file, so that only a long download keeps its thread while the reader is slow.
+KEPT_BYTES = 4_000_000
+STREAMED_BYTES = 65_536
+
+_working = CapacityLimiter(WORKING_THREADS)
+
+
+async def respond(scope: HTTPScope, body: bytes, send: Send) -> None:
+    # anyio reuses the thread that finished last and ends idle ones, so that few keep a database connection.
+    environ = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
+    rest = await to_thread.run_sync(_run, environ, send, asyncio.get_running_loop(), limiter=_working)
+    await _send_all(rest, send)
+
+
+@contextmanager
+def idle() -> Iterator[None]:
+    """For a thread that only waits. Another may work in its place meanwhile."""
+    from_thread.run_sync(_allow, 1)
+    try:
+        yield
+    finally:
+        from_thread.run_sync(_allow, -1)
+
+
+def _allow(more: int) -> None:
+    _working.total_tokens += more
+
+
+def _run(environ: Any, send: Send, loop: asyncio.AbstractEventLoop) -> list[Any]:
+    """Returns the events still to be sent. Usually that is all of them, since each trip to the loop costs CPU."""
+    events: list[Any] = []
+    body, most = bytearray(), STREAMED_BYTES
+
+    def start_response(status: str, headers: list[tuple[str, str]], error: Any = None) -> Any:
+        nonlocal most
+        encoded = [(name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+        events.append({"type": "http.response.start", "status": int(status[:3]), "headers": encoded})
+        if b"content-length" in dict(encoded):
+            most = KEPT_BYTES
+
+    response: Any = wsgi.application(environ, start_response)
+    try:
+        for chunk in response:
+            body += chunk
+            if len(body) > most:
+                events.append({"type": "http.response.body", "body": bytes(body), "more_body": True})
+                with idle():
+                    asyncio.run_coroutine_threadsafe(_send_all(events, send), loop).result()
+                events.clear()
+                body.clear()
+        return [*events, {"type": "http.response.body", "body": bytes(body)}]
+    finally:
+        response.close()
+
+
+async def _send_all(events: list[Any], send: Send) -> None:
+    for event in events:
+        await send(event)
