@@ -1,108 +1,218 @@
-"""Real requests through a running server with delivery and audit on: at a steady rate, then as fast as it goes.
+"""Real requests and tool calls through a running server, with delivery and audit on.
 
-Set DATABASE_URL for PostgreSQL. The callers and the receiver share the machine's cores with the server.
+Set DATABASE_URL for PostgreSQL. `--beside` takes a checkout of release 1.0.0, to be measured in the same run. That
+knows no tool calls, so it is sent each command as text. A size of 0 leaves its part out. The callers and the receiver
+share the machine's cores with the server.
 """
 
 import collections
-import http.client
 import itertools
 import json
-import multiprocessing
 import os
-import threading
+import random
+import statistics
+import subprocess
+import sys
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.common import arguments, percentile, scratch_folder, start_django
+import httpx
+
+from benchmarks.callers import Callers, children, cpu_seconds, peak_megabytes
+from benchmarks.common import arguments, percentile, scratch_folder
 from tests.support.load import push_everything
 from tests.support.receiver import Receiver
-from tests.support.server import Server, eventually, new_database
+from tests.support.requests import RISKY_CALL
+from tests.support.server import ROOT, Server, eventually, free_port, new_database
+
+CALLERS = 16
+WARM_UP = 60
 
 
-class Callers:
-    """On http.client, which leaves more of the processor to the server than httpx would."""
-
-    def __init__(self, server):
-        key = server.run("create_api_key", "benchmark", "--per-minute", "1000000").stdout.strip()
-        self.port, self.headers, self.own = server.port, {"Authorization": f"Bearer {key}"}, threading.local()
-
-    def submit(self, text, due=None):
-        """Time counts from when the request was due, so a backlog cannot hide."""
-        due = due or time.time()
-        time.sleep(max(due - time.time(), 0))
-        connection = vars(self.own).setdefault("connection", http.client.HTTPConnection("127.0.0.1", self.port))
-        connection.request("POST", "/api/v1/classifications/", json.dumps({"text": text}), self.headers)
-        response = connection.getresponse()
-        return response.status, response.read(), due, time.time()
+class Subject(NamedTuple):
+    name: str
+    callers: Callers
+    pids: Callable[[], set[int]]
+    bodies: dict[str, Iterator[dict]]
 
 
-def every_request_once(callers, rows):
-    from classifier_site.api.shapes import Result
+class Deliveries:
+    """The first message to arrive about each request."""
 
-    results = [Result.model_validate_json(callers.submit(row["text"])[1]) for row in rows]
-    pairs = zip(results, rows, strict=True)
-    right = sum(bool({*r.candidate_categories[:1]} & {row["category"], *row["also_ok"]}) for r, row in pairs)
-    print(f"{len(results)} well-formed results; the best candidate is right for {right / len(rows):.1%}")
+    def __init__(self, receiver):
+        self.receiver, self.first = receiver, {}
+
+    def of(self, replies):
+        ids = [reply.result["classification_id"] for reply in replies]
+
+        def all_arrived():
+            while self.receiver.received:
+                received = self.receiver.received.pop(0)
+                message = received.json
+                queued = datetime.fromisoformat(message["timestamp"]).timestamp()
+                self.first.setdefault(message["data"]["classification_id"], (queued, received.at))
+            return all(id in self.first for id in ids)
+
+        eventually(all_arrived, seconds=120, what="every delivery")
+        return [self.first.pop(id) for id in ids]
 
 
-def steady(callers, texts, receiver, rate, seconds):
+def show(name, seconds):
+    p50, p99 = (percentile(seconds, point) * 1000 for point in (50, 99))
+    print(f"  {name:40} p50 {p50:6.0f} ms   p99 {p99:6.0f} ms")
+
+
+def steady(subject, deliveries, rate, seconds):
     start = time.time() + 0.5
-    with ThreadPoolExecutor(16) as pool:
-        dues = (start + n / rate for n in range(rate * seconds))
-        calls = list(pool.map(callers.submit, itertools.cycle(texts), dues))
-    due_by_id = {json.loads(body)["classification_id"]: due for _, body, due, _ in calls}
+    with ThreadPoolExecutor(CALLERS) as pool:
+        dues = [start + n / rate for n in range(rate * seconds)]
+        replies = list(pool.map(subject.callers.submit, subject.bodies["worded"], dues))
+    arrivals = deliveries.of(replies)
+    print(f"{subject.name}, {rate} worded requests a second for {seconds} s:")
+    show("reply", [reply.at - reply.due for reply in replies])
+    show("submission to receiver", [at - reply.due for reply, (_, at) in zip(replies, arrivals, strict=True)])
+    # A message is stamped just before its transaction commits, so this overstates the time from commit.
+    show("queued to receiver", [at - queued for queued, at in arrivals])
 
-    def deliveries():
+
+def burst(subject, kind, deliveries, seconds):
+    """Requests a second, up to the last one's delivery, and the server's CPU time for each."""
+    pids = subject.pids()
+    started, spent = time.time(), cpu_seconds(pids)
+
+    def keep_submitting(_):
+        replies = []
+        while time.time() < started + seconds:
+            replies.append(subject.callers.submit(next(subject.bodies[kind])))
+        return replies
+
+    with ThreadPoolExecutor(CALLERS) as pool:
+        replies = [reply for each in pool.map(keep_submitting, range(CALLERS)) for reply in each]
+    ended = max([time.time(), *(at for _, at in deliveries.of(list(filter(is_announced, replies))))])
+    # The last records are sealed within this time.
+    time.sleep(1.2)
+    return len(replies) / (ended - started), (cpu_seconds(pids) - spent) / len(replies)
+
+
+def is_announced(reply):
+    return bool(reply.result.get("delivery"))
+
+
+def saturated(subjects, deliveries, rounds, seconds):
+    """The servers take turns, so that the machine's drift falls on all alike."""
+    runs = collections.defaultdict(list)
+    for _, kind, subject in itertools.product(range(rounds), ("worded", "tool calls"), subjects):
+        if kind in subject.bodies:
+            runs[kind, subject.name].append(burst(subject, kind, deliveries, seconds))
+    print(f"Saturated by {CALLERS} callers, {rounds} rounds of {seconds} s:")
+    for (kind, name), measured in runs.items():
+        rates, cpu = zip(*measured, strict=True)
+        ours = statistics.mean(rate for rate, _ in runs[kind, subjects[0].name])
+        print(
+            f"  {kind:11}{name:14}{statistics.mean(rates):5.0f} a second ({min(rates):.0f} to {max(rates):.0f}),"
+            f" {statistics.mean(cpu) * 1000:5.1f} ms of CPU each; ours is {ours / statistics.mean(rates):.2f}x"
+        )
+
+
+def clicks(server, callers, waiting, count):
+    """A reviewer approves the oldest hold in the console, and a new caller takes its place among those waiting."""
+    server.run("create_user", "reviewer", "--role", "reviewer")
+    browser = server.signed_in("reviewer")
+    early, times, chance = [], [], random.Random(1)
+
+    def wait(id):
+        while (reply := callers.wait(id)).result["outcome"] is None:
+            if reply.at - reply.due < 29:
+                early.append(id)
+                time.sleep(1)
+        return reply
+
+    with ThreadPoolExecutor(waiting) as pool:
+
+        def hold():
+            id = callers.submit({"tool_call": RISKY_CALL}).result["classification_id"]
+            return id, pool.submit(wait, id)
+
+        held = collections.deque(hold() for _ in range(waiting))
         time.sleep(1)
-        found = [r for r in receiver.received if r.json["data"]["classification_id"] in due_by_id]
-        return len(found) >= len(calls) and found
-
-    delivered = eventually(deliveries)
-    measures = {
-        "reply": [end - due for *_, due, end in calls],
-        "submission to receiver": [r.at - due_by_id[r.json["data"]["classification_id"]] for r in delivered],
-        # A message is stamped just before its transaction commits, so this overstates the time from commit.
-        "queued to receiver": [r.at - datetime.fromisoformat(r.json["timestamp"]).timestamp() for r in delivered],
-    }
-    print(f"{rate} a second for {seconds} s:")
-    for name, times in measures.items():
-        print(f"  {name:24} p50 {percentile(times, 50) * 1000:5.0f} ms   p99 {percentile(times, 99) * 1000:5.0f} ms")
-
-
-def saturated(callers, texts, count):
-    started = time.time()
-    with ThreadPoolExecutor(24) as pool:
-        calls = list(pool.map(callers.submit, itertools.islice(itertools.cycle(texts), count)))
-    return count / (time.time() - started), dict(collections.Counter(status for status, *_ in calls))
+        for click in range(count + waiting):
+            id, answered = held.popleft()
+            is_timed = click < count
+            time.sleep(chance.uniform(0, 0.05) * is_timed)
+            clicked = time.time()
+            assert browser.post(f"/review/requests/{id}/", data={"action": "approve", "revision": 1}).status_code == 302
+            if is_timed:
+                assert answered.result().result["outcome"]["state"] == "CLASSIFIED"
+                times.append(answered.result().at - clicked)
+                held.append(hold())
+    print(f"{count} clicks with {waiting} callers waiting, of whom {len(set(early))} were answered early:")
+    show("click to the caller's reply", times)
 
 
-def bare_rate(texts):
-    start_django()
-    from classification.engine.verdict import Request
-    from classification.engines import engine_for
+def start_sluice(stack, checkout, receiver):
+    program = (sys.executable, Path(checkout).resolve() / "manage.py")
+    server = stack.enter_context(Server(scratch_folder(), stack.enter_context(new_database()), program))
+    push_everything(server, receiver)
+    return server.start()
 
-    engine, started = engine_for(), time.time()
-    for text in texts * 4:
-        engine.judge(Request(text))
-    return 4 * len(texts) / (time.time() - started)
+
+def start_bare(stack, calls):
+    port = free_port()
+    env = os.environ | {"SLUICE_HOME": str(scratch_folder()), "DATABASE_URL": stack.enter_context(new_database())}
+    process = stack.enter_context(subprocess.Popen([sys.executable, "-m", "benchmarks.bare", str(port)], env=env))
+    stack.callback(process.terminate)
+
+    def answers():
+        with suppress(httpx.TransportError):
+            return httpx.get(f"http://127.0.0.1:{port}/", timeout=60)
+
+    eventually(answers, what="the bare server")
+    return Subject("bare DRF", Callers(port), lambda: children(process.pid), {"tool calls": itertools.cycle(calls)})
+
+
+def subject_of(name, server, worded, calls):
+    bodies = {"worded": itertools.cycle(worded), "tool calls": itertools.cycle(calls)}
+    return Subject(name, Callers.of(server), server.family, bodies)
 
 
 def main():
-    options = arguments(__doc__, rate=50, seconds=40)
-    rows = [json.loads(line) for line in (options.data / "requests.jsonl").read_text().splitlines()]
-    texts = [row["text"] for row in rows]
-    with new_database() as url, Server(scratch_folder(), url) as server, Receiver() as receiver:
-        push_everything(server, receiver)
-        callers = Callers(server.start())
-        start_django()
-        every_request_once(callers, rows)
-        steady(callers, texts, receiver, options.rate, options.seconds)
-        served, statuses = saturated(callers, texts, 2000)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with multiprocessing.get_context("spawn").Pool() as pool:
-        bare = sum(pool.map(bare_rate, [texts] * os.cpu_count()))
-    print(f"Saturated: {served:.0f} a second, statuses {statuses}; the bare engine {bare:.0f}: {served / bare:.2f}x")
+    options = arguments(__doc__, beside="", rate=50, seconds=20, rounds=3, burst=4, waiting=200, clicks=200)
+
+    def rows(name):
+        return [json.loads(line) for line in (options.data / name).read_text().splitlines()]
+
+    worded = [{"text": row["text"]} for row in rows("requests.jsonl")]
+    calls = [{"tool_call": row["tool_call"], "context": {"cwd": "/srv/project"}} for row in rows("commands.jsonl")]
+    for bodies in (worded, calls):
+        random.Random(1).shuffle(bodies)
+    with ExitStack() as stack:
+        receiver = stack.enter_context(Receiver())
+        deliveries, servers = Deliveries(receiver), [start_sluice(stack, ROOT, receiver)]
+        subjects = [subject_of("this checkout", servers[0], worded, calls)]
+        if options.beside:
+            servers.append(start_sluice(stack, options.beside, receiver))
+            commands = [{"text": call["tool_call"]["arguments"]["command"]} for call in calls]
+            subjects.append(subject_of("1.0.0", servers[1], worded, commands))
+        subjects.append(start_bare(stack, calls))
+        for subject in subjects:
+            for bodies in subject.bodies.values():
+                with ThreadPoolExecutor(CALLERS) as pool:
+                    list(pool.map(subject.callers.submit, itertools.islice(bodies, WARM_UP)))
+        print(f"Load average: {os.getloadavg()[0]:.1f}")
+        for subject in subjects[:-1] if options.seconds else ():
+            steady(subject, deliveries, options.rate, options.seconds)
+        if options.rounds:
+            saturated(subjects, deliveries, options.rounds, options.burst)
+        if options.clicks:
+            clicks(servers[0], subjects[0].callers, options.waiting, options.clicks)
+        for subject, server in zip(subjects, servers, strict=False):
+            peak = max(map(peak_megabytes, children(server.child("gunicorn"))))
+            print(f"{subject.name}: the largest web worker peaked at {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ import psycopg
 
 ROOT = Path(__file__).parents[2]
 PASSWORD = "a long enough password"
+SIGN_IN = "/review/sign-in/"
 
 
 def eventually(condition, *, seconds=60, what="the condition"):
@@ -114,6 +115,15 @@ class Server:
     def api(self, client="tests", *options):
         key = self.run("create_api_key", client, *options).stdout.strip()
         return httpx.Client(base_url=f"{self.url}/api/v1/", headers={"Authorization": f"Bearer {key}"}, timeout=60)
+
+    def signed_in(self, name):
+        """A session in the console, whose forms can be posted without fetching them first."""
+        browser = httpx.Client(base_url=self.url, timeout=60)
+        browser.get(SIGN_IN)
+        form = {"username": name, "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        assert browser.post(SIGN_IN, data=form).status_code == 302
+        browser.headers["X-CSRFToken"] = browser.cookies["csrftoken"]
+        return browser
 
     def child(self, word):
         """The id of the supervised process whose command has this word, which is also its group's."""
