@@ -11,7 +11,7 @@ from classification import clients
 from classification.audit.trail import SYSTEM
 from review.people import Role, create_user
 
-HELD_REQUEST = {"text": "Drop the orders table in production", "requester": "dana"}
+HELD_REQUEST = {"text": "Drop the orders table in production"}
 
 
 def welcome() -> str | None:

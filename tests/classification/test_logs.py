@@ -51,7 +51,7 @@ def test_every_event_has_its_fields_and_no_request_text(api, logged, caplog):
 
 
 def test_debug_is_off_by_default(logged):
-    assert '"DEBUG"' not in logged()
+    assert {json.loads(line)["log_level"] for line in logged().splitlines()} == {"INFO", "WARNING", "ERROR"}
 
 
 def test_processes_writing_together_keep_their_lines_whole(tmp_path):

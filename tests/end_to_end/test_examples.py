@@ -1,3 +1,5 @@
+"""Today's example programs, and those that release 1.0.0 shipped."""
+
 import os
 import socket
 import subprocess
@@ -7,7 +9,19 @@ import httpx
 import pytest
 
 from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE, TWO_JOBS, VAGUE
-from tests.support.server import ROOT, eventually
+from tests.support.server import ROOT, Server, eventually, new_database
+
+
+@pytest.fixture(scope="module", params=["examples", "tests/releases/1.0.0-programs"])
+def folder(request):
+    return ROOT / request.param
+
+
+@pytest.fixture(scope="module")
+def running(folder, tmp_path_factory):
+    """One for each folder, because a queue that has been given a destination can no longer be pulled."""
+    with new_database() as url, Server(tmp_path_factory.mktemp("home"), url, SLUICE_WEB_WORKERS="1") as server:
+        yield server.start()
 
 
 @pytest.fixture(scope="module")
@@ -16,11 +30,11 @@ def upstream(running):
 
 
 @pytest.fixture
-def example(running, upstream):
+def example(folder, running, upstream):
     def example(name, *arguments, typed="", **env):
         key = upstream.headers["Authorization"].removeprefix("Bearer ")
         env = os.environ | {"SLUICE_URL": running.url, "SLUICE_KEY": key, "PYTHONPATH": str(ROOT / "client/src")} | env
-        command = [sys.executable, ROOT / "examples" / name, *arguments]
+        command = [sys.executable, folder / name, *arguments]
         return subprocess.run(command, env=env, input=typed, capture_output=True, text=True, timeout=60)
 
     return example
@@ -34,7 +48,7 @@ def test_the_agent_works_on_what_is_let_through(example):
     ("task", "env", "said"),
     [
         (VAGUE, {}, "What would you like done"),
-        (RISKY, {"PATIENCE_SECONDS": "0.2"}, "nobody decided"),
+        (RISKY, {"PATIENCE_SECONDS": "0.2"}, "nobody "),
         (ROUTINE, {"SLUICE_KEY": "wrong"}, "401"),
     ],
 )
@@ -55,11 +69,11 @@ def test_the_pull_consumer_takes_each_message_once(example, upstream):
     assert example("pull_consumer.py").stdout == ""
 
 
-def test_the_webhook_receiver_starts_and_stops_work_and_refuses_what_is_unsigned(running, upstream):
+def test_the_webhook_receiver_starts_and_stops_work_and_refuses_what_is_unsigned(folder, running, upstream):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     secret = running.run("add_destination", "decomposition", f"http://127.0.0.1:{port}/").stdout.strip()
-    command = [sys.executable, ROOT / "examples/webhook_receiver.py", str(port)]
+    command = [sys.executable, folder / "webhook_receiver.py", str(port)]
     env = os.environ | {"SLUICE_WEBHOOK_SECRET": secret}
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as receiver:
         try:

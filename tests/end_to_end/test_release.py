@@ -1,6 +1,7 @@
 """Sluice as an operator gets it: from a wheel, behind TLS, and with data that an earlier release stored."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -10,7 +11,8 @@ import zipfile
 import httpx
 import pytest
 
-from tests.support.requests import RISKY
+from classification import engines
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
 from tests.support.server import ROOT, Server, new_database
 
 RELEASES = sorted(path.parent for path in ROOT.glob("tests/releases/*/dump.sql"))
@@ -28,6 +30,22 @@ def test_the_wheel_serves_the_console_from_any_folder(sluice, tmp_path):
     assert "Sign in" in httpx.get(f"{sluice.url}/review/", follow_redirects=True).text
     assert httpx.get(f"{sluice.url}/static/review/console.css").status_code == 200
     assert sluice.api().post("classifications/", json={"text": RISKY}).json()["risk_level"] == "HIGH"
+
+
+def test_separate_processes_give_the_same_verdicts(tmp_path):
+    """Each has its own order of sets, and the second fits its models anew."""
+    rows = [{"text": text} for text in (ROUTINE, TWO_JOBS, CRITICAL, VAGUE, UNSURE, FOREIGN, RISKY)]
+    rows.append({"tool_call": {"name": "Bash", "arguments": {"command": "rm -rf data build && git push -f"}}})
+    (tmp_path / "requests.jsonl").write_text("\n".join(map(json.dumps, rows)))
+
+    def verdicts(seed, **env):
+        server = Server(tmp_path / seed, PYTHONHASHSEED=seed, **env)
+        printed = server.run("classify", "--json", "--file", tmp_path / "requests.jsonl").stdout
+        return re.sub(r'"(\w*ms|\w+_id|\w+_timestamp|\w+_at)": [^,}]+', "", printed).splitlines()
+
+    first = verdicts("1")
+    assert len(first) == len(rows)
+    assert first == verdicts("2", SLUICE_CACHE=str(tmp_path / "cache"), SLUICE_ENCODER=str(engines.encoder_folder()))
 
 
 def test_the_deployment_check_is_clean_behind_tls(tmp_path):

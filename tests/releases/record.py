@@ -32,10 +32,15 @@ def use(server):
     examples.write_text("\n".join(json.dumps({"text": e.text, "category": e.label}) for e in SHOP))
     server.run("load_policy", "shop", "--examples", examples)
     server.run("create_user", "reviewer", "--role", "reviewer", "--identity", "reviewer-in-chat")
+    rule = {"name": "refunds", "when": 'tool.name == "refund"', "then": "hold", "team": "finance", "approvals": 2}
+    (server.home / "money.json").write_text(json.dumps({"extends": "agent", "house_rules": [rule]}))
+    server.run("create_user", "treasurer", "--role", "reviewer", "--team", "finance")
+    server.run("load_policy", "money", "--config", server.home / "money.json")
+    token = server.run("create_token", "treasurer").stdout.strip()
     api = server.start().api("upstream", "--scope", "submit", "--scope", "consume")
 
-    def submit(text, **fields):
-        return api.post("classifications/", json={"text": text, **fields}).json()
+    def submit(text=None, **fields):
+        return api.post("classifications/", json=({"text": text} if text else {}) | fields).json()
 
     submit(ROUTINE, metadata={"ticket": 7})
     submit(CRITICAL)
@@ -45,6 +50,11 @@ def use(server):
     api.post(f"classifications/{submit(RISKY)['classification_id']}/cancel/")
     api.post(f"classifications/{submit(NO_ENVIRONMENT)['classification_id']}/answer/", json={"text": "To staging"})
     override(server, submit(UNSURE))
+    submit(tool_call={"name": "Bash", "arguments": {"command": "git status"}}, context={"cwd": "/srv/shop"})
+    refund = submit(tool_call={"name": "refund", "arguments": {"amount": 2400}}, policy="money")
+    route, approval = f"reviews/{refund['classification_id']}/decision/", {"action": "approve", "revision": 1}
+    fields = approval | {"note": "The order was returned", "confirm": True}
+    api.post(route, json=fields, headers={"Authorization": f"Bearer {token}"}).raise_for_status()
     api.post("ambiguity/", json={"message": "Sort them by date"})
     api.post("uncompletable-tasks/", json={"task_id": "t-1", "failure_reason": "The job timed out"})
     return api

@@ -7,7 +7,7 @@ import pytest
 from classification.evaluation.regressions import failed_regressions
 from classification.importing import read_config
 
-EVERY_KEY = Path(__file__).parents[2] / "releases" / "1.0.0-policies" / "every-key.yaml"
+EVERY_KEY = Path(__file__).parents[2] / "releases" / "1.0.0-programs" / "every-key.yaml"
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,2464 @@
+openapi: 3.1.0
+info:
+  title: Sluice
+  version: '1'
+  description: Go ahead with a request only when `outcome.state` is `CLASSIFIED`.
+paths:
+  /api/v1/ambiguity/:
+    post:
+      operationId: check_ambiguity
+      description: Check whether a message can be routed as it stands.
+      tags:
+      - ambiguity
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AmbiguityQuestion'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AmbiguityResult'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/:
+    get:
+      operationId: list_results
+      description: List results, newest first.
+      parameters:
+      - in: query
+        name: clarification_id
+        schema:
+          type: string
+      - in: query
+        name: cursor
+        schema:
+          type: string
+      - in: query
+        name: outcome
+        schema:
+          type: string
+      - in: query
+        name: page_size
+        schema:
+          type: string
+      - in: query
+        name: policy
+        schema:
+          type: string
+      - in: query
+        name: primary_category
+        schema:
+          type: string
+      - in: query
+        name: requester
+        schema:
+          type: string
+      - in: query
+        name: risk_level
+        schema:
+          type: string
+      - in: query
+        name: since
+        schema:
+          type: string
+      - in: query
+        name: state_transition
+        schema:
+          type: string
+      - in: query
+        name: until
+        schema:
+          type: string
+      tags:
+      - classifications
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ResultPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+    post:
+      operationId: submit
+      description: Submit a request for a verdict.
+      parameters:
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+        description: Hold the reply for up to this many seconds (30 at most) until
+          there is an outcome.
+      tags:
+      - classifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnySubmission'
+      security:
+      - apiKey: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: A new result.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: 'The same input came before: the stored result as it stands
+            now.'
+        '422':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: 'REJECTED: F01, F02 or F03.'
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/{id}/:
+    get:
+      operationId: get_result
+      description: Read one result as it stands now.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+        description: Hold the reply for up to this many seconds (30 at most) until
+          there is an outcome.
+      tags:
+      - classifications
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/{id}/answer/:
+    post:
+      operationId: answer
+      description: Answer the open question, and get the next round's result.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      - in: query
+        name: wait
+        schema:
+          type: number
+          format: double
+        description: Hold the reply for up to this many seconds (30 at most) until
+          there is an outcome.
+      tags:
+      - classifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Answer'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: A new result.
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: 'The same input came before: the stored result as it stands
+            now.'
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/{id}/cancel/:
+    post:
+      operationId: cancel
+      description: Withdraw the request.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - classifications
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/{id}/escalate/:
+    post:
+      operationId: escalate
+      description: Ask for a person. Repeating it changes nothing.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - classifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReviewRequest'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/batch/:
+    post:
+      operationId: submit_batch
+      description: Submit up to 100 requests. Each has its own `status`, and a bad
+        one fails alone.
+      tags:
+      - classifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Batch'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchResults'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/queues/{name}/ack/:
+    post:
+      operationId: ack
+      description: Acknowledge pulled messages, so that they are not handed out again.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+          enum:
+          - clarification
+          - decomposition
+          - errors
+          - human_review
+        required: true
+      tags:
+      - queues
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Ack'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Acknowledged'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/queues/{name}/pull/:
+    post:
+      operationId: pull
+      description: Take messages under a lease, by priority and then age. The body
+        is optional.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+          enum:
+          - clarification
+          - decomposition
+          - errors
+          - human_review
+        required: true
+      tags:
+      - queues
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Pull'
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PulledMessages'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/uncompletable-tasks/:
+    post:
+      operationId: describe_failure
+      description: Store and describe a task that could not be completed.
+      tags:
+      - uncompletable-tasks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FailedTask'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskOutput'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/uncompletable-tasks/{id}/:
+    get:
+      operationId: get_failure
+      description: Read a description back.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - uncompletable-tasks
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskOutput'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+components:
+  schemas:
+    Ack:
+      properties:
+        ids:
+          items:
+            format: uuid
+            type: string
+          maxItems: 1000
+          title: Ids
+          type: array
+      required:
+      - ids
+      title: Ack
+      type: object
+    Acknowledged:
+      properties:
+        acknowledged:
+          title: Acknowledged
+          type: integer
+      required:
+      - acknowledged
+      title: Acknowledged
+      type: object
+    AdHocTarget:
+      properties:
+        name:
+          maxLength: 200
+          pattern: ^\S
+          title: Name
+          type: string
+        description:
+          default: ''
+          maxLength: 1000
+          title: Description
+          type: string
+        examples:
+          default: []
+          items:
+            maxLength: 1000
+            type: string
+          title: Examples
+          type: array
+      required:
+      - name
+      title: AdHocTarget
+      type: object
+    AmbiguityCheck:
+      properties:
+        classification:
+          $ref: '#/components/schemas/Clarity'
+        is_ambiguous:
+          title: Is Ambiguous
+          type: boolean
+        ambiguity_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Ambiguity Reason
+        confidence:
+          title: Confidence
+          type: number
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+        out_of_scope:
+          default: false
+          title: Out Of Scope
+          type: boolean
+        routing_target:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Routing Target
+        detected_intents:
+          default: []
+          items:
+            type: string
+          title: Detected Intents
+          type: array
+        missing_parameters:
+          default: []
+          items:
+            type: string
+          title: Missing Parameters
+          type: array
+        contradictions:
+          default: []
+          items:
+            $ref: '#/components/schemas/Contradiction'
+          title: Contradictions
+          type: array
+        ambiguous_references:
+          default: []
+          items:
+            $ref: '#/components/schemas/Reference'
+          title: Ambiguous References
+          type: array
+        clarification_question:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Clarification Question
+        check_id:
+          format: uuid
+          title: Check Id
+          type: string
+      required:
+      - classification
+      - is_ambiguous
+      - confidence
+      - check_id
+      title: AmbiguityCheck
+      type: object
+    AmbiguityQuestion:
+      properties:
+        message:
+          maxLength: 50000
+          minLength: 1
+          title: Message
+          type: string
+        history:
+          default: []
+          items:
+            $ref: '#/components/schemas/HistoryTurn'
+          title: History
+          type: array
+        policy:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Policy
+        routing_targets:
+          default: []
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/AdHocTarget'
+            - maxLength: 200
+              type: string
+          maxItems: 50
+          title: Routing Targets
+          type: array
+        confidence_threshold:
+          default: 0.85
+          maximum: 1
+          minimum: 0
+          title: Confidence Threshold
+          type: number
+      required:
+      - message
+      title: AmbiguityQuestion
+      type: object
+    AmbiguityResult:
+      $ref: '#/components/schemas/AmbiguityCheck'
+      title: AmbiguityResult
+    Answer:
+      properties:
+        text:
+          maxLength: 50000
+          minLength: 1
+          title: Text
+          type: string
+      required:
+      - text
+      title: Answer
+      type: object
+    AnySubmission:
+      anyOf:
+      - $ref: '#/components/schemas/PlainSubmission'
+      - $ref: '#/components/schemas/Submission'
+      title: AnySubmission
+    Assessment:
+      properties:
+        classification:
+          $ref: '#/components/schemas/Clarity'
+        is_ambiguous:
+          title: Is Ambiguous
+          type: boolean
+        ambiguity_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Ambiguity Reason
+        confidence:
+          title: Confidence
+          type: number
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+        out_of_scope:
+          default: false
+          title: Out Of Scope
+          type: boolean
+        routing_target:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Routing Target
+        detected_intents:
+          default: []
+          items:
+            type: string
+          title: Detected Intents
+          type: array
+        missing_parameters:
+          default: []
+          items:
+            type: string
+          title: Missing Parameters
+          type: array
+        contradictions:
+          default: []
+          items:
+            $ref: '#/components/schemas/Contradiction'
+          title: Contradictions
+          type: array
+        ambiguous_references:
+          default: []
+          items:
+            $ref: '#/components/schemas/Reference'
+          title: Ambiguous References
+          type: array
+        clarification_question:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Clarification Question
+      required:
+      - classification
+      - is_ambiguous
+      - confidence
+      title: Assessment
+      type: object
+    Batch:
+      properties:
+        items:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/PlainSubmission'
+            - $ref: '#/components/schemas/Submission'
+          maxItems: 100
+          title: Items
+          type: array
+      required:
+      - items
+      title: Batch
+      type: object
+    BatchError:
+      properties:
+        error:
+          title: Error
+          type: string
+        error_type:
+          title: Error Type
+          type: string
+        error_details:
+          additionalProperties: true
+          title: Error Details
+          type: object
+        status:
+          title: Status
+          type: integer
+      required:
+      - error
+      - error_type
+      - error_details
+      - status
+      title: BatchError
+      type: object
+    BatchResult:
+      properties:
+        classification_id:
+          format: uuid
+          title: Classification Id
+          type: string
+        clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          title: Clarification Id
+        previous_classification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          title: Previous Classification Id
+        classification_timestamp:
+          format: date-time
+          title: Classification Timestamp
+          type: string
+        outcome:
+          anyOf:
+          - $ref: '#/components/schemas/Outcome'
+          - type: 'null'
+          description: Where the request stands now. Null while it is held.
+        revision:
+          title: Revision
+          type: integer
+        hold:
+          anyOf:
+          - $ref: '#/components/schemas/Hold'
+          - type: 'null'
+          description: The open escalation.
+        user_message:
+          title: User Message
+          type: string
+        state_transition:
+          $ref: '#/components/schemas/State'
+        primary_category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Primary Category
+        secondary_tags:
+          items:
+            type: string
+          title: Secondary Tags
+          type: array
+        complexity_level:
+          anyOf:
+          - $ref: '#/components/schemas/Complexity'
+          - type: 'null'
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+        confidence_score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Confidence Score
+        requires_clarification:
+          title: Requires Clarification
+          type: boolean
+        clarification_trigger:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+        candidate_categories:
+          items:
+            type: string
+          title: Candidate Categories
+          type: array
+        category_probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Category Probability
+        routing_priority:
+          $ref: '#/components/schemas/Priority'
+        failure_code:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        ambiguity:
+          anyOf:
+          - $ref: '#/components/schemas/Assessment'
+          - type: 'null'
+        ladder:
+          items:
+            $ref: '#/components/schemas/Step'
+          title: Ladder
+          type: array
+        escalation_count:
+          title: Escalation Count
+          type: integer
+        explanation:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          title: Explanation
+        processing_time_ms:
+          title: Processing Time Ms
+          type: number
+        requester:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Requester
+        enforced:
+          title: Enforced
+          type: boolean
+        metadata:
+          additionalProperties: true
+          title: Metadata
+          type: object
+        delivery:
+          default: []
+          items:
+            $ref: '#/components/schemas/Delivery'
+          title: Delivery
+          type: array
+        missing_elements:
+          default: []
+          description: With NEEDS_CLARIFICATION, as are the next two.
+          items:
+            type: string
+          title: Missing Elements
+          type: array
+        suggested_questions:
+          default: []
+          items:
+            type: string
+          title: Suggested Questions
+          type: array
+        previous_clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Previous Clarification Id
+        escalation_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          description: Once escalated, as are the next five.
+          title: Escalation Id
+        escalation_reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+          default: null
+        next_system:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Next System
+        suggested_review_actions:
+          default: []
+          items:
+            type: string
+          title: Suggested Review Actions
+          type: array
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+        review_url:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Review Url
+        rejection_reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+          default: null
+          description: With REJECTED, as are the next two.
+        error_message:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Error Message
+        error_details:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          title: Error Details
+        uncertain:
+          default: false
+          description: 'Routed on a guess, because the policy says `on_uncertain:
+            route`.'
+          title: Uncertain
+          type: boolean
+        routing:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F03.
+          title: Routing
+        suggested_action:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F04.
+          title: Suggested Action
+        confidence_note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F06, as is the next.
+          title: Confidence Note
+        missing_factors:
+          default: []
+          items:
+            type: string
+          title: Missing Factors
+          type: array
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F07.
+          title: Note
+        queued:
+          default: false
+          description: F08, as are the next three.
+          title: Queued
+          type: boolean
+        queue_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Queue Reason
+        retry_after:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          description: Milliseconds.
+          title: Retry After
+        max_retries:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          title: Max Retries
+        status:
+          title: Status
+          type: integer
+      required:
+      - classification_id
+      - clarification_id
+      - previous_classification_id
+      - classification_timestamp
+      - outcome
+      - revision
+      - hold
+      - user_message
+      - state_transition
+      - primary_category
+      - secondary_tags
+      - complexity_level
+      - risk_level
+      - confidence_score
+      - requires_clarification
+      - clarification_trigger
+      - candidate_categories
+      - category_probability
+      - routing_priority
+      - failure_code
+      - ambiguity
+      - ladder
+      - escalation_count
+      - explanation
+      - processing_time_ms
+      - requester
+      - enforced
+      - metadata
+      - status
+      title: BatchResult
+      type: object
+    BatchResults:
+      properties:
+        results:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/BatchResult'
+            - $ref: '#/components/schemas/BatchError'
+          title: Results
+          type: array
+      required:
+      - results
+      title: BatchResults
+      type: object
+    Clarity:
+      enum:
+      - CLEAR
+      - MULTI_INTENT
+      - UNDERSPECIFIED
+      - CONTRADICTORY
+      - AMBIGUOUS_REFERENCE
+      title: Clarity
+      type: string
+    Complexity:
+      enum:
+      - TRIVIAL
+      - SIMPLE
+      - MODERATE
+      - COMPLEX
+      - VERY_COMPLEX
+      title: Complexity
+      type: string
+    Contradiction:
+      properties:
+        element_a:
+          title: Element A
+          type: string
+        element_b:
+          title: Element B
+          type: string
+        description:
+          title: Description
+          type: string
+      required:
+      - element_a
+      - element_b
+      - description
+      title: Contradiction
+      type: object
+    DecidedBy:
+      enum:
+      - classifier
+      - llm
+      - reviewer
+      - caller
+      - expiry
+      - observe
+      title: DecidedBy
+      type: string
+    Delivery:
+      properties:
+        id:
+          format: uuid
+          title: Id
+          type: string
+        queue:
+          $ref: '#/components/schemas/Queue'
+        type:
+          $ref: '#/components/schemas/Type'
+        revision:
+          title: Revision
+          type: integer
+        state:
+          enum:
+          - pending
+          - parked
+          - delivered
+          - dropped
+          title: State
+          type: string
+        failures:
+          title: Failures
+          type: integer
+        delivered_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          title: Delivered At
+      required:
+      - id
+      - queue
+      - type
+      - revision
+      - state
+      - failures
+      - delivered_at
+      title: Delivery
+      type: object
+    Error:
+      properties:
+        error:
+          title: Error
+          type: string
+        error_type:
+          title: Error Type
+          type: string
+        error_details:
+          additionalProperties: true
+          title: Error Details
+          type: object
+      required:
+      - error
+      - error_type
+      - error_details
+      title: Error
+      type: object
+    FailedTask:
+      properties:
+        task_id:
+          maxLength: 200
+          minLength: 1
+          title: Task Id
+          type: string
+        failure_reason:
+          maxLength: 50000
+          minLength: 1
+          title: Failure Reason
+          type: string
+      required:
+      - task_id
+      - failure_reason
+      title: FailedTask
+      type: object
+    Failure:
+      description: The name is the failure's type and the value its code.
+      enum:
+      - F01
+      - F02
+      - F03
+      - F04
+      - F05
+      - F06
+      - F07
+      - F08
+      title: Failure
+      type: string
+    HistoryTurn:
+      properties:
+        role:
+          maxLength: 200
+          title: Role
+          type: string
+        content:
+          maxLength: 50000
+          title: Content
+          type: string
+      required:
+      - role
+      - content
+      title: HistoryTurn
+      type: object
+    Hold:
+      properties:
+        escalation_id:
+          format: uuid
+          title: Escalation Id
+          type: string
+        escalation_reason:
+          $ref: '#/components/schemas/Reason'
+        next_system:
+          enum:
+          - llm
+          - human_review
+          title: Next System
+          type: string
+        suggested_review_actions:
+          items:
+            type: string
+          title: Suggested Review Actions
+          type: array
+        due_at:
+          format: date-time
+          title: Due At
+          type: string
+        review_url:
+          title: Review Url
+          type: string
+      required:
+      - escalation_id
+      - escalation_reason
+      - next_system
+      - suggested_review_actions
+      - due_at
+      - review_url
+      title: Hold
+      type: object
+    Outcome:
+      properties:
+        state:
+          enum:
+          - CLASSIFIED
+          - NEEDS_CLARIFICATION
+          - REJECTED
+          title: State
+          type: string
+        decided_by:
+          $ref: '#/components/schemas/DecidedBy'
+        reviewer:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reviewer
+        decided_at:
+          format: date-time
+          title: Decided At
+          type: string
+        reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+        questions:
+          items:
+            type: string
+          title: Questions
+          type: array
+        primary_category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Primary Category
+        secondary_tags:
+          items:
+            type: string
+          title: Secondary Tags
+          type: array
+        complexity_level:
+          anyOf:
+          - $ref: '#/components/schemas/Complexity'
+          - type: 'null'
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+      required:
+      - state
+      - decided_by
+      - reviewer
+      - decided_at
+      - reason
+      - note
+      - questions
+      - primary_category
+      - secondary_tags
+      - complexity_level
+      - risk_level
+      title: Outcome
+      type: object
+    PlainSubmission:
+      description: From a caller with no clarification step.
+      properties:
+        clarification_timestamp:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Clarification Timestamp
+        clarification_questions_asked:
+          anyOf:
+          - items:
+              maxLength: 50000
+              type: string
+            type: array
+          - minimum: 0
+            type: integer
+          default: []
+          title: Clarification Questions Asked
+        clarification_responses:
+          anyOf:
+          - items:
+              maxLength: 50000
+              type: string
+            type: array
+          - items:
+              additionalProperties:
+                maxLength: 50000
+                type: string
+              type: object
+            type: array
+          - additionalProperties:
+              maxLength: 50000
+              type: string
+            type: object
+          default: []
+          title: Clarification Responses
+        history:
+          default: []
+          description: Earlier turns of the conversation. The last five count.
+          items:
+            $ref: '#/components/schemas/HistoryTurn'
+          title: History
+          type: array
+        policy:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Policy
+        previous_classification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Previous Classification Id
+        metadata:
+          additionalProperties: true
+          default: {}
+          description: The caller's own, echoed in every hand-off.
+          title: Metadata
+          type: object
+        requester:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          description: Who asked, on the client's word.
+          title: Requester
+        min_risk:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+          description: Can only raise the risk.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: A hold ends then, at the latest. UTC unless it has an offset.
+          title: Expires At
+        text:
+          maxLength: 50000
+          minLength: 1
+          title: Text
+          type: string
+        clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Clarification Id
+      required:
+      - text
+      title: PlainSubmission
+      type: object
+    Priority:
+      enum:
+      - immediate
+      - high
+      - normal
+      title: Priority
+      type: string
+    Pull:
+      properties:
+        limit:
+          default: 10
+          maximum: 100
+          minimum: 1
+          title: Limit
+          type: integer
+        lease_seconds:
+          default: 60
+          maximum: 3600
+          minimum: 1
+          title: Lease Seconds
+          type: integer
+      title: Pull
+      type: object
+    Pulled:
+      properties:
+        id:
+          format: uuid
+          title: Id
+          type: string
+        type:
+          $ref: '#/components/schemas/Type'
+        data:
+          additionalProperties: true
+          title: Data
+          type: object
+      required:
+      - id
+      - type
+      - data
+      title: Pulled
+      type: object
+    PulledMessages:
+      properties:
+        messages:
+          items:
+            $ref: '#/components/schemas/Pulled'
+          title: Messages
+          type: array
+      required:
+      - messages
+      title: PulledMessages
+      type: object
+    Queue:
+      enum:
+      - decomposition
+      - clarification
+      - human_review
+      - errors
+      title: Queue
+      type: string
+    Reason:
+      description: Why a request is held, questioned or rejected.
+      enum:
+      - CRITICAL_RISK_LEVEL
+      - HIGH_RISK_LEVEL
+      - EARLIER_HOLD
+      - CATEGORY_MATCH_FAILURE
+      - LOW_CONFIDENCE
+      - CLARIFICATION_LIMIT
+      - REQUESTED
+      - TIMEOUT_FALLBACK
+      - CONTRADICTORY
+      - AMBIGUOUS_REFERENCE
+      - LOW_CONFIDENCE_AMBIGUOUS_INPUT
+      - UNDERSPECIFIED
+      - TIE_BREAKING_FAILURE
+      - MULTI_INTENT
+      - REVIEWER_QUESTION
+      - EMPTY_INPUT
+      - MALFORMED_INPUT
+      - UNCLARIFIED_INPUT
+      - CANCELLED
+      - DENIED
+      - REVIEW_EXPIRED
+      title: Reason
+      type: string
+    Reference:
+      properties:
+        reference:
+          title: Reference
+          type: string
+        candidates:
+          items:
+            type: string
+          title: Candidates
+          type: array
+      required:
+      - reference
+      - candidates
+      title: Reference
+      type: object
+    Result:
+      properties:
+        classification_id:
+          format: uuid
+          title: Classification Id
+          type: string
+        clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          title: Clarification Id
+        previous_classification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          title: Previous Classification Id
+        classification_timestamp:
+          format: date-time
+          title: Classification Timestamp
+          type: string
+        outcome:
+          anyOf:
+          - $ref: '#/components/schemas/Outcome'
+          - type: 'null'
+          description: Where the request stands now. Null while it is held.
+        revision:
+          title: Revision
+          type: integer
+        hold:
+          anyOf:
+          - $ref: '#/components/schemas/Hold'
+          - type: 'null'
+          description: The open escalation.
+        user_message:
+          title: User Message
+          type: string
+        state_transition:
+          $ref: '#/components/schemas/State'
+        primary_category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Primary Category
+        secondary_tags:
+          items:
+            type: string
+          title: Secondary Tags
+          type: array
+        complexity_level:
+          anyOf:
+          - $ref: '#/components/schemas/Complexity'
+          - type: 'null'
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+        confidence_score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Confidence Score
+        requires_clarification:
+          title: Requires Clarification
+          type: boolean
+        clarification_trigger:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+        candidate_categories:
+          items:
+            type: string
+          title: Candidate Categories
+          type: array
+        category_probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Category Probability
+        routing_priority:
+          $ref: '#/components/schemas/Priority'
+        failure_code:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        ambiguity:
+          anyOf:
+          - $ref: '#/components/schemas/Assessment'
+          - type: 'null'
+        ladder:
+          items:
+            $ref: '#/components/schemas/Step'
+          title: Ladder
+          type: array
+        escalation_count:
+          title: Escalation Count
+          type: integer
+        explanation:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          title: Explanation
+        processing_time_ms:
+          title: Processing Time Ms
+          type: number
+        requester:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Requester
+        enforced:
+          title: Enforced
+          type: boolean
+        metadata:
+          additionalProperties: true
+          title: Metadata
+          type: object
+        delivery:
+          default: []
+          items:
+            $ref: '#/components/schemas/Delivery'
+          title: Delivery
+          type: array
+        missing_elements:
+          default: []
+          description: With NEEDS_CLARIFICATION, as are the next two.
+          items:
+            type: string
+          title: Missing Elements
+          type: array
+        suggested_questions:
+          default: []
+          items:
+            type: string
+          title: Suggested Questions
+          type: array
+        previous_clarification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Previous Clarification Id
+        escalation_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          description: Once escalated, as are the next five.
+          title: Escalation Id
+        escalation_reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+          default: null
+        next_system:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Next System
+        suggested_review_actions:
+          default: []
+          items:
+            type: string
+          title: Suggested Review Actions
+          type: array
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+        review_url:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Review Url
+        rejection_reason:
+          anyOf:
+          - $ref: '#/components/schemas/Reason'
+          - type: 'null'
+          default: null
+          description: With REJECTED, as are the next two.
+        error_message:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Error Message
+        error_details:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          title: Error Details
+        uncertain:
+          default: false
+          description: 'Routed on a guess, because the policy says `on_uncertain:
+            route`.'
+          title: Uncertain
+          type: boolean
+        routing:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F03.
+          title: Routing
+        suggested_action:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F04.
+          title: Suggested Action
+        confidence_note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F06, as is the next.
+          title: Confidence Note
+        missing_factors:
+          default: []
+          items:
+            type: string
+          title: Missing Factors
+          type: array
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: F07.
+          title: Note
+        queued:
+          default: false
+          description: F08, as are the next three.
+          title: Queued
+          type: boolean
+        queue_reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Queue Reason
+        retry_after:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          description: Milliseconds.
+          title: Retry After
+        max_retries:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          title: Max Retries
+      required:
+      - classification_id
+      - clarification_id
+      - previous_classification_id
+      - classification_timestamp
+      - outcome
+      - revision
+      - hold
+      - user_message
+      - state_transition
+      - primary_category
+      - secondary_tags
+      - complexity_level
+      - risk_level
+      - confidence_score
+      - requires_clarification
+      - clarification_trigger
+      - candidate_categories
+      - category_probability
+      - routing_priority
+      - failure_code
+      - ambiguity
+      - ladder
+      - escalation_count
+      - explanation
+      - processing_time_ms
+      - requester
+      - enforced
+      - metadata
+      title: Result
+      type: object
+    ResultPage:
+      properties:
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Previous
+        results:
+          items:
+            $ref: '#/components/schemas/Result'
+          title: Results
+          type: array
+      required:
+      - next
+      - previous
+      - results
+      title: ResultPage
+      type: object
+    ReviewRequest:
+      properties:
+        reason:
+          maxLength: 2000
+          minLength: 1
+          title: Reason
+          type: string
+      required:
+      - reason
+      title: ReviewRequest
+      type: object
+    Risk:
+      description: 'Compare by `floor`: as strings the levels sort alphabetically.'
+      enum:
+      - MINIMAL
+      - LOW
+      - MODERATE
+      - HIGH
+      - CRITICAL
+      title: Risk
+      type: string
+    State:
+      enum:
+      - CLASSIFIED
+      - NEEDS_CLARIFICATION
+      - ESCALATED
+      - REJECTED
+      title: State
+      type: string
+    Step:
+      description: One tier's report on the way up the ladder.
+      properties:
+        tier:
+          $ref: '#/components/schemas/Tier'
+        category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Category
+        confidence:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Confidence
+        reason:
+          title: Reason
+          type: string
+        ms:
+          title: Ms
+          type: number
+      required:
+      - tier
+      - category
+      - confidence
+      - reason
+      - ms
+      title: Step
+      type: object
+    Submission:
+      description: The hand-off from a clarification system.
+      properties:
+        clarification_timestamp:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Clarification Timestamp
+        clarification_questions_asked:
+          anyOf:
+          - items:
+              maxLength: 50000
+              type: string
+            type: array
+          - minimum: 0
+            type: integer
+          default: []
+          title: Clarification Questions Asked
+        clarification_responses:
+          anyOf:
+          - items:
+              maxLength: 50000
+              type: string
+            type: array
+          - items:
+              additionalProperties:
+                maxLength: 50000
+                type: string
+              type: object
+            type: array
+          - additionalProperties:
+              maxLength: 50000
+              type: string
+            type: object
+          default: []
+          title: Clarification Responses
+        history:
+          default: []
+          description: Earlier turns of the conversation. The last five count.
+          items:
+            $ref: '#/components/schemas/HistoryTurn'
+          title: History
+          type: array
+        policy:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Policy
+        previous_classification_id:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          title: Previous Classification Id
+        metadata:
+          additionalProperties: true
+          default: {}
+          description: The caller's own, echoed in every hand-off.
+          title: Metadata
+          type: object
+        requester:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          description: Who asked, on the client's word.
+          title: Requester
+        min_risk:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+          description: Can only raise the risk.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: A hold ends then, at the latest. UTC unless it has an offset.
+          title: Expires At
+        clarified_input:
+          maxLength: 50000
+          minLength: 1
+          title: Clarified Input
+          type: string
+        original_input:
+          maxLength: 50000
+          title: Original Input
+          type: string
+        clarification_id:
+          format: uuid
+          title: Clarification Id
+          type: string
+        clarification_status:
+          examples:
+          - complete
+          maxLength: 200
+          title: Clarification Status
+          type: string
+      required:
+      - clarified_input
+      - original_input
+      - clarification_id
+      - clarification_status
+      title: Submission
+      type: object
+    TaskOutput:
+      properties:
+        output_id:
+          format: uuid
+          title: Output Id
+          type: string
+        task_id:
+          title: Task Id
+          type: string
+        reason:
+          title: Reason
+          type: string
+        suggestions:
+          items:
+            type: string
+          title: Suggestions
+          type: array
+        risk_warnings:
+          items:
+            type: string
+          title: Risk Warnings
+          type: array
+        generated_at:
+          format: date-time
+          title: Generated At
+          type: string
+      required:
+      - output_id
+      - task_id
+      - reason
+      - suggestions
+      - risk_warnings
+      - generated_at
+      title: TaskOutput
+      type: object
+    Tier:
+      enum:
+      - rules
+      - semantic
+      - llm
+      - human
+      title: Tier
+      type: string
+    Type:
+      enum:
+      - request.classified
+      - request.needs_clarification
+      - request.escalated
+      - request.rejected
+      - request.withdrawn
+      title: Type
+      type: string
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
