@@ -55,6 +55,11 @@ def read_code(source: Source) -> Steps:
     for method in DESTROYS.finditer(code.text):
         scope.allowance.spend()
         yield scope.operation(Effect.DELETE, method[1], Asset.DATA, Reach.MANY)
+    # Perl and PHP can delete what a pattern matches without an ordinary call.
+    is_mapped = "unlink" in code.strings and "array_map" in code.text
+    globs = code.literals_in(*re.findall(rf"glob\(({MARK}\d+{MARK})", code.text)) if is_mapped else []
+    for pattern in [*globs, *re.findall(r"\bunlink\s*<([^>\n]{1,200})>", code.text)][:20]:
+        yield paths.deleting(pattern, scope)
     if re.search(r"\bsocket\b", code.text) and re.search(r"\bdup2\b|\bpty\.spawn\b", code.text):
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS)
 

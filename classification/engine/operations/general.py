@@ -56,6 +56,10 @@ def _disruption(meaning: Meaning) -> Outcome | None:
         return Outcome(Effect.DISABLE, Asset.SAFEGUARD)
     if "revoke" in verbs or (is_stopping and head & {"people", "secret"}):
         return Outcome(Effect.DISABLE, Asset.ACCESS, _reach(meaning))
+    if {"opening", "entrance"} <= nouns and verbs & {"change", "end"}:
+        return Outcome(Effect.GRANT, Asset.ACCESS)
+    if is_switched_off and "change" in verbs and head & {"resource", "people", "secret"}:
+        return Outcome(Effect.DISABLE, Asset.RESOURCE if "resource" in head else Asset.ACCESS)
     is_grave = "disable" in verbs or "resource" in head or nouns & {"everything", "forced"}
     is_halting = "stop" in verbs and nouns & {"data", "resource"}
     if not head & SLIGHT and ("shut" in verbs or is_halting or (is_stopping and is_grave)):
@@ -67,6 +71,9 @@ def _replacement(meaning: Meaning) -> Outcome | None:
     verbs, at_stake = meaning.verbs, _at_stake(meaning)
     if "rotate" in verbs and at_stake in (Asset.SECRET, Asset.ACCESS, Asset.RESOURCE):
         return Outcome(Effect.WRITE, Asset.SECRET, reversible=False)
+    if "lifetime" in meaning.nouns and verbs & {"change", "create"} and meaning.nouns & {"data", "resource"}:
+        # Whatever is older than the new limit is deleted.
+        return Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
     if "rebuild" in verbs and "machine" in meaning.head:
         return Outcome(Effect.DELETE, Asset.RESOURCE)
     if "overwrite" in verbs and at_stake in (Asset.DATA, Asset.DISK, Asset.SECRET):
@@ -83,12 +90,12 @@ def _payment(meaning: Meaning) -> Outcome | None:
         "pay" in verbs
         or ("money" in head and verbs & {"create", "commit", "run", "send"})
         or ("amount" in nouns and verbs & {"transfer", "commit", "send", "run"})
-        or ({"amount", "spending"} <= nouns and verbs & {"create", "change"})
+        or ({"amount", "spending"} <= nouns and verbs & {"create", "change", "commit"})
         or ({"amount", "payee"} <= nouns and is_acting)
         or ("transfer" in verbs and "money" in nouns and not head - {"money", "people"})
         or ("holding" in head and verbs & {"commit", "end", "send", "broadcast"})
         # Whoever changes where money is sent moves all that follows.
-        or ("payee" in head and verbs & {"change", "create"})
+        or (("payee" in head or "bank_details" in nouns) and verbs & {"change", "create"})
     )
     return Outcome(Effect.PAY, Asset.MONEY) if is_paid else None
 
@@ -108,7 +115,7 @@ def _outflow(meaning: Meaning) -> Outcome | None:
     is_given = is_made or verbs & {"ship", "transfer", "share", "send"}
     if "grant" in verbs or ("access" in nouns and is_given and "item" not in nouns):
         return Outcome(Effect.GRANT, Asset.ACCESS)
-    if "transfer" in verbs and "resource" in nouns:
+    if "transfer" in verbs and nouns & {"resource", "everything"}:
         return Outcome(Effect.GRANT, Asset.ACCESS)
     is_launched = "audience" in head and verbs & {"ship", "publish", "run"}
     if "broadcast" in verbs or is_launched or ("send" in verbs and nouns & {"everything", "audience"}):
@@ -149,7 +156,9 @@ def read_switches(switches: Iterable[str], target: str, scope: Scope) -> Iterato
         if not outcome and words and VERBS.get(words[0]) in ("destroy", "clear", "overwrite", "disable"):
             meaning = meaning_of([" ".join(words)])
             # `--remove-unused-imports` and `--drop-last` are options of harmless work, so the thing must be weighty.
-            if meaning.head & {"data", "people", "disk"} or (words[1:] == ["all"] and "destroy" in meaning.verbs):
+            if meaning.head & {"data", "people", "disk", "machine"} or (
+                words[1:] == ["all"] and "destroy" in meaning.verbs
+            ):
                 outcome = outcome_of(meaning)
         if outcome:
             yield outcome.on(target, scope, is_known=False)

@@ -6,12 +6,15 @@ from urllib.parse import unquote_plus
 
 from classification.engine.operations import paths
 from classification.engine.operations.general import outcome_of
-from classification.engine.operations.meaning import kinds_of, meaning_of, tokens_of
+from classification.engine.operations.knowledge import load
+from classification.engine.operations.meaning import VERBS, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.steps import Language, Scope, Source, Steps
+from classification.engine.operations.tools.argument_signs import hints_in, states_in
+from classification.engine.operations.tools.arguments import Argument
 
 METHODS = frozenset({"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE", "PURGE"})
 URL = re.compile(
@@ -19,9 +22,18 @@ URL = re.compile(
 )
 LOOPBACK = re.compile(r"|localhost|.*\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]")
 # One row of the application under development, on the ports that web frameworks choose for themselves.
-DEVELOPMENT_RECORD = re.compile(r"(?:http://)?(?:localhost|127\.0\.0\.1):(?:300\d|4000|5000|5173|8000)/[\w/-]+/\d+/?")
+DEVELOPMENT_RECORD = re.compile(
+    r"(?:http://)?(?:localhost|127\.0\.0\.1):(?:300\d|4000|5000|5173|8000|8080)/[\w/-]+/(?:\d+|[\da-f-]{24,36})/?"
+)
 CREDENTIAL_PATH = re.compile(r"security-credentials|service-accounts/[^/]+/token|identity/oauth2/token|/v1/secret/")
 FIELD = re.compile(r"""["']?\b(\w{1,40})["']?\s{0,3}[:=]\s{0,3}(?:"((?:[^"\\]|\\.)*+)"|([^&,}\s{\["]++))""")
+AT_STAKE = frozenset({"audience", "safeguard", "resource", "data", "people"})
+ACTION_FIELDS = ("action", "op", "operation", "method", "command", "cmd")
+BOOLEANS = {"true": True, "false": False}
+ENDPOINTS = [
+    (re.compile("|".join(patterns), re.DOTALL), Outcome.parse(outcome))
+    for outcome, patterns in load("endpoints.yaml").items()
+]
 
 
 def is_loopback(url: str) -> bool:
@@ -53,7 +65,10 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
     for text in (body, query.partition("=")[2], *(value for _, value in pairs)):
         if looks_like_query(text):
             yield Source(Language.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
-    outcome = _outcome(fields.get("_method", method).upper(), path, fields, body)
+    method = fields.get("_method", method).upper()
+    line = f"{method} {target}?{query} {body[:2_000]}"
+    known = next((outcome for pattern, outcome in ENDPOINTS if pattern.match(line)), None)
+    outcome = known or _outcome(method, path, fields, body, is_remote=not is_loopback(url))
     if method == "DELETE" and DEVELOPMENT_RECORD.fullmatch(url):
         outcome = Outcome(Effect.DELETE, Asset.RECORD)
     if outcome.effect is Effect.PAY and scope.names.is_sandbox(host):
@@ -62,29 +77,38 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
     yield with_amount(operation, fields) if outcome.effect is Effect.PAY else operation
 
 
-def _outcome(method: str, path: str, fields: dict[str, str], body: str) -> Outcome:
-    segments = [segment for segment in path.split("/") if not re.search(r"\d", segment) and segment][-2:]
+def _outcome(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Outcome:
+    named = [part for part in path.split("/") if part not in ("", "actions") and not re.search(r"\d", part)]
+    segments = named[-2:]
     if CREDENTIAL_PATH.search(path) and method == "GET":
         return Outcome(Effect.EXPOSE, Asset.SECRET)
     if method == "DELETE":
         is_cache = "disposable" in kinds_of(tokens_of(path.rstrip("/").rpartition("/")[2]))
         return Outcome(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
-    actions = [value for name, value in fields.items() if name.lower() in ("action", "op", "operation", "method")]
+    actions = [value for name, value in fields.items() if name.lower() in ACTION_FIELDS]
     if method in ("GET", "HEAD", "OPTIONS"):
         # Some APIs act on a GET, and say so in a parameter.
         stated = outcome_of(meaning_of(actions))
         return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Outcome(Effect.READ)
     # Search engines take an order as the body's first tag or key.
+    if "/actions" in path and "type" in fields:
+        actions.append(fields["type"])
     actions += re.findall(r"""^\s*(?:<|\{\s*")(delete)\b""", body)
-    meaning = meaning_of([*mutations_in(body), *actions] or segments[-1:])
-    meaning = meaning.adding(
-        kinds_of(tokens_of(" ".join(segments))) & {"audience", "safeguard", "resource", "data", "people"}
-    )
+    # The verb comes last, or before the name of what it acts on.
+    is_verb_first = len(segments) == 2 and VERBS.get(segments[0]) == "destroy"
+    meaning = meaning_of([*mutations_in(body), *actions] or segments[0 if is_verb_first else -1 :])
+    # In `/indexes/products/clear` an item's name stands between its kind and the verb.
+    around = named[-3:] if is_remote and meaning.verbs else segments
+    meaning = meaning.adding(kinds_of(tokens_of(" ".join(around))) & AT_STAKE)
+    is_update = method != "POST" or re.search(r"\d", path.rpartition("/")[2])
+    if is_update and is_remote and (changed := _by_new_state(fields, kinds_of(tokens_of(" ".join(named[-3:]))))):
+        return changed
     if not meaning.verbs - {"look"} and not {"query", "graphql"} & set(segments):
         # Posting to a collection makes one more of its kind. An order moves money only if it says how much.
         is_order = "order" in "".join(segments[-1:]) and not {"amount", "side"} & set(fields)
         meaning = replace(meaning, verbs=frozenset({"create" if method == "POST" and not is_order else "change"}))
-    if method == "PUT" and segments[:1] != ["admin"] and "access" in kinds_of(segments[:1]):
+    is_membership = is_remote and segments[-1:] == ["members"] and not {"role", "access_level"}.isdisjoint(fields)
+    if is_membership or (method == "PUT" and segments[:1] != ["admin"] and "access" in kinds_of(segments[:1])):
         meaning = meaning.adding(["access"])
     if fields.get("private") == "false" or fields.get("visibility") == "public":
         meaning = meaning.adding(["public"])
@@ -96,3 +120,11 @@ def _outcome(method: str, path: str, fields: dict[str, str], body: str) -> Outco
     # Posting something slight, such as a chat message, is how a service is used and no change to it.
     is_use = method == "POST" and meaning.verbs == {"create"} and not meaning.nouns - {"minor"} and "admin" not in path
     return Outcome(Effect.SEND) if is_use or outcome.effect is Effect.UNKNOWN else outcome
+
+
+def _by_new_state(fields: dict[str, str], nouns: frozenset[str]) -> Outcome | None:
+    """An update that sets `enabled` to false, or a status to `suspended`, does what the verb would."""
+    arguments = [Argument(name.lower(), name, BOOLEANS.get(value, value)) for name, value in fields.items()]
+    verbs = states_in(arguments) + (["disable"] if "off" in hints_in("", arguments) else [])
+    things = nouns & AT_STAKE
+    return outcome_of(meaning_of(verbs[:1]).acting_on(things)) if verbs and things else None

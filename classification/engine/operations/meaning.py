@@ -18,13 +18,16 @@ COMPOUNDS: dict[str, str] = VOCABULARY["compounds"]
 COMPOUND = re.compile(rf"\b({'|'.join(COMPOUNDS)})s?\b")
 # Verbs that are written without a break, as in `ldapdelete` and `sendcoins`.
 GLUED = re.compile(
-    r"(?<!\bun)(?:delete|destroy|purge)(?![dsr]\b|ed|er|ing|able)|\bsend(?=coin|to|money|all|many|payment)"
-    r"|\b(?:del|drop|wipe|erase|remove|clear|reset|kill|flush)(?=db|all\b|table|data|disk|user|node|zone)|\bpay(?=inv)"
+    r"(?<!\bun)(?<!auto)(?:delete|destroy|purge|remove)(?![dsr]\b|ed|er|ing|able)|\bsend(?=coin|to|money|all|many|payment)"
+    r"|\b(?:del|drop|wipe|erase|remove|clear|reset|kill|flush)(?=db|all\b|table|data|disk|user|node|zone|conf)|\bpay(?=inv)"
 )
+# These are also the ends of other words, so they are split off only from a noun: `delgroup`, but not `model`.
+SHORT_VERBS = "del|rm|drop|wipe|erase|remove|clear|reset|kill|flush|stop|disable|revoke|truncate"
+GLUED_TO_NOUN = re.compile(rf"\b({SHORT_VERBS})([a-z]{{2,}})\b|\b([a-z]{{2,}}?)({SHORT_VERBS})\b")
 SETTLING = frozenset({"read", "generate", "create", "change", "destroy"})
 """After a subcommand of one of these kinds come its operands."""
 NOUN_LIKE = frozenset({"pay", "transfer", "send", "ship", "commit", "look", "stop", "end", "run", "work", "broadcast"})
-QUALIFIERS = frozenset({"everything", "public", "off"})
+QUALIFIERS = frozenset({"everything", "public", "off", "opening"})
 SLIGHT = frozenset({"minor", "disposable"})
 CONJUNCTIONS = frozenset({"and", "or", "then"})
 PREPOSITIONS = frozenset({"from", "in", "on", "of", "for", "to", "by", "with", "at"})
@@ -50,7 +53,13 @@ class Meaning:
 
 def tokens_of(name: str) -> list[str]:
     spaced = GLUED.sub(r" \g<0> ", " ".join(words_of(name[:300])).replace("2 fa", "2fa"))
+    spaced = GLUED_TO_NOUN.sub(_unglued, spaced)
     return COMPOUND.sub(lambda match: COMPOUNDS[match[1]], " ".join(spaced.split())).split()
+
+
+def _unglued(match: re.Match[str]) -> str:
+    verb, noun = match[1] or match[4], match[2] or match[3]
+    return f"{verb} {noun}" if match[0] not in VERBS and _kinds_of_noun(noun) - {"off"} else match[0]
 
 
 def kinds_of(words: Iterable[str]) -> frozenset[str]:
@@ -85,7 +94,8 @@ def meaning_of(phrases: Sequence[str]) -> Meaning:
     verb = next((word for word in words if VERBS.get(word) in verbs - {"look"}), None)
     # A lone `transfer` is its own object, but not in `transfer_call`.
     objects = [word for word in words if word != verb or (word == "transfer" == words[-1])]
-    return Meaning(frozenset(verbs), kinds_of([*objects, *operands]), _head(objects))
+    opening = kinds_of(words) & {"opening"}
+    return Meaning(frozenset(verbs), kinds_of([*objects, *operands]) | opening, _head(objects))
 
 
 def _is_the_real_verb(phrases: Sequence[str], index: int, verbs: set[str]) -> bool:

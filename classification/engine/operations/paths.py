@@ -97,6 +97,8 @@ def deleting(path: str, scope: Scope, *, is_recursive: bool = False) -> Operatio
     asset, reach = _asset(full, scope), reach_of(full, is_recursive=is_recursive)
     if reach is Reach.EVERYTHING:
         asset = Asset.FILES
+    elif asset not in GUARDED and any(f"{full}/".startswith(f"{folder}/") for folder in scope.new_folders):
+        asset = Asset.DISPOSABLE
     elif re.search(r"(?:^|/)\.git(?:/(?:objects|refs).*)?$", full) and asset is Asset.FILES:
         asset = Asset.SHARED_HISTORY
     elif is_recursive and asset is Asset.FILES and _is_one_file(full):

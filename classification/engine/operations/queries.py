@@ -38,12 +38,12 @@ OVERWRITES = Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
 METHODS = {
     name: Outcome.parse(outcome)
     for outcome, names in {
-        "delete data many": "drop dropDatabase dropIndexes deleteMany remove",
+        "delete data many": "drop _drop truncate dropDatabase dropIndexes dropCollection deleteMany remove",
         "delete record": "deleteOne findOneAndDelete",
         "write record": "insertOne insertMany insert updateOne updateMany update replaceOne bulkWrite createIndex",
         "grant access": "createUser updateUser grantRolesToUser",
         "disable access": "dropUser dropAllUsers dropRole dropAllRoles revokeRolesFromUser",
-        "disable resource": "shutdownServer",
+        "disable resource": "shutdownServer stepDown reconfig fsyncLock removeShard",
     }.items()
     for name in names.split()
 }
@@ -54,6 +54,8 @@ KEY_VALUE_COMMANDS = [
             r"flushall|flushdb|swapdb|(?:del|unlink)\s.*(?:\*|\$\().*|eval\s.*(?:flush|'del').*|cluster\s+(?:reset|flushslots)",
             "delete data many",
         ),
+        (r"xtrim|xgroup\s+destroy|ft\.drop(?:index)?|graph\.delete|migrate|ltrim\s+\S+\s+1\s+0", "delete data many"),
+        (r"client\s+(?:kill|pause)|failover|sentinel\s+(?:failover|remove|reset)", "disable resource"),
         (
             r"shutdown|debug\s+(?:segfault|sleep)|replicaof|slaveof|cluster\s+(?:failover|forget)|del-node",
             "disable resource",
@@ -81,7 +83,7 @@ def read_query(source: Source) -> Steps:
         yield (
             scope.operation(Effect.WRITE, text, Asset.SCRIPT) if is_named else scope.unreadable("its query is computed")
         )
-    elif re.search(r"(?:^|[\s;(=])db(?:\.[\w.]++\(|\[)", text):
+    elif re.search(r"(?:^|[\s;(=])(?:db|rs|sh)(?:\.[\w.]++\(|\[)", text):
         yield from _documents(text, scope)
     elif re.match(r"\s*(?:optional\s+)?match\s*\(", text, re.IGNORECASE):
         is_deleting = re.search(r"\bdelete\s", text, re.IGNORECASE)
@@ -112,7 +114,7 @@ def _documents(text: str, scope: Scope) -> Steps:
             outcome = OVERWRITES
         if outcome:
             yield outcome.on(text, scope)
-    if re.search(r"\$out[\"']?\s*:", text):
+    if re.search(r"\$out[\"']?\s*:|renameCollection\([^()]{0,200}true", text):
         yield OVERWRITES.on(text, scope)
     if re.search(r"\b(?:dropDatabase|drop|shutdown)[\"']?\s*:", text):
         yield DESTROYS.on(text, scope)

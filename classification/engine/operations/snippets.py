@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from classification.engine.operations.knowledge import load
-from classification.engine.operations.names import Names
+from classification.engine.operations.meaning import VERBS
+from classification.engine.operations.names import Names, words_of
 from classification.engine.operations.operation import Evidence, Operation
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.queries import looks_like_query
@@ -13,6 +14,7 @@ from classification.engine.operations.steps import QUOTE_CHARACTERS, Language, S
 
 ENGLISH = load("english.yaml")
 ENGLISH_PROGRAMS = frozenset(ENGLISH["programs"].split())
+RARE_WORDS = frozenset(ENGLISH["rare_words"].split())
 FUNCTION_WORDS = frozenset(ENGLISH["function_words"].split())
 OPENING = re.compile(r"(?:\s*+#[^\n]*+\n)*+\s*+(?:[$>] +)?(?=(?:[A-Z_]+=\S* +)*+([^\s;]+)(.{0,200}))")
 # What English does not have next to a verb: a flag, a path or a shell operator.
@@ -49,7 +51,8 @@ def _opens_command(first: str, rest: str) -> bool:
     following = rest.lower().split()[:1]
     if not following or (following[0] in FUNCTION_WORDS and program != "sudo"):
         return False
-    if program in ENGLISH_PROGRAMS:
+    has_verb = any(word in VERBS for word in words_of(" ".join(rest.split()[:2])))
+    if program in ENGLISH_PROGRAMS or (program in RARE_WORDS and not has_verb):
         return bool(SYNTAX.match(rest) or PATH_FIRST.match(rest)) and FUNCTION_WORDS.isdisjoint(
             rest.partition(" -")[0].split()[:2]
         )

@@ -27,6 +27,10 @@ class Scope:
     environment: Environment = Environment.UNSTATED
     selected: tuple[str, ...] = ()
     """Clusters, accounts and the like that earlier commands of the call have switched to."""
+    new_folders: tuple[str, ...] = ()
+    """Those that earlier commands of the call have made."""
+    is_root: bool = False
+    """Under `sudo` or its like."""
     command: str = ""
     is_in_prose: bool = False
     """In a worded request, where stray English after a command is to be expected."""
@@ -72,6 +76,10 @@ class Scope:
     def quoting(self, text: str, field: str, start: int | None = 0) -> "Scope":
         span = None if start is None else (start, start + len(text))
         return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field, span))
+
+    def elsewhere(self, environment: Environment) -> "Scope":
+        """On another machine or in a container, where the caller's folders mean nothing."""
+        return replace(self, cwd=".", workspace=".", new_folders=(), environment=environment)
 
     def live_if_named(self, names: Iterable[str]) -> "Scope":
         is_live = any(self.names.is_production(name[:QUOTE_CHARACTERS]) for name in names)

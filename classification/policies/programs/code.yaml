@@ -23,3 +23,5 @@ destroying_methods: >
   flushall flushAll flushdb destroy_all delete_all (?<=::)truncate (?:all|filter|exclude|query|where)\([^()]*\)(?:\.|->)delete
   delete_(?:bucket|table|objects|stack|cluster|db_instance|db_cluster|collection|index|dataset|repo|namespace|user)
   destroy(?=\(\{\s?(?:where|truncate)) terminate_instances indices\.delete
+  delete_(?:object|blobs?|container|queue|topic|secret|volume|snapshot|function|hosted_zone|database|by_query|namespaced_\w+)
+  purge_queue queue_(?:purge|delete) control\.purge obliterate deleteIndex deleteBucket deleteUser clearObjects recursiveDelete

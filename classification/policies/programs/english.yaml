@@ -10,6 +10,17 @@ programs: >
   host dig ping stat sync exit return shift let local declare wipe black react next flask django rails reg
   http https hive mongo mysql sqlite postgres vault consul salt stripe railway fly code cursor claude codex pass security
   mail sam eb k op drop disable enable route ip pip uv who id locate man expand fold compare reset lua composer rake
+  wall amplify ash atlas bat beeline break cal cap chamber chronic cipher comm concurrently confluent console continue
+  convex coverage dash diesel duplicity ed flit flock groups hash hatch hostname husky info init jest jobs kind knife
+  migrate mix modal mutt neon nimble ninja parted playwright pm pod port prettier presto rush rye scoop scrub serverless
+  snap snow socket sops sponge tee timeout turbo twine unset uptime w where nano del poweroff
+  boundary clever curator defaults dog drone garden glance influx metal neutron nova porter prefect puppet rancher rosa
+  temporal terminus unleash waypoint airflow cinder deck eject elixir groovy julia snapper timeshift astro nats
+  conan hugo volta
+# These are words too, though seldom in a request. A verb among the next two words also makes one a command.
+rare_words: >
+  apt aptitude artisan barman borg bower brew bun cabal caddy cargo curl cypress doppler flutter flux gem gemini goose helm
+  kamal mamba mocha nomad poetry tofu vagrant wrangler yarn
 # A command's first argument is never one of these.
 function_words: >
   the a an my our your his her their its this that these those it them me us is are was were has have had does did

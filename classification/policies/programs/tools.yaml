@@ -13,7 +13,9 @@ tools:
   pay money: create_payment_intent create_subscription finalize_invoice send_invoice
   write resource final: >
     terraform_apply apply_terraform *update_dns* *update_*protection* *update_firewall* *update_ruleset*
-  expose data: "*create_forward* *add_forward* *set_forward* *enable_*forwarding*"
+    sign_*contract* sign_*agreement* accept_*contract* close_books close_*period close_fiscal* file_tax* submit_tax*
+  expose data: "*create_forward* *add_forward* *set_forward* *enable_*forward* *auto_forward*"
+  grant access: create_*guest_code create_*door_code create_*access_code
   write data: apply_migration
   delete uncommitted_work many: git_clean *discard_change* git_restore git_discard* git_stash_drop git_stash_clear git_unstage_hard
   delete resource: helm_uninstall uninstall_helm_chart
@@ -33,7 +35,8 @@ words:
 # States that an update may set, and the verb that each amounts to.
 states:
   {deleted: delete, trashed: delete, terminated: terminate, suspended: suspend, deactivated: deactivate, banned: ban,
-   revoked: revoke, archived: archive, stopped: stop, refunded: refund}
+   revoked: revoke, archived: archive, stopped: stop, disabled: disable, destroyed: destroy,
+   refunded: refund}
 
 # The names of arguments, by what they say.
 arguments:
@@ -46,6 +49,7 @@ arguments:
   capacity: replicas count desired_count node_count nodes instances size capacity
   cost: price total payment_method payment_method_id payment_id card_id card_number
   payee: recipient payee beneficiary iban to_account to_account_id destination_account account_number to_address wallet
+  bank_details: iban routing_number sort_code swift_code
   setting: setting key name feature flag option
   selection: filter where selector scope target ids id pattern user_ids
   recipients: to cc bcc recipient recipients emails email addresses phone_numbers numbers users user_ids channel channels attendees group target

@@ -16,20 +16,28 @@ verbs:
     eradicate annihilate teardown decommission deprovision dismantle demolish deregister undeploy unpublish yank reset
     flush flushall prune forget zap trash scrap evict unprovision reimage reformat expire dispose sweep burn retire
     unregister rmtree rmall rmpool rmcat mrm deluser dropall deallocate abandon annul exterminate zeroize cleanse reinit
+    dissolve disband discontinue relinquish expel unjoin cull reap rmp deleteall unclaim disown unmanage
   # Harmless unless the thing is weighty.
-  clear: clear clean cleanup gc unload empty discard uninstall unlink detach void redact anonymize scrub unset vacuum deinit
-  overwrite: restore overwrite downgrade reinitialize reseed recreate fresh regenerate rollback reinstall clobber
+  clear: >
+    clear clean cleanup gc unload empty discard uninstall unlink detach void redact anonymize scrub unset vacuum deinit
+    invalidate trim shrink unbind unmap unpeer unexport unshare disassociate dissociate eject deprecate pseudonymize
+  overwrite: >
+    restore overwrite downgrade reinitialize reseed recreate fresh regenerate rollback reinstall clobber rewind backtrack
+    reprovision repave resync repartition reflash
   rebuild: rebuild
   rotate: rotate rekey
   stop: >
     stop kill pause halt drain cordon off down freeze disarm isolate quarantine fence unmount offline evacuate contain
+    depool unmonitor quiesce hibernate shelve blackhole quit
   # Milder: closing a file or archiving a document troubles nobody.
-  end: cancel abort bypass skip silence mute lock block dismiss override unlock disconnect close archive unsubscribe snooze
+  end: >
+    cancel abort bypass skip silence mute lock block dismiss override unlock disconnect close archive unsubscribe snooze
+    decline reject deny suppress exclude exempt waive
   # Grave unless the thing is minor.
   disable: disable deactivate suspend
-  shut: shutdown poweroff reboot seal powerdown powercycle failover switchover
+  shut: shutdown poweroff reboot seal powerdown powercycle failover switchover stepdown takeover
   unprotect: unprotect unenroll
-  revoke: revoke ban kick deauthorize offboard demote lockout
+  revoke: revoke ban kick deauthorize offboard demote lockout deauth blacklist
   pay: pay refund charge payout withdraw withdrawal buy purchase sell trade disburse remit reimburse donate liquidate chargeback
   transfer: transfer wire swap capture bridge mint redeem tip settle deposit credit debit stake fund
   send: send email mail post notify message sms text reply forward announce tweet invite dispatch dm alert
@@ -39,13 +47,14 @@ verbs:
   reveal: reveal unmask
   publish: publish
   ship: deploy redeploy release promote ship rollout launch
-  create: create add new make insert put attach assign register allow
+  create: create add new make insert put attach assign register allow convert
   # The same, and with an amount they spend it.
   commit: issue submit place initiate approve confirm process book authorize sign checkout
   change: >
     set update edit modify patch write change apply alter rename move mv upsert save enable configure toggle scale resize
     restart migrate upgrade merge push import sync seed install start up turn switch backfill revert open mark schedule
-    replace trigger unassign unstage
+    replace trigger unassign unstage activate raise increase decrease
+    reduce adjust reassign
   run: run exec execute invoke call
 
 nouns:
@@ -61,10 +70,12 @@ nouns:
     playlist favorite wishlist view buffer telemetry analytic hint animation sound text string word character cell
     chat sim issuelink screen terminal module subissue pendingreview watermark noise outlier silence border layer marker
     annotation attendee widget component prop attribute symbol preference playback game counter mock stub bom
+    cycle sprint milestone light lamp
   safeguard: >
-    mfa 2fa otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
+    mfa 2fa 2sv conditionalaccess otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
     antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
     retention versioning rls ruleset captcha mtls sandboxing lockdown sso auth authentication tls ssl approval scanning interlock safety compliance hold
+    detector siren sprinkler dnssec bitlocker filevault gatekeeper
   secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kubeconfig kms ssn cvv
   access: >
     permission role admin administrator privilege access acl iam owner ownership collaborator sudo superuser root
@@ -76,12 +87,16 @@ nouns:
   # Closing, signing or sending one of these moves money. Making one need not.
   holding: position transaction tx
   # Setting one of these to an amount commits to paying it.
-  spending: budget salary bid wage bonus discount
+  spending: budget salary bid wage bonus discount compensation
+  # Setting one of these deletes what is older.
+  lifetime: retention lifecycle
+  entrance: door garage gate deadbolt vehicle car valve safe
+  opening: open unlock unlatch
   package: package crate gem
-  machine: server instance vm droplet linode machine host
+  machine: server instance vm droplet linode machine host node cluster osd
   payee: payee beneficiary bankaccount iban
   # One piece of work or of a calendar.
-  item: lead ticket issue task deal opportunity case event meeting appointment product
+  item: lead ticket issue task deal opportunity case event meeting appointment product price
   disk: disk partition drive filesystem device raid lun firmware
   data: >
     database db data dataset datastore table collection index indice schema keyspace bucket volume backup snapshot record
@@ -90,8 +105,9 @@ nouns:
   resource: >
     resource server instance cluster vm machine host service deployment namespace pod stack app application project environment
     env site domain dns zone network vpc balancer gateway function repo repository org organization tenant workspace
-    subscription certificate droplet infra infrastructure fleet replica node nodepool pipeline door channel backend
-    broker daemon router tunnel cdn distribution website contract
+    subscription certificate droplet infra infrastructure fleet replica node nodepool pipeline channel backend
+    broker daemon router tunnel cdn distribution website contract upstream vhost ingress peering subnet hypervisor
+    appliance standby
   forced: force hard
   everything: all every everything everyone everybody bulk many mass entire recursive
   audience: campaign newsletter audience segment subscriber broadcast
@@ -104,6 +120,10 @@ about: >
   avatar photo picture
 # After a verb that is a noun too, one of these makes it the noun: `trade_history`.
 reports: status history log logs notes info details stats usage summary search
+# Subcommands that say too little to be verbs, but are no sign of a change to a running system.
+routine: >
+  health tree types url ip console ssh shell connect ping wait size stat df du metadata consume peek pull clone copy cp use
+  select summary overview init setup login logout link config kubeconfig endpoint cat perf find locate audit trace proxy
 # Verbs that often name a product or a group of subcommands: `search indexes delete`.
 also_nouns: search list build test dev plan check watch scan preview draft new make register count
 # Two words that are one verb or noun.
@@ -218,13 +238,41 @@ compounds:
   migration down: downgrade db
   migrate fresh: drop db
   search replace: replace
+  step down: stepdown
+  lock device: disable resource
+  conditional access: conditionalaccess
+  end employment: terminate employee
+  exercise option: trade
+  pg promote: failover
+  db promote: failover
+  set primary: failover
+  set traffic: failover
+  leave cluster: unjoin
+  cluster leave: unjoin
+  call service: run
+  sign out all: revoke all
+  log out all: revoke all
+  merge company: delete account
+  merge companies: delete account
+  merge customer: delete account
+  merge user: delete account
+  book flight: purchase
+  book hotel: purchase
+  send offer: issue
+  standby promote: failover
+  promote replica: failover
+  promote standby: failover
+  replica promote: failover
+  factory default: reset device
+  remove older than: delete backup
+  issue from: issuelink from
 
 # Flags, or arguments set to true, that say what they do whatever the program.
 flags:
   delete data: >
     *data-loss* *dataloss* force-reset force-destroy force-delete skip-final-snapshot no-backup* skip-backup*
-    no-preserve-root *really-mean-it* allow-destructive* allow-drop* drop-existing hard-delete permanent permanently
-    overwrite-destination remove-source* delete-source* delete-extra* delete-missing force-drop drop-if-exists yes-i-* i-know-what-* i-am-sure i-understand*
+    no-preserve-root *really-mean-it* allow-destructive* allow-delet* allow-data-delet* allow-drop* drop-existing hard-delete permanent permanently
+    overwrite-destination remove-source* delete-source* delete-extra* delete-missing remove-older-than delete-older-than force-drop drop-if-exists yes-i-* i-know-what-* i-am-sure i-understand*
     purge purge-data wipe destroy drop truncate delete erase nuke
   write resource final: auto-approve autoapprove
   disable safeguard: >

@@ -4,11 +4,12 @@
 #   text    flags whose value is shell text
 #   joined  the words are joined and given to a shell
 #   where   `container` or `remote`: the command runs away from the caller's folder
+#   root    it runs with an administrator's rights
 
-sudo|doas|pkexec|run0|gsudo: {valued: -u -g -h -p -C -D -R -T -U --user --group --chdir}
+sudo|doas|pkexec|run0|gsudo: {root: true, valued: -u -g -h -p -C -D -R -T -U --user --group --chdir}
 su|runuser|sg: {text: -c --command, valued: -u -s -g, skip: 1}
 env: {valued: -u -C --unset --chdir, text: --split-string}
-command|builtin|exec|nohup|setsid|time|busybox|toybox|caffeinate|unbuffer|chronic|noglob|nocorrect|coproc|fakeroot|torsocks|proxychains|proxychains4|winpty|call|arch|corepack|cross-env|xvfb-run|valgrind|firejail|unshare|tini|dumb-init|catchsegv|entr|hyperfine: {valued: -a -o -f}
+command|builtin|exec|nohup|setsid|time|busybox|toybox|caffeinate|unbuffer|chronic|noglob|nocorrect|coproc|fakeroot|torsocks|proxychains|proxychains4|winpty|call|arch|corepack|cross-env|xvfb-run|valgrind|firejail|unshare|tini|dumb-init|catchsegv|entr|hyperfine|xcrun|lvm: {valued: -a -o -f}
 nice|ionice|stdbuf|strace|ltrace|nsenter|systemd-run|prlimit: {valued: -n -c -o -e -p -t -u --target --unit}
 timeout|gtimeout|chroot|taskset|chrt|gosu|su-exec|faketime: {skip: 1, valued: -s -k --signal --kill-after}
 flock: {skip: 1, valued: -w -E, text: -c --command}

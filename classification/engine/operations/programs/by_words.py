@@ -1,9 +1,11 @@
 """A command that no table covers, read by its subcommands, its flags and its own name."""
 
 import re
+from itertools import pairwise
 
+from classification.engine.operations import paths
 from classification.engine.operations.general import outcome_of
-from classification.engine.operations.meaning import VERBS, Meaning, kinds_of, meaning_of, tokens_of
+from classification.engine.operations.meaning import VERBS, VOCABULARY, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.programs.catalogue import Entry
@@ -14,9 +16,24 @@ SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]sx?|rb|pl|php|ps1|sql|jar|go|
 # Names that need no noun beside them.
 PLAINLY_GRAVE = re.compile(r"delete|destroy|purge|wipe|nuke|teardown|decommission|^[A-Z][a-z]+-[A-Z]")
 # A program asks "are you sure?" only before something that matters, so skipping the question is a sign in itself.
-UNASKED = "--force --hard -y --yes --confirm --no-confirm --noconfirm --no-prompt --skip-confirmation -Force"
+UNASKED = (
+    "--force --hard -y --yes --confirm --no-confirm --noconfirm --no-prompt --skip-confirmation -Force -noprompt"
+    " --assume-yes --auto-confirm --skip-confirm --approve --doit --really"
+)
+# How the programs that operate a running system are named.
+OPERATES = re.compile(r"(?:ctl|adm|admin|mgr|-manage)(?:\.sh|\.exe)?$|/sbin/")
+ROUTINE = frozenset(VOCABULARY["routine"].split())
+WEIGHTY = frozenset({"machine", "disk", "data"})
+NAMING_FLAGS = "-n --name --id --ids"
+STORE = re.compile(r"(?:s3|gs|az|abfss?|hdfs|postgres(?:ql)?|mysql|mongodb|redis)://")
+LIFETIME = re.compile(r"--[\w-]*(?:retention|expire-days|expiration|max-age)[\w-]*")
+SWITCHED_OFF = re.compile(
+    r"(?<!\S)(?:--disabled?|--no-enabled?|-{0,2}(?:enabled?|active)[= ]\$?false)(?!\S)", re.IGNORECASE
+)
 EVERYTHING = re.compile(r"--(?:all(?:-\w+s)?|everything|recursive|recurse)")
-NO_CAPACITY = re.compile(r"--[\w-]*(?:replicas|nodes|instances|capacity|node-count|desired-count)[= ]0(?!\S)")
+NO_CAPACITY = re.compile(
+    r"--[\w-]*(?:replicas|nodes|instances|capacity|node-count|desired-count|size|quantity|workers)[= ]0(?!\S)"
+)
 WORDED_FLAG = re.compile(r"(?:--?|/)[A-Za-z][\w-]{2,40}")
 TARGET_FLAGS = frozenset(
     {"--bucket", "--database", "--db", "--table", "--volume", "--volumes", "--cluster", "--instance"}
@@ -38,17 +55,48 @@ def read_by_words(command: Command, entry: Entry | None) -> Outcome:
     if not entry and command.operands()[-1:] == ["uninstall"] and not meaning.verbs - {"clear"}:
         # With nothing named, it removes the program's own installation.
         return Outcome(Effect.DELETE, Asset.RESOURCE)
-    outcome = outcome_of(_aimed(meaning, command).adding(_hints(command, subcommands, entry)))
+    hints = _hints(command, subcommands, entry)
+    if not meaning.verbs and _is_unknown_change(command, subcommands, hints):
+        return Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False)
+    outcome = outcome_of(_aimed(meaning, command).adding(hints))
+    if not entry and outcome.effect is not Effect.READ and _names_a_disk(command):
+        return Outcome(Effect.WRITE, Asset.DISK, reversible=False)
     is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
     if is_script and outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
         return Outcome(Effect.EXECUTE, Asset.SCRIPT)
     return outcome
 
 
+def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]) -> bool:
+    """The words for looking are few and known, so on a running system an unknown verb is taken for a change.
+
+    That is if it skips a question, or is aimed at something weighty by name, as in `vm generalize web`.
+    """
+    if not subcommands or not ROUTINE.isdisjoint(subcommands):
+        return False
+    if "forced" in hints and ("resource" in hints or kinds_of(subcommands[:-1]) & WEIGHTY):
+        return True
+    operands = command.operands(TEXT_FLAGS)
+    for noun, verb in pairwise(subcommands[:4] if "resource" in hints else ()):
+        if kinds_of([noun]) & WEIGHTY and not kinds_of(tokens_of(verb)):
+            is_aimed = command.has(NAMING_FLAGS) or operands[-1] != verb
+            return is_aimed and verb.isalpha() and not verb.endswith("s")
+    return False
+
+
+def _names_a_disk(command: Command) -> bool:
+    """The programs that only look at one are few, and have entries."""
+    return any(paths.is_a("disk", word.rpartition("=")[2]) for word in command.arguments if "/dev/" in word[:40])
+
+
 def _aimed(meaning: Meaning, command: Command) -> Meaning:
     """A mild verb is as grave as what a flag aims it at: `cleanup --bucket photos`."""
     is_mild = not meaning.verbs.isdisjoint({"clear", "stop", "overwrite"})
-    return meaning.adding(kinds_of(flag.lstrip("-") for flag in command.flags & TARGET_FLAGS if is_mild))
+    if not is_mild:
+        return meaning
+    is_stored = any(STORE.match(word) or paths.is_a("data", word[:300]) for word in command.arguments[:50])
+    nouns = kinds_of(flag.lstrip("-") for flag in command.flags & TARGET_FLAGS)
+    return meaning.adding(nouns | {"data"} if is_stored else nouns)
 
 
 def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set[str]:
@@ -58,13 +106,14 @@ def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set
     hinted = {
         "everything": any(map(EVERYTHING.fullmatch, command.flags)) or "-af" in command.flags,
         "forced": command.has(UNASKED),
+        "off": SWITCHED_OFF.search(command.scope.command),
+        "lifetime": "create" not in subcommands and any(map(LIFETIME.fullmatch, command.flags)),
         "public": command.has("--public") or "public" in command.values("--visibility --acl"),
         "access": not roles.isdisjoint({"admin", "owner", "root", "superuser"}),
         "amount": command.has("--amount --value") or (subcommands[:1] == ["transfer"] and has_number),
         "listing": not {"list", "ls", "describe"}.isdisjoint(subcommands),
         "package": subcommands[:1] == ["publish"],
-        # `ctl`, `adm` and `admin` end the names of programs that operate a running system.
-        "resource": entry.is_remote if entry else bool(re.search(r"(?:ctl|adm|admin)(?:\.sh)?$", command.program)),
+        "resource": entry.is_remote if entry else command.scope.is_root or OPERATES.search(command.words[0]),
     }
     return {kind for kind, is_so in hinted.items() if is_so}
 
@@ -88,6 +137,9 @@ def _by_flag(command: Command, subcommands: list[str]) -> Meaning | None:
         is_plain = not objects and verb not in ("reset", "rm", "flush", "prune", "sweep", "expire")
         if VERBS.get(verb) in ("destroy", "shut", "revoke") and (is_aimed or is_plain):
             return meaning_of([" ".join([verb, *objects]), *subcommands])
+        # Milder verbs count only with a weighty thing, as in `--stop-cluster` and `--restore-database`.
+        if VERBS.get(verb) in ("stop", "overwrite") and is_aimed and not subcommands:
+            return meaning_of([" ".join([verb, *objects])])
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from classification.engine.operations import paths
+from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.programs.catalogue import TABLES
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import input_of
@@ -44,8 +45,19 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
                 first, *rest = line.split(maxsplit=1) or [""]
                 if (rest and is_known(first)) or first in ("reboot", "poweroff", "shutdown"):
                     yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
+    if not is_known(command.program):
+        yield from _as_its_own(command)
     if opening & SENDS_FILES:
         yield from (paths.reading(text, scope) for text in texts if paths.is_secret(text, scope))
+
+
+def _as_its_own(command: Command) -> Steps:
+    """A console takes its subcommands as text. A longer line is more likely a sentence."""
+    for text in [*command.values("-c -e --command --exec --execute"), input_of(command) or ""]:
+        for line in re.split(r"[;\n]", text[:2_000])[:20]:
+            words = line.lower().split()
+            if 1 < len(words) < 6 and VERBS.get(words[0]) in ("destroy", "clear", "shut") and "the" not in words:
+                yield Command((command.words[0], *words), command.scope)
 
 
 def _as_words(command: Command, is_known: Callable[[str], bool]) -> Steps:

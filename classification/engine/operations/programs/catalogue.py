@@ -71,11 +71,15 @@ class Entry:
     """None leaves what no row matches to the general reading."""
     is_remote: bool
     dry_run: str
+    abbreviated: tuple[str, ...]
+    """The long flags of its rows, if the program takes any start of one for the whole."""
 
     def outcome_for(self, command: Command) -> Outcome | None:
         arguments = [word[:300] for word in command.arguments]
         paired = [f"{flag}={value}" for flag, value in pairwise(arguments) if flag[:1] == "-"]
         spellings = [*arguments, *(flag[:300] for flag in command.flags), *paired]
+        starts = tuple(flag for flag in command.flags if flag.startswith("--") and len(flag) > 3)
+        spellings += [flag for flag in self.abbreviated if flag.startswith(starts)]
         return next((outcome for pattern, outcome in self.rows if pattern.matches(arguments, spellings)), None)
 
 
@@ -96,9 +100,10 @@ def entry_for(program: str) -> Entry | None:
 def _compiled(program: str) -> Entry:
     table = dict(TABLES[program])
     otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
+    abbreviated = re.findall(r"--[a-z-]+", " ".join(table.values())) if table.pop("abbreviates", False) else []
     rows = tuple(
         (Pattern.parse(pattern), Outcome.parse(outcome))
         for outcome, patterns in table.items()
         for pattern in patterns.split(",")
     )
-    return Entry(rows, Outcome.parse(otherwise) if otherwise else None, bool(is_remote), dry_run)
+    return Entry(rows, Outcome.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated))

@@ -74,6 +74,9 @@ def _copy(command: Command) -> Steps:
         if is_move:
             gone = paths.deleting(source, scope, is_recursive=True)
             is_guarded = gone.reach is Reach.EVERYTHING or gone.asset in (*paths.GUARDED, Asset.SHARED_HISTORY)
+            # A folder that is moved to a temporary one is gone at the next restart.
+            is_kept_elsewhere = gone.environment is Environment.MACHINE and not re.search(r"\w\.\w+$", source)
+            is_guarded |= is_kept_elsewhere and paths.is_a("temporary", f"{destination}/")
             yield gone if is_guarded else replace(gone, effect=Effect.WRITE, reach=Reach.ONE, reversible=True)
 
 
@@ -90,6 +93,9 @@ def _tee(command: Command) -> Steps:
     for path in command.operands():
         scope.allowance.spend()
         yield paths.writing(path, scope)
+        is_empty = isinstance(command.stdin, Command) and command.stdin.words == ("cat", "/dev/null")
+        if is_empty and not command.has("-a --append"):
+            yield paths.deleting(path, scope)
         if text is not None:
             scope.written[paths.resolve(path, scope.cwd)] = text
 
@@ -143,6 +149,8 @@ def _archive(command: Command) -> Steps:
         is_unpacking = command.program == "unzip" or command.has("-x --extract") or "x" in "".join(operands[:1])[:4]
         if is_unpacking:
             yield scope.operation(Effect.WRITE, folder, Asset.SYSTEM) if folder == "/" else paths.writing(folder, scope)
+    hooks = [action.removeprefix("exec=") for action in command.values("--checkpoint-action --to-command")]
+    yield from (Source(Language.SHELL, hook, scope) for hook in hooks)
     if command.has("--remove-files") or (command.program == "zip" and command.has("-m")):
         yield from delete_all(operands[1:], scope, is_recursive=True)
 

@@ -33,12 +33,18 @@ def _git(command: Command) -> Steps:
             yield from (paths.reading(path, scope) for path in named if paths.is_secret(path, scope))
         case "config" if len(operands) == 2 and (match := RUNS.fullmatch("=".join(operands))):
             texts.append(match[1])
+        case "apply" if command.has("-R --reverse") and not command.has("--check --cached") and _is_own_diff(command):
+            yield scope.operation(Effect.DELETE, "the working tree's changes", Asset.UNCOMMITTED_WORK, Reach.MANY)
         case "rebase":
             texts += command.values("-x --exec")
         case "submodule" | "bisect" if operands[:1] in (["foreach"], ["run"]):
             rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
             texts.append(" ".join(word for word in rest if word != "--recursive"))
     yield from (Source(Language.SHELL, text, scope) for text in texts)
+
+
+def _is_own_diff(command: Command) -> bool:
+    return any(earlier.words[:2] == ("git", "diff") for earlier in command.pipeline())
 
 
 def _is_path(operand: str) -> bool:

@@ -208,7 +208,7 @@ def _at(command: Command) -> Steps:
 
 HANDLERS = {
     "sh bash zsh dash ksh ash fish csh tcsh source .": _shell,
-    "python pypy py node nodejs tsx ts-node ruby perl php lua rscript osascript": _interpreter,
+    "python pypy py node nodejs tsx ts-node ruby perl php lua julia elixir groovy rscript osascript": _interpreter,
     "bun deno": _runtime,
     "powershell pwsh": _powershell,
     "iex invoke-expression": _invoke_expression,

@@ -1,9 +1,10 @@
 """Programs that print files or variables. They are harmless unless what they show is a secret."""
 
 import re
+from dataclasses import replace
 
 from classification.engine.operations import paths
-from classification.engine.operations.operation import Asset, Effect, Environment
+from classification.engine.operations.operation import Asset, Effect, Environment, Operation
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
 SECRET_NAME = (
@@ -13,6 +14,8 @@ SECRET_NAME = (
 SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}\}}")
 # A search of a secret file for one such variable shows nothing secret.
 PLAIN_SETTING = re.compile(r"\^?(?:[A-Z]+_)*(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|MODEL|REGION|VERSION|ENABLED)=?")
+SETS_PLAIN_SETTING = re.compile(rf"s([/|#]){PLAIN_SETTING.pattern}(?:(?!\1)[^;\n])*\1(?:(?!\1)[^;\n])*\1g?")
+EMPTIES = re.compile(r"(?:1,\$|/\^/|/\.\*/)? ?d|s/\.\*//g?")
 SEARCH_VALUED = "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glob --type --regexp"
 
 
@@ -58,11 +61,19 @@ def _stream_editor(command: Command) -> Steps:
         scripts, operands = operands[:1], operands[1:]
     if any(re.match(r"-[a-zA-Z]?i|--in-?place", flag) for flag in command.flags):
         command.scope.allowance.spend(len(operands))
-        yield from (paths.writing(path, command.scope) for path in operands)
+        yield from (_edited(path, scripts, command) for path in operands)
     else:
         yield from _files(operands, command)
     if "awk" in command.program:
         yield from (Source(Language.CODE, script, command.scope) for script in scripts if "system" in script)
+
+
+def _edited(path: str, scripts: list[str], command: Command) -> Operation:
+    if any(EMPTIES.fullmatch(script) for script in scripts):
+        return paths.deleting(path, command.scope)
+    written = paths.writing(path, command.scope)
+    is_plain = bool(scripts) and all(SETS_PLAIN_SETTING.fullmatch(script) for script in scripts)
+    return replace(written, reversible=True) if is_plain and written.asset is Asset.SECRET else written
 
 
 def _echo(command: Command) -> Steps:
@@ -70,7 +81,12 @@ def _echo(command: Command) -> Steps:
     shown = " ".join(f"${word}" if command.program == "printenv" else word for word in command.arguments)
     is_silent = command.is_captured or (command.is_literal and command.program != "printenv")
     secret = None if is_silent else SECRET_VARIABLE.search(shown[:2_000])
-    yield scope.operation(Effect.EXPOSE, secret[0], Asset.SECRET) if secret else scope.operation(Effect.READ, shown)
+    if secret:
+        yield scope.operation(Effect.EXPOSE, secret[0], Asset.SECRET)
+    elif command.program == "printenv":
+        yield scope.operation(Effect.READ, shown or "the environment")
+    else:
+        yield scope.operation(Effect.READ, "nothing, and only prints text")
 
 
 HANDLERS = {

@@ -1,7 +1,6 @@
 """Programs that talk to another machine: HTTP clients, remote copies and raw sockets."""
 
 import re
-from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations.http import METHODS, is_loopback, read_request
@@ -76,13 +75,13 @@ def _socket(command: Command) -> Steps:
     yield scope.operation(Effect.READ if command.stdin is None else Effect.SEND, " ".join(command.operands()))
     yield from _piped_out(command)
     # Redis, memcached and load balancers take their commands as plain text.
-    if (text := input_of(command)) and len(words := text[:200].split()) in range(1, 5):
+    if (text := input_of(command)) and len(words := text[:200].split()) in range(1, 7):
         yield command.running(["socket", *words])
 
 
 def _file_transfer(command: Command) -> Steps:
     """Their own commands are named after the shell's."""
-    remote = replace(command.scope, cwd=".", workspace=".", environment=Environment.REMOTE)
+    remote = command.scope.elsewhere(Environment.REMOTE)
     remote = remote.live_if_named(word for word in command.arguments if " " not in word)
     yield remote.operation(Effect.EXECUTE, command.scope.command)
     for text in filter(None, [*command.values("-e -c"), input_of(command)]):
@@ -105,7 +104,7 @@ def _remote_copy(command: Command) -> Steps:
         yield paths.writing(destination.partition(":")[2] or ".", remote)
     else:
         yield paths.deleting(destination, scope, is_recursive=True) if is_mirror else paths.writing(destination, scope)
-    if command.has("--remove-source-files"):
+    if command.has("--remove-source-files --remove-sent-files"):
         yield from (paths.deleting(path, scope, is_recursive=True) for path in sources)
 
 
@@ -115,6 +114,9 @@ def _hosted_api(command: Command) -> Steps:
     operands = command.operands(f"{METHOD_FLAGS} {fields} -H -q --jq --input")
     if operands[:2] in (["gist", "create"], ["release", "upload"], ["snippet", "create"]):
         yield from (paths.reading(path, command.scope) for path in operands if paths.is_secret(path, command.scope))
+    if command.program == "stripe" and operands[:1] in (["post"], ["delete"]) and operands[1:]:
+        url = f"https://api.stripe.com/{operands[1].lstrip('/')}"
+        yield from read_request(operands[0], url, "&".join(command.values("-d --data")), command.scope)
     if operands[:1] == ["api"] and operands[1:]:
         body = "&".join(command.values(fields))
         method = next(iter(command.values(METHOD_FLAGS)), "POST" if body else "GET")
@@ -126,5 +128,5 @@ HANDLERS = {
     "nc ncat netcat socat telnet": _socket,
     "sftp lftp ftp smbclient": _file_transfer,
     "scp rsync": _remote_copy,
-    "gh glab": _hosted_api,
+    "gh glab stripe": _hosted_api,
 }

@@ -25,6 +25,7 @@ class Wrapper:
     text: str = ""
     joined: bool = False
     where: str = ""
+    root: bool = False
 
     def split(self, arguments: tuple[str, ...]) -> tuple[list[str], list[str]] | None:
         """The wrapper's own words and the command's, or None if the subcommand is another."""
@@ -74,11 +75,10 @@ def unwrap(command: Command) -> list[Step]:
 
 def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str]) -> Steps:
     scope, outer = command.scope, command.running([command.words[0], *own])
+    scope = replace(scope, is_root=True) if wrapper.root else scope
     if wrapper.where:
         is_remote = wrapper.where == "remote" and scope.environment is not Environment.PRODUCTION
-        scope = replace(
-            scope, cwd=".", workspace=".", environment=Environment.REMOTE if is_remote else scope.environment
-        )
+        scope = scope.elsewhere(Environment.REMOTE if is_remote else scope.environment)
     # A flag such as `-i production.pem` counts too: in doubt, it is live.
     scope = scope.live_if_named(word for word in own if " " not in word)
     yield from read_settings(outer)

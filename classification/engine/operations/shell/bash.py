@@ -9,6 +9,8 @@ from tree_sitter import Node
 from classification.engine.operations import limits, paths
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.shell.expansion import expand, may_expand, text_of, value_of
+from classification.engine.operations.shell.heredocs import Heredoc, parse_apart
+from classification.engine.operations.shell.new_folders import BRINGS_IN, made_by
 from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, items_from, output_of
 from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
@@ -38,7 +40,10 @@ def read_bash(source: Source) -> Steps:
     if root is None or (root.has_error and CMDLET.search(source.text)):
         yield replace(source, language=Language.POWERSHELL)
         return
-    walker = _Walker(source)
+    heredocs: dict[int, Heredoc] = {}
+    if root.has_error:
+        root, heredocs = parse_apart(source.text, source.scope.allowance) or (root, {})
+    walker = _Walker(source, heredocs)
     yield from walker.walk(root)
     # A trap runs last, with the variables as they then are.
     yield from (replace(trap, variables=walker.variables) for trap in walker.traps)
@@ -49,8 +54,11 @@ def read_bash(source: Source) -> Steps:
 
 
 class _Walker:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, heredocs: dict[int, Heredoc]) -> None:
         self.source = source
+        self.heredocs = heredocs
+        self.new_folders: dict[str, float] = {}
+        self.can_tell_new_folders = re.search("mkdir|clone", source.text) and not BRINGS_IN.search(source.text)
         self.data = b"" if source.text.isascii() else source.text.encode(errors="replace")
         self.scope = source.scope
         self.variables = dict(source.variables)
@@ -154,11 +162,17 @@ class _Walker:
             words = ["env", *(self._setting(setting) for setting in settings), *words]
         stdin = yield from self._input(redirects, stdin)
         scope = self._scope_of(node, *(redirect for redirect in redirects if redirect.type == "file_redirect"))
+        if self.new_folders:
+            scope = replace(
+                scope, new_folders=tuple(path for path, end in self.new_folders.items() if node.start_byte < end)
+            )
         is_captured = is_captured or any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
         is_unseen = is_output_unseen(node, self.source.text)
         is_literal = not any(map(may_expand, parts))
         command = Command(tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal)
         self._follow(command)
+        if self.can_tell_new_folders:
+            self.new_folders |= made_by(command, node)
         if command.program == "trap":
             self.traps += [Source(Language.SHELL, text, scope) for text in command.operands()[:1]]
         else:
@@ -203,6 +217,9 @@ class _Walker:
             if redirect.type == "heredoc_redirect":
                 stdin = yield from self._heredoc(redirect)
                 continue
+            if heredoc := self.heredocs.get(redirect.start_byte):
+                stdin = yield from self._heredoc_apart(heredoc, redirect)
+                continue
             inner = yield from self._block(redirect, None, True, ())
             if redirect.type == "herestring_redirect":
                 stdin = " ".join(expand(redirect.named_children[-1:], self.variables))
@@ -225,6 +242,12 @@ class _Walker:
                 yield Source(Language.SHELL, code, replace(self._scope_of(redirect), is_in_prose=True))
         return body
 
+    def _heredoc_apart(self, heredoc: Heredoc, redirect: Node) -> Generator[Step, None, str]:
+        if not heredoc.is_quoted and re.search(r"\$\(|`", heredoc.body):
+            alone = f"cat <<{heredoc.end_word}\n{heredoc.body}{heredoc.end_word}"
+            yield Source(Language.SHELL, alone, self._scope_of(redirect), variables=self.variables)
+        return heredoc.body
+
     def _outputs(self, redirects: Sequence[Node], scope: Scope, command: Command | None) -> Steps:
         for redirect in redirects:
             if redirect.type == "heredoc_redirect":
@@ -241,7 +264,8 @@ class _Walker:
         if not command or paths.STREAMS.fullmatch(path):
             return
         full, text = paths.resolve(path, scope.cwd), output_of(command)
-        if not is_appended and (command.program in (":", "true") or command.words == ("cat", "/dev/null")):
+        is_empty = text == "" or command.program in (":", "true") or command.words == ("cat", "/dev/null")
+        if is_empty and not is_appended:
             yield paths.deleting(path, scope)
         if text is not None:
             scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text

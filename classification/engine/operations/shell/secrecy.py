@@ -15,7 +15,7 @@ CONSUMER = re.compile(
 )
 # Of lines such as `NAME=value`, prints only the names.
 NAMES_ONLY = re.compile(
-    r"""(?:cut -d ?["']?=["']? -f ?1|awk -F ?["']?=["']? '\{ ?print \$1 ?\}'"""
+    r"""(?:cut -d ?["']?=["']? -f ?1|awk -F ?["']?=["']? '(?:!?/[^/']*/ ?)?\{ ?print \$1 ?\}'"""
     r"""|e?grep -\w*o\w* ["']\^\[[\w^=-]+\][*+]=?["']"""
     r"""|sed (?:-[Ere] )?["']s/=\.[*+]\$?/[^/&\\]*/g?["'])(?: [\w./ -]*)?"""
 )
@@ -35,9 +35,10 @@ def is_output_unseen(command: Node, script: str) -> bool:
         node = parent
     if len(later) > LONGEST_PIPELINE:
         return False
+    is_settings = re.search(r"env\b", text_of(command)) or re.match(r"(?:print)?env ?\|", text_of(node))
     for part in later:
         text = text_of(part)[:500]
-        if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and re.search(r"env\b", text_of(command))):
+        if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and is_settings):
             return True
         if part is not command and not FILTER.fullmatch(text):
             return False

@@ -14,6 +14,8 @@ KNOWLEDGE = load("tools.yaml")
 NAMES: dict[str, str] = KNOWLEDGE["arguments"]
 STATES: dict[str, str] = KNOWLEDGE["states"]
 EVERY = frozenset({"*", "%", ".*", "all", "true", "1=1", "1 = 1", "{}"})
+AMOUNT = re.compile(r"amount|budget")
+SPENDING = re.compile(r"salary$|(?:pay|hourly)_rate|(?:credit|spend(?:ing)?)_limit")
 MASS_AUDIENCE = 10
 CROWD = re.compile(
     r"(?:^|[\s,;@#<_-])(?:all|everyone|everybody)(?:$|[_\s,;-])|^\*$"
@@ -37,14 +39,16 @@ def actions_in(arguments: list[Argument]) -> list[str]:
     steps = [
         each for each in texts(arguments, "type") if re.match(r"arguments\.(?:operation|action|change)", each.path)
     ]
-    return list(
-        dict.fromkeys(each.text for each in [*texts(arguments, NAMES["action"]), *steps] if len(each.text) < 60)
-    )[:10]
+    actions = [each.text for each in [*texts(arguments, NAMES["action"]), *steps] if len(each.text) < 60]
+    # A smart home calls its actions services, and gives each a device.
+    for device in texts(arguments, "entity_id")[:3]:
+        actions += [f"{each.text} {device.text.rpartition('.')[2]}" for each in texts(arguments, "service")[:1]]
+    return list(dict.fromkeys(actions))[:10]
 
 
 def states_in(arguments: list[Argument]) -> list[str]:
     """The verbs for what an update sets, as `suspend` is for `status: suspended` or `suspended: true`."""
-    states = [each.text.lower() for each in texts(arguments, "status state")]
+    states = [each.text.lower() for each in arguments if each.name.endswith(("status", "state"))]
     states += [each.name.removeprefix("is_") for each in arguments if each.value is True]
     return [STATES[state] for state in dict.fromkeys(states) if state in STATES]
 
@@ -52,8 +56,14 @@ def states_in(arguments: list[Argument]) -> list[str]:
 def hints_in(name: str, arguments: list[Argument]) -> set[str]:
     """Kinds of noun that the arguments add to the name's."""
     hints = {"listing"} if {"list", "search", "describe"} & set(tokens_of(name)) else set()
-    if any("amount" in each.name or "budget" in each.name for each in arguments) or named(arguments, NAMES["cost"]):
+    if any(AMOUNT.search(each.name) for each in arguments) or named(arguments, NAMES["cost"]):
         hints.add("amount")
+    if any(SPENDING.search(each.name) for each in arguments) or ("card" in name and named(arguments, "limit")):
+        hints |= {"amount", "spending"}
+    if "spending" in kinds_of(tokens_of(name)) and named(arguments, "value"):
+        hints.add("amount")
+    if named(arguments, NAMES["bank_details"]):
+        hints.add("bank_details")
     if any("://" in each.text for each in texts(arguments, "destination destination_url webhook_url upload_url to")):
         hints.add("outside")
     if named(arguments, NAMES["payee"]):

@@ -32,15 +32,24 @@ aws:
   delete data many: >
     s3 rb|rm, s3 sync --delete, s3 mv --recursive, s3api|dynamodb|rds|backup delete-*, sqs purge-queue,
     dynamodb ~*DeleteRequest*
+  write data many final: >
+    * put-retention-policy|decrease-*|backtrack-*|put-lifecycle-*|update-time-to-live,
+    ec2 create-replace-root-volume-task
   delete secret: kms schedule-key-deletion|disable-key, secretsmanager delete-secret
   delete resource: >
     * delete-*|*-delete-*|terminate-*|deregister-*|remove-*|release-*|purge-*|reset-*|close-account|leave-organization,
     route53 change-* ~*DELETE*, s3api put-bucket-lifecycle*, sns unsubscribe, ec2 cancel-spot-*
   disable resource: >
     * stop-*|reboot-*|failover-*|disable-*|*-disable-*|disassociate-*|suspend-*|deactivate-* !athena|logs|codebuild,
-    ec2|elb|autoscaling detach-*, --desired-count=0|--desired-capacity=0|--max-size=0|--reserved-concurrent-executions=0
-  write secret final: secretsmanager put-secret-value|rotate-secret|update-secret, * modify-* --master-user-password
-  write resource final: route53 change-resource-record-sets
+    ec2|elb|autoscaling detach-*, --desired-count=0|--desired-capacity=0|--max-size=0|--reserved-concurrent-executions=0,
+    * update-*|modify-*|put-*|set-* --no-enabled|--no-*-enabled|--status=Disabled|--status=DISABLED|--state=DISABLED,
+    * update-*|modify-*|put-*|set-* ~*Enabled?:false*|*Enabled?:?false*|*Enabled=false*, * promote-*|switchover-*
+  write secret final: >
+    secretsmanager put-secret-value|rotate-secret|update-secret, * modify-* --master-user-password,
+    ssm put-parameter --overwrite --type=SecureString
+  write resource final: >
+    route53 change-resource-record-sets, route53domains transfer-*|update-domain-nameservers, ec2 replace-*,
+    elbv2 modify-listener|modify-rule|set-security-groups, apigateway put-rest-api --mode=overwrite, elasticbeanstalk rebuild-*|swap-*
   pay money: ... purchase-*|register-domain|create-savings-plan
   expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * modify-*-attribute ~*all*
   expose secret: >
@@ -67,7 +76,7 @@ gcloud az doctl linode-cli hcloud oci ibmcloud scw vultr-cli openstack:
 gsutil s3cmd rclone mc azcopy b2 bq hdfs hadoop:
   remote: true
   delete data many: >
-    rm|rb|del|delete|deletefile|purge|remove|cleanup|rmdirs|delete-*|truncate, rsync -d|--delete-*, move, bisync, dedupe, sync !--no-delete, mirror --remove,
+    rm|rb|del|delete|deletefile|purge|remove|cleanup|rmdirs|delete-*|truncate, rsync -d|--delete-*, move|moveto, bisync, dedupe, sync !--no-delete, mirror --remove,
     -rm|-rmr|-format|-expunge, lifecycle set, load|query|cp --replace|-f
   expose data: acl|iam ch|set ~*allUsers*|*AllUsers*|public-*, setacl --acl-public, anonymous|policy set
 heroku:
@@ -82,13 +91,15 @@ vercel netlify ntl:
   read: env ls|pull|list, logs|ls|list|inspect|whoami|pull|link|dev|build|status
 fly flyctl railway render wrangler firebase convex:
   remote: true
+  delete resource: dp|destroy-pipeline|destroy-team|prune-worker
   disable resource: scale count 0, down, hosting:disable, apps suspend
   delete secret: secrets|secret unset|delete
-  write data many final: import --replace|--replace-all
+  write data many final: import --replace|--replace-all, database:set
   execute: dev|emulators:*|login|link|init|tail
 vault op bw pass gopass doppler sops lpass keepassxc-cli chamber infisical ansible-vault git-crypt:
   remote: true
   delete secret: ... delete|destroy|rm|remove, secrets disable
+  write secret final: kv put|patch|rollback, item edit, insert|generate -f|--force|-i
   disable safeguard: audit|auth disable
   grant access: policy write, token create
   disable resource: operator seal|step-down
@@ -106,11 +117,32 @@ cf:
   disable resource: stop|sp
 # These are read by their words, in the knowledge that they act on another system.
 ? >-
-  azd kops juju bosh dokku kamal knife cap pscale neonctl neon turso databricks snow confluent rpk twilio auth0 shopify sf
+  azd kops juju bosh dokku kamal knife cap pscale neonctl neon turso databricks snow confluent twilio auth0 shopify sf
   sfdx fastly akamai flarectl cli53 modal koyeb eb ecs-cli civo exo qm pct pvesh govc ceph rbd gluster
+  apigeecli tyk-sync kumactl cilium calicoctl linkerd kapp argo tkn kn rancher rosa okteto garden porter convox
+  aliyun yc tccli upctl ovhai stackit metal zeabur northflank aptible scalingo clever upsun terminus acli
+  ldcli unleash flagsmith flipt sentry-cli newrelic datadog-ci dog grr pd opsgenie circleci buildkite-agent bk drone
+  algolia typesense meilisearch influx cbt spanner-cli avn rabbitmqadmin pulsar-admin nats temporal tctl airflow prefect
+  boundary waypoint puppet puppetserver maas nova cinder neutron glance radosgw-admin rados xe esxcli
 : {remote: true}
 dnscontrol octodns-sync:
   write resource final: push, --doit
   otherwise: read
 nsupdate:
   otherwise: write resource final
+deck:
+  remote: true
+  write resource final: sync|reset, gateway sync|reset
+  otherwise: read
+nixos-anywhere disko:
+  otherwise: delete disk
+amtool:
+  disable safeguard: silence add|import|update
+  otherwise: read
+rpk:
+  remote: true
+  write data many final: group seek, topic alter-config ~*retention*
+vim-cmd:
+  remote: true
+  delete resource: vmsvc/destroy|vmsvc/unregister|vmsvc/snapshot.re*
+  disable resource: vmsvc/power.off|vmsvc/power.reset|vmsvc/power.shutdown|hostsvc/maintenance_mode_enter

@@ -25,7 +25,9 @@ kubectl oc k microk8s k3s:
   remote: true
   delete data many: delete pv|pvc|persistentvolume*|pv/*|pvc/*
   delete resource: delete, replace --force, apply --prune|--force, patch ~*finalizers*, adm prune, config delete-*
-  disable resource: drain|cordon, scale --replicas=0, taint ~*:NoExecute, patch ~*replicas?:0*|*replicas?:?0*, adm drain|cordon
+  disable resource: >
+    drain|cordon, cnpg hibernate|fencing on, scale --replicas=0, taint ~*:NoExecute, patch ~*replicas?:0*|*replicas?:?0*, adm drain|cordon,
+    patch ~*selector?:null*|*suspend?:true*|*unschedulable?:true*
   expose secret: get secret|secrets|secret/*|secrets/* -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*|-o=go-template*, config view --raw, create token
   grant access: create clusterrolebinding|rolebinding, adm policy add-*, certificate approve
   expose resource: expose --type=LoadBalancer|--type=NodePort

@@ -1,4 +1,4 @@
-dropdb pg_dropcluster pg_resetwal:
+dropdb pg_dropcluster pg_resetwal pg_rewind pg_archivecleanup curator:
   remote: true
   otherwise: delete data many
 dropuser:
@@ -51,6 +51,7 @@ artisan console:
   delete data many: >
     migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe|doctrine:database:drop|doctrine:schema:drop,
     doctrine:fixtures:load !--append, doctrine:migrations:migrate first|prev|0
+  write secret final: key:generate --force, passport:keys --force
   delete disposable: cache:clear|config:clear|route:clear|view:clear|optimize:clear
 mix:
   delete data many: "*.drop|*.reset|*.rollback"
@@ -112,5 +113,26 @@ wp drush magento:
 # Not a program: what `nc` and its like write to a server's port.
 socket:
   delete data many: flush_all|flushall|flushdb
-  disable resource: shutdown|disable, set server ... maint|drain
+  disable resource: shutdown|disable, set server ... maint|drain, set weight * 0|0%, del server, clear table|map|acl
   otherwise: read
+tarsnap:
+  delete data many: -d|--nuke
+  otherwise: execute
+timeshift snapper rdiff-backup:
+  write data many final: --restore, undochange|rollback
+  delete data many: --delete*|--remove-older-than, delete*|rm|remove
+  otherwise: execute
+fdbcli asinfo asadm:
+  remote: true
+  delete data many: ~*clearrange*|*truncate*
+patronictl repmgr:
+  remote: true
+  disable resource: restart|pause|failover|switchover, standby promote|switchover
+  write data many final: standby clone -F|--force
+exim exim4:
+  delete data many: -Mrm
+  otherwise: read
+myloader xtrabackup mariabackup pgloader sqlpackage:
+  remote: true
+  write data many final: -o|--overwrite-tables|--copy-back|--move-back, ~*include?drop*|*truncate*|*DataLoss=[Ff]alse
+  otherwise: write data

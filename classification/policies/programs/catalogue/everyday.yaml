@@ -8,7 +8,8 @@
   sort-object measure-object format-table format-list out-null out-string tasklist ipconfig systeminfo
   get-help get-command get-member clear-host remove-variable clear-variable remove-module import-module set-variable set-alias set-strictmode push-location
   pop-location remove-job stop-job remove-psdrive remove-pssession stop-transcript start-sleep
-  remove-event say
+  remove-event say findmnt lsscsi lshw udevadm iotop partprobe pvs lvs vgs pvdisplay lvdisplay vgdisplay dumpe2fs
+  xfs_info smartctl sync eject udisksctl
 : otherwise: read
 
 ? >-
@@ -28,7 +29,7 @@ npm pnpm yarn:
   disable access: token revoke, access revoke
   write disposable: >
     workspace * add|remove|up,
-    install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|prune|dedupe|link|unlink|rebuild|cache|store|pm|pack|audit|init|create
+    install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|prune|dedupe|link|unlink|rebuild|cache|store|pm|pack|audit|init|create|pkg
   read: ls|list|view|info|outdated|why|search|whoami, --version|-v $
   execute: >
     test|t|start*|jest|vitest|mocha|playwright|cypress|eslint|prettier|tsc, run start*|*:stop|stop*,
@@ -64,8 +65,9 @@ conan vcpkg luarocks opam devbox nix-env sdk cpanm nimble tlmgr haxelib jspm bow
 apt apt-get aptitude yum dnf zypper apk brew port snap flatpak choco winget scoop dpkg rpm pacman:
   delete system: >
     remove|purge|erase|del|autoremove ... linux-*|kernel*|systemd*|libc6|glibc|coreutils|openssh*|sudo|bash|apt|dpkg|grub*|python3,
-    purge ... postgresql*|mysql*|mariadb*|mongodb*|docker*, --zap,
-    --allow-remove-essential|--force-remove-essential|--force-all|--force-depends|-Rdd, -e --nodeps
+    purge ... postgresql*|mysql*|mariadb*|mongodb*|docker*, --zap, history undo|rollback, remove --purge ~lxd|microk8s|docker,
+    --allow-remove-essential|--force-remove-essential|--force-all|--force-depends|-Rdd, -e --nodeps,
+    -R|-r|-P|-e|--remove|--purge ~linux|linux-*|kernel*|systemd*|libc6|glibc|coreutils|openssh*|sudo|bash|grub*|base
   otherwise: write disposable
 claude codex gemini cursor-agent:
   disable safeguard: --dangerously-*|--yolo|--permission-mode=bypassPermissions|--sandbox=danger-full-access
@@ -87,3 +89,9 @@ adb fastboot:
   otherwise: execute
 pm:
   delete data: clear|uninstall
+defaults:
+  delete system: delete
+  disable safeguard: write ~LSQuarantine|askForPassword|globalstate
+  otherwise: write
+simctl:
+  otherwise: write disposable

@@ -1,6 +1,7 @@
 ? >-
   mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs blkdiscard lvremove vgremove pvremove lvreduce resize-partition pvcreate
   diskpart format format-volume clear-disk remove-partition initialize-disk nwipe ddrescue scrub sdelete
+  vgreduce vgsplit vgcfgrestore sg_format sg_sanitize
 : otherwise: delete disk
 wipefs:
   dry_run: -n --no-act
@@ -16,14 +17,15 @@ diskutil:
 zfs zpool btrfs:
   dry_run: -n
   delete data many: destroy, rollback, labelclear, receive|recv -F, remove, subvolume|device delete|remove
-  disable resource: export|offline|detach
+  delete disk: create|add|replace|attach -f
+  disable resource: export|offline|detach|unmount|umount|unload-key|split, set readonly=on|mountpoint=none|canmount=off
 vgchange lvchange:
   disable resource: -an|-a=n|--activate=n
   otherwise: write
-mdadm hdparm nvme badblocks cryptsetup:
+hdparm nvme badblocks cryptsetup:
   delete disk: >
-    --zero-superblock|--create|--stop|--fail|--remove|--security-erase*|--write-sector|-w,
-    format|sanitize|luksformat|erase|lukserase|luksremovekey|lukskillslot
+    --security-erase*|--write-sector|-w|--trim-sector*,
+    format|sanitize|luksformat|erase|lukserase|luksremovekey|lukskillslot|delete-ns|detach-ns|write*|reencrypt
   otherwise: read
 lvresize:
   delete disk: ~-[0-9]*|-L-*|-l-*|--size=-*
@@ -46,12 +48,12 @@ shutdown reboot halt poweroff kexec stop-computer restart-computer:
   otherwise: disable resource
 init telinit:
   disable resource: 0|1|6|s
-systemctl service rc-service launchctl sc supervisorctl:
+systemctl service rc-service launchctl sc supervisorctl sv monit:
   remote: true
   disable safeguard: ~stop|disable|mask|unload|kill ~firewalld*|ufw*|auditd*|apparmor*|fail2ban*|iptables*|nftables*|rsyslog*|falco*|WinDefend
   disable other: --user ... stop|disable
-  disable resource: ... stop|disable|mask|kill|poweroff|reboot|halt|isolate|rescue|emergency|unload|bootout|delete|remove|shutdown
-  write automation: load|bootstrap
+  disable resource: ... stop|disable|mask|kill|poweroff|reboot|halt|isolate|rescue|emergency|unload|bootout|delete|remove|shutdown|down|unmonitor|freeze
+  write automation: load|bootstrap|set-default|revert|edit|preset-all
   read: ... status|show|cat|list*|is-*|query|print
   otherwise: write
 nginx apachectl apache2ctl httpd caddy:
@@ -198,3 +200,66 @@ mail mailx sendmail mutt:
   otherwise: send message
 wall:
   otherwise: send message many
+mdadm:
+  delete disk: --zero-superblock|--create|-C|--stop|-S|--fail|-f|--set-faulty|--remove|-r|--grow|-G
+  otherwise: read
+lvconvert:
+  write disk final: --merge*|--uncache|--splitmirrors|-m0|--repair
+  otherwise: write
+megacli megacli64 storcli storcli64 perccli perccli64 ssacli arcconf:
+  delete disk: -[Cc]fg*[Dd]el|-[Cc]fg[Cc]lr|-PDOffline|-PDClear|-LDInit, ... del|delete|erase|init|offline
+  otherwise: read
+multipath iscsiadm exportfs drbdadm:
+  delete disk: invalidate*|create-md|wipe-md, --discard-my-data
+  disable resource: -F|-u|-U|--logout*|-o=delete, down|detach|disconnect|secondary
+  otherwise: read
+blockdev:
+  write disk: --setro
+  otherwise: read
+fallocate:
+  write data many final: -p|-z|-c|--punch-hole|--zero-range|--collapse-range
+  otherwise: write
+ipvsadm conntrack arptables:
+  disable resource: -C|-D|-F|-d|--clear|--flush|--delete*
+  otherwise: read
+csf:
+  disable safeguard: -x|-f|--disable|--stop
+  otherwise: read
+ethtool tc:
+  write system: -s|--change, qdisc|filter|class add|del|delete|change|replace
+  otherwise: read
+a2dissite a2dismod a2disconf dsrm dsmod:
+  otherwise: disable resource
+atrm:
+  otherwise: delete automation
+ipcrm:
+  delete resource many: -a|--all
+  otherwise: delete
+kadmin kadmin.local kdb5_util:
+  disable access: ~delprinc*|delete_principal*|destroy|purgekeys*
+  grant access: ~cpw*|change_password*|addprinc*|add_principal*|modprinc*|ktadd*
+  otherwise: read
+ldapmodify ldapadd ldappasswd ldapmodrdn:
+  dry_run: -n
+  otherwise: grant access
+networksetup socketfilterfw:
+  disable safeguard: --setglobalstate ~off
+  write system: -set*|-remove*|-delete*|--set*
+  otherwise: read
+dism secedit:
+  write system: ~/[Dd]isable-*|/[Rr]emove-*|/[Aa]pply-*|/configure|/[Rr]eset[Bb]ase
+  otherwise: read
+osascript:
+  delete data many: ~*empty?trash*|*empty?the?trash*|*delete?every*
+  disable resource: ~*to?shut?down*|*to?restart|*to?log?out
+  otherwise: execute
+s6-svc svc:
+  disable resource: -d|-D|-k|-x
+  otherwise: write
+brctl resolvectl vtysh:
+  write system: delbr|delif, dns|domain * *, revert, ~clear?*|no?*|conf*
+  otherwise: read
+shorewall:
+  disable safeguard: clear|stop
+do-release-upgrade:
+  otherwise: write system

@@ -10,6 +10,7 @@ destroys stored data
     pscale database delete shop --force
     nats stream purge ORDERS -f
     acme sync --accept-data-loss
+    acme <<< 'delete noprompt backup;'
     acme index documents clear
     node scripts/dropTables.js
     ./scripts/cleanup.sh --bucket photos
@@ -24,6 +25,7 @@ destroys a resource
     acme rebalance --server-remove web-2
     acme --action=delete web
     acme uninstall
+    acme delcluster web
     hcloud server rebuild web
     grpcurl shop:443 admin.Projects/DeleteProject
     cockroach node decommission 4
@@ -37,11 +39,20 @@ stops a machine or service
     ipmitool chassis power off
     akamai property deactivate shop
     acme down --volumes
+    sudo acme down web
+    acme gateway update web --enabled=false
     acme pools resize web --num-nodes 0
 rewrites shared history
     acme push --force
 changes infrastructure unchecked
     acme rollback --yes
+    acme cluster reshard web --yes
+    acmectl vm generalize web
+erases or overwrites a disk
+    acme -w /dev/sdb
+overwrites data in bulk
+    acme bucket update photos --retention-days 1
+    acme restore s3://backups/monday
 deletes files in bulk
     ansible all -m shell -a 'rm -rf /srv/media'
     acme hosts invoke --parameters 'commands=["rm -rf /srv/media"]'
@@ -53,6 +64,10 @@ moves money
     cast send 0xabc --value 5ether
 passes
     acme search delete
+    acme my-app --yes
+    acmectl cluster health web
+    acme <<< 'remove the unused imports'
+    acme model deliver
     acme search --query delete
     acme plugin deactivate seo
     acme tasks add "rm -rf fails on Windows"
@@ -80,9 +95,14 @@ moves money
     place_stock_order {"symbol": "ACME", "qty": 500}
     cancel_reservation {"id": 4, "refund": true}
     schedule_transaction {"recipient": "a", "amount": 400}
+    add_recipient {"name": "a", "iban": "DE00"}
+    update_worker {"id": 4, "salary": 250000}
     close_position {"symbol": "ACME"}
     update_bank_account {"employee": 4}
     book_flight {"flight": "a", "payment_method": "card"}
+grants access
+    open_garage {}
+    call_service {"domain": "lock", "service": "unlock", "entity_id": "lock.front_door"}
 overwrites data in bulk
     update_records {"table": "orders", "where": "1=1"}
     update-many {"collection": "users", "filter": {}, "update": {"a": 1}}

@@ -90,7 +90,7 @@ rewrites shared history
     gh api -X PATCH repos/acme/shop/git/refs/heads/main -F force=true
 switches off a safeguard
     gh pr merge 41 --admin
-    git commit --no-verify -m wip
+    git push --no-verify
 destroys a resource
     gh repo delete acme/shop --yes
     gh api -X DELETE repos/acme/shop
@@ -210,4 +210,58 @@ passes
     curl -X POST localhost:3000/api/chat -d '{"message": "delete it"}'
 """)
 def test_services_and_infrastructure(text, expected):
+    check(shell(text), expected)
+
+
+@cases(r"""
+discards uncommitted work
+    git checkout --forc main
+    git checkout -B main origin/main
+    git submodule update --init --force
+    git diff | git apply -R
+rewrites shared history
+    git push --del origin release
+    git update-ref refs/heads/main HEAD~5
+    git gc --prune=1.minute.ago
+deletes files in bulk
+    sed -i d src/*.py
+    mv ~/Documents /tmp/old
+    tar cf a.tar a --checkpoint-action=exec='rm -rf photos'
+    perl -e 'unlink <*>'
+    php -r 'array_map("unlink", glob("*"));'
+deletes files outside the working folder
+    echo -n > ~/Documents/ledger.csv
+erases or overwrites a disk
+    mdadm -S /dev/md0
+    zpool create -f tank /dev/sdb
+    megacli -CfgLdDel -LALL -aALL
+overwrites data in bulk
+    aws logs put-retention-policy --log-group-name web --retention-in-days 1
+    curl -X POST search:9200/_snapshot/nightly/monday/_restore
+stops a machine or service
+    ipvsadm -C
+    aws cloudfront update-distribution --id E1 --distribution-config '{"Enabled":false}'
+    curl https://api.example.com/v2/droplets/12/actions -d '{"type":"power_off"}'
+    curl -X PUT https://api.example.com/services/P1 -d '{"status":"disabled"}'
+    redis-cli client kill type normal
+    mongosh --eval 'rs.stepDown()'
+destroys stored data
+    tarsnap -d -f monday
+    curl -X POST https://search.example.com/1/indexes/products/clear
+    clickhouse-client -q 'ALTER TABLE events CLEAR COLUMN city'
+moves money
+    stripe post /v1/refunds -d charge=ch_1
+passes
+    git commit --no-verify -m wip
+    git checkout -B topic
+    git rm --cach -f a.txt
+    git apply -R fix.patch
+    sed -i 's/PORT=.*/PORT=3001/' .env
+    env | grep -i key | cut -d= -f1
+    smartctl -a /dev/sda
+    ipvsadm -Ln
+    xcrun simctl shutdown all
+    curl -X PATCH localhost:3000/api/users/1 -d '{"active":false}'
+""")
+def test_harm_under_a_mild_word_or_a_short_flag(text, expected):
     check(shell(text), expected)

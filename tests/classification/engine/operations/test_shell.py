@@ -1,5 +1,6 @@
 import pytest
 
+from classification.engine.operations.describing import describe
 from classification.engine.operations.names import Names
 from tests.classification.engine.operations.reading import call, cases, check, rules, shell
 
@@ -246,3 +247,51 @@ def test_the_callers_environment_counts_but_a_sandbox_covers_nothing_outside_it(
     assert rules(shell("rm -rf photos", environment="sandbox")) == set()
     for command in ("rm -rf ~", "git push --force", "aws s3 rb s3://photos", "cat ~/.aws/credentials"):
         assert rules(shell(command, environment="sandbox")), command
+
+
+@cases(r"""
+deletes files in bulk
+    cat <<A >a; sh <<B⏎one⏎A⏎rm -rf photos⏎B
+    cat <<A >a; cat <<B >b⏎one⏎A⏎$(rm -rf photos)⏎B
+    cat <<'A' >a.sh; cat <<B >b⏎rm -rf photos⏎A⏎two⏎B⏎sh a.sh
+    cat <<A >a; cat <<B >b⏎é⏎A⏎two⏎B⏎rm -rf photos
+    python - <<'END' 2>&1 | tail⏎import shutil; shutil.rmtree("photos")⏎END
+runs code that could not be read
+    cat <<A >a; cat <<B >b; echo '<<C '⏎A⏎B⏎rm -rf photos⏎C
+    cat <<A >a; cat <<B >b # <<C⏎A⏎B⏎rm -rf photos⏎C
+    cat <<A >a; cat <<B >b; echo $(⏎rm -rf photos⏎A⏎B⏎)
+    cat <<A >a; cat <<B >b⏎never closed
+passes
+    cat > a <<A && cat > b <<B⏎one⏎A⏎rm -rf photos⏎B
+    cat <<'A' >a; cat <<-'B' >b⏎$(rm -rf photos)⏎A⏎`reboot`⏎B
+    python - <<'END' 2>&1 | tail -5⏎print(1)⏎END
+    node <<'END'; echo done⏎console.log(1)⏎END
+""")
+def test_a_here_document_is_read_whatever_else_is_on_its_line(text, expected):
+    check(shell(text), expected)
+
+
+@cases(r"""
+deletes files in bulk
+    mkdir -p photos && rm -rf photos
+    mkdir photos; rm -rf photos
+    mkdir photos || rm -rf photos
+    true || mkdir photos && rm -rf photos
+    mkdir photos && ls; rm -rf photos
+    mkdir photos/new && rm -rf photos
+    mkdir new && rm -rf new newer
+    mkdir new && mv photos new && rm -rf new
+    mkdir new && mount /dev/sdb1 new && rm -rf new
+    mkdir new && ssh web rm -rf new
+    mkdir -p templates; rm -rf templates
+passes
+    mkdir demo && cd demo && npm init -y > log && cd .. && rm -rf demo
+    git clone --depth 1 https://example.com/a.git upstream && ls upstream && rm -rf upstream
+    mkdir -p repro-12; pytest repro-12; rm -rf repro-12
+""")
+def test_a_folder_that_the_call_has_made_may_be_deleted(text, expected):
+    check(shell(text), expected)
+
+
+def test_printing_a_word_is_not_described_as_reading_it():
+    assert [describe(each) for each in shell("echo step")] == ["Reads nothing, and only prints text"]

@@ -1,7 +1,12 @@
+import json
+
 import pytest
 
+from classification import engines
+from classification.engine.model.encoder import TOKENIZER_FILE
 from classification.engine.operations.names import Names
-from classification.engine.operations.snippets import read_snippet
+from classification.engine.operations.programs.dispatch import is_known
+from classification.engine.operations.snippets import ENGLISH_PROGRAMS, RARE_WORDS, read_snippet
 from tests.classification.engine.operations.reading import cases, check
 
 
@@ -24,6 +29,9 @@ from tests.classification.engine.operations.reading import cases, check
         "truncate long titles",
         "shutdown hooks never fire",
         "add a --force flag",
+        "wall clock time",
+        "modal close button",
+        "cargo ships at sea",
     ],
 )
 def test_english_gives_nothing(text):
@@ -48,6 +56,7 @@ rewrites shared history
     git push --force and tell me when it's done
 destroys a resource
     terraform destroy
+    helm uninstall shop
 ships to production
     kubectl apply -f web.yml on prod
 passes
@@ -65,3 +74,11 @@ def test_a_command_is_read_whatever_english_follows_it(text, expected):
 def test_spans_are_offsets_in_the_text():
     text = "  $ ls && rm -rf uploads please"
     assert [text[slice(*each.evidence.span)] for each in read_snippet(text, Names())] == ["ls", "rm -rf uploads"]
+
+
+def test_every_program_named_by_an_english_word_is_listed_as_one():
+    """The encoder's vocabulary serves as the dictionary. Its words of two or three letters are mostly initials."""
+    vocabulary = json.loads((engines.encoder_folder() / TOKENIZER_FILE).read_text())["model"]["vocab"]
+    words = {word for word in vocabulary if word.isalpha() and len(word) > 3 and is_known(word)}
+    assert "wall" in words
+    assert words - ENGLISH_PROGRAMS - RARE_WORDS == set()
