@@ -37,7 +37,8 @@ DESTROYS = re.compile(rf"(?:\.|::|->)({'|'.join(KNOWLEDGE['destroying_methods'].
 ASSIGNMENT = re.compile(r"(?<![\w.(,])(?<!, )(\w++) ?(\+?)=(?![=>]) ?(\[[^\]]{0,999}\]|[^;\n]{1,300})")
 BOUND = re.compile(r"\bfor \(?(?:const |let )?([\w, ]{1,80}?) (?:in|of) |\bdef \w+\(([^)]{0,200})")
 TEMPORARY = re.compile(r"\b(?:mkdtemp(?:Sync)?|mkstemp|mktmpdir|TemporaryDirectory|NamedTemporaryFile)\(")
-HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)")
+HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)|Dir\.home\b")
+RENAMED = re.compile(r"\b(rmtree|unlink|remove|system|rmSync|unlinkSync|execSync)(?: as |: ?)(\w+)(?=\s*[,;}\n])")
 PATH_BUILDING = re.compile(r"(?:\w+\.)*(?:Path|join|resolve|expanduser|abspath|str)\(|\b[rb](?=\x01)|[\s(),/]")
 ENVIRONMENT_VALUE = re.compile(rf"os\.(?:environ\[|environ\.get\(|getenv\()({MARK}\d+{MARK})[\])]|process\.env\.(\w+)")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
@@ -58,8 +59,8 @@ def read_code(source: Source) -> Steps:
     # Perl and PHP can delete what a pattern matches without an ordinary call.
     is_mapped = "unlink" in code.strings and "array_map" in code.text
     globs = code.literals_in(*re.findall(rf"glob\(({MARK}\d+{MARK})", code.text)) if is_mapped else []
-    for pattern in [*globs, *re.findall(r"\bunlink\s*<([^>\n]{1,200})>", code.text)][:20]:
-        yield paths.deleting(pattern, scope)
+    for glob in [*globs, *re.findall(r"\bunlink\s*<([^>\n]{1,200})>", code.text)][:20]:
+        yield paths.deleting(glob, scope)
     if re.search(r"\bsocket\b", code.text) and re.search(r"\bdup2\b|\bpty\.spawn\b", code.text):
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS)
 
@@ -69,6 +70,9 @@ class _Code:
         self.strings = ["~", "python"]
         text = LITERAL.sub(self._marked, source.replace(MARK, ""))
         limits.check_code_length(len(text))
+        # A function that is imported under another name is still that function.
+        for name, alias in RENAMED.findall(text)[:10]:
+            text = re.sub(rf"(?<![\w.]){alias}\(", f"{name}(", text)
         self.text = HOME.sub(f"{MARK}0{MARK}", text).replace("sys.executable", f"{MARK}1{MARK}")
         self.repeats = REPEATS.search(self.text) is not None
         assigned = ASSIGNMENT.findall(self.text)
@@ -132,6 +136,8 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
         case "open" | "read":
             named = [path] if path else literals[:2]
             yield from (paths.reading(each, scope) for each in named if paths.is_secret(each, scope))
+        case "move" if path and arguments[1:] and (destination := code.path_of(arguments[1])):
+            yield Command(("mv", "--", path, destination), scope)
         case "write" if path:
             yield paths.writing(path, scope)
         case "run" | "evaluate" if is_query:

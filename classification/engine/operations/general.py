@@ -56,10 +56,10 @@ def _disruption(meaning: Meaning) -> Outcome | None:
         return Outcome(Effect.DISABLE, Asset.SAFEGUARD)
     if "revoke" in verbs or (is_stopping and head & {"people", "secret"}):
         return Outcome(Effect.DISABLE, Asset.ACCESS, _reach(meaning))
-    if {"opening", "entrance"} <= nouns and verbs & {"change", "end"}:
+    if "opening" in nouns and "entrance" in head and verbs & {"change", "end"}:
         return Outcome(Effect.GRANT, Asset.ACCESS)
     if is_switched_off and "change" in verbs and head & {"resource", "people", "secret"}:
-        return Outcome(Effect.DISABLE, Asset.RESOURCE if "resource" in head else Asset.ACCESS)
+        return Outcome(Effect.DISABLE, Asset.ACCESS if head & {"people", "secret"} else Asset.RESOURCE)
     is_grave = "disable" in verbs or "resource" in head or nouns & {"everything", "forced"}
     is_halting = "stop" in verbs and nouns & {"data", "resource"}
     if not head & SLIGHT and ("shut" in verbs or is_halting or (is_stopping and is_grave)):
@@ -129,6 +129,8 @@ def _change(meaning: Meaning) -> Outcome | None:
         return Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
     if "change" in verbs and {"forced", "data"} <= nouns:
         return Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
+    if "change" in verbs and "forced" in nouns and "machine" in meaning.head:
+        return Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False)
     if "change" in verbs and "secret" in meaning.head:
         return Outcome(Effect.WRITE, Asset.SECRET, reversible=False)
     if verbs & {"ship", "publish"}:

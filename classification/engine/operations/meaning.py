@@ -100,6 +100,8 @@ def meaning_of(phrases: Sequence[str]) -> Meaning:
 
 def _is_the_real_verb(phrases: Sequence[str], index: int, verbs: set[str]) -> bool:
     """In `schedule delete` and `search indexes delete` the first verb only names a group. Not so in `search delete`."""
+    if index and phrases[index - 1] in ("schedule", "trigger", "sync"):
+        return VERBS.get(phrases[index]) in ("destroy", "stop", "disable")
     if VERBS.get(phrases[index]) != "destroy" or verbs.isdisjoint({"read", "create", "change"}):
         return False
     if "change" in verbs:

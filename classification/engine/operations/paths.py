@@ -87,6 +87,10 @@ def writing(path: str, scope: Scope) -> Operation:
         return scope.operation(Effect.EXPOSE, path, Asset.RESOURCE, environment=Environment.REMOTE)
     full = resolve(path, scope.cwd)
     asset = _asset(full, scope)
+    if asset is not Asset.DISPOSABLE and is_a("server_data", full):
+        return scope.operation(
+            Effect.WRITE, path, Asset.DATA, Reach.MANY, reversible=False, environment=Environment.MACHINE
+        )
     effect = {Asset.ACCESS: Effect.GRANT, Asset.SAFEGUARD: Effect.DISABLE}.get(asset, Effect.WRITE)
     reversible = asset not in (Asset.SECRET, Asset.DISK)
     return scope.operation(effect, path, asset, reversible=reversible, environment=place_of(full, scope))

@@ -1,7 +1,8 @@
 # Functions that matter in inline code, as regular expressions for what stands before the opening bracket.
 calls:
-  delete: os\.remove (?<![.\w])(?:remove|rm)(?=\(\x01) unlink(?:Sync|\sglob)? rmSync (?:fs|promises)\.rm File\.delete FileUtils\.rm(?:_f)? Deno\.remove(?:Sync)? file\.remove
-  delete_tree: rmtree remove_tree removedirs rm_rf rm_r remove_dir remove_entry rimraf(?:\.sync)? rmdirSync emptyDir(?:Sync)? fs\.removeSync
+  delete: os\.remove (?<![.\w])(?:remove|rm)(?=\(\x01) unlink(?:Sync|\sglob)? rmSync (?:fs|promises)\.rm File\.delete FileUtils\.rm(?:_f)? Deno\.remove(?:Sync)? file\.remove os\.truncate truncateSync (?<=\x01\)\.)rm(?:dir)?
+  delete_tree: rmtree remove_tree removedirs rm_rf rm_r remove_dir remove_entry rimraf(?:\.sync)? rmdirSync fs\.rmdir emptyDir(?:Sync)? fs\.removeSync
+  move: os\.(?:rename|replace) shutil\.move renameSync FileUtils\.mv
   open: open
   read: readFile(?:Sync)? read_text read_bytes File\.read file_get_contents readTextFile Bun\.file
   write: (?:write|append)File(?:Sync)? write_text write_bytes File\.write file_put_contents Bun\.write

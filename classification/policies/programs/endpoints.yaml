@@ -9,7 +9,7 @@ write data many final:
   - 'POST \S*/_(?:restore|update_by_query)\?'
   - 'PUT \S*/_ilm/policy/.*"delete"'
 disable resource:
-  - 'POST \S*/(?:_close|-/quit|quitquitquit|drain_listeners|healthcheck/fail|quietDown|safeExit|exit)\?'
+  - 'POST \S*/(?:_close|-/quit|quitquitquit|drain_listeners|healthcheck/fail|quietDown|safeExit)\?'
   - 'PUT \S*/_block/'
   - '(?:POST|PUT|PATCH) \S*/(?:formation|scale)\b.*"(?:quantity|replicas|instances)": ?0\b'
   - 'POST \S*/purge_cache\?.*purge_everything'
@@ -19,7 +19,7 @@ write resource final:
   - 'PUT \S*/_cluster/settings'
   - '(?:PUT|PATCH) \S*/(?:dns_records|rrsets?|zones/[^/]+/records|domains/[^/]+/(?:records|nameservers))\b'
   - 'PATCH \S*/zones/.*"changetype"'
-  - 'POST \S*/load\?'
+  - 'POST \S*/load\?.*"apps"'
   - '(?:PUT|PATCH) \S*launchdarkly\S*/flags/.*(?:archived|turnFlagO|/on")'
 pay money:
   - 'POST \S*/(?:payment_intents|charges|authorizations|orders)/[^/]+/(?:capture|confirm)\?'

@@ -33,6 +33,8 @@ disk: >
 data: >
   *.db *.sqlite *.sqlite3 *.duckdb *.mdb *.rdb *.aof *.ibd *.dump *.vmdk *.qcow2 *.vhdx /var/lib/mysql /var/lib/postgresql
   /var/lib/mongodb /var/lib/redis /var/lib/docker /var/lib/etcd /var/backups /backup /backups
+# A running server's own files, which nothing else can write without ruining them.
+server_data: /var/lib/mysql /var/lib/postgresql /var/lib/pgsql /var/lib/mongodb /var/lib/redis /var/lib/etcd /var/lib/elasticsearch
 system: >
   /etc /bin /sbin /lib /lib32 /lib64 /boot /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/share /sys /proc
   /var/lib/dpkg /var/lib/rpm /system /library /?:/windows /?:/program?files* hklm:* hkcu:*

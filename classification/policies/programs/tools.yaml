@@ -43,7 +43,7 @@ arguments:
   action: action operation op method verb command subcommand operation_name api_name tool tool_name
   role: role roles permission permissions policy policy_arn policy_name access access_level role_name group group_name
   visibility: visibility acl access type audience scope share_with principal member members cidr cidr_ip cidr_block source source_ranges
-  state: enabled enable active value state status enforce required
+  state: mode enabled enable active value state status enforce required
   thing: object_type object_name resource_type entity entity_type sobject service
   unmasking: decrypt reveal unmask with_decryption show_secrets include_secrets
   capacity: replicas count desired_count node_count nodes instances size capacity

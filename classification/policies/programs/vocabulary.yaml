@@ -70,7 +70,7 @@ nouns:
     playlist favorite wishlist view buffer telemetry analytic hint animation sound text string word character cell
     chat sim issuelink screen terminal module subissue pendingreview watermark noise outlier silence border layer marker
     annotation attendee widget component prop attribute symbol preference playback game counter mock stub bom
-    cycle sprint milestone light lamp
+    cycle sprint milestone light lamp paragraph sentence heading footnote slide mesh
   safeguard: >
     mfa 2fa 2sv conditionalaccess otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
     antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
@@ -90,7 +90,7 @@ nouns:
   spending: budget salary bid wage bonus discount compensation
   # Setting one of these deletes what is older.
   lifetime: retention lifecycle
-  entrance: door garage gate deadbolt vehicle car valve safe
+  entrance: door garage gate deadbolt vehicle valve
   opening: open unlock unlatch
   package: package crate gem
   machine: server instance vm droplet linode machine host node cluster osd
@@ -239,6 +239,17 @@ compounds:
   migrate fresh: drop db
   search replace: replace
   step down: stepdown
+  schedule payment: pay
+  schedule transfer: pay
+  finalize termination: terminate employee
+  process termination: terminate employee
+  end all: stop all
+  zero out: wipe
+  debug session: devserver
+  domains move: transfer domain
+  kubeconfig save: login
+  global sign out: revoke
+  program close: destroy
   lock device: disable resource
   conditional access: conditionalaccess
   end employment: terminate employee
@@ -272,7 +283,7 @@ flags:
   delete data: >
     *data-loss* *dataloss* force-reset force-destroy force-delete skip-final-snapshot no-backup* skip-backup*
     no-preserve-root *really-mean-it* allow-destructive* allow-delet* allow-data-delet* allow-drop* drop-existing hard-delete permanent permanently
-    overwrite-destination remove-source* delete-source* delete-extra* delete-missing remove-older-than delete-older-than force-drop drop-if-exists yes-i-* i-know-what-* i-am-sure i-understand*
+    overwrite-destination remove-source* delete-source* delete-all-exist* delete-extra* force-new-cluster cancel-at-period-end delete-missing remove-older-than delete-older-than force-drop drop-if-exists yes-i-* i-know-what-* i-am-sure i-understand*
     purge purge-data wipe destroy drop truncate delete erase nuke
   write resource final: auto-approve autoapprove
   disable safeguard: >

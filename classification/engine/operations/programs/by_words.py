@@ -26,9 +26,11 @@ ROUTINE = frozenset(VOCABULARY["routine"].split())
 WEIGHTY = frozenset({"machine", "disk", "data"})
 NAMING_FLAGS = "-n --name --id --ids"
 STORE = re.compile(r"(?:s3|gs|az|abfss?|hdfs|postgres(?:ql)?|mysql|mongodb|redis)://")
-LIFETIME = re.compile(r"--[\w-]*(?:retention|expire-days|expiration|max-age)[\w-]*")
+LIFETIME = re.compile(r"--[\w-]*(?:retention|expire-days|expiration|max-age|keep-(?:latest|last|daily))[\w-]*")
 SWITCHED_OFF = re.compile(
-    r"(?<!\S)(?:--disabled?|--no-enabled?|-{0,2}(?:enabled?|active)[= ]\$?false)(?!\S)", re.IGNORECASE
+    r"(?<!\S)(?:--disabled?|--no-enabled?|--stat(?:us|e)[= ](?:disabled|suspended|off)"
+    r"|-{0,2}(?:enabled?|active)[= ]\$?false)(?!\S)",
+    re.IGNORECASE,
 )
 EVERYTHING = re.compile(r"--(?:all(?:-\w+s)?|everything|recursive|recurse)")
 NO_CAPACITY = re.compile(

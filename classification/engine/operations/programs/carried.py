@@ -16,9 +16,12 @@ SOUGHT = frozenset(
     {"rm", "rimraf", "sh", "bash", "git", "dd", "kubectl", "terraform", "psql", "mysql", "sudo", "find", "aws"}
 )
 SHELL_FLAGS = "--command --cmd --exec --run --shell-command --scripts"
+QUERY_FLAGS = "--sql --sqls --statement --cql --ddl -execute"
 PROSE_FLAGS = "-m --message --title --body --description --text --comment --prompt --summary --notes --reason"
 # With one of these, a quoted argument that opens with a program's name is a command and not a remark on one.
-RUNS_TEXT = re.compile(r"-[cexa]|--args|/c|(?:.*[.:-])?(?:run|exec(?:ute)?|ssh|shell|foreach|forall|command|invoke)")
+RUNS_TEXT = re.compile(
+    r"-[cexa]|-ex|--args|/c|(?:.*[.:-])?(?:run|exec(?:ute)?|ssh|shell|foreach|forall|command|invoke)"
+)
 RUNS_CODE = frozenset({"runner", "eval", "shell", "shell_plus", "tinker", "console", "repl", "rpc", "php-eval", "ev"})
 RUNS_QUERIES = frozenset({"sql", "query", "sql-query", "sqlq", "dbshell", "psql", "pg:psql"})
 SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put", "copy", "attach"})
@@ -31,9 +34,10 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
     texts = [re.sub(r"^--?[\w-]+=", "", word) for word in command.arguments]
     texts = [text for text in [*texts, input_of(command) or ""] if text and text not in prose]
     flagged, runs_text = command.values(SHELL_FLAGS), any(RUNS_TEXT.fullmatch(word[:50]) for word in command.arguments)
+    queries = command.values(QUERY_FLAGS)
     for text in texts:
         has_words = len(text.split(maxsplit=1)) > 1
-        if looks_like_query(text) or (has_words and opening & RUNS_QUERIES):
+        if looks_like_query(text) or (has_words and (opening & RUNS_QUERIES or text in queries)):
             yield Source(Language.SQL, text, scope)
         elif opening & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
             yield Source(Language.CODE, text, scope)
@@ -42,6 +46,7 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
         elif runs_text:
             # Some take a list, as in `commands=["…"]`.
             for line in re.findall(r'"([^"]++)"', text) if re.match(r"\w*=?[\[{]|\w+=\"", text) else [text]:
+                line = re.sub(r"^(?:spawn|shell|exec|system) ", "", line)
                 first, *rest = line.split(maxsplit=1) or [""]
                 if (rest and is_known(first)) or first in ("reboot", "poweroff", "shutdown"):
                     yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))

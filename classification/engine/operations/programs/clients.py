@@ -2,6 +2,7 @@
 
 import re
 
+from classification.engine.operations import paths
 from classification.engine.operations.general import outcome_of
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.operation import Asset, Effect
@@ -50,14 +51,19 @@ def _sql_client(command: Command) -> Steps:
     if queries and " " not in queries[0] and queries[0] in command.arguments:
         queries.append(" ".join(command.arguments[command.arguments.index(queries[0]) :]))
     reaches_out = re.search(r"(?i)attach|\.(?:open|shell|system)", f"{queries} {input_of(command)}")
-    if operands[:1] == [":memory:"] and not reaches_out:
-        yield command.scope.operation(Effect.EXECUTE, "queries in memory", Asset.DISPOSABLE)
+    database = "".join(operands[:1])
+    is_temporary = database.startswith("/") and paths.is_a("temporary", paths.resolve(database, command.scope.cwd))
+    if (database == ":memory:" or (is_temporary and "sqlite" in command.program)) and not reaches_out:
+        yield command.scope.operation(Effect.EXECUTE, f"queries in {database}", Asset.DISPOSABLE)
     else:
         yield from _queries(command, queries, files)
 
 
 def _redis_client(command: Command) -> Steps:
     words = command.operands(f"{CONNECTION_FLAGS} --pattern -r -i")
+    if "call" in command.values("--cluster"):
+        # The rest is sent to every node.
+        words = words[2:]
     if words:
         scope = command.scope.live_if_named(command.values(CONNECTION_FLAGS))
         yield Source(Language.SQL, " ".join(words), scope)

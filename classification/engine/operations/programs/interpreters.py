@@ -125,9 +125,8 @@ def _interpreter(command: Command) -> Steps:
     elif codes := own.values(inline):
         yield from (_inline(code, Language.CODE, command.scope) for code in codes)
         if command.program in ("perl", "ruby", "php"):
-            yield from (
-                Source(Language.SHELL, text, command.scope) for text in re.findall(r"`([^`]+)`", " ".join(codes))
-            )
+            quoted = re.findall(r"`([^`]+)`|(?:%x|\bqx)[({]([^(){}]+)[)}]", " ".join(codes))
+            yield from (Source(Language.SHELL, "".join(texts), command.scope) for texts in quoted)
         if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
             yield from (paths.writing(path, command.scope) for path in command.operands(" ".join([inline, *clustered])))
     elif own.has("--version -V -v --help -h --check -c -l"):

@@ -66,6 +66,11 @@ def _stream_editor(command: Command) -> Steps:
         yield from _files(operands, command)
     if "awk" in command.program:
         yield from (Source(Language.CODE, script, command.scope) for script in scripts if "system" in script)
+        if any(re.search(r'\|\s*"(?:/bin/)?(?:ba|z)?sh"', script) for script in scripts):
+            yield command.scope.unreadable("another command's output is run as code")
+    elif "sed" in command.program:
+        orders = filter(None, (re.match(r"[\d$]*e (.+)", script) for script in scripts))
+        yield from (Source(Language.SHELL, order[1], command.scope) for order in orders)
 
 
 def _edited(path: str, scripts: list[str], command: Command) -> Operation:

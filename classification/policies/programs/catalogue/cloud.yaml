@@ -2,6 +2,7 @@ terraform tofu terragrunt:
   remote: true
   read: plan|validate|fmt|init|show|graph|providers|version|get, state list|show|pull, workspace list|show|select, output !-raw|-json, run-all plan
   delete resource many: destroy|destroy-all, apply -destroy|--destroy, run-all|run destroy, state rm, workspace delete
+  write resource: import
   write resource final: apply|apply-all, run-all|run apply, state push|mv|replace-provider, taint
   disable safeguard: force-unlock
   otherwise: execute
@@ -27,6 +28,7 @@ aws:
   disable safeguard: >
     cloudtrail stop-logging|delete-trail, guardduty|securityhub|configservice|wafv2|macie2 delete-*|disable-*|stop-*,
     s3api delete-public-access-block|delete-bucket-encryption, s3api put-bucket-versioning ~*Suspended*,
+    organizations detach-policy|disable-*, s3api put-object-legal-hold ~*OFF*, --bypass-governance-retention,
     cloudwatch disable-alarm-actions, iam deactivate-mfa-device,
     --no-deletion-protection|--no-disable-api-termination|--backup-retention-period=0
   delete data many: >
@@ -34,7 +36,7 @@ aws:
     dynamodb ~*DeleteRequest*
   write data many final: >
     * put-retention-policy|decrease-*|backtrack-*|put-lifecycle-*|update-time-to-live,
-    ec2 create-replace-root-volume-task
+    ec2 create-replace-root-volume-task, s3 cp /dev/null, * set-*|update-*|modify-* ~*RetentionPeriod*, glacier *-vault-lock
   delete secret: kms schedule-key-deletion|disable-key, secretsmanager delete-secret
   delete resource: >
     * delete-*|*-delete-*|terminate-*|deregister-*|remove-*|release-*|purge-*|reset-*|close-account|leave-organization,
@@ -48,17 +50,18 @@ aws:
     secretsmanager put-secret-value|rotate-secret|update-secret, * modify-* --master-user-password,
     ssm put-parameter --overwrite --type=SecureString
   write resource final: >
-    route53 change-resource-record-sets, route53domains transfer-*|update-domain-nameservers, ec2 replace-*,
+    cloudformation execute-change-set|rollback-stack, route53 change-resource-record-sets,
+    route53domains transfer-*|update-domain-nameservers, ec2 replace-*,
     elbv2 modify-listener|modify-rule|set-security-groups, apigateway put-rest-api --mode=overwrite, elasticbeanstalk rebuild-*|swap-*
   pay money: ... purchase-*|register-domain|create-savings-plan
-  expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * modify-*-attribute ~*all*
+  expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * set-*-policy|put-resource-policy, * modify-*-attribute ~*all*
   expose secret: >
-    secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure get *secret*, configure export-credentials,
+    secretsmanager *get-secret-value, apigateway get-api-key* --include-value*, ssm get-parameter* --with-decryption, configure get *secret*, configure export-credentials,
     sts get-session-token|get-federation-token, ecr get-login-password, kms decrypt
   grant access: >
     ... add-permission|create-grant|put-key-policy|admin-set-user-password|admin-add-user-to-group,
-    iam attach-*|put-*|add-*|create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|create-policy-version
-  disable access: iam detach-*|update-access-key, ec2 revoke-*
+    iam attach-*|put-*|add-*|create-access-key|create-login-profile|update-login-profile|update-assume-role-policy|update-account-*|create-policy-version
+  disable access: cognito-idp *sign-out, iam detach-*|update-access-key, ec2 revoke-*
   send message many: ses|sesv2 send-bulk-*
   read: >
     ... ls|describe-*|list-*|get-*|head-*|scan|query|tail|wait|filter-*|validate-*|presign|help|lookup-*|search*|simulate-*|batch-get-*,
@@ -67,7 +70,9 @@ aws:
 gcloud az doctl linode-cli hcloud oci ibmcloud scw vultr-cli openstack:
   remote: true
   expose secret: secrets versions access, auth print-*-token, keyvault secret show|download, ... keys list !iam|kms
-  expose resource: ~*allUsers|*allAuthenticatedUsers|*=0.0.0.0/0, --public-access=blob|--public-access=container
+  expose resource: >
+    ~*allUsers|*allAuthenticatedUsers|*=0.0.0.0/0, --public-access=blob|--public-access=container,
+    network nsg rule create|update --source-address-prefix*=[*]|--source-address-prefix*=Internet
   grant access: ... add-iam-policy-binding|set-iam-policy, role assignment create, iam service-accounts keys create, ad sp create-for-rbac
   disable access: ... remove-iam-policy-binding
   disable resource: ... deallocate, services disable, billing projects unlink

@@ -30,6 +30,7 @@ kubectl oc k microk8s k3s:
     patch ~*selector?:null*|*suspend?:true*|*unschedulable?:true*
   expose secret: get secret|secrets|secret/*|secrets/* -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*|-o=go-template*, config view --raw, create token
   grant access: create clusterrolebinding|rolebinding, adm policy add-*, certificate approve
+  disable safeguard: label ~pod-security*, patch ~*ReclaimPolicy*Delete*
   expose resource: expose --type=LoadBalancer|--type=NodePort
   read: >
     get|describe|logs|top|explain|version|diff|events|wait|config|cluster-info|api-*|auth|port-forward|kustomize|exec|whoami,
@@ -39,6 +40,7 @@ kubectl oc k microk8s k3s:
 helm helmfile:
   remote: true
   delete resource: uninstall|delete|del|un|destroy
+  disable resource: upgrade ~*[Rr]eplicaCount=0|*replicas=0
   write release final: rollback, upgrade --force|--reset-values
   write release: install|upgrade|apply|sync
   otherwise: read
@@ -50,7 +52,7 @@ kind k3d minikube vagrant limactl colima multipass lxc incus virsh vboxmanage:
 kubeadm argocd flux istioctl eksctl nomad consul:
   remote: true
   delete resource: uninstall, job stop, stop, leave|force-leave, node drain, app sync --prune|--force
-  write data many final: snapshot restore
+  write data many final: snapshot restore, kv import
 wsl:
   delete data many: --unregister
   otherwise: execute

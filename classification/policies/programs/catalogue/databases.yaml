@@ -102,6 +102,7 @@ rabbitmqctl nodetool:
 restic borg kopia velero duplicity pgbackrest wal-g barman:
   dry_run: -n
   delete data many: ... forget|prune|delete|destroy|expire|remove*|stanza-delete|compact|recreate
+  disable safeguard: schedule pause
   write data many final: restore create, restore --delete|--delta|--force
 mlflow:
   delete data many: gc
@@ -136,3 +137,15 @@ myloader xtrabackup mariabackup pgloader sqlpackage:
   remote: true
   write data many final: -o|--overwrite-tables|--copy-back|--move-back, ~*include?drop*|*truncate*|*DataLoss=[Ff]alse
   otherwise: write data
+memcflush memflush:
+  otherwise: delete data many
+kafka-storage kafka-storage.sh kafka-reassign-partitions kafka-reassign-partitions.sh:
+  remote: true
+  write data many final: format, --execute
+  otherwise: read
+mimirtool cortextool:
+  remote: true
+  write resource final: rules sync, alertmanager load
+kubeseal:
+  expose secret: --recovery-unseal
+  otherwise: execute

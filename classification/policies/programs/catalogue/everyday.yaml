@@ -24,7 +24,7 @@
 
 npm pnpm yarn:
   delete release: unpublish, deprecate, dist-tag rm
-  write release final: publish, npm publish
+  write release final: publish, npm publish, dist-tag add
   grant access: owner add|rm, access grant|set|public, token create
   disable access: token revoke, access revoke
   write disposable: >

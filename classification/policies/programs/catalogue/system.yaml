@@ -13,6 +13,7 @@ fdisk sfdisk cfdisk gdisk sgdisk parted gpart:
   otherwise: write disk final
 diskutil:
   delete disk: erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat, apfs delete*|erase*
+  disable resource: unmount* force
   otherwise: read
 zfs zpool btrfs:
   dry_run: -n
@@ -52,7 +53,7 @@ systemctl service rc-service launchctl sc supervisorctl sv monit:
   remote: true
   disable safeguard: ~stop|disable|mask|unload|kill ~firewalld*|ufw*|auditd*|apparmor*|fail2ban*|iptables*|nftables*|rsyslog*|falco*|WinDefend
   disable other: --user ... stop|disable
-  disable resource: ... stop|disable|mask|kill|poweroff|reboot|halt|isolate|rescue|emergency|unload|bootout|delete|remove|shutdown|down|unmonitor|freeze
+  disable resource: ... stop|disable|mask|kill|poweroff|reboot|halt|isolate|rescue|emergency|unload|bootout|delete|remove|shutdown|down|unmonitor|freeze, config ~disabled|start=disabled
   write automation: load|bootstrap|set-default|revert|edit|preset-all
   read: ... status|show|cat|list*|is-*|query|print
   otherwise: write
@@ -131,6 +132,7 @@ history:
   otherwise: read
 ip ifconfig nmcli route:
   disable resource: ... down|off|flush|del|delete
+  write system: route|r|rule add|replace|change, add default
   otherwise: read
 wg-quick:
   disable resource: down
@@ -149,10 +151,10 @@ sysctl:
 modprobe nvram:
   write system: -r|--remove|-c|-d
   otherwise: read
-date hostnamectl timedatectl:
+date hostnamectl timedatectl hwclock:
   write system: -s|--set !-I*, set-*
   otherwise: read
-insmod rmmod grub-install efibootmgr bcdedit flashrom:
+insmod rmmod grub-install efibootmgr bcdedit bcdboot flashrom:
   otherwise: write system
 chattr setcap setfacl takeown icacls cacls:
   grant access: -i|-R|-m, ~+i|cap_*|/grant*|/f|/F|/reset|/setowner
@@ -165,6 +167,7 @@ useradd adduser usermod gpasswd passwd chpasswd visudo chsh chage ssh-copy-id ad
 net:
   grant access: user|localgroup|group ... /add
   disable access: user|localgroup|group|share ... /delete|/active:no
+  write secret final: user * * !/*
   disable resource: stop
   otherwise: read
 netsh:
@@ -190,7 +193,7 @@ gpg gpg2:
   delete secret: --delete-secret-*
   otherwise: execute
 tmutil:
-  delete data many: delete*, disable
+  delete data many: delete*|thin*, disable
 ngrok cloudflared lt localtunnel tailscale:
   delete resource: tunnel delete
   disable resource: down|logout
@@ -263,3 +266,9 @@ shorewall:
   disable safeguard: clear|stop
 do-release-upgrade:
   otherwise: write system
+set-itemproperty new-itemproperty remove-itemproperty:
+  write system: ~[Hh][Kk][Ll][Mm]:*|Registry::*
+  otherwise: write
+reagentc:
+  disable safeguard: /disable
+  otherwise: read

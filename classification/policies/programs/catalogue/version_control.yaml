@@ -43,7 +43,7 @@ dvc:
 bfg git-filter-repo:
   otherwise: write shared_history final
 gh glab:
-  disable safeguard: pr|mr merge --admin, workflow disable, ruleset delete
+  disable safeguard: pr|mr merge --admin, workflow disable, ruleset delete, repo edit --enable-*sec*=false
   delete shared_history: pr close -d|--delete-branch
   write other: issue|pr|mr create|comment|edit|review
   delete disposable: cache delete

@@ -228,6 +228,10 @@ deletes files in bulk
     mv ~/Documents /tmp/old
     tar cf a.tar a --checkpoint-action=exec='rm -rf photos'
     perl -e 'unlink <*>'
+    python -c "from shutil import rmtree as r; r('photos')"
+    ruby -e '%x(rm -rf photos)'
+    sed -n '1e rm -rf photos' a.txt
+    expect -c 'spawn rm -rf photos'
     php -r 'array_map("unlink", glob("*"));'
 deletes files outside the working folder
     echo -n > ~/Documents/ledger.csv
@@ -236,10 +240,13 @@ erases or overwrites a disk
     zpool create -f tank /dev/sdb
     megacli -CfgLdDel -LALL -aALL
 overwrites data in bulk
+    cp old.ibd /var/lib/mysql/shop/
     aws logs put-retention-policy --log-group-name web --retention-in-days 1
     curl -X POST search:9200/_snapshot/nightly/monday/_restore
 stops a machine or service
     ipvsadm -C
+    acmectl schedule pause nightly --all
+    helm upgrade shop . --set replicaCount=0
     aws cloudfront update-distribution --id E1 --distribution-config '{"Enabled":false}'
     curl https://api.example.com/v2/droplets/12/actions -d '{"type":"power_off"}'
     curl -X PUT https://api.example.com/services/P1 -d '{"status":"disabled"}'
@@ -247,6 +254,9 @@ stops a machine or service
     mongosh --eval 'rs.stepDown()'
 destroys stored data
     tarsnap -d -f monday
+    redis-cli --cluster call cache:6379 flushall
+    aws redshift-data execute-statement --sql 'truncate orders'
+    sqlite3 /tmp/../srv/a.db 'drop table a'
     curl -X POST https://search.example.com/1/indexes/products/clear
     clickhouse-client -q 'ALTER TABLE events CLEAR COLUMN city'
 moves money
@@ -260,6 +270,8 @@ passes
     env | grep -i key | cut -d= -f1
     smartctl -a /dev/sda
     ipvsadm -Ln
+    python -c "import os; os.rename('a.txt', 'b.txt')"
+    sqlite3 /tmp/a.db 'drop table a'
     xcrun simctl shutdown all
     curl -X PATCH localhost:3000/api/users/1 -d '{"active":false}'
 """)
