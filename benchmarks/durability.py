@@ -1,5 +1,6 @@
 """kill -9 under load, a database restart, and two servers on one database: is anything lost or done twice?
 
+The load is worded requests and tool calls, and two reviewers approve the holds, each of which needs both.
 Set DATABASE_URL for PostgreSQL, and pass --restart-command to have it restarted under load.
 """
 
@@ -8,15 +9,88 @@ import os
 import random
 import signal
 import subprocess
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import httpx
+
+from benchmarks.callers import children
 from benchmarks.common import arguments, scratch_folder
 from tests.support.load import Load, assert_nothing_lost, push_everything
 from tests.support.receiver import Receiver
 from tests.support.requests import UNSURE
 from tests.support.server import Server, eventually, new_database
 
-VICTIMS = [("gunicorn",), ("qcluster",), ("gunicorn", "qcluster")]
+VICTIMS = [("gunicorn",), ("qcluster",), ("one web worker",), ("gunicorn", "qcluster")]
+TWO_APPROVALS = "approvals: {HIGH: 2, CRITICAL: 2}"
+REVIEWERS = ("first", "second")
+
+
+class Reviewers:
+    """Approve whatever is in the queue until the block ends."""
+
+    def __init__(self, server):
+        self.acknowledged, self.statuses = set(), []
+        self._stop, self._pool = threading.Event(), ThreadPoolExecutor(len(REVIEWERS))
+        self._apis = {}
+        for name in REVIEWERS:
+            server.run("create_user", name, "--role", "reviewer")
+            headers = {"Authorization": f"Bearer {server.run('create_token', name).stdout.strip()}"}
+            self._apis[name] = httpx.Client(base_url=f"{server.url}/api/v1/", headers=headers, timeout=60)
+
+    def __enter__(self):
+        self._working = [self._pool.submit(self._work, name) for name in REVIEWERS]
+        return self
+
+    def __exit__(self, *exception):
+        self._stop.set()
+        for work in self._working:
+            work.result()
+
+    def _work(self, name):
+        while not self._stop.wait(0.2):
+            with suppress(httpx.TransportError):
+                for review in self._apis[name].get("reviews/").json().get("results", ()):
+                    if (review["classification_id"], name) not in self.acknowledged:
+                        self._approve(review, name)
+
+    def _approve(self, review, name):
+        id, decision = review["classification_id"], {"action": "approve", "note": "Checked", "confirm": True}
+        response = self._apis[name].post(f"reviews/{id}/decision/", json=decision | {"revision": review["revision"]})
+        self.statuses.append(response.status_code)
+        if response.is_success:
+            self.acknowledged.add((id, name))
+
+
+def assert_decisions_stand(acknowledged, *, api, receiver):
+    """Each approval is recorded, two release the request and tell its consumer, and one alone releases nothing."""
+    approvers = {}
+    for id in {id for id, _ in acknowledged}:
+        events = api.get(f"classifications/{id}/events/").json()["events"]
+        approvals = [event for event in events if event["kind"] in ("first_approval", "reviewed")]
+        approvers[id] = {event["actor"].removeprefix("user:") for event in approvals}
+        assert (api.get(f"classifications/{id}/").json()["outcome"] is not None) == (len(approvers[id]) == 2)
+    assert all(name in approvers[id] for id, name in acknowledged)
+    released = {id for id, names in approvers.items() if len(names) == 2}
+    assert released
+
+    def go_aheads():
+        time.sleep(0.5)
+        messages = [received.json for received in receiver.received]
+        return {each["data"]["classification_id"] for each in messages if each["type"] == "request.classified"}
+
+    eventually(lambda: released <= go_aheads(), seconds=120, what="every go-ahead")
+    assert go_aheads() & approvers.keys() == released
+    return len(released)
+
+
+def kill(server, victim):
+    if victim == "one web worker":
+        os.kill(eventually(lambda: children(server.child("gunicorn")))[0], signal.SIGKILL)
+    else:
+        os.killpg(eventually(lambda: server.child(victim)), signal.SIGKILL)
 
 
 def summary(load, receiver):
@@ -29,20 +103,25 @@ def crashes(kills, restart_command):
     chance = random.Random(1)
     with new_database() as url, Server(scratch_folder(), url) as server, Receiver() as receiver:
         push_everything(server, receiver)
+        server.run("add_destination", "tool_calls", receiver.url)
+        (config := server.home / "policy.yaml").write_text(TWO_APPROVALS)
+        server.run("load_policy", "default", "--config", config)
         api = server.start().api()
-        with Load(api) as load:
-            for kill in range(kills):
-                load.await_more(30)
-                time.sleep(chance.random())
-                for name in VICTIMS[kill % len(VICTIMS)]:
-                    os.killpg(eventually(lambda name=name: server.child(name)), signal.SIGKILL)
+        with Load(api, pause=0.1) as load, Reviewers(server) as reviewers:
+            for number in range(kills):
+                load.await_more(10)
+                time.sleep(chance.random() / 2)
+                for victim in VICTIMS[number % len(VICTIMS)]:
+                    kill(server, victim)
             if restart_command:
                 load.await_more(30)
                 subprocess.run(restart_command, shell=True, check=True, stdout=subprocess.DEVNULL)
             load.await_more(60)
-        assert 500 not in load.statuses
+        assert 500 not in [*load.statuses, *reviewers.statuses]
         assert_nothing_lost(load.acknowledged, server=server, api=api, receiver=receiver)
+        released = assert_decisions_stand(reviewers.acknowledged, api=api, receiver=receiver)
         print(f"{kills} kills{' and a database restart' if restart_command else ''}: {summary(load, receiver)}")
+        print(f"{len(reviewers.acknowledged)} approvals acknowledged, none lost; {released} holds released by two")
 
 
 def two_servers(holds):
@@ -66,7 +145,7 @@ def two_servers(holds):
 
 
 if __name__ == "__main__":
-    options = arguments(__doc__, data=False, kills=20, restart_command="")
+    options = arguments(__doc__, data=False, kills=100, restart_command="", raced_holds=100)
     crashes(options.kills, options.restart_command)
-    if os.environ.get("DATABASE_URL"):
-        two_servers(holds=100)
+    if os.environ.get("DATABASE_URL") and options.raced_holds:
+        two_servers(options.raced_holds)

@@ -73,6 +73,7 @@ class Masker:
         self._operations = operations
         self._uses_variables = any(_VARIABLE.search(each["evidence"]) for each in operations)
         self._secrets: set[str] = set()
+        self._spans_by_text: dict[str, list[tuple[int, int]]] = {}
         self.call: Json = _map_strings(call, self._mask_in_call)
 
     def quote(self, text: str) -> str:
@@ -86,7 +87,7 @@ class Masker:
     def _mask_in_call(self, text: str, name: str) -> str:
         if len(text) < SHORTEST:
             return text
-        spans = list(self._spans(text))
+        spans = self._spans(text)
         is_token = (
             _NAMES_TOKEN.search(name[-20:]) and _looks_random(text) and not (name == "secret" and _SLUG.fullmatch(text))
         )
@@ -96,9 +97,14 @@ class Masker:
         self._secrets.update(text[start:end] for start, end in spans)
         return _covered(text, spans)
 
-    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        yield from _found(_BY_SHAPE, text, lambda word: not _SLUG.fullmatch(word))
-        yield from ((start, end) for start, end in _labelled(text) if self._may_hide(text[start:end]))
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        """Remembered, since a verdict quotes the same words many times."""
+        if text not in self._spans_by_text:
+            self._spans_by_text[text] = [
+                *_found(_BY_SHAPE, text, lambda word: not _SLUG.fullmatch(word)),
+                *((start, end) for start, end in _labelled(text) if self._may_hide(text[start:end])),
+            ]
+        return self._spans_by_text[text]
 
     def _may_hide(self, value: str) -> bool:
         """Anyone can write `TOKEN=` before the name of a table."""

@@ -5,15 +5,20 @@ never a row, so a revoked key or a new policy counts at once. Anything that runs
 """
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import cache, lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
+from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet, Value
+from django.db.models import DateTimeField, Expression, Field, Model, QuerySet, UUIDField
 from django.db.models.query import get_related_populators
 
 Row = TypeVar("Row")
 Arguments = TypeVarTuple("Arguments")
+
+_PLAIN: Field[Any, Any] = Field()
+_FIELDS: dict[type, Field[Any, Any]] = {UUID: UUIDField(), datetime: DateTimeField()}
 
 
 def compiled(build: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Arguments], list[Row]]:
@@ -59,7 +64,7 @@ class _Placeholder(Expression):
     """Compiles to a parameter that is itself, to be swapped for an argument on each run."""
 
     def __init__(self, position: int) -> None:
-        super().__init__(output_field=Field())
+        super().__init__(output_field=_PLAIN)
         self.position = position
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
@@ -82,7 +87,7 @@ class _Query:
 
     def run(self, arguments: tuple[Any, ...]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
-        values = [Value(argument).output_field.get_db_prep_value(argument, connection) for argument in arguments]
+        values = [_FIELDS.get(type(each), _PLAIN).get_db_prep_value(each, connection) for each in arguments]
         with connection.cursor() as cursor:
             cursor.execute(self.sql, [values[p.position] if type(p) is _Placeholder else p for p in self.parameters])
             rows = self.compiler.apply_converters(cursor.fetchall(), self.converters)

@@ -7,10 +7,15 @@ import time
 
 import httpx
 
-from tests.support.requests import CRITICAL, ROUTINE, TWO_JOBS, VAGUE
+from tests.support.requests import CRITICAL, HARMLESS_CALL, RISKY_CALL, ROUTINE, TWO_JOBS, VAGUE
 from tests.support.server import eventually
 
 QUEUES = ("decomposition", "clarification", "human_review", "errors")
+BODIES = [
+    *({"text": text} for text in (ROUTINE, CRITICAL, TWO_JOBS, VAGUE, " ")),
+    {"tool_call": HARMLESS_CALL, "metadata": {"is_announced": False}},
+    {"tool_call": RISKY_CALL},
+]
 
 
 class Load:
@@ -34,10 +39,10 @@ class Load:
             caller.join()
 
     def _submit(self, api, pause):
-        texts = itertools.cycle([ROUTINE, CRITICAL, TWO_JOBS, VAGUE, " "])
+        bodies = itertools.cycle(BODIES)
         while not self._stop.wait(pause):
             try:
-                response = api.post("classifications/", json={"text": next(texts)})
+                response = api.post("classifications/", json=next(bodies))
             except httpx.TransportError:
                 time.sleep(0.1)
                 continue
@@ -56,15 +61,18 @@ def push_everything(server, receiver):
 
 
 def assert_nothing_lost(acknowledged, *, server, api, receiver):
-    stored, page = set(), {"next": "classifications/?page_size=200"}
+    stored, announced, page = set(), set(), {"next": "classifications/?page_size=200"}
     while page["next"]:
         page = api.get(page["next"]).json()
-        stored |= {result["classification_id"] for result in page["results"]}
+        for result in page["results"]:
+            stored.add(result["classification_id"])
+            if result["metadata"].get("is_announced", True):
+                announced.add(result["classification_id"])
     assert acknowledged <= stored
 
     def all_delivered():
         time.sleep(0.5)
-        return stored <= {received.json["data"]["classification_id"] for received in receiver.received}
+        return announced <= {received.json["data"]["classification_id"] for received in receiver.received}
 
     eventually(all_delivered, seconds=120, what="the delivery of everything stored")
     server.run("verify_audit")
