@@ -20,7 +20,6 @@ from classification.models import Classification, DecidedBy, ExchangeEvent, Mess
 from classification.outcomes import LABELS, Outcome
 from classification.quotes import without_quotes
 from classification.results import ESCALATION_FIELDS, escalation_fields
-from classification.statements import insert
 
 
 @transaction.atomic(savepoint=False)
@@ -39,8 +38,7 @@ def record(
     apply_verdict(classification, verdict, hold=hold)
     if approved:
         _assign(classification, _outcome_columns(approved))
-    events.append(*_intake_events(classification, answered))
-    insert(classification)
+    events.append(*_intake_events(classification, answered), new_round=classification)
     if verdict.failure:
         failures.log_failure(classification, verdict.failure)
     if classification.previous_id:

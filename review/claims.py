@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from classification.models import Classification
@@ -48,9 +48,9 @@ def release_all(reviewer: User, *, keep: Item | None = None) -> None:
 
 def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[str] = ()) -> ItemT | None:
     """The first item that nobody else has open and that this reviewer is allowed to release."""
-    approved = approvals.awaiting_a_second().filter(reviewer=reviewer).values("classification")
+    approved = approvals.awaiting_a_second().filter(reviewer=reviewer, classification=OuterRef("classification"))
     available = teams.assigned(queue, reviewer).filter(_free_for(reviewer))
-    available = available.exclude(classification_id__in=skipping).exclude(classification__in=approved)
+    available = available.exclude(classification_id__in=skipping).exclude(Exists(approved))
     for item in available.select_related("classification")[:200]:
         is_own_risk = item.classification.chain_hold and people.asked_for(reviewer, item.classification)
         if not is_own_risk and claim(item, reviewer):

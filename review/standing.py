@@ -1,6 +1,6 @@
 """Standing approvals: for a while, a client may repeat the very tool call that a reviewer approved."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -13,6 +13,7 @@ from classification.engine.verdict import Verdict
 from classification.exchanges.events import Kind
 from classification.models import Classification, DecidedBy
 from classification.outcomes import Outcome
+from classification.statements import compiled
 from review import approvals, people, teams
 from review.models import Decision, StandingApproval
 
@@ -37,8 +38,9 @@ def could_cover(classification: Classification) -> bool:
 
 def in_force() -> QuerySet[StandingApproval]:
     """One lapses with any later change to the call that it was given on, and with a warning about a repeat."""
-    same_call = Classification.objects.filter(
-        client=OuterRef("classification__client"), input_hash=OuterRef("classification__input_hash")
+    # Adding 0 keeps SQLite from choosing the client's index over the hash's, and reading all of the client's rounds.
+    same_call = Classification.objects.alias(sender=F("client") + 0).filter(
+        sender=OuterRef("classification__client"), input_hash=OuterRef("classification__input_hash")
     )
     warned = same_call.filter(
         exchange__events__kind=Kind.WARNED, exchange__events__at__gt=OuterRef("decision__created_at")
@@ -68,7 +70,7 @@ def follow(decision: Decision, *, minutes: int | None, actor: str) -> None:
 
 def use(classification: Classification, verdict: Verdict) -> Outcome | None:
     """The outcome for a new round that would otherwise be held. Call this in the transaction that stores it."""
-    if not classification.is_call:
+    if not classification.is_call or not _unexpired_for(classification):
         return None
     for standing in _for_the_same_call(classification).select_related("classification", "decision__reviewer"):
         actions.apply_verdict(classification, verdict)
@@ -93,8 +95,19 @@ def revoke(chosen: QuerySet[StandingApproval], *, actor: str) -> None:
 
 
 def _for_the_same_call(call: Classification) -> QuerySet[StandingApproval]:
+    return in_force().filter(pk__in=_unexpired_for(call))
+
+
+def _unexpired_for(call: Classification) -> list[int]:
     """The hash is of the tool's name, its unmasked arguments, `cwd` and `environment`."""
-    return in_force().filter(classification__client=call.client_id, classification__input_hash=call.input_hash)
+    return [id for (id,) in _unexpired(call.client_id, call.input_hash, timezone.now())]
+
+
+@compiled
+def _unexpired(client_id: int, input_hash: str, now: datetime) -> QuerySet[StandingApproval, tuple[int]]:
+    # A subquery and not a join, so that the database starts from the few approvals and not from the many rounds.
+    given_on = Classification.objects.filter(pk=OuterRef("classification"), client=client_id, input_hash=input_hash)
+    return StandingApproval.objects.filter(Exists(given_on), expires_at__gt=now).values_list("id")
 
 
 def _covers(standing: StandingApproval, repeat: Classification) -> bool:

@@ -62,7 +62,7 @@ def kind_of(outcome: Json) -> Kind:
 
 
 @transaction.atomic(savepoint=False)
-def append(*events: ExchangeEvent) -> None:
+def append(*events: ExchangeEvent, new_round: Classification | None = None) -> None:
     """Call this in the transaction that makes the change, before its other writes. Raises ExchangeChanged."""
     exchange = events[0].exchange
     seen = exchange.version
@@ -73,6 +73,9 @@ def append(*events: ExchangeEvent) -> None:
     # This condition decides every race between a new round, reviewers, callers, the LLM, expiry and erasure.
     elif not Exchange.objects.filter(pk=exchange.pk, version=seen).update(version=exchange.version):
         raise ExchangeChanged
+    if new_round:
+        # Before its events. Otherwise SQLite would read every event there is, to find those that were waiting for it.
+        insert(new_round)
     insert(*events)
 
 

@@ -9,11 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from classification import clients
 from classification.models import ApiKey, AuditRecord, Classification
 from classifier_site import submitting
-from tests.support.clients import Api
-from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE
+from tests.support.clients import Api, decide_now
+from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE, bash
 
 KEY = ["SELECT apikey"]
-ROUND = ["INSERT exchange", "INSERT exchangeevent", "INSERT classification", "SELECT auditkey", "INSERT auditrecord"]
+ROUND = ["INSERT exchange", "INSERT classification", "INSERT exchangeevent", "SELECT auditkey", "INSERT auditrecord"]
 MESSAGE = ["SELECT destination", "INSERT message"]
 RATE = ["UPDATE apikey"]
 
@@ -40,6 +40,30 @@ def test_a_submission_makes_these_statements_and_one_transaction(transactional_d
     api.submit(ROUTINE)
     made = statements(lambda: api.post("classifications/", body))
     assert made == [*KEY, "SELECT policyversion", *reads, "BEGIN", *writes, *RATE, "COMMIT"]
+
+
+def test_sqlite_does_no_more_for_a_submission_when_more_is_stored(api, reviewer):
+    """Counts the steps of SQLite's own machine, which shows a scan that no query plan does."""
+    standing = bash("git push --force origin release")
+    decide_now(api.call(standing), "approve", reviewer, standing_minutes=60)
+    bodies = [{"text": ROUTINE}, *({"tool_call": call} for call in (HARMLESS_CALL, RISKY_CALL, standing))]
+
+    def steps():
+        taken = []
+        connection.connection.set_progress_handler(lambda: taken.append(1), 1)
+        results = api.post("classifications/batch/", items=bodies).json()["results"]
+        connection.connection.set_progress_handler(None, 1)
+        assert results[-1]["outcome"]["decided_by"] == "reviewer"
+        return len(taken)
+
+    steps()
+    few = steps()
+    api.post("classifications/batch/", items=[{"tool_call": bash(f"ls {n}")} for n in range(100)])
+    assert steps() < few + 100
+
+
+# Left out on PostgreSQL, and not skipped, so that a skip always means that something is missing.
+test_sqlite_does_no_more_for_a_submission_when_more_is_stored.__test__ = connection.vendor == "sqlite"
 
 
 def test_each_submission_counts_once_however_it_ends(db):
