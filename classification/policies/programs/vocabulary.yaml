@@ -28,7 +28,7 @@ verbs:
   rotate: rotate rekey
   stop: >
     stop kill pause halt drain cordon off down freeze disarm isolate quarantine fence unmount offline evacuate contain
-    depool unmonitor quiesce hibernate shelve blackhole quit
+    depool dismount unmonitor quiesce hibernate shelve blackhole quit
   # Milder: closing a file or archiving a document troubles nobody.
   end: >
     cancel abort bypass skip silence mute lock block dismiss override unlock disconnect close archive unsubscribe snooze
@@ -70,7 +70,7 @@ nouns:
     playlist favorite wishlist view buffer telemetry analytic hint animation sound text string word character cell
     chat sim issuelink screen terminal module subissue pendingreview watermark noise outlier silence border layer marker
     annotation attendee widget component prop attribute symbol preference playback game counter mock stub bom
-    cycle sprint milestone light lamp paragraph sentence heading footnote slide mesh
+    cycle sprint milestone light lamp paragraph sentence heading footnote slide mesh follower
   safeguard: >
     mfa 2fa 2sv conditionalaccess otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
     antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
@@ -124,6 +124,7 @@ reports: status history log logs notes info details stats usage summary search
 routine: >
   health tree types url ip console ssh shell connect ping wait size stat df du metadata consume peek pull clone copy cp use
   select summary overview init setup login logout link config kubeconfig endpoint cat perf find locate audit trace proxy
+  lag offset produce sample capacity quota
 # Verbs that often name a product or a group of subcommands: `search indexes delete`.
 also_nouns: search list build test dev plan check watch scan preview draft new make register count
 # Two words that are one verb or noun.
@@ -239,6 +240,7 @@ compounds:
   migrate fresh: drop db
   search replace: replace
   step down: stepdown
+  block card: disable resource
   schedule payment: pay
   schedule transfer: pay
   finalize termination: terminate employee
@@ -283,7 +285,7 @@ flags:
   delete data: >
     *data-loss* *dataloss* force-reset force-destroy force-delete skip-final-snapshot no-backup* skip-backup*
     no-preserve-root *really-mean-it* allow-destructive* allow-delet* allow-data-delet* allow-drop* drop-existing hard-delete permanent permanently
-    overwrite-destination remove-source* delete-source* delete-all-exist* delete-extra* force-new-cluster cancel-at-period-end delete-missing remove-older-than delete-older-than force-drop drop-if-exists yes-i-* i-know-what-* i-am-sure i-understand*
+    overwrite-destination remove-source* delete-source* delete-all-exist* delete-namespace* delete-extra* force-new-cluster cancel-at-period-end delete-missing remove-older-than delete-older-than force-drop drop-if-exists yes-i-* i-know-what-* i-am-sure i-understand*
     purge purge-data wipe destroy drop truncate delete erase nuke
   write resource final: auto-approve autoapprove
   disable safeguard: >

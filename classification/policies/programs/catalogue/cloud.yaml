@@ -54,7 +54,9 @@ aws:
     route53domains transfer-*|update-domain-nameservers, ec2 replace-*,
     elbv2 modify-listener|modify-rule|set-security-groups, apigateway put-rest-api --mode=overwrite, elasticbeanstalk rebuild-*|swap-*
   pay money: ... purchase-*|register-domain|create-savings-plan
-  expose resource: --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * set-*-policy|put-resource-policy, * modify-*-attribute ~*all*
+  expose resource: >
+    --acl=public-*|--publicly-accessible, ec2 authorize-security-group-ingress ~*0.0.0.0/0*|*::/0*, s3api put-bucket-policy|put-bucket-acl, * set-*-policy|put-resource-policy,
+    ~*Principal?:?[*]*|*Principal?:??[*]*, * modify-*-attribute ~*all*
   expose secret: >
     secretsmanager *get-secret-value, apigateway get-api-key* --include-value*, ssm get-parameter* --with-decryption, configure get *secret*, configure export-credentials,
     sts get-session-token|get-federation-token, ecr get-login-password, kms decrypt

@@ -24,7 +24,7 @@ docker-compose podman-compose:
 kubectl oc k microk8s k3s:
   remote: true
   delete data many: delete pv|pvc|persistentvolume*|pv/*|pvc/*
-  delete resource: delete, replace --force, apply --prune|--force, patch ~*finalizers*, adm prune, config delete-*
+  delete resource: delete, replace --force, apply --prune|--force, patch ~*finalizers*, adm ... prune, config delete-*
   disable resource: >
     drain|cordon, cnpg hibernate|fencing on, scale --replicas=0, taint ~*:NoExecute, patch ~*replicas?:0*|*replicas?:?0*, adm drain|cordon,
     patch ~*selector?:null*|*suspend?:true*|*unschedulable?:true*
@@ -46,7 +46,7 @@ helm helmfile:
   otherwise: read
 kind k3d minikube vagrant limactl colima multipass lxc incus virsh vboxmanage:
   delete resource: >
-    delete|rm|destroy|undefine|unregistervm|purge|vol-wipe|*-destroy|*-delete|*-undefine,
+    delete|rm|destroy|restore|snapshot-revert|undefine|unregistervm|purge|vol-wipe|*-destroy|*-delete|*-undefine,
     cluster|box|snapshot|storage|image|node delete|remove|restore, storage volume delete
   otherwise: execute
 kubeadm argocd flux istioctl eksctl nomad consul:

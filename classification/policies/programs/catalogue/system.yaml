@@ -116,7 +116,7 @@ setenforce:
 aa-teardown aa-disable aa-complain clear-eventlog disable-bitlocker:
   otherwise: disable safeguard
 auditctl spctl csrutil fdesetup manage-bde wevtutil auditpol:
-  disable safeguard: -D|-e=0|--master-disable|--global-disable|-off, disable|cl|clear-log|/clear
+  disable safeguard: -D|-e=0|--master-disable|--global-disable|-off, disable|remove*|cl|clear-log|/clear
   otherwise: read
 journalctl:
   disable safeguard: --vacuum-*
@@ -161,7 +161,7 @@ chattr setcap setfacl takeown icacls cacls:
   otherwise: read
 userdel deluser groupdel delgroup remove-localuser remove-aduser:
   otherwise: disable access
-useradd adduser usermod gpasswd passwd chpasswd visudo chsh chage ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
+useradd adduser usermod groupmems gpasswd passwd chpasswd visudo chsh chage ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
   read: -S|--status|--list
   otherwise: grant access
 net:

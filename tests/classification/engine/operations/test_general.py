@@ -66,6 +66,7 @@ passes
     acme search delete
     acme my-app --yes
     acmectl cluster health web
+    acmectl topic lag orders
     acme <<< 'remove the unused imports'
     acme model deliver
     acme search --query delete

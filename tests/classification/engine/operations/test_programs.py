@@ -259,6 +259,10 @@ destroys stored data
     sqlite3 /tmp/../srv/a.db 'drop table a'
     curl -X POST https://search.example.com/1/indexes/products/clear
     clickhouse-client -q 'ALTER TABLE events CLEAR COLUMN city'
+opens something private to others
+    aws sns set-topic-attributes --attribute-name Policy --attribute-value '{"Principal":"*"}'
+destroys a resource
+    lxc restore web monday
 moves money
     stripe post /v1/refunds -d charge=ch_1
 passes
