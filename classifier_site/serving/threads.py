@@ -4,6 +4,7 @@ import asyncio
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from a2wsgi.asgi_typing import HTTPScope, Send
@@ -12,29 +13,48 @@ from anyio import CapacityLimiter, from_thread, to_thread
 
 from classifier_site import wsgi
 
+# Threads that work side by side slow each other: they share the interpreter, and one that holds a lock in the database
+# keeps it while the others run. So requests take turns. One that outlasts its turn goes on, beside the next.
+TURNS_AT_ONCE = 2
+TURN_SECONDS = 0.1
 WORKING_THREADS = 16
 # Enough for any page or static file, so that only a long download keeps its thread while the reader is slow.
 KEPT_BYTES = 4_000_000
 STREAMED_BYTES = 65_536
 
+_turns = CapacityLimiter(TURNS_AT_ONCE)
 _working = CapacityLimiter(WORKING_THREADS)
+_own_turn: ContextVar[object] = ContextVar("turn")
 
 
 async def respond(scope: HTTPScope, body: bytes, send: Send) -> None:
-    # anyio reuses the thread that finished last and ends idle ones, so that few keep a database connection.
-    environ = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
-    rest = await to_thread.run_sync(_run, environ, send, asyncio.get_running_loop(), limiter=_working)
+    loop, environ = asyncio.get_running_loop(), build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
+    _own_turn.set(turn := object())
+    await _turns.acquire_on_behalf_of(turn)
+    timer = loop.call_later(TURN_SECONDS, _end, turn)
+    try:
+        # anyio reuses the thread that finished last and ends idle ones, so that few keep a database connection.
+        rest = await to_thread.run_sync(_run, environ, send, loop, limiter=_working)
+    finally:
+        timer.cancel()
+        _end(turn)
     await _send_all(rest, send)
 
 
 @contextmanager
 def idle() -> Iterator[None]:
     """For a thread that only waits. Another may work in its place meanwhile."""
+    from_thread.run_sync(_end, _own_turn.get())
     from_thread.run_sync(_allow, 1)
     try:
         yield
     finally:
         from_thread.run_sync(_allow, -1)
+
+
+def _end(turn: object) -> None:
+    if turn in _turns.statistics().borrowers:
+        _turns.release_on_behalf_of(turn)
 
 
 def _allow(more: int) -> None:

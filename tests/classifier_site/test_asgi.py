@@ -85,5 +85,24 @@ def test_an_idle_thread_leaves_its_place_to_another(monkeypatch):
     sent = asyncio.Queue()
     monkeypatch.setattr(wsgi, "application", wait_for_the_others)
     monkeypatch.setattr(threads, "_working", CapacityLimiter(1))
+    monkeypatch.setattr(threads, "TURN_SECONDS", 600)
     asyncio.run(exchange())
     assert (sent.qsize(), threads._working.total_tokens) == (10, 1)
+
+
+def test_slow_requests_go_on_beside_those_that_come_after_them(monkeypatch):
+    count = 3 * threads.TURNS_AT_ONCE
+    everyone = threading.Barrier(count, timeout=30)
+
+    def slow(environ, start_response):
+        everyone.wait()
+        start_response("200 OK", [])
+        yield b""
+
+    async def exchange():
+        await asyncio.gather(*(request(sent.put) for _ in range(count)))
+
+    sent = asyncio.Queue()
+    monkeypatch.setattr(wsgi, "application", slow)
+    asyncio.run(exchange())
+    assert (sent.qsize(), threads._turns.borrowed_tokens) == (2 * count, 0)
