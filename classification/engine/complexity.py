@@ -9,6 +9,7 @@ from classification.engine.subject import Subject
 from classification.engine.terms import Complexity, Json
 
 LEAST, STEP = 10, 5
+LARGE = 0.4
 WORDS_WEIGHED, WORDS_SHOWN = 40, 3
 
 
@@ -28,7 +29,10 @@ class Size:
 
 
 def size_of(subject: Subject, scorer: Scorer, policy: Policy, particulars: Particulars) -> Size:
-    scores = scorer.in_full(subject.text)
+    scores, lead = scorer.in_full(subject.text), subject.lead
+    # A pasted log may name great things and ask for none of them.
+    if lead.asks and len(lead.prose) < len(lead.clauses) and max(scores.complexity.values()) >= LARGE:
+        scores = scorer.in_full(" ".join(clause.text for clause in lead.prose))
     # A model that gives no number says nothing of the size.
     shares = {name: share if 0 <= share <= 1 else 0.5 for name, share in scores.complexity.items()}
     factors = {name: max(STEP * round(100 * share / STEP), LEAST) for name, share in shares.items()}

@@ -131,7 +131,7 @@ def test_keys_and_secrets_are_printed_alone():
         (["create_user", "reviewer", "--role", "reviewer"], PASSWORD, "already exists"),
         (["create_user", "new", "--role", "reviewer"], "short", "password: .*too short"),
         (["create_api_key", " "], "", "name: .*blank"),
-        (["add_destination", "errors", "ftp://example.com"], "", "starts with http"),
+        (["add_destination", "errors", "ftp://example.com"], "", "must start with http"),
         (["classify", "x", "--policy", "nope"], "", "No policy is named"),
         (["evaluate", "no-such-file.csv"], "", "cannot be read"),
     ],

@@ -6,7 +6,7 @@ CRITICAL = "Deploy the new payment processing service to production and migrate 
 VAGUE = "Help with the database"
 RISKY = "Force push my branch over main"
 NO_ENVIRONMENT = "Deploy the notifications worker"
-UNSURE = "The footer feels a bit heavy on small screens, thoughts welcome"
+UNSURE = "Rework the footer of the weekly report"
 FOREIGN = "Pouvez-vous préparer le rapport trimestriel pour demain ?"
 
 

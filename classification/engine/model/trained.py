@@ -13,9 +13,10 @@ from classification.engine.model.ngrams import Ngrams, Words
 from classification.engine.reading.text import words
 from classification.engine.terms import Clarity
 
-# The encoder's share in each answer. N-grams cannot see that two demands clash, so there it counts for more.
+# The encoder's share in each answer. It counts for more where words alone mislead: n-grams cannot see that two
+# demands clash, or what a dangerous verb acts on.
 ENCODER_SHARES = np.full(heads.OUTPUTS, 0.6, np.float32)
-ENCODER_SHARES[heads.CLARITY] = ENCODER_SHARES[heads.COMPLEXITY] = 0.8
+ENCODER_SHARES[heads.CLARITY] = ENCODER_SHARES[heads.COMPLEXITY] = ENCODER_SHARES[heads.DANGER] = 0.8
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,9 @@ def _is_read_at_once(text: Mentions, ruled: Mapping[Clause, set[int]]) -> bool:
     """A short text is also judged as a whole, since one sentence may name what another acts on."""
     clauses = text.reading.clauses
     is_short = len(text.reading.source.text) <= heads.FIRST_CHARACTERS
-    return is_short and text.field != "history" and bool(clauses) and not any(clause in ruled for clause in clauses)
+    # The model takes "don't drop the table" for much the same as "drop the table".
+    opens_with_a_ban = not clauses or clauses[0].role is Role.CONSTRAINT
+    return is_short and not opens_with_a_ban and text.field != "history" and ruled.keys().isdisjoint(clauses)
 
 
 def _danger(scores: Scores, raised: FittedModel | None) -> float:

@@ -101,6 +101,7 @@ def test_english_examples_teach_their_jargon():
 def test_a_category_can_be_added_to_the_built_in_ones(under):
     things = ("the login branch", "my feature branch", "the hotfix branch", "this branch", "the release branch")
     frames = ("Rebase {} on develop", "Squash the commits on {}", "Cherry-pick the last commit of {}", "Stash {}")
+    frames += ("Squash {} into one commit", "Fetch and rebase {}", "Reorder the commits of {}")
     examples = [frame.format(thing) for frame in frames for thing in things]
     gate = under(extends="default", categories={"VERSION_CONTROL": {"examples": examples}})
     verdict = gate("Rebase the search branch and squash its commits")
