@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from classification.engine.policy.language import Language
 from classification.engine.reading.lexicon import Form, Hit, Lexicon, as_verb
@@ -13,6 +13,8 @@ from classification.engine.reading.text import Plain, plain, shorten, slips_of, 
 
 LONGEST_LEAD_IN = 14
 LONGEST_LABEL = 3
+# A line of this many sentences is a paragraph, even if it opens or ends like code.
+SENTENCES_IN_PROSE = 3
 MOST_WORDS = 60
 """Of one clause, for everything but risk, which reads them all."""
 
@@ -277,15 +279,14 @@ def _sentences(text: str) -> Iterator[tuple[int, str, bool]]:
             fenced = not fenced
             if " " not in content:
                 continue
-        if fenced or _looks_pasted(content):
+        ends = [] if fenced else [end.end() for end in _SENTENCE_END.finditer(content)]
+        is_pasted = fenced or _looks_pasted(content)
+        if is_pasted and len(ends) < SENTENCES_IN_PROSE:
             yield offset, content, True
             continue
-        start = 0
-        for end in _SENTENCE_END.finditer(content):
-            yield offset + start, content[start : end.end()].rstrip(), False
-            start = end.end()
-        if start < len(content):
-            yield offset + start, content[start:], False
+        for start, end in pairwise([0, *ends, len(content)]):
+            if sentence := content[start:end].rstrip():
+                yield offset + start, sentence, is_pasted and _looks_pasted(sentence)
 
 
 def _looks_pasted(line: str) -> bool:
