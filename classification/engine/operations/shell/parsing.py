@@ -9,6 +9,9 @@ from classification.engine.operations import limits
 
 GRAMMAR = Language(tree_sitter_bash.language())
 CHUNK_BYTES = 512
+# The grammar's C code can crash the process on a character beyond ASCII, as after "{". To a shell each is only part of
+# a word, so the parser is shown letters in their place, and the nodes are then given the real bytes to quote.
+TO_ASCII = bytes(byte if byte < 128 else ord("A") + byte % 26 for byte in range(256))
 # On a syntax error after many of these, the parser takes time and memory by their square: gigabytes for 20,000.
 COSTLY = re.compile(rb"\||=\(")
 # Only for measuring a script before it is parsed. A long word is taken for encoded data.
@@ -31,10 +34,13 @@ def parse(text: str, allowance: limits.Allowance) -> Node:
 
 def _parsed(data: bytes, allowance: limits.Allowance) -> Node:
     """The parser is fed in chunks, so that it can be starved once time is up."""
-    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else data[at : at + CHUNK_BYTES])
+    source = bytearray(data.translate(TO_ASCII))
+    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else source[at : at + CHUNK_BYTES])
     allowance.spend()
-    # Nodes fetch their text from what was parsed, and bytes are far quicker at that than a callback.
-    return Parser(GRAMMAR).parse(data, tree).root_node
+    # Nodes fetch their text from what was parsed, and a buffer is far quicker at that than a callback.
+    root = Parser(GRAMMAR).parse(source, tree).root_node
+    source[:] = data
+    return root
 
 
 def _costly_in_code(data: bytes, allowance: limits.Allowance) -> int:

@@ -80,6 +80,11 @@ def test_no_handler_fails_on_missing_or_odd_arguments(program):
         assert_read(shell(f"{program} {rest}"))
 
 
+def test_no_character_crashes_the_shell_parser_or_is_misquoted():
+    for character in map(chr, range(0x10000, 0x110000, 0x301)):
+        assert shell(f"rm -rf {character}; echo {{{character}")[0].target == character
+
+
 @seeded
 @given(st.lists(st.sampled_from(PROGRAMS) | st.sampled_from([*PIECES, "\n"]) | st.text(max_size=4), max_size=12))
 def test_no_text_crashes_a_reader(pieces):
