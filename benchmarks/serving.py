@@ -1,8 +1,8 @@
 """Real requests and tool calls through a running server, with delivery and audit on.
 
-Set DATABASE_URL for PostgreSQL. `--beside` takes a checkout of release 1.0.0, to be measured in the same run. That
-knows no tool calls, so it is sent each command as text. A size of 0 leaves its part out. The callers and the receiver
-share the machine's cores with the server.
+Set DATABASE_URL for PostgreSQL. `--beside` takes a checkout of release 1.0.0 with its own `.venv`, to be measured in
+the same run. That knows no tool calls, so it is sent each command as text. A size of 0 leaves its part out. The callers
+and the receiver share the machine's cores with the server.
 """
 
 import collections
@@ -155,7 +155,7 @@ def clicks(server, callers, waiting, count):
 
 
 def start_sluice(stack, checkout, receiver):
-    program = (sys.executable, Path(checkout).resolve() / "manage.py")
+    program = (checkout / ".venv/bin/python", checkout / "manage.py")
     server = stack.enter_context(Server(scratch_folder(), stack.enter_context(new_database()), program))
     push_everything(server, receiver)
     return server.start()
@@ -195,7 +195,7 @@ def main():
         deliveries, servers = Deliveries(receiver), [start_sluice(stack, ROOT, receiver)]
         subjects = [subject_of("this checkout", servers[0], worded, calls)]
         if options.beside:
-            servers.append(start_sluice(stack, options.beside, receiver))
+            servers.append(start_sluice(stack, Path(options.beside).resolve(), receiver))
             commands = [{"text": call["tool_call"]["arguments"]["command"]} for call in calls]
             subjects.append(subject_of("1.0.0", servers[1], worded, commands))
         subjects.append(start_bare(stack, calls))
