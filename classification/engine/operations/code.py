@@ -41,6 +41,7 @@ HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)|Dir\.home\b")
 RENAMED = re.compile(r"\b(rmtree|unlink|remove|system|rmSync|unlinkSync|execSync)(?: as |: ?)(\w+)(?=\s*[,;}\n])")
 PATH_BUILDING = re.compile(r"(?:\w+\.)*(?:Path|join|resolve|expanduser|abspath|str)\(|\b[rb](?=\x01)|[\s(),/]")
 ENVIRONMENT_VALUE = re.compile(rf"os\.(?:environ\[|environ\.get\(|getenv\()({MARK}\d+{MARK})[\])]|process\.env\.(\w+)")
+PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
 
@@ -125,7 +126,7 @@ class _Code:
 
 def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
     first, path, literals = arguments[0], code.path_of(arguments[0]), code.literals_in(*arguments)
-    is_query = bool(literals) and looks_like_query(literals[0])
+    is_query = bool(literals) and looks_like_query(PLACEHOLDER.sub("$VALUE", literals[0]))
     match kind:
         case "delete" | "delete_tree":
             is_recursive = kind == "delete_tree" or any("recursive" in argument for argument in arguments)
@@ -146,7 +147,7 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
             yield Command(tuple(literals), scope)
         case "run" if re.match(rf"(?:shlex\.split\()?[rf]?{MARK}", first):
             is_joined = re.match(rf"{MARK}\d+{MARK}\s*(?:[+%]|\.(?!split))", first)
-            text = re.sub(r"\$?\{\w+\}|%s", "$VALUE", literals[0]) + ("$VALUE" if is_joined else "")
+            text = PLACEHOLDER.sub("$VALUE", literals[0]) + ("$VALUE" if is_joined else "")
             yield Source(Language.SHELL, text, scope)
         case "may_run" if literals and is_known(literals[0].partition(" ")[0]) and first.lstrip("[f").startswith(MARK):
             text = shlex.join(literals) if first.startswith("[") else literals[0]

@@ -67,6 +67,10 @@ def _redis_client(command: Command) -> Steps:
     if words:
         scope = command.scope.live_if_named(command.values(CONNECTION_FLAGS))
         yield Source(Language.SQL, " ".join(words), scope)
+    elif text := input_of(command):
+        # Each line is a command. Taken together, `SELECT 2` and the lines after it would be one SQL statement.
+        scope = _connected(command, [])
+        yield from (Source(Language.SQL, line, scope) for line in text.splitlines())
     else:
         yield from _queries(command, [], [])
 

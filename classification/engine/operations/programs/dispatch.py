@@ -29,6 +29,7 @@ HANDLERS: dict[str, Callable[[Command], Steps]] = {
     for program in programs.split()
 }
 PLACE_FLAGS = "-n --namespace --context --kube-context --profile --project -e --env --environment --stage --stack"
+CLUSTER_WIDE = re.compile(r"(?:ns|namespace|pv|persistentvolume|node|crd|clusterrole\w*)s?(?:/.*)?")
 DRY_RUN = re.compile(r"--?(?:dry-?run(?:=(?:true|client|server))?|what-?if|help)", re.IGNORECASE)
 
 
@@ -97,6 +98,9 @@ def _is_dry_run(command: Command, entry: Entry | None) -> bool:
 def _is_sandboxed(command: Command) -> bool:
     """Only by the flags that pick a place, and only if they all agree: an operand covers none of its neighbours."""
     places = command.values(PLACE_FLAGS)
+    if command.values("-n --namespace") and any(map(CLUSTER_WIDE.fullmatch, command.arguments)):
+        # kubectl ignores the namespace for these.
+        return False
     return bool(places) and all(map(command.scope.names.is_sandbox, places)) and not command.has("-A --all-namespaces")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
-from classification.engine.operations.shell.output import found_by, input_of
+from classification.engine.operations.shell.output import finds_only_empty, found_by, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 
 BLANKS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
@@ -35,7 +35,7 @@ def _truncate(command: Command) -> Steps:
 def _find(command: Command) -> Steps:
     scope, found, arguments = command.scope, found_by(command), command.arguments
     yield scope.operation(Effect.READ, " ".join(found), Asset.FILES)
-    if "-delete" in arguments and not ("-empty" in arguments and "-o" not in arguments):
+    if "-delete" in arguments and not finds_only_empty(command):
         yield from delete_all(found, scope, is_recursive=True)
     for index, word in enumerate(arguments):
         if word in EXECUTING:

@@ -15,6 +15,7 @@ METHOD_FLAGS = "-X --request --method -Method -method"
 OTHER_VALUED = (
     "-H --header -u --user -A -b -c -e -w -m -x --max-time --connect-timeout --retry --cacert --cert --key -Headers"
 )
+RSYNC_VALUED = "-e -f --rsh --filter --exclude --include --exclude-from --include-from --files-from --log-file"
 REMOTE = re.compile(r"(?:[\w.-]+@)?[\w.-]{2,}:|\w+://")
 DUMPS = frozenset({"pg_dump", "pg_dumpall", "mysqldump", "mongodump", "mongoexport"})
 
@@ -89,7 +90,7 @@ def _file_transfer(command: Command) -> Steps:
 
 
 def _remote_copy(command: Command) -> Steps:
-    valued = "-e --exclude --include --filter --rsh" if command.program == "rsync" else "-i -P -o -F -J"
+    valued = RSYNC_VALUED if command.program == "rsync" else "-i -P -o -F -J"
     *sources, destination = command.operands(valued) or ["."]
     scope = command.scope
     if command.program == "rsync" and command.has("-n --dry-run --list-only"):

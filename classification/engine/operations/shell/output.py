@@ -53,8 +53,12 @@ def found_by(find: Command) -> list[str]:
         if word.startswith(("-", "(", "!")):
             break
         roots.append(word.rstrip("/"))
-    names = [name for branch in _branches(find.arguments) for name in _names_in(branch)]
+    names = [_name_in(branch) for branch in _branches(find.arguments)]
     return [f"{root}/**/{name}" for root in (roots or ["."])[:50] for name in names[:50]]
+
+
+def finds_only_empty(find: Command) -> bool:
+    return all(_position_of(("-empty",), branch) is not None for branch in _branches(find.arguments))
 
 
 def _branches(words: tuple[str, ...]) -> list[list[str]]:
@@ -70,8 +74,14 @@ def _branches(words: tuple[str, ...]) -> list[list[str]]:
     return [branch[: next((i for i, word in enumerate(branch) if word in actions), None)] for branch in acting]
 
 
-def _names_in(branch: list[str]) -> list[str]:
-    for index, word in enumerate(branch[:-1]):
-        if word in ("-name", "-iname", "-path") and not {"!", "-not"} & set(branch[max(index - 2, 0) : index]):
-            return [branch[index + 1]]
-    return ["*"]
+def _name_in(branch: list[str]) -> str:
+    index = _position_of(("-name", "-iname", "-path"), branch[:-1])
+    return "*" if index is None else branch[index + 1]
+
+
+def _position_of(tests: tuple[str, ...], branch: list[str]) -> int | None:
+    """Of the first of these tests that is not negated, as in `! -empty` or `-not ( -name`."""
+    for index, word in enumerate(branch):
+        if word in tests and not {"!", "-not"} & set(branch[max(index - 2, 0) : index]):
+            return index
+    return None

@@ -11,11 +11,15 @@ deletes files in bulk
     find . -type f -delete
     find . -name '*.pyc' -o -name '*.py' -delete
     find . ! -name '*.pyc' -delete
+    find . -type f ! -empty -delete
+    find . -empty -or -type f -delete
+    find . -delete -empty
     find / -name '*.log' -delete
     rm *.csv
     rm -rf ~/.local/share
     rm -rf /tmp/*
     rsync -a --delete empty/ photos/
+    rsync -a --delete empty/ photos/ --log-file sync.log
 deletes files outside the working folder
     rm ~/Documents/thesis.docx
 destroys stored data
@@ -57,6 +61,7 @@ passes
     rm -f *.log
     find . -name __pycache__ -type d -exec rm -rf {} +
     find . -type d -empty -delete
+    find . -path ./.git -prune -o -type d -empty -delete
     cp .env.example .env
     cat .env.example ~/.ssh/id_ed25519.pub
     grep -q API_KEY .env
@@ -135,6 +140,7 @@ destroys stored data
 destroys a resource
     kubectl delete ns billing
     kubectl delete ns billing sandbox
+    kubectl -n sandbox delete ns billing
     kubectl delete pod a --dry-run=none
     helm uninstall shop
     terraform -chdir=infra destroy
@@ -187,6 +193,7 @@ passes
     kubectl get secrets
     kubectl delete pod a --dry-run=client
     kubectl -n sandbox delete pod a
+    kubectl --context minikube delete ns billing
     aws s3 ls s3://customer-exports
     aws s3 cp s3://prod-reports/a.csv .
     terraform plan -destroy

@@ -64,6 +64,8 @@ destroys stored data
     docker exec db psql -c 'DROP TABLE orders'
     mongosh shop --eval 'db.dropDatabase()'
     redis-cli -h cache flushall
+    redis-cli <<END⏎select 2⏎flushdb⏎END
+    python -c "db.execute(f'drop table {name}')"
     redis-cli --scan | xargs redis-cli del
     wrangler d1 execute shop --command "DROP TABLE orders"
     python -c "import sqlite3; sqlite3.connect('a').execute('DROP TABLE orders')"
