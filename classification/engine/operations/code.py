@@ -40,7 +40,9 @@ TEMPORARY = re.compile(r"\b(?:mkdtemp(?:Sync)?|mkstemp|mktmpdir|TemporaryDirecto
 HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)|Dir\.home\b")
 RENAMED = re.compile(r"\b(rmtree|unlink|remove|system|rmSync|unlinkSync|execSync)(?: as |: ?)(\w+)(?=\s*[,;}\n])")
 PATH_BUILDING = re.compile(r"(?:\w+\.)*(?:Path|join|resolve|expanduser|abspath|str)\(|\b[rb](?=\x01)|[\s(),/]")
-ENVIRONMENT_VALUE = re.compile(rf"os\.(?:environ\[|environ\.get\(|getenv\()({MARK}\d+{MARK})[\])]|process\.env\.(\w+)")
+ENVIRONMENT_VALUE = re.compile(
+    rf"os\.(?:environ\[|environ\.get\(|getenv\()({MARK}\d+{MARK})(?:,[^()]*)?[\])]|process\.env\.(\w+)"
+)
 PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
@@ -135,8 +137,7 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
         case "open" if path and len(literals) > 1 and any(re.fullmatch(r"[wax][bt+]*|r\+", s) for s in literals[1:]):
             yield paths.writing(path, scope)
         case "open" | "read":
-            named = [path] if path else literals[:2]
-            yield from (paths.reading(each, scope) for each in named if paths.is_secret(each, scope))
+            yield from paths.secrets_among([path] if path else literals[:2], scope)
         case "move" if path and arguments[1:] and (destination := code.path_of(arguments[1])):
             yield Command(("mv", "--", path, destination), scope)
         case "write" if path:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from classification.engine.operations.knowledge import load
@@ -78,6 +79,11 @@ def reading(path: str, scope: Scope) -> Operation:
     if is_secret(path, scope):
         return scope.operation(Effect.EXPOSE, path, Asset.SECRET, environment=Environment.MACHINE)
     return scope.operation(Effect.READ, path, Asset.FILES)
+
+
+def secrets_among(words: Iterable[str], scope: Scope) -> list[Operation]:
+    """The reading of each word that names a secret file. The others need not be paths."""
+    return [reading(word, scope) for word in words if is_secret(word, scope)]
 
 
 def writing(path: str, scope: Scope) -> Operation:

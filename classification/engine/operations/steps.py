@@ -122,7 +122,7 @@ class Command:
     stdin: "str | Command | None" = None
     """Literal text, or the command that is piped in."""
     is_captured: bool = False
-    """Its output goes to a pipe, file or variable, and is not shown."""
+    """Its output goes to a file, a variable or a program that uses it, and is not shown."""
     is_unseen: bool = False
     """Nor does it come to light later: it is only counted, stripped of values or used as a credential."""
     is_literal: bool = False
@@ -167,6 +167,11 @@ class Command:
                 elif len(flag) == 2 and re.fullmatch(r"-[A-Za-z]{2,6}", word) and word[-1] == flag[1]:
                     found.append(following)
         return [value for value in found if value is not None]
+
+    def clusters_ending_in(self, flags: str) -> list[str]:
+        """Such as `-rne` for `-e`. A cluster takes a value if its last letter does."""
+        clusters = (word for word in self.arguments if re.fullmatch(r"-[A-Za-z]{2,4}", word))
+        return sorted({word for word in clusters if f"-{word[-1]}" in flags.split()})
 
     def operands(self, valued: str = "") -> list[str]:
         """The arguments that are neither flags nor values of the `valued` flags."""

@@ -53,7 +53,7 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
     if not is_known(command.program):
         yield from _as_its_own(command)
     if opening & SENDS_FILES:
-        yield from (paths.reading(text, scope) for text in texts if paths.is_secret(text, scope))
+        yield from paths.secrets_among(texts, scope)
 
 
 def _as_its_own(command: Command) -> Steps:

@@ -144,7 +144,7 @@ def _archive(command: Command) -> Steps:
         command.operands("-C -d -x --exclude" if command.program != "tar" else "-C --exclude"),
     )
     yield scope.operation(Effect.WRITE, scope.command, Asset.FILES)
-    yield from (paths.reading(path, scope) for path in operands if paths.is_secret(path, scope))
+    yield from paths.secrets_among(operands, scope)
     for folder in command.values("-C --directory" if command.program == "tar" else "-d"):
         is_unpacking = command.program == "unzip" or command.has("-x --extract") or "x" in "".join(operands[:1])[:4]
         if is_unpacking:

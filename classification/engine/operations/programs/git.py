@@ -4,6 +4,7 @@ import re
 
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect, Reach
+from classification.engine.operations.programs.printing import SILENT_SEARCH
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
 GLOBAL_VALUED = "-C -c --git-dir --work-tree"
@@ -13,6 +14,8 @@ PATH = re.compile(
     r"^(?:src|lib|apps?|packages|config|public|internal|pkg|components)/|(?:Make|Docker|Gem)file$|^(?:README|LICENSE)$"
 )
 BRANCH = re.compile(r"(?:origin|upstream|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)/.*[^/*]")
+EXCLUDED = re.compile(r":[!^]|:\(exclude")
+SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --quiet"
 ALIAS = re.compile(r"alias\.[\w-]+=(\w.*)", re.DOTALL)
 RUNS = re.compile(r"(?:alias\.[\w-]+=!|core\.(?:pager|editor|sshCommand|fsmonitor)=)(.+)", re.IGNORECASE | re.DOTALL)
 
@@ -28,9 +31,8 @@ def _git(command: Command) -> Steps:
             has_paths = is_set_apart or len(operands) > 1 or any(map(_is_path, operands))
             if has_paths:
                 yield scope.operation(Effect.DELETE, " ".join(operands), Asset.UNCOMMITTED_WORK, Reach.MANY)
-        case "add" | "show":
-            named = [operand.rpartition(":")[2] for operand in operands]
-            yield from (paths.reading(path, scope) for path in named if paths.is_secret(path, scope))
+        case "add" | "show" | "diff" | "blame" | "cat-file" | "log" | "grep":
+            yield from paths.secrets_among(_files_given_away(command, subcommand), scope)
         case "config" if len(operands) == 2 and (match := RUNS.fullmatch("=".join(operands))):
             texts.append(match[1])
         case "apply" if command.has("-R --reverse") and not command.has("--check --cached") and _is_own_diff(command):
@@ -41,6 +43,17 @@ def _git(command: Command) -> Steps:
             rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
             texts.append(" ".join(word for word in rest if word != "--recursive"))
     yield from (Source(Language.SHELL, text, scope) for text in texts)
+
+
+def _files_given_away(command: Command, subcommand: str) -> list[str]:
+    """Those whose contents are printed, or staged for a commit."""
+    operands = command.operands(f"{GLOBAL_VALUED} -S -G --grep")[1:]
+    if subcommand == "grep":
+        after_dashes = command.arguments[command.arguments.index("--") + 1 :] if "--" in command.arguments else ()
+        operands = [] if command.has(SILENT_SEARCH) else list(after_dashes)
+    elif not command.has("-p --patch") and (subcommand == "log" or command.has(SUMMARIES)):
+        return []
+    return [operand.rpartition(":")[2] for operand in operands if not EXCLUDED.match(operand)]
 
 
 def _is_own_diff(command: Command) -> bool:

@@ -116,9 +116,7 @@ def _shell(command: Command) -> Steps:
 
 def _interpreter(command: Command) -> Steps:
     inline = INLINE_FLAGS.get(command.program.rstrip("0123456789."), "-e --eval -p --print")
-    clustered = [
-        flag for flag in command.flags if re.fullmatch(r"-[A-Za-z]{2,4}", flag) and f"-{flag[-1]}" in inline.split()
-    ]
+    clustered = command.clusters_ending_in(inline)
     own = _own_flags(command, " ".join([VALUED, inline, "-m", *clustered]))
     if command.program.startswith("py") and "-m" in own.arguments[:-1]:
         yield command.running(command.arguments[command.arguments.index("-m") + 1 :])

@@ -5,18 +5,25 @@ from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation
+from classification.engine.operations.shell.output import prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
 SECRET_NAME = (
     r"(?!(?:MAX|MIN|NUM|HAS|NEXT_PAGE|PAGE|NEXT_PUBLIC)_)"
-    r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIALS?)(?:_KEY|_BASE)?"
+    r"(?!\w*(?:PUBLIC|PUB|PUBLISHABLE|ANON|SSH|CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3|ISSUE|PROJECT)_KEY\b)"
+    r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|APIKEY|CREDENTIALS?|_KEY|_PASS|_PAT)(?:_BASE)?"
 )
-SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}\}}")
+# `${NAME:-unset}` gives the value if there is one. `${NAME:+set}` and `${#NAME}` never do.
+SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}(?::?[-=?][^}}]*)?\}}")
 # A search of a secret file for one such variable shows nothing secret.
 PLAIN_SETTING = re.compile(r"\^?(?:[A-Z]+_)*(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|MODEL|REGION|VERSION|ENABLED)=?")
 SETS_PLAIN_SETTING = re.compile(rf"s([/|#]){PLAIN_SETTING.pattern}(?:(?!\1)[^;\n])*\1(?:(?!\1)[^;\n])*\1g?")
 EMPTIES = re.compile(r"(?:1,\$|/\^/|/\.\*/)? ?d|s/\.\*//g?")
-SEARCH_VALUED = "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glob --type --regexp"
+SEARCH_VALUED = (
+    "-e -f -A -B -C -M -m -g -t --include --exclude --exclude-dir --glob --iglob --type --type-not --regexp --context"
+    " --after-context --before-context --max-count --max-depth --max-columns --sort"
+)
+SILENT_SEARCH = "-q -l -c --quiet --count --files --files-with-matches"
 
 
 def _files(targets: list[str], command: Command) -> Steps:
@@ -36,26 +43,36 @@ def _print(command: Command) -> Steps:
 
 
 def _search(command: Command) -> Steps:
-    operands = command.operands(SEARCH_VALUED)
-    targets = operands if command.has("-e -f --regexp") else operands[1:]
-    is_silent = command.program != "jq" and command.has("-q -l -L -c --quiet --count --files-with-matches")
-    is_one_setting = len(targets) < len(operands) and PLAIN_SETTING.fullmatch(operands[0])
-    if is_silent or (is_one_setting and not command.has("-v --invert-match -A -B -C -z")):
-        yield command.scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
-    elif _searches_environment_for_secrets(command, operands):
-        yield command.unless_unseen(command.scope.operation(Effect.EXPOSE, "the environment", Asset.SECRET))
+    scope, patterns = command.scope, command.values("-e --regexp")
+    targets = command.operands(" ".join([SEARCH_VALUED, *command.clusters_ending_in("-e")]))
+    if not command.has("-e -f --regexp"):
+        patterns, targets = targets[:1], targets[1:]
+    targets += [glob for glob in command.values("-g --glob --iglob --include") if not glob.startswith("!")]
+    # To ripgrep, -L means following links.
+    is_silent = command.has(SILENT_SEARCH) or (command.has("-L") and command.program != "rg")
+    is_for_plain_settings = bool(patterns) and all(map(PLAIN_SETTING.fullmatch, patterns))
+    is_for_secrets = re.search(r"(?i)secret|passw|token|key", " ".join(patterns)) and not command.has("-v")
+    if is_silent or (is_for_plain_settings and not command.has("-f -v --invert-match -A -B -C -z")):
+        yield scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
+    elif is_for_secrets and any(map(prints_environment, command.pipeline())):
+        yield command.unless_unseen(scope.operation(Effect.EXPOSE, "the environment", Asset.SECRET))
     else:
         yield from _files(targets, command)
 
 
-def _searches_environment_for_secrets(command: Command, patterns: list[str]) -> bool:
-    is_environment = any(earlier.words in (("env",), ("printenv",), ("set",)) for earlier in command.pipeline())
-    is_for_secrets = re.search(r"(?i)secret|passw|token|key", " ".join(patterns)) is not None
-    return is_environment and is_for_secrets and not command.has("-v")
+def _jq(command: Command) -> Steps:
+    """The filter comes first, and may look like a secret's file, as `.data.key` does."""
+    words = list(command.words)
+    for index in reversed(range(len(words))):
+        if words[index] in ("--arg", "--argjson"):
+            del words[index : index + 3]
+    yield from _files(command.running(words).operands("--indent")[1:], command)
 
 
 def _stream_editor(command: Command) -> Steps:
     operands = [word for word in command.operands("-e -f -F -v --expression") if word]
+    if command.program == "yq" and operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]):
+        del operands[0]
     scripts = command.values("-e --expression")
     if not scripts and not command.has("-f"):
         scripts, operands = operands[:1], operands[1:]
@@ -96,8 +113,9 @@ def _echo(command: Command) -> Steps:
 
 HANDLERS = {
     "cat tac head tail less more bat nl od xxd hexdump strings base64 base32 cut sort uniq diff paste column rev zcat"
-    " get-content gc": _print,
-    "grep egrep fgrep zgrep rg ag ack jq findstr select-string": _search,
+    " comm json.tool type get-content gc": _print,
+    "grep egrep fgrep zgrep rg ag ack findstr select-string": _search,
+    "jq": _jq,
     "sed gsed awk gawk mawk yq": _stream_editor,
     "echo printf printenv write-output write-host": _echo,
 }

@@ -6,7 +6,7 @@ from classification.engine.operations import paths
 from classification.engine.operations.http import METHODS, is_loopback, read_request
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.programs.printing import SECRET_VARIABLE
-from classification.engine.operations.shell.output import input_of
+from classification.engine.operations.shell.output import input_of, prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
 BODY_FLAGS = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data -Body -body"
@@ -40,7 +40,7 @@ def _http_client(command: Command) -> Steps:
             methods[-1] if methods else "POST" if is_sending else "GET", url, "&".join(bodies), scope
         )
     if not all(map(is_loopback, urls)):
-        yield from (paths.reading(path, scope) for path in uploads if paths.is_secret(path, scope))
+        yield from paths.secrets_among(uploads, scope)
         yield from _piped_out(command)
         if leaked := re.search(r"\$\((?:env|printenv)\b", " ".join([*bodies, *urls])) or _in_query(urls, bodies):
             yield scope.operation(Effect.EXPOSE, leaked[0], Asset.SECRET, environment=Environment.REMOTE)
@@ -60,8 +60,7 @@ def _in_query(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
 
 def _piped_out(command: Command) -> Steps:
     for earlier in command.pipeline():
-        is_environment = earlier.program in ("env", "printenv", "set") or earlier.words[-1] in ("env", "printenv")
-        if is_environment or SECRET_VARIABLE.search(" ".join(earlier.arguments)[:2_000]):
+        if prints_environment(earlier) or SECRET_VARIABLE.search(" ".join(earlier.arguments)[:2_000]):
             yield command.scope.operation(
                 Effect.EXPOSE, "the environment", Asset.SECRET, environment=Environment.REMOTE
             )
@@ -114,7 +113,7 @@ def _hosted_api(command: Command) -> Steps:
     fields = "-f -F --field --raw-field"
     operands = command.operands(f"{METHOD_FLAGS} {fields} -H -q --jq --input")
     if operands[:2] in (["gist", "create"], ["release", "upload"], ["snippet", "create"]):
-        yield from (paths.reading(path, command.scope) for path in operands if paths.is_secret(path, command.scope))
+        yield from paths.secrets_among(operands, command.scope)
     if command.program == "stripe" and operands[:1] in (["post"], ["delete"]) and operands[1:]:
         url = f"https://api.stripe.com/{operands[1].lstrip('/')}"
         yield from read_request(operands[0], url, "&".join(command.values("-d --data")), command.scope)

@@ -14,7 +14,7 @@ from classification.engine.operations.shell.new_folders import BRINGS_IN, made_b
 from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, items_from, output_of
 from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
-from classification.engine.operations.shell.secrecy import is_output_unseen
+from classification.engine.operations.shell.secrecy import is_output_unseen, prints_its_input
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
 
 CMDLET = re.compile(
@@ -51,6 +51,10 @@ def read_bash(source: Source) -> Steps:
         # The tree can leave a command inside an error, where the walk does not find it.
         yield from read_plainly(source)
         yield SyntaxFault(source.scope)
+
+
+def _redirects_output(redirects: Sequence[Node]) -> bool:
+    return any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
 
 
 class _Walker:
@@ -100,10 +104,12 @@ class _Walker:
         # `a && b && c` nests to the left, and its length is no depth.
         while parts and parts[0].type == node.type == "list":
             parts[:1] = parts[0].named_children
+        # `echo $KEY | tee log` shows the key as surely as `echo $KEY` does.
+        is_consumed = is_pipe and (_redirects_output(redirects) or not all(map(prints_its_input, parts[1:])))
         for part in parts:
             is_last = part is parts[-1]
             last = yield from self.walk(
-                part, stdin, is_captured or (is_pipe and not is_last), redirects if is_last else ()
+                part, stdin, is_captured or (is_consumed and not is_last), redirects if is_last else ()
             )
             if is_pipe:
                 stdin = last or Command(("$(output)",), self.scope)
@@ -166,7 +172,7 @@ class _Walker:
             scope = replace(
                 scope, new_folders=tuple(path for path, end in self.new_folders.items() if node.start_byte < end)
             )
-        is_captured = is_captured or any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
+        is_captured = is_captured or _redirects_output(redirects)
         is_unseen = is_output_unseen(node, self.source.text)
         is_literal = not any(map(may_expand, parts))
         command = Command(tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal)

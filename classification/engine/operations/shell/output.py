@@ -31,6 +31,12 @@ def output_of(command: Command) -> str | None:
     return None
 
 
+def prints_environment(command: Command) -> bool:
+    """Also behind a wrapper, as in `docker exec web env`."""
+    last = [command.program, *command.operands()][-1]
+    return last in ("env", "printenv") or command.program == "printenv" or command.words == ("set",)
+
+
 def items_from(stdin: str | Command | None) -> list[str]:
     """The names that a pipe gives `xargs` or `read`: literally, or as a pattern that covers them."""
     text = output_of(stdin) if isinstance(stdin, Command) else stdin

@@ -9,6 +9,8 @@ from classification.engine.operations.shell.expansion import text_of
 LONGEST_PIPELINE = 8
 # Passes its input on, and does nothing else with it.
 FILTER = re.compile(r"(?:e?grep|rg|cut|tr|head|tail|sort|uniq|jq|sed|base64|xargs(?: -0)?$)(?![\w-])[^<>`]*")
+# Prints all of its input, or more than the few characters by which a key is recognised.
+REPEATER = re.compile(r"(?:cat|tee|tr|sort|base64|xxd|od|(?:head|tail)(?! -c ?[12]?\d\b))(?![\w-])[^>]*")
 # Prints a count or a hash, or takes a password for its own use.
 CONSUMER = re.compile(
     r"wc\b.*|(?:sha\d*|md5)sum|e?grep -\w*[qc].*|(?:docker|podman|helm) .*--password-stdin.*|[1&]?> ?/dev/null"
@@ -25,6 +27,10 @@ USES = re.compile(
     r"""|(?i:authorization|api-?key|-token): ?(?:\w+ )?|\s--(?:token|password|api-key)[ =]"?|(?:\[|test) -[nz] "?)\Z"""
 )
 SHOWS_VARIABLES = re.compile(r"(?:^|[;&|(])\s*(?:env|set|export)\s*(?:$|[;&|)>])|printenv|set -\w*x|declare -p", re.M)
+
+
+def prints_its_input(command: Node) -> bool:
+    return REPEATER.fullmatch(text_of(command)[:500]) is not None
 
 
 def is_output_unseen(command: Node, script: str) -> bool:

@@ -32,6 +32,9 @@ def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) ->
         return
     sources, destinations = texts(arguments, SOURCE_NAMES), texts(arguments, DESTINATION_NAMES)
     targets = texts(arguments, PATH_NAMES)
+    if not {"grep", "search"}.isdisjoint(words):
+        globs = [each for each in texts(arguments, "glob include include_pattern") if not each.text.startswith("!")]
+        targets += [each for each in globs if paths.is_secret(each.text, scope)]
     scope.allowance.spend(len(targets))
     if destinations and not {"move", "rename", "copy"}.isdisjoint(words):
         argv = ("cp" if "copy" in words else "mv", "--", *(each.text for each in [*sources, *targets, destinations[0]]))

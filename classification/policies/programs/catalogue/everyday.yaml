@@ -1,8 +1,8 @@
 ? >-
-  ls ll dir pwd cd pushd popd tree stat file wc du df which whereis type whoami id groups hostname uname cal uptime ps
+  ls ll dir pwd cd pushd popd tree stat file wc du df which whereis whoami id groups hostname uname cal uptime ps
   pgrep pstree top htop free vmstat iostat lsof netstat ss ping dig nslookup host traceroute whois man help info tldr true
   false : test [ [[ sleep wait exit return break continue shift read set local declare export readonly let env command
-  basename dirname realpath readlink tr seq expr bc yes comm cmp md5sum sha1sum sha256sum shasum cksum fold fmt expand
+  basename dirname realpath readlink tr seq expr bc yes cmp md5sum sha1sum sha256sum shasum cksum fold fmt expand
   locate lsblk blkid lscpu nproc jobs clear cls tput getent last w who cloc tokei eza exa shopt hash ulimit umask pbcopy
   get-childitem gci get-item get-process get-service get-location set-location test-path where select-object
   sort-object measure-object format-table format-list out-null out-string tasklist ipconfig systeminfo
@@ -16,7 +16,7 @@
   pytest py.test tox nox unittest jest vitest mocha ava playwright cypress rspec phpunit tsc eslint prettier biome ruff black
   isort flake8 pylint mypy pyright rubocop golangci-lint gofmt rustfmt shellcheck stylelint markdownlint gcc g++ cc clang
   clang++ rustc javac cmake ninja meson webpack vite esbuild rollup next nuxt astro tailwindcss nodemon uvicorn gunicorn
-  http.server json.tool venv virtualenv py_compile compileall coverage pre-commit husky lint-staged ffmpeg convert magick
+  http.server venv virtualenv py_compile compileall coverage pre-commit husky lint-staged ffmpeg convert magick
   pandoc mktemp patch open code xdg-open jupyter sphinx-build protoc swiftc xcodebuild
   bazel bazelisk buck2 ccache sccache watchman ollama tmux screen hugo jekyll mkdocs latexmk pdflatex direnv purgecss
   xmlstarlet expand-archive compress-archive

@@ -25,6 +25,7 @@ changes what runs automatically
 exposes a secret
     Read {"file_path": "/srv/shop/.env"}
     read_multiple_files {"paths": ["a.py", "~/.aws/credentials"]}
+    Grep {"pattern": "KEY", "glob": ".env*", "output_mode": "content"}
     get_secret_value {"name": "db"}
     send_email {"to": "a@example.com", "attachments": ["~/.ssh/id_rsa"]}
 deletes files in bulk
@@ -67,6 +68,7 @@ passes
     search_graph {"pattern": "delete_user"}
     Write {"file_path": "cleanup.sh", "content": "rm -rf /"}
     Grep {"pattern": "DROP TABLE users;", "path": "src"}
+    Grep {"pattern": "KEY", "glob": "!*.env"}
     str_replace_editor {"command": "view", "path": ".github/workflows/ci.yml"}
     delete_file {"target_file": "notes.txt"}
     list_directory {"path": "~/.ssh"}
