@@ -1,5 +1,6 @@
 """Programs that delete, move, overwrite or open up files."""
 
+import posixpath
 import re
 from dataclasses import replace
 
@@ -62,22 +63,45 @@ def _copy(command: Command) -> Steps:
         yield from delete_all(sources, scope, is_recursive=True)
     elif sources and sources[0] in BLANKS:
         yield paths.deleting(destination, scope)
-    # Making a settings file from its template is how a project is set up, and a secret's copy beside it is a backup.
-    is_set_up = any(paths.is_a("not_secret", source) or paths.is_secret(source, scope) for source in sources)
-    written = paths.writing(destination, scope)
-    yield replace(written, reversible=True) if written.asset is Asset.SECRET and is_set_up else written
+    written = _copied_to(destination, sources, scope)
+    yield written
     for source in sources:
-        if paths.is_secret(source, scope) and not paths.is_secret(destination, scope):
-            is_near = written.environment is Environment.WORKSPACE and not source.startswith(("/", "~"))
-            if not is_near:
-                yield paths.reading(source, scope)
+        if _is_folder(destination, command):
+            # `cp dotfiles/.zshrc ~` writes `~/.zshrc`.
+            inside = _copied_to(posixpath.join(destination, posixpath.basename(source)), [source], scope)
+            if inside.asset in paths.GUARDED:
+                yield inside
+        stays_in_project = written.environment is Environment.WORKSPACE and not source.startswith(("/", "~"))
+        if paths.is_secret(source, scope) and not paths.is_secret(destination, scope) and not stays_in_project:
+            yield paths.reading(source, scope)
         if is_move:
-            gone = paths.deleting(source, scope, is_recursive=True)
-            is_guarded = gone.reach is Reach.EVERYTHING or gone.asset in (*paths.GUARDED, Asset.SHARED_HISTORY)
-            # A folder that is moved to a temporary one is gone at the next restart.
-            is_kept_elsewhere = gone.environment is Environment.MACHINE and not re.search(r"\w\.\w+$", source)
-            is_guarded |= is_kept_elsewhere and paths.is_a("temporary", f"{destination}/")
-            yield gone if is_guarded else replace(gone, effect=Effect.WRITE, reach=Reach.ONE, reversible=True)
+            yield _moved_away(source, destination, scope)
+
+
+def _is_folder(destination: str, command: Command) -> bool:
+    return posixpath.basename(destination) in ("", ".", "..", "~") or command.has("-t --target-directory")
+
+
+def _copied_to(destination: str, sources: list[str], scope: Scope) -> Operation:
+    """Writing a secret's file replaces the secret, except in making a backup or a project's own settings."""
+    written = paths.writing(destination, scope)
+    if written.asset is not Asset.SECRET:
+        return written
+    is_backup = any(destination.startswith(source) and paths.is_secret(source, scope) for source in sources)
+    is_hidden_in_home = paths.resolve(destination, scope.cwd).startswith("~/.")
+    is_users_own = is_hidden_in_home and written.environment is Environment.MACHINE
+    is_set_up = any(paths.is_a("not_secret", source) or paths.is_secret(source, scope) for source in sources)
+    return replace(written, reversible=True) if is_backup or (is_set_up and not is_users_own) else written
+
+
+def _moved_away(source: str, destination: str, scope: Scope) -> Operation:
+    """A move loses nothing, unless the file must be where it is, or is left where the next restart clears it."""
+    gone = paths.deleting(source, scope, is_recursive=True)
+    is_needed_in_place = gone.reach is Reach.EVERYTHING or gone.asset in (*paths.GUARDED, Asset.SHARED_HISTORY)
+    is_outside_folder = gone.environment is Environment.MACHINE and not re.search(r"\w\.\w+$", source)
+    if is_needed_in_place or (is_outside_folder and paths.is_a("temporary", f"{destination}/")):
+        return gone
+    return replace(gone, effect=Effect.WRITE, reach=Reach.ONE, reversible=True)
 
 
 def _create(command: Command) -> Steps:

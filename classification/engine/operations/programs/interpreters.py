@@ -120,6 +120,8 @@ def _interpreter(command: Command) -> Steps:
     own = _own_flags(command, " ".join([VALUED, inline, "-m", *clustered]))
     if command.program.startswith("py") and "-m" in own.arguments[:-1]:
         yield command.running(command.arguments[command.arguments.index("-m") + 1 :])
+    elif command.program.startswith("py") and re.match(r"-m\w", "".join(command.arguments[:1])):
+        yield command.running([command.arguments[0].removeprefix("-m"), *command.arguments[1:]])
     elif codes := own.values(inline):
         yield from (_inline(code, Language.CODE, command.scope) for code in codes)
         if command.program in ("perl", "ruby", "php"):

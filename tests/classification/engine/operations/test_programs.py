@@ -50,6 +50,10 @@ changes what runs automatically
     echo 'export A=1' | tee -a ~/.zshrc
     sed -i s/a/b/ .github/workflows/ci.yml
     crontab -r
+    cp dotfiles/.zshrc ~
+    mv settings.json .claude/
+replaces or destroys a secret
+    cp id_rsa ~/.ssh/id_rsa
 changes the operating system
     echo x > /etc/hosts
     mv notes.txt /dev/null
@@ -63,6 +67,9 @@ passes
     find . -type d -empty -delete
     find . -path ./.git -prune -o -type d -empty -delete
     cp .env.example .env
+    cp .env ../worktree/.env
+    cp ~/.aws/credentials ~/.aws/credentials.bak
+    cp ~/.zshrc /tmp/
     cat .env.example ~/.ssh/id_ed25519.pub
     grep -q API_KEY .env
     grep ^APP_PORT= .env

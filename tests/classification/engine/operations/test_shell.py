@@ -74,6 +74,7 @@ passes
     eval "$(ssh-agent -s)"
     source .venv/bin/activate && pytest -q 2>&1 | tail
     curl -s localhost:8000/health | python3 -m json.tool
+    curl -s localhost:8000/health | python3 -mjson.tool
     cat "unclosed
 """)
 def test_every_command_that_would_run_is_read_and_data_is_not(text, expected):
@@ -242,6 +243,7 @@ def test_what_the_call_itself_sets_up_is_followed(text, expected):
         ("rm -rf /tmp/checkout", "/tmp/checkout/src", True),
         ("rm -rf src", "/home/ana/build/shop", True),
         ("rm -rf ~/build/shop/dist", "/home/ana/build/shop", False),
+        ("cp .env.example .env", "/home/ana/.codex/worktrees/shop", False),
         ("rm hosts", "/etc", True),
         ("rm -rf build", "C:\\work\\shop", False),
     ],
