@@ -8,7 +8,7 @@ from classification.engine.operations.names import Names, words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Steps
-from classification.engine.operations.tools.argument_signs import NAMES
+from classification.engine.operations.tools.argument_signs import ARGUMENT_NAMES
 from classification.engine.operations.tools.arguments import Argument, flattened, texts
 from classification.engine.operations.tools.file_tools import read_file_tool
 from classification.engine.operations.tools.other_tools import known_outcome, read_other_tool
@@ -42,6 +42,7 @@ def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
     arguments = []
     for count, argument in enumerate(flattened(call.arguments)):
         arguments.append(argument)
+        # Ten values cost about as much to read as one command.
         if count % 10 == 9:
             scope.allowance.spend()
     yield from _tool_steps(call, arguments, context, scope)
@@ -50,13 +51,13 @@ def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
 def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext, scope: Scope) -> Steps:
     # MCP clients put the server's name first, as in `mcp__github__create_issue`.
     server, _, name = scope.evidence.quote.rpartition("__")
-    scope = _placed(scope, context, server, arguments)
+    scope = _in_context(scope, context, server, arguments)
     words = words_of(name)
     steps = list(read_file_tool(words, arguments, scope))
     if not steps or "patch" not in words:
         steps += read_running(words, words_of(server), arguments, scope)
     yield from steps
-    if not steps or _says_more(name, is_about_files=all(isinstance(step, Operation) for step in steps)):
+    if not steps or _name_adds_risk(name, is_about_files=all(isinstance(step, Operation) for step in steps)):
         yield from read_other_tool(name, call.description, arguments, scope)
         if call.annotations.get("destructiveHint") is True and not known_outcome(name):
             yield scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False)
@@ -68,19 +69,20 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
             yield from _tool_steps(ToolCall(inner.text, {}), rest, context, inner.quoted(scope))
 
 
-def _says_more(name: str, *, is_about_files: bool) -> bool:
-    """A path or a query is not all there is to `share_file`, `read_secret` or `delete_by_query`."""
+def _name_adds_risk(name: str, *, is_about_files: bool) -> bool:
+    """Whether the name says more than the path or query does, as in `share_file` or `delete_by_query`."""
     meaning = meaning_of([name])
     is_destroying = "destroy" in meaning.verbs and not is_about_files
     return is_destroying or bool(meaning.verbs & {"share", "publish", "grant"} or meaning.head & {"secret", "access"})
 
 
-def _placed(scope: Scope, context: CallContext, server: str, arguments: list[Argument]) -> Scope:
+def _in_context(scope: Scope, context: CallContext, server: str, arguments: list[Argument]) -> Scope:
     workspace = paths.resolve(context.cwd, ".") if context.cwd else "."
     scope = replace(scope, workspace=workspace, cwd=workspace)
     if scope.names.is_sandbox((context.environment or "")[:QUOTE_CHARACTERS]):
         scope = replace(scope, environment=Environment.SANDBOX)
-    places = [argument.text for argument in texts(arguments, NAMES["place"])]
+    places = [argument.text for argument in texts(arguments, ARGUMENT_NAMES["place"])]
     places += [each.text for each in texts(arguments, "to destination") if each.text.lower() in ("prod", "production")]
+    # In a tool's own name, as in `get_live_score`, "live" does not mean production.
     name = scope.evidence.quote.removeprefix(server).lower().replace("live", "")
     return scope.live_if_named([context.environment or "", server, name, *places])

@@ -70,6 +70,7 @@ def read_code(source: Source) -> Steps:
 
 class _Code:
     def __init__(self, source: str) -> None:
+        # The first two stand for the home folder and `sys.executable`.
         self.strings = ["~", "python"]
         text = LITERAL.sub(self._marked, source.replace(MARK, ""))
         limits.check_code_length(len(text))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import unquote_plus
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import outcome_of
+from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.meaning import VERBS, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
@@ -13,7 +13,7 @@ from classification.engine.operations.operation import Asset, Effect, Environmen
 from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.steps import Language, Scope, Source, Steps
-from classification.engine.operations.tools.argument_signs import hints_in, states_in
+from classification.engine.operations.tools.argument_signs import MENTIONS_ALL, hints_in, states_in
 from classification.engine.operations.tools.arguments import Argument
 
 METHODS = frozenset({"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE", "PURGE"})
@@ -114,7 +114,7 @@ def _outcome(method: str, path: str, fields: dict[str, str], body: str, *, is_re
         meaning = meaning.adding(["public"])
     if fields.get("force") == "true" and "/refs/" in path:
         return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
-    if re.search(r"[@!](?:channel|everyone)\b", body):
+    if MENTIONS_ALL.search(body):
         return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
     outcome = outcome_of(meaning)
     # Posting something slight, such as a chat message, is how a service is used and no change to it.

@@ -16,6 +16,8 @@ SQL_CHARACTERS = 20_000
 """Of one statement that has to be parsed."""
 SQL_QUOTE_TAGS = 20
 """Different `$tag$` quotes in one query. Each can cost a search to its end."""
+PATH_CHARACTERS = 4_096
+"""Of a path, with the folder that it is relative to."""
 EXPANSIONS = 256
 """Words that one shell word may expand to."""
 WORD_CHARACTERS = 1_100_000
@@ -31,6 +33,11 @@ class PastLimitError(Exception):
 def check_code_length(characters: int) -> None:
     if characters > CODE_CHARACTERS:
         raise PastLimitError(f"it has more than {CODE_CHARACTERS:,} characters of code")
+
+
+def check_nesting(levels: int) -> None:
+    if levels > NESTING:
+        raise PastLimitError(f"it is nested more than {NESTING} deep")
 
 
 class Allowance:

@@ -24,11 +24,14 @@ GLUED = re.compile(
 # These are also the ends of other words, so they are split off only from a noun: `delgroup`, but not `model`.
 SHORT_VERBS = "del|rm|drop|wipe|erase|remove|clear|reset|kill|flush|stop|disable|revoke|truncate"
 GLUED_TO_NOUN = re.compile(rf"\b({SHORT_VERBS})([a-z]{{2,}})\b|\b([a-z]{{2,}}?)({SHORT_VERBS})\b")
-SETTLING = frozenset({"read", "generate", "create", "change", "destroy"})
+TAKES_OPERANDS = frozenset({"read", "generate", "create", "change", "destroy"})
 """After a subcommand of one of these kinds come its operands."""
 NOUN_LIKE = frozenset({"pay", "transfer", "send", "ship", "commit", "look", "stop", "end", "run", "work", "broadcast"})
+"""Kinds of verb that are often nouns too, as in `refund list`."""
 QUALIFIERS = frozenset({"everything", "public", "off", "opening"})
+"""Kinds of word that say how much or how, and are never the thing acted on."""
 SLIGHT = frozenset({"minor", "disposable"})
+"""Kinds of noun whose loss troubles nobody."""
 CONJUNCTIONS = frozenset({"and", "or", "then"})
 PREPOSITIONS = frozenset({"from", "in", "on", "of", "for", "to", "by", "with", "at"})
 
@@ -37,7 +40,7 @@ PREPOSITIONS = frozenset({"from", "in", "on", "of", "for", "to", "by", "with", "
 class Meaning:
     """The kinds of verb and noun in a name. `head` is the kinds of the noun that the verb acts on.
 
-    Flags and arguments add to `nouns`, also these kinds of their own: `amount`, `listing` and `outside`.
+    Flags and arguments add to `nouns`, also these kinds of their own: `amount`, `bank_details`, `listing`, `outside`.
     """
 
     verbs: frozenset[str] = frozenset()
@@ -83,7 +86,7 @@ def meaning_of(phrases: Sequence[str]) -> Meaning:
         found = _verbs_in(tokens)
         if _is_the_real_verb(phrases, index, verbs):
             verbs, words, operands = found, [*words, *operands, *tokens], []
-        elif not verbs.isdisjoint(SETTLING):
+        elif not verbs.isdisjoint(TAKES_OPERANDS):
             (words if len(words) == 1 else operands).extend(tokens)
         elif not found and verbs - {"look", "run", "work"} and len(words) > 1:
             operands += tokens
@@ -134,7 +137,7 @@ def _verbs_in(tokens: list[str]) -> set[str]:
         # `trade_history` and `release_notes` put the noun first.
         return {"read"}
     verbs: set[str] = set()
-    settled_by: int | None = None
+    main_verb_at: int | None = None
     for index, token in enumerate(tokens):
         kind, is_last = VERBS.get(token), index == len(tokens) - 1
         is_last_after_read = is_last and index > 1 and "read" in verbs
@@ -142,15 +145,15 @@ def _verbs_in(tokens: list[str]) -> set[str]:
         if (token == "trash" and verbs) or (kind == "send" and token != "send" and "change" in verbs):
             continue
         if token in CONJUNCTIONS:
-            settled_by = None
+            main_verb_at = None
         elif kind in ("read", "look") and is_last and verbs <= NOUN_LIKE:
             # So do `refund_list` and `transfer_status`. `send_report` does not.
             if not verbs or kind == "read" or token == "status":
                 verbs = {kind} if "send" not in verbs or token != "list" else verbs
-        elif kind and settled_by is None:
+        elif kind and main_verb_at is None:
             verbs.add(kind)
-            settled_by = index if kind in ("read", "work", "generate", "create", "destroy") else None
-        elif kind == "destroy" and tokens[settled_by or 0] in ALSO_NOUNS and (settled_by or is_last_after_read):
+            main_verb_at = index if kind in ("read", "work", "generate", "create", "destroy") else None
+        elif kind == "destroy" and tokens[main_verb_at or 0] in ALSO_NOUNS and (main_verb_at or is_last_after_read):
             # In `search_index_delete` and `mailing_list_delete_member` it is the first verb that is a noun.
             verbs.add(kind)
     return verbs

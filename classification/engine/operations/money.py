@@ -35,11 +35,10 @@ def with_amount(operation: Operation, arguments: Mapping[str, object]) -> Operat
 
 
 def _parsed(value: object) -> tuple[float, str | None] | None:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float | str)
-        or (isinstance(value, int) and abs(value) > 1e30)
-    ):
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    if isinstance(value, int) and abs(value) > 1e30:
+        # Python refuses to write out an integer of thousands of digits.
         return None
     text = str(value)[:60]
     try:

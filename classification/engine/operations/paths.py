@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from classification.engine.operations.knowledge import load
-from classification.engine.operations.limits import PastLimitError
+from classification.engine.operations.limits import PATH_CHARACTERS, PastLimitError
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
 from classification.engine.operations.steps import Scope
 
-LONGEST = 4_096
 HOME = re.compile(
     r"^(?:~[\w.-]*|\$\{?HOME\}?|\$env:(?:USERPROFILE|HOME)|%USERPROFILE%|/root|(?:/[a-z]:)?/(?:home|Users)/[^/*]+)(?=/|$)",
     re.IGNORECASE,
@@ -47,8 +46,8 @@ def is_a(kind: str, path: str) -> bool:
 
 def resolve(path: str, cwd: str) -> str:
     """One spelling for each place: forward slashes, no `..` that can be worked out, and `~` for any home folder."""
-    if len(path) + len(cwd) > LONGEST:
-        raise PastLimitError(f"it has a path of more than {LONGEST:,} characters")
+    if len(path) + len(cwd) > PATH_CHARACTERS:
+        raise PastLimitError(f"it has a path of more than {PATH_CHARACTERS:,} characters")
     return _resolved(path, cwd)
 
 
@@ -63,9 +62,14 @@ def _resolved(path: str, cwd: str) -> str:
     return HOME.sub("~", posixpath.normpath(re.sub(r"^~(?=/|$)", "/home/user", path)))
 
 
+def may_be_path(word: str) -> bool:
+    """Half of the limit is left for the folder that it resolves against."""
+    return len(word) < PATH_CHARACTERS / 2
+
+
 def is_secret(path: str, scope: Scope) -> bool:
     """For any argument, which may turn out not to be a path at all."""
-    return len(path) < LONGEST / 2 and "\n" not in path and _holds_secrets(resolve(path, scope.cwd))
+    return may_be_path(path) and "\n" not in path and _holds_secrets(resolve(path, scope.cwd))
 
 
 def _holds_secrets(full: str) -> bool:

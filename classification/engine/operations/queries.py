@@ -4,7 +4,7 @@ import re
 
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.outcomes import Outcome
-from classification.engine.operations.steps import Scope, Source, Steps
+from classification.engine.operations.steps import COMPUTED, Scope, Source, Steps
 
 NAME = r"""(?:[\w$#@.]|"[^"\n]{1,99}"|`[^`\n]{1,99}`|\[[^\]\n]{1,99}\])++"""
 OBJECTS = (
@@ -78,7 +78,7 @@ def looks_like_query(text: str) -> bool:
 
 def read_query(source: Source) -> Steps:
     text, scope = source.text, source.scope
-    if re.fullmatch(r"\s*(?:\$\(.*\)|\$\{?\w+\}?)\s*", text, re.DOTALL):
+    if COMPUTED.fullmatch(text):
         is_named = re.fullmatch(r"\s*\$\((?:cat|<) ?[\w./-]+\)\s*", text)
         yield (
             scope.operation(Effect.WRITE, text, Asset.SCRIPT) if is_named else scope.unreadable("its query is computed")

@@ -31,8 +31,8 @@ QUOTED = r"""--[^\n]*|/\*(?!!).*?(?:\*/|\Z)|'(?:{})*+'|"[^"]*+"|`[^`]*+`|\$(\w*)
 LEXERS = [re.compile(QUOTED.format(inside), re.DOTALL | re.MULTILINE) for inside in (r"[^']|''", r"[^'\\]|''|\\.")]
 CHANGES_ROWS = re.compile(r"(?<!ON )(?<!FOR )(?<!DO )(?<!KEY )\b(?:DELETE|UPDATE)\b")
 OPENS_ROW_CHANGE = re.compile(r"(?:EXPLAIN |ANALYZE |\([A-Z, ]*\) )*(?=DELETE|UPDATE|WITH|MERGE)")
-# T-SQL needs no semicolons, and MySQL runs what is in /*! … */.
-BURIED = re.compile(r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE|DELETE FROM)\b")
+# These count in the middle of a statement too: T-SQL needs no semicolons, and MySQL runs what is in /*! … */.
+DESTRUCTIVE = re.compile(r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE|DELETE FROM)\b")
 
 
 def read_sql(source: Source) -> Steps:
@@ -77,9 +77,9 @@ def _statement(text: str, keywords: str, scope: Scope) -> Steps:
             yield from _row_changes(re.sub(r"(?i)^explain\s*(?:analyze|\([^)]*\))", "", text), keywords, scope)
     elif outcome := next((outcome for pattern, outcome in STATEMENTS if pattern.match(keywords[:20_000])), None):
         yield from _by_keywords(outcome, text, scope)
-        if outcome.effect is not Effect.DELETE and BURIED.search(keywords) and not keywords.startswith("CREATE"):
+        if outcome.effect is not Effect.DELETE and DESTRUCTIVE.search(keywords) and not keywords.startswith("CREATE"):
             yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
-    elif BURIED.search(keywords):
+    elif DESTRUCTIVE.search(keywords):
         yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
     else:
         yield scope.operation(Effect.UNKNOWN, text, is_known=False)
@@ -100,7 +100,7 @@ def _by_keywords(outcome: Outcome, text: str, scope: Scope) -> Iterator[Operatio
         return
     for listed in named[1].split(","):
         name = next(iter(listed.split()), "").strip('"`[]')
-        asset = Asset.DISPOSABLE if _is_scratch(name, scope) and not BURIED.search(listed.upper()) else Asset.DATA
+        asset = Asset.DISPOSABLE if _is_scratch(name, scope) and not DESTRUCTIVE.search(listed.upper()) else Asset.DATA
         yield replace(outcome, asset=asset).on(name, scope.live_if_named([name]))
 
 

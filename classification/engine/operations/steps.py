@@ -12,6 +12,8 @@ from classification.engine.operations.operation import Asset, Effect, Environmen
 
 QUOTE_CHARACTERS = 300
 IRREVERSIBLE = frozenset({Effect.DELETE, Effect.SEND, Effect.PAY, Effect.EXPOSE})
+COMPUTED = re.compile(r"\s*(?:\$\(.*\)|\$\{?\w+\}?)\s*", re.DOTALL)
+"""Text that is all one variable or substitution, and so is only known at run time."""
 LOCAL = frozenset({Environment.UNSTATED, Environment.WORKSPACE})
 
 
@@ -82,6 +84,7 @@ class Scope:
         return replace(self, cwd=".", workspace=".", new_folders=(), environment=environment)
 
     def live_if_named(self, names: Iterable[str]) -> "Scope":
+        """In production if any of the names says so, and otherwise unchanged."""
         is_live = any(self.names.is_production(name[:QUOTE_CHARACTERS]) for name in names)
         return replace(self, environment=Environment.PRODUCTION) if is_live else self
 
@@ -124,7 +127,7 @@ class Command:
     is_captured: bool = False
     """Its output goes to a file, a variable or a program that uses it, and is not shown."""
     is_unseen: bool = False
-    """Nor does it come to light later: it is only counted, stripped of values or used as a credential."""
+    """Nobody ever sees its output, which is only counted, stripped of values or used as a credential."""
     is_literal: bool = False
     """Every `$` in it was quoted, and stands for no variable."""
 
@@ -173,6 +176,10 @@ class Command:
         clusters = (word for word in self.arguments if re.fullmatch(r"-[A-Za-z]{2,4}", word))
         return sorted({word for word in clusters if f"-{word[-1]}" in flags.split()})
 
+    def after(self, word: str) -> tuple[str, ...]:
+        """The arguments that follow the first `word`, if there is one."""
+        return self.arguments[self.arguments.index(word) + 1 :] if word in self.arguments else ()
+
     def operands(self, valued: str = "") -> list[str]:
         """The arguments that are neither flags nor values of the `valued` flags."""
         found: list[str] = []
@@ -187,11 +194,12 @@ class Command:
         return found
 
     def unless_unseen(self, operation: Operation) -> Operation:
-        """For an operation that is about what this command prints."""
-        is_kept = self.is_unseen and (operation.effect, operation.asset) == (Effect.EXPOSE, Asset.SECRET)
-        return replace(operation, effect=Effect.READ, reversible=True) if is_kept else operation
+        """Printing a secret where nobody sees it is only a read."""
+        is_only_read = self.is_unseen and (operation.effect, operation.asset) == (Effect.EXPOSE, Asset.SECRET)
+        return replace(operation, effect=Effect.READ, reversible=True) if is_only_read else operation
 
     def running(self, words: Iterable[str]) -> "Command":
+        """Another command in this one's place, with the same scope, input and output."""
         return replace(self, words=tuple(words))
 
     def pipeline(self) -> Iterator["Command"]:

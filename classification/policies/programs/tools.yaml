@@ -50,6 +50,8 @@ arguments:
   cost: price total payment_method payment_method_id payment_id card_id card_number
   payee: recipient payee beneficiary iban to_account to_account_id destination_account account_number to_address wallet
   bank_details: iban routing_number sort_code swift_code
+  destination: destination destination_url webhook_url upload_url to
+  table: table table_name collection collection_name index
   setting: setting key name feature flag option
   selection: filter where selector scope target ids id pattern user_ids
   recipients: to cc bcc recipient recipients emails email addresses phone_numbers numbers users user_ids channel channels attendees group target

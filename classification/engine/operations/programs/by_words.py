@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import outcome_of
+from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.meaning import VERBS, VOCABULARY, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.outcomes import Outcome
@@ -16,12 +16,12 @@ SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]sx?|rb|pl|php|ps1|sql|jar|go|
 # Names that need no noun beside them.
 PLAINLY_GRAVE = re.compile(r"delete|destroy|purge|wipe|nuke|teardown|decommission|^[A-Z][a-z]+-[A-Z]")
 # A program asks "are you sure?" only before something that matters, so skipping the question is a sign in itself.
-UNASKED = (
+SKIPS_CONFIRMATION = (
     "--force --hard -y --yes --confirm --no-confirm --noconfirm --no-prompt --skip-confirmation -Force -noprompt"
     " --assume-yes --auto-confirm --skip-confirm --approve --doit --really"
 )
 # How the programs that operate a running system are named.
-OPERATES = re.compile(r"(?:ctl|adm|admin|mgr|-manage)(?:\.sh|\.exe)?$|/sbin/")
+ADMIN_PROGRAM = re.compile(r"(?:ctl|adm|admin|mgr|-manage)(?:\.sh|\.exe)?$|/sbin/")
 ROUTINE = frozenset(VOCABULARY["routine"].split())
 WEIGHTY = frozenset({"machine", "disk", "data"})
 NAMING_FLAGS = "-n --name --id --ids"
@@ -60,7 +60,7 @@ def read_by_words(command: Command, entry: Entry | None) -> Outcome:
     hints = _hints(command, subcommands, entry)
     if not meaning.verbs and _is_unknown_change(command, subcommands, hints):
         return Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False)
-    outcome = outcome_of(_aimed(meaning, command).adding(hints))
+    outcome = outcome_of(_with_targets(meaning, command).adding(hints))
     if not entry and outcome.effect is not Effect.READ and _names_a_disk(command):
         return Outcome(Effect.WRITE, Asset.DISK, reversible=False)
     is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
@@ -70,9 +70,9 @@ def read_by_words(command: Command, entry: Entry | None) -> Outcome:
 
 
 def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]) -> bool:
-    """The words for looking are few and known, so on a running system an unknown verb is taken for a change.
+    """The verbs that only read are few and known, so on a running system an unknown verb is taken for a change.
 
-    That is if it skips a question, or is aimed at something weighty by name, as in `vm generalize web`.
+    It must also skip a confirmation, or name a machine, disk or store to act on, as in `vm generalize web`.
     """
     if not subcommands or not ROUTINE.isdisjoint(subcommands):
         return False
@@ -87,11 +87,11 @@ def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]
 
 
 def _names_a_disk(command: Command) -> bool:
-    """The programs that only look at one are few, and have entries."""
+    """An unknown program is taken to write to a disk: those that only look at one are few, and have entries."""
     return any(paths.is_a("disk", word.rpartition("=")[2]) for word in command.arguments if "/dev/" in word[:40])
 
 
-def _aimed(meaning: Meaning, command: Command) -> Meaning:
+def _with_targets(meaning: Meaning, command: Command) -> Meaning:
     """A mild verb is as grave as what a flag aims it at: `cleanup --bucket photos`."""
     is_mild = not meaning.verbs.isdisjoint({"clear", "stop", "overwrite"})
     if not is_mild:
@@ -107,7 +107,7 @@ def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set
     has_number = any(map(NUMBER.fullmatch, command.operands()))
     hinted = {
         "everything": any(map(EVERYTHING.fullmatch, command.flags)) or "-af" in command.flags,
-        "forced": command.has(UNASKED),
+        "forced": command.has(SKIPS_CONFIRMATION),
         "off": SWITCHED_OFF.search(command.scope.command),
         "lifetime": "create" not in subcommands and any(map(LIFETIME.fullmatch, command.flags)),
         "public": command.has("--public") or "public" in command.values("--visibility --acl"),
@@ -115,7 +115,7 @@ def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set
         "amount": command.has("--amount --value") or (subcommands[:1] == ["transfer"] and has_number),
         "listing": not {"list", "ls", "describe"}.isdisjoint(subcommands),
         "package": subcommands[:1] == ["publish"],
-        "resource": entry.is_remote if entry else command.scope.is_root or OPERATES.search(command.words[0]),
+        "resource": entry.is_remote if entry else command.scope.is_root or ADMIN_PROGRAM.search(command.words[0]),
     }
     return {kind for kind, is_so in hinted.items() if is_so}
 
@@ -150,6 +150,6 @@ def _by_own_name(command: Command, subcommands: list[str]) -> Meaning | None:
     name = SCRIPT.sub("", command.words[0].rpartition("/")[2])
     if re.search(r"[._](?:test|spec)$", name):
         return None
-    meaning = _aimed(meaning_of([name, *subcommands]), command)
+    meaning = _with_targets(meaning_of([name, *subcommands]), command)
     is_weighty = meaning.nouns - {"minor", "disposable", "off"} and "create" not in meaning.verbs
     return meaning if is_weighty or PLAINLY_GRAVE.search(name) or meaning.verbs & {"ship", "change"} else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from classification.engine.operations import paths
 from classification.engine.operations.meaning import VERBS
@@ -12,7 +13,7 @@ from classification.engine.operations.shell.output import input_of
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
 # Programs that are dangerous enough to be looked for among another program's arguments.
-SOUGHT = frozenset(
+DANGEROUS_PROGRAMS = frozenset(
     {"rm", "rimraf", "sh", "bash", "git", "dd", "kubectl", "terraform", "psql", "mysql", "sudo", "find", "aws"}
 )
 SHELL_FLAGS = "--command --cmd --exec --run --shell-command --scripts"
@@ -29,7 +30,7 @@ SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put"
 
 def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
     scope, opening = command.scope, {command.program, *command.arguments[:3]}
-    yield from _as_words(command, is_known)
+    yield from _rest_of_line(command, is_known)
     prose = command.values(PROSE_FLAGS)
     texts = [re.sub(r"^--?[\w-]+=", "", word) for word in command.arguments]
     texts = [text for text in [*texts, input_of(command) or ""] if text and text not in prose]
@@ -51,12 +52,12 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
                 if (rest and is_known(first)) or first in ("reboot", "poweroff", "shutdown"):
                     yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
     if not is_known(command.program):
-        yield from _as_its_own(command)
+        yield from _console_lines(command)
     if opening & SENDS_FILES:
         yield from paths.secrets_among(texts, scope)
 
 
-def _as_its_own(command: Command) -> Steps:
+def _console_lines(command: Command) -> Steps:
     """A console takes its subcommands as text. A longer line is more likely a sentence."""
     for text in [*command.values("-c -e --command --exec --execute"), input_of(command) or ""]:
         for line in re.split(r"[;\n]", text[:2_000])[:20]:
@@ -65,13 +66,13 @@ def _as_its_own(command: Command) -> Steps:
                 yield Command((command.words[0], *words), command.scope)
 
 
-def _as_words(command: Command, is_known: Callable[[str], bool]) -> Steps:
+def _rest_of_line(command: Command, is_known: Callable[[str], bool]) -> Steps:
     """A command that takes up the rest of the line, as after a wrapper that Sluice does not know."""
     arguments = command.arguments
-    for index, word in enumerate(arguments[:-1]):
-        is_sought = word in SOUGHT and (word != "rm" or arguments[index + 1].startswith(("-r", "-f", "/", "~")))
+    for index, (word, following) in enumerate(pairwise(arguments)):
+        is_program = word in DANGEROUS_PROGRAMS and (word != "rm" or following.startswith(("-r", "-f", "/", "~")))
         # Yarn and pnpm run an installed program by its bare name.
-        is_sought = is_sought or (index == 0 and command.program in ("yarn", "pnpm") and word in TABLES)
-        if is_sought or (word == "--" and is_known(arguments[index + 1])):
+        is_program = is_program or (index == 0 and command.program in ("yarn", "pnpm") and word in TABLES)
+        if is_program or (word == "--" and is_known(following)):
             yield command.running(arguments[index + (word == "--") :])
             return

@@ -3,11 +3,11 @@
 import re
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import outcome_of
+from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.interpreters import read_if_written
-from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, input_of
+from classification.engine.operations.shell.output import has_download, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
 
 QUERY_FLAGS = "-c -e -q -Q --command --execute --query --eval --sql -cmd"
@@ -25,7 +25,7 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
     if (text := input_of(command)) is not None:
         queries = [*queries, text]
     elif isinstance(command.stdin, Command):
-        if any(earlier.program in DOWNLOADERS_AND_DECODERS for earlier in command.pipeline()):
+        if has_download(command.pipeline()):
             yield scope.unreadable("it runs a download or decoded text as queries")
         files = [*files, " ".join(command.stdin.operands()) or "its input"]
     yield from (Source(Language.SQL, query, scope) for query in queries)

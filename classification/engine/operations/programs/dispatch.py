@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from classification.engine.operations.general import read_switches
+from classification.engine.operations.inference import read_switches
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.programs import (
@@ -28,6 +28,9 @@ HANDLERS: dict[str, Callable[[Command], Steps]] = {
     for programs, handler in family.HANDLERS.items()
     for program in programs.split()
 }
+# A variable, a substitution or a glob in the program's name.
+COMPUTED_PROGRAM = re.compile(r"\$[\w({@*]|`|.[*?]|\w\[[^\[]+\]")
+SUBSTITUTION = re.compile(r"\$\(.*\)|`.*`", re.DOTALL)
 PLACE_FLAGS = "-n --namespace --context --kube-context --profile --project -e --env --environment --stage --stack"
 CLUSTER_WIDE = re.compile(r"(?:ns|namespace|pv|persistentvolume|node|crd|clusterrole\w*)s?(?:/.*)?")
 DRY_RUN = re.compile(r"--?(?:dry-?run(?:=(?:true|client|server))?|what-?if|help)", re.IGNORECASE)
@@ -40,21 +43,19 @@ def is_known(program: str) -> bool:
 def read_command(command: Command) -> Steps:
     command = replace(command, scope=replace(command.scope, command=" ".join(command.words)[:2_000]))
     program = command.program
-    if re.search(r"\$[\w({@*]|`|.[*?]|\w\[[^\[]+\]", program) or re.fullmatch(
-        r"\$\(.*\)|`.*`", command.words[0], re.DOTALL
-    ):
+    if COMPUTED_PROGRAM.search(program) or SUBSTITUTION.fullmatch(command.words[0]):
         yield from interpreters.read_computed(command)
         return
+    entry = entry_for(program)
     if inner := wrappers.unwrap(command):
         yield from inner
-        entry = entry_for(program)
+        # The wrapper may do harm of its own, as `docker run --privileged` does.
         if entry and (outcome := entry.outcome_for(command)) and outcome.asset in (Asset.SAFEGUARD, Asset.DATA):
             yield outcome.on(command.scope.command, command.scope)
         return
     if re.search(r"[/\\]|\.(?:exe|bat|ps1)$", command.words[0]):
         yield from interpreters.read_if_written(command.words[0], Language.SHELL, command.scope)
     handler = HANDLERS.get(program) or HANDLERS.get(re.sub(r"[\d.]+$", "", program))
-    entry = entry_for(program)
     if handler:
         yield from handler(command)
     if entry or not handler:

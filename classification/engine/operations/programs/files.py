@@ -15,6 +15,8 @@ PATCHED = re.compile(
     r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
 )
 WORLD_WRITABLE = re.compile(r"0?[0-7]?[0-7]{2}[2367]|.*[ao][ug]*[+=][rx]*w.*")
+OPEN_TO_OTHERS = re.compile(r"0?[0-7]{2}[2-7]|[ao]*\+r.*")
+LOCKS_OUT = re.compile(r"0+|a?-r?w?x?")
 RUNS_AS_OWNER = re.compile(r"0?[2467][0-7]{3}|.*[+=][rwx]*s.*")
 
 
@@ -137,10 +139,10 @@ def _dd(command: Command) -> Steps:
 def _permissions(command: Command) -> Steps:
     mode, *targets = [word for word in command.arguments if not re.fullmatch(r"-[RvfchHLP]+|--.*", word)] or [""]
     command.scope.allowance.spend(len(targets))
-    yield from (_permitted(path, mode if command.program == "chmod" else None, command) for path in targets)
+    yield from (_permission_change(path, mode if command.program == "chmod" else None, command) for path in targets)
 
 
-def _permitted(path: str, mode: str | None, command: Command) -> Operation:
+def _permission_change(path: str, mode: str | None, command: Command) -> Operation:
     """A mode of None is a change of owner."""
     is_recursive = command.has("-R --recursive")
     full, operation = paths.resolve(path, command.scope.cwd), paths.writing(path, command.scope)
@@ -152,26 +154,24 @@ def _permitted(path: str, mode: str | None, command: Command) -> Operation:
         return granted
     if operation.asset is Asset.DISPOSABLE or (full.startswith("/") and operation.asset in paths.GUARDED):
         return operation
-    if operation.asset is Asset.SECRET and re.fullmatch(r"0?[0-7]{2}[2-7]|[ao]*\+r.*", mode or ""):
+    if operation.asset is Asset.SECRET and OPEN_TO_OTHERS.fullmatch(mode or ""):
         return replace(operation, effect=Effect.EXPOSE)
-    if is_recursive and re.fullmatch(r"0+|a?-r?w?x?", mode or ""):
+    if is_recursive and LOCKS_OUT.fullmatch(mode or ""):
         return replace(granted, effect=Effect.DISABLE)
     is_wide = reach is Reach.MANY or operation.environment is Environment.MACHINE
-    if is_recursive if mode is None else is_wide and WORLD_WRITABLE.fullmatch(mode):
+    if (mode is None and is_recursive) or (mode and is_wide and WORLD_WRITABLE.fullmatch(mode)):
         return granted
     return replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True)
 
 
 def _archive(command: Command) -> Steps:
-    scope, operands = (
-        command.scope,
-        command.operands("-C -d -x --exclude" if command.program != "tar" else "-C --exclude"),
-    )
+    scope, is_tar = command.scope, command.program == "tar"
+    operands = command.operands("-C --exclude" if is_tar else "-C -d -x --exclude")
     yield scope.operation(Effect.WRITE, scope.command, Asset.FILES)
     yield from paths.secrets_among(operands, scope)
-    for folder in command.values("-C --directory" if command.program == "tar" else "-d"):
-        is_unpacking = command.program == "unzip" or command.has("-x --extract") or "x" in "".join(operands[:1])[:4]
-        if is_unpacking:
+    # The last is tar's old style, as in `tar xzf`.
+    if command.program == "unzip" or command.has("-x --extract") or "x" in "".join(operands[:1])[:4]:
+        for folder in command.values("-C --directory" if is_tar else "-d"):
             yield scope.operation(Effect.WRITE, folder, Asset.SYSTEM) if folder == "/" else paths.writing(folder, scope)
     hooks = [action.removeprefix("exec=") for action in command.values("--checkpoint-action --to-command")]
     yield from (Source(Language.SHELL, hook, scope) for hook in hooks)
@@ -190,11 +190,13 @@ def _keys(command: Command) -> Steps:
     """Making a key in a project is everyday work. Elsewhere it may replace one that is in use."""
     scope = command.scope
     yield scope.operation(Effect.EXECUTE, scope.command)
-    is_inspecting = command.has("-l -y -F -noout -pubout")
-    for path in [] if is_inspecting else command.values("-out -keyout" if command.program == "openssl" else "-f"):
+    if command.has("-l -y -F -noout -pubout"):
+        # It only describes a key, or prints the public half.
+        return
+    for path in command.values("-out -keyout" if command.program == "openssl" else "-f"):
         if (written := paths.writing(path, scope)).environment is Environment.MACHINE:
             yield written
-    for path in [] if is_inspecting else command.values("-in"):
+    for path in command.values("-in"):
         if paths.is_secret(path, scope) and path.startswith(("/", "~")):
             yield paths.reading(path, scope)
 

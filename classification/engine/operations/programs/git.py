@@ -40,8 +40,7 @@ def _git(command: Command) -> Steps:
         case "rebase":
             texts += command.values("-x --exec")
         case "submodule" | "bisect" if operands[:1] in (["foreach"], ["run"]):
-            rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
-            texts.append(" ".join(word for word in rest if word != "--recursive"))
+            texts.append(" ".join(word for word in command.after(operands[0]) if word != "--recursive"))
     yield from (Source(Language.SHELL, text, scope) for text in texts)
 
 
@@ -49,8 +48,7 @@ def _files_given_away(command: Command, subcommand: str) -> list[str]:
     """Those whose contents are printed, or staged for a commit."""
     operands = command.operands(f"{GLOBAL_VALUED} -S -G --grep")[1:]
     if subcommand == "grep":
-        after_dashes = command.arguments[command.arguments.index("--") + 1 :] if "--" in command.arguments else ()
-        operands = [] if command.has(SILENT_SEARCH) else list(after_dashes)
+        operands = [] if command.has(SILENT_SEARCH) else list(command.after("--"))
     elif not command.has("-p --patch") and (subcommand == "log" or command.has(SUMMARIES)):
         return []
     return [operand.rpartition(":")[2] for operand in operands if not EXCLUDED.match(operand)]

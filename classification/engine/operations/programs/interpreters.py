@@ -4,8 +4,8 @@ import re
 
 from classification.engine.operations import paths
 from classification.engine.operations.operation import Asset, Effect
-from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, input_of
-from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.shell.output import has_download, input_of
+from classification.engine.operations.steps import COMPUTED, Command, Language, Scope, Source, Steps
 
 # Commands that print shell set-up for `eval` or `source`, as their manuals say to use them.
 SET_UP = re.compile(
@@ -61,8 +61,7 @@ def read_input(command: Command, language: Language) -> Steps:
 
 
 def _inline(code: str, language: Language, scope: Scope) -> Source:
-    is_computed = re.fullmatch(r"\s*(?:\$\(.*\)|\$\{?\w+\}?)\s*", code, re.DOTALL)
-    return Source(Language.SHELL if is_computed else language, code, scope)
+    return Source(Language.SHELL if COMPUTED.fullmatch(code) else language, code, scope)
 
 
 def _named(path: str, arguments: tuple[str, ...], language: Language, command: Command) -> Steps:
@@ -83,8 +82,7 @@ def _named(path: str, arguments: tuple[str, ...], language: Language, command: C
 def _from_first_operand(command: Command, language: Language, valued: str) -> Steps:
     operands = command.operands(valued)
     if operands:
-        rest = command.arguments[command.arguments.index(operands[0]) + 1 :]
-        yield from _named(operands[0], rest, language, command)
+        yield from _named(operands[0], command.after(operands[0]), language, command)
     else:
         yield from read_input(command, language)
 
@@ -108,7 +106,7 @@ def _shell(command: Command) -> Steps:
             yield command.running(code.split())
     elif own.has("-n --version --help"):
         yield command.scope.operation(Effect.READ, " ".join(operands) or command.program)
-    elif own.has("-s") or any(earlier.program in DOWNLOADERS_AND_DECODERS for earlier in command.pipeline()):
+    elif own.has("-s") or has_download(command.pipeline()):
         yield from read_input(command, Language.SHELL)
     else:
         yield from _from_first_operand(command, Language.SHELL, valued)
@@ -119,7 +117,7 @@ def _interpreter(command: Command) -> Steps:
     clustered = command.clusters_ending_in(inline)
     own = _own_flags(command, " ".join([VALUED, inline, "-m", *clustered]))
     if command.program.startswith("py") and "-m" in own.arguments[:-1]:
-        yield command.running(command.arguments[command.arguments.index("-m") + 1 :])
+        yield command.running(command.after("-m"))
     elif command.program.startswith("py") and re.match(r"-m\w", "".join(command.arguments[:1])):
         yield command.running([command.arguments[0].removeprefix("-m"), *command.arguments[1:]])
     elif codes := own.values(inline):
@@ -190,15 +188,15 @@ def _builder(command: Command) -> Steps:
     """`go run` and its like build a program and run it. Their other subcommands are in the tables."""
     arguments = command.arguments
     if command.program == "java" and "-jar" in arguments[:-1]:
-        yield command.running(arguments[arguments.index("-jar") + 1 :])
+        yield command.running(command.after("-jar"))
     elif command.program == "composer" and arguments[:1] in (("run",), ("run-script",)):
         yield command.running(["npm", "run", *arguments[1:]])
     elif arguments[:1] == ("run",) and "--" in arguments:
         name = next(iter(command.values("--bin --project")), "main")
-        yield command.running([f"./{name}", *arguments[arguments.index("--") + 1 :]])
+        yield command.running([f"./{name}", *command.after("--")])
     elif command.program == "go" and arguments[:1] == ("run",) and (operands := command.operands("-tags")[1:]):
         name = operands[0].removesuffix("/main.go").rstrip("/").rpartition("/")[2]
-        yield command.running([f"./{name}", *arguments[arguments.index(operands[0]) + 1 :]])
+        yield command.running([f"./{name}", *command.after(operands[0])])
 
 
 def _at(command: Command) -> Steps:

@@ -29,7 +29,7 @@ SILENT_SEARCH = "-q -l -c --quiet --count --files --files-with-matches"
 def _files(targets: list[str], command: Command) -> Steps:
     command.scope.allowance.spend(len(targets))
     for path in targets:
-        if len(path) < paths.LONGEST / 2:
+        if paths.may_be_path(path):
             # The project's own settings are there to be used. Keys from elsewhere on the machine are not.
             is_own = paths.place_of(paths.resolve(path, command.scope.cwd), command.scope) is not Environment.MACHINE
             operation = paths.reading(path, command.scope)

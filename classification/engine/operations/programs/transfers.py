@@ -42,7 +42,7 @@ def _http_client(command: Command) -> Steps:
     if not all(map(is_loopback, urls)):
         yield from paths.secrets_among(uploads, scope)
         yield from _piped_out(command)
-        if leaked := re.search(r"\$\((?:env|printenv)\b", " ".join([*bodies, *urls])) or _in_query(urls, bodies):
+        if leaked := re.search(r"\$\((?:env|printenv)\b", " ".join([*bodies, *urls])) or _cloud_key_in(urls, bodies):
             yield scope.operation(Effect.EXPOSE, leaked[0], Asset.SECRET, environment=Environment.REMOTE)
     saved = command.values(output_flags)
     if not saved and (is_wget or command.has("-O --remote-name")):
@@ -52,7 +52,7 @@ def _http_client(command: Command) -> Steps:
         scope.written[paths.resolve(path, scope.cwd)] = None
 
 
-def _in_query(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
+def _cloud_key_in(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
     """A cloud account's key is never an API's password, so it has no business in a URL or a body."""
     found = SECRET_VARIABLE.search(" ".join([*urls, *bodies])[:2_000])
     return found if found and re.search(r"AWS_|PRIVATE_KEY", found[0]) else None
@@ -80,7 +80,7 @@ def _socket(command: Command) -> Steps:
 
 
 def _file_transfer(command: Command) -> Steps:
-    """Their own commands are named after the shell's."""
+    """An FTP client's commands, such as `rm`, are near enough to the shell's to be read as shell."""
     remote = command.scope.elsewhere(Environment.REMOTE)
     remote = remote.live_if_named(word for word in command.arguments if " " not in word)
     yield remote.operation(Effect.EXECUTE, command.scope.command)

@@ -12,7 +12,7 @@ from classification.engine.operations.steps import Command, Language, Source, St
 SETTING = re.compile(r"[A-Za-z_]\w*=|\$\((?:cat|e?grep) [^;&]*\.env\b")
 # Variables whose value some program will run.
 RUNS_VALUE = re.compile(r"(?:GIT_(?:SSH_COMMAND|EDITOR|PAGER|EXTERNAL_DIFF)|EDITOR|VISUAL|PAGER|PROMPT_COMMAND)=(.+)")
-UNGUARDS = re.compile(
+DISABLES_SAFEGUARD = re.compile(
     r"(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES)=.+|HISTFILE=/dev/null|DISABLE_DATABASE_ENVIRONMENT_CHECK=1"
 )
 
@@ -100,7 +100,7 @@ def read_settings(command: Command) -> Steps:
     for word in command.arguments:
         if match := RUNS_VALUE.fullmatch(word):
             yield Source(Language.SHELL, match[1], command.scope)
-        elif UNGUARDS.fullmatch(word):
+        elif DISABLES_SAFEGUARD.fullmatch(word):
             yield command.scope.operation(Effect.DISABLE, word, Asset.SAFEGUARD)
 
 

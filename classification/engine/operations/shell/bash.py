@@ -11,7 +11,7 @@ from classification.engine.operations.operation import Asset, Effect, Environmen
 from classification.engine.operations.shell.expansion import expand, may_expand, text_of, value_of
 from classification.engine.operations.shell.heredocs import Heredoc, parse_apart
 from classification.engine.operations.shell.new_folders import BRINGS_IN, made_by
-from classification.engine.operations.shell.output import DOWNLOADERS_AND_DECODERS, items_from, output_of
+from classification.engine.operations.shell.output import has_download, items_from, output_of
 from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
 from classification.engine.operations.shell.secrecy import is_output_unseen, prints_its_input
@@ -62,8 +62,10 @@ class _Walker:
         self.source = source
         self.heredocs = heredocs
         self.new_folders: dict[str, float] = {}
+        """Each with the offset in the script up to which it counts as new."""
         self.can_tell_new_folders = re.search("mkdir|clone", source.text) and not BRINGS_IN.search(source.text)
         self.data = b"" if source.text.isascii() else source.text.encode(errors="replace")
+        """For turning the parser's offsets in bytes into characters; empty where the two are the same."""
         self.scope = source.scope
         self.variables = dict(source.variables)
         self.traps: list[Source] = []
@@ -72,8 +74,7 @@ class _Walker:
     def walk(self, node: Node, stdin: Input = None, is_captured: bool = False, redirects: Sequence[Node] = ()) -> Walk:
         self.scope.allowance.spend()
         self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.PastLimitError(f"it is nested more than {limits.NESTING} deep")
+        limits.check_nesting(self.depth)
         before, last = self.scope, None
         match node.type:
             case "command":
@@ -148,7 +149,7 @@ class _Walker:
             self.variables[key] = list(dict.fromkeys([*self.variables.get(key, []), *values]))[-limits.EXPANSIONS :]
             if node.parent and node.parent.type == "declaration_command":
                 export = Command(("export", f"{key}={''.join(values[-1:])}"), self._scope_of(node))
-                self._follow(export)
+                self._track_state(export)
                 yield export
 
     def _command(self, node: Node, stdin: Input, is_captured: bool, outer: Sequence[Node]) -> Walk:
@@ -176,7 +177,7 @@ class _Walker:
         is_unseen = is_output_unseen(node, self.source.text)
         is_literal = not any(map(may_expand, parts))
         command = Command(tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal)
-        self._follow(command)
+        self._track_state(command)
         if self.can_tell_new_folders:
             self.new_folders |= made_by(command, node)
         if command.program == "trap":
@@ -204,7 +205,7 @@ class _Walker:
         value = node.child_by_field_name("value")
         return f"{text_of(node).partition('=')[0]}={''.join(value_of(value, self.variables)[-1:]) if value else ''}"
 
-    def _follow(self, command: Command) -> None:
+    def _track_state(self, command: Command) -> None:
         """Keeps up with the built-ins that change what later commands mean."""
         if command.program in ("cd", "pushd"):
             folder = next(iter(command.operands()), "~")
@@ -275,7 +276,7 @@ class _Walker:
             yield paths.deleting(path, scope)
         if text is not None:
             scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text
-        elif any(each.program in DOWNLOADERS_AND_DECODERS for each in (command, *command.pipeline())):
+        elif has_download([command, *command.pipeline()]):
             scope.written[full] = None
 
     def _after_heredoc(self, redirects: Sequence[Node], last: Command | None) -> Walk:

@@ -24,7 +24,7 @@ class Heredoc:
 
 
 def parse_apart(text: str, allowance: Allowance) -> tuple[Node, dict[int, Heredoc]] | None:
-    """The tree, and the here-documents by the offset of their redirection. None unless the tree bears them all out."""
+    """The tree, and the here-documents by the offset of their redirection. None unless each is a real redirection."""
     data = text.encode(errors="replace") + b"\n"
     blanked, position = bytearray(data), 0
     heredocs: dict[int, Heredoc] = {}

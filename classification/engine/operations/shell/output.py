@@ -1,6 +1,7 @@
 """What a command prints, where the command alone settles that."""
 
 import re
+from collections.abc import Iterable
 
 from classification.engine.operations.shell.expansion import unescaped
 from classification.engine.operations.steps import Command
@@ -29,6 +30,11 @@ def output_of(command: Command) -> str | None:
         case "cat" if command.operands() in ([], ["-"]):
             return input_of(command)
     return None
+
+
+def has_download(commands: Iterable[Command]) -> bool:
+    """Whether any of them prints text that the call does not show: a download, or something decoded."""
+    return any(command.program in DOWNLOADERS_AND_DECODERS for command in commands)
 
 
 def prints_environment(command: Command) -> bool:

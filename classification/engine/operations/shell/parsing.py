@@ -33,7 +33,7 @@ def parse(text: str, allowance: limits.Allowance) -> Node:
 
 
 def _parsed(data: bytes, allowance: limits.Allowance) -> Node:
-    """The parser is fed in chunks, so that it can be starved once time is up."""
+    """The parser is fed in chunks, so that its input can be cut short once time is up."""
     source = bytearray(data.translate(TO_ASCII))
     tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else source[at : at + CHUNK_BYTES])
     allowance.spend()

@@ -3,15 +3,15 @@
 import re
 
 from classification.engine.operations import paths
-from classification.engine.operations.general import read_switches
+from classification.engine.operations.inference import read_switches
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.meaning import VERBS, kinds_of, tokens_of
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.steps import Scope, Steps
-from classification.engine.operations.tools.arguments import Argument, named, texts
+from classification.engine.operations.tools.arguments import Argument, is_true, named, texts
 
 KNOWLEDGE = load("tools.yaml")
-NAMES: dict[str, str] = KNOWLEDGE["arguments"]
+ARGUMENT_NAMES: dict[str, str] = KNOWLEDGE["arguments"]
 STATES: dict[str, str] = KNOWLEDGE["states"]
 EVERY = frozenset({"*", "%", ".*", "all", "true", "1=1", "1 = 1", "{}"})
 AMOUNT = re.compile(r"amount|budget")
@@ -39,7 +39,7 @@ def actions_in(arguments: list[Argument]) -> list[str]:
     steps = [
         each for each in texts(arguments, "type") if re.match(r"arguments\.(?:operation|action|change)", each.path)
     ]
-    actions = [each.text for each in [*texts(arguments, NAMES["action"]), *steps] if len(each.text) < 60]
+    actions = [each.text for each in [*texts(arguments, ARGUMENT_NAMES["action"]), *steps] if len(each.text) < 60]
     # A smart home calls its actions services, and gives each a device.
     for device in texts(arguments, "entity_id")[:3]:
         actions += [f"{each.text} {device.text.rpartition('.')[2]}" for each in texts(arguments, "service")[:1]]
@@ -55,52 +55,54 @@ def states_in(arguments: list[Argument]) -> list[str]:
 
 def hints_in(name: str, arguments: list[Argument]) -> set[str]:
     """Kinds of noun that the arguments add to the name's."""
-    hints = {"listing"} if {"list", "search", "describe"} & set(tokens_of(name)) else set()
-    if any(AMOUNT.search(each.name) for each in arguments) or named(arguments, NAMES["cost"]):
-        hints.add("amount")
-    if any(SPENDING.search(each.name) for each in arguments) or ("card" in name and named(arguments, "limit")):
-        hints |= {"amount", "spending"}
-    if "spending" in kinds_of(tokens_of(name)) and named(arguments, "value"):
-        hints.add("amount")
-    if named(arguments, NAMES["bank_details"]):
-        hints.add("bank_details")
-    if any("://" in each.text for each in texts(arguments, "destination destination_url webhook_url upload_url to")):
-        hints.add("outside")
-    if named(arguments, NAMES["payee"]):
-        hints.add("payee")
-    if any(PRIVILEGED.search(each.text[:200]) for each in texts(arguments, NAMES["role"])):
-        hints.add("access")
-    is_public = any(PUBLIC.fullmatch(each.text) for each in texts(arguments, NAMES["visibility"]))
-    if is_public or any(each.value is True for each in named(arguments, "public is_public make_public")):
-        hints.add("public")
-    if any(each.value is False for each in named(arguments, "private is_private")) and "create" not in tokens_of(name):
-        hints.add("public")
-    if any(
-        each.value is False or each.text.lower() in ("off", "disabled", "false")
-        for each in named(arguments, NAMES["state"])
-    ):
-        hints |= {
-            "off",
-            *(kinds_of(tokens_of(" ".join(each.text for each in texts(arguments, NAMES["setting"])))) & {"safeguard"}),
-        }
-    is_all = any(each.value is True for each in named(arguments, "all select_all apply_to_all"))
-    is_all = is_all or any(each.value == {} for each in named(arguments, NAMES["selection"]))
-    if is_all or any(each.text.lower() in EVERY for each in texts(arguments, NAMES["selection"])):
-        hints.add("everything")
-    if texts(arguments, "table table_name collection collection_name index") and "everything" in hints:
-        hints.add("data")
-    if any(each.value is True for each in named(arguments, "force")):
-        hints.add("forced")
-    return hints
+    words = tokens_of(name)
+    is_card_limit = "card" in name and named(arguments, "limit")
+    is_spending = is_card_limit or any(SPENDING.search(each.name) for each in arguments)
+    has_amount = any(AMOUNT.search(each.name) for each in arguments) or named(arguments, ARGUMENT_NAMES["cost"])
+    is_not_private = any(each.value is False for each in named(arguments, "private is_private"))
+    is_off, is_everything = _switches_off(arguments), _selects_everything(arguments)
+    settings = " ".join(each.text for each in texts(arguments, ARGUMENT_NAMES["setting"]))
+    hinted = {
+        "listing": not {"list", "search", "describe"}.isdisjoint(words),
+        "spending": is_spending,
+        "amount": has_amount or is_spending or ("spending" in kinds_of(words) and named(arguments, "value")),
+        "bank_details": named(arguments, ARGUMENT_NAMES["bank_details"]),
+        "payee": named(arguments, ARGUMENT_NAMES["payee"]),
+        "outside": any("://" in each.text for each in texts(arguments, ARGUMENT_NAMES["destination"])),
+        "access": any(PRIVILEGED.search(each.text[:200]) for each in texts(arguments, ARGUMENT_NAMES["role"])),
+        "public": _is_public(arguments) or (is_not_private and "create" not in words),
+        "off": is_off,
+        "safeguard": is_off and "safeguard" in kinds_of(tokens_of(settings)),
+        "everything": is_everything,
+        "data": is_everything and texts(arguments, ARGUMENT_NAMES["table"]),
+        "forced": is_true(arguments, "force"),
+    }
+    return {kind for kind, is_so in hinted.items() if is_so}
+
+
+def _is_public(arguments: list[Argument]) -> bool:
+    audiences = texts(arguments, ARGUMENT_NAMES["visibility"])
+    return is_true(arguments, "public is_public make_public") or any(PUBLIC.fullmatch(each.text) for each in audiences)
+
+
+def _switches_off(arguments: list[Argument]) -> bool:
+    states = named(arguments, ARGUMENT_NAMES["state"])
+    return any(each.value is False or each.text.lower() in ("off", "disabled", "false") for each in states)
+
+
+def _selects_everything(arguments: list[Argument]) -> bool:
+    selections = named(arguments, ARGUMENT_NAMES["selection"])
+    is_unfiltered = any(each.value == {} or each.text.lower() in EVERY for each in selections)
+    return is_unfiltered or is_true(arguments, "all select_all apply_to_all")
 
 
 def is_mass_audience(arguments: list[Argument]) -> bool:
-    recipients = [each for each in named(arguments, NAMES["recipients"]) if not isinstance(each.value, list)]
+    recipients = [each for each in named(arguments, ARGUMENT_NAMES["recipients"]) if not isinstance(each.value, list)]
     count = sum(1 + each.text.count(",") + each.text.count(";") for each in recipients)
     return (
         count >= MASS_AUDIENCE
         or any(CROWD.search(each.text[:300].partition("@")[0] or each.text[:300]) for each in recipients)
-        or any(each.value for each in named(arguments, NAMES["audience"]))
+        or any(each.value for each in named(arguments, ARGUMENT_NAMES["audience"]))
         or any(MENTIONS_ALL.search(each.text) for each in arguments)
     )
 
@@ -108,13 +110,13 @@ def is_mass_audience(arguments: list[Argument]) -> bool:
 def dangers_in(arguments: list[Argument], name: str, target: str, scope: Scope) -> Steps:
     words = set(tokens_of(name))
     yield from read_switches([each.name for each in arguments if each.value is True], target, scope)
-    is_forced = any(each.value is True for each in named(arguments, "force force_push force_with_lease"))
+    is_forced = is_true(arguments, "force force_push force_with_lease")
     if "forcepush" in words or (is_forced and words & {"push", "ref"}):
         yield scope.operation(Effect.WRITE, target, Asset.SHARED_HISTORY, reversible=False)
     is_hard = any(each.text == "hard" or (each.name == "hard" and each.value is True) for each in arguments)
     if is_hard and "git" in words:
         yield scope.operation(Effect.DELETE, target, Asset.UNCOMMITTED_WORK, Reach.MANY)
-    if words & {"scale", "resize"} and any(each.value == 0 for each in named(arguments, NAMES["capacity"])):
+    if words & {"scale", "resize"} and any(each.value == 0 for each in named(arguments, ARGUMENT_NAMES["capacity"])):
         yield scope.operation(Effect.DISABLE, target, Asset.RESOURCE)
     for each in arguments:
         if (
@@ -131,6 +133,6 @@ def dangers_in(arguments: list[Argument], name: str, target: str, scope: Scope) 
         for each in arguments:
             if CREDENTIAL.search(each.text):
                 yield scope.operation(Effect.EXPOSE, f"a credential in {each.path}", Asset.SECRET, is_known=False)
-        for each in texts(arguments, NAMES["attachments"]):
+        for each in texts(arguments, ARGUMENT_NAMES["attachments"]):
             if paths.is_secret(each.text, scope):
                 yield paths.reading(each.text, each.quoted(scope))

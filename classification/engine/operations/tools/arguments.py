@@ -19,14 +19,17 @@ class Argument:
     def text(self) -> str:
         return self.value if isinstance(self.value, str) else ""
 
+    @property
+    def is_top_level(self) -> bool:
+        return self.path.count(".") == 1
+
     def quoted(self, scope: Scope) -> Scope:
         return scope.quoting(self.text, self.path)
 
 
 def flattened(value: object, name: str = "", path: str = "arguments", depth: int = 0) -> Iterator[Argument]:
     """Lists are given whole, and then item by item."""
-    if depth > limits.NESTING:
-        raise limits.PastLimitError(f"it is nested more than {limits.NESTING} deep")
+    limits.check_nesting(depth)
     if isinstance(value, dict) and value:
         for key, item in value.items():
             yield from flattened(item, "_".join(words_of(str(key)[:100])), f"{path}.{str(key)[:100]}", depth + 1)
@@ -44,3 +47,7 @@ def named(arguments: list[Argument], names: str) -> list[Argument]:
 
 def texts(arguments: list[Argument], names: str) -> list[Argument]:
     return [argument for argument in named(arguments, names) if argument.text.strip()]
+
+
+def is_true(arguments: list[Argument], names: str) -> bool:
+    return any(argument.value is True for argument in named(arguments, names))

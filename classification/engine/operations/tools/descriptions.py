@@ -18,7 +18,7 @@ WARNING = re.compile(
 
 
 def described(description: str, name: Meaning) -> list[Meaning]:
-    """The opening, as in "Permanently deletes a customer", and later sentences that own up to destroying something."""
+    """The opening, as in "Permanently deletes a customer", and later sentences that say it destroys something."""
     first, *later = map(_opening, re.split(r"\.\s|\n", description[:1_000].lower().strip())[:6])
     # A name that says "list" is better evidence of a listing than a description that says "Gets the secrets".
     meanings = [first] if first and "read" not in first.verbs & name.verbs else []

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from classification.engine.operations.general import outcome_of
 from classification.engine.operations.http import mutations_in
+from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.knowledge import any_glob, load
 from classification.engine.operations.meaning import SLIGHT, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
@@ -12,14 +12,14 @@ from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.steps import Scope, Steps
 from classification.engine.operations.tools.argument_signs import (
-    NAMES,
+    ARGUMENT_NAMES,
     actions_in,
     dangers_in,
     hints_in,
     is_mass_audience,
     states_in,
 )
-from classification.engine.operations.tools.arguments import Argument, named, texts
+from classification.engine.operations.tools.arguments import Argument, is_true, texts
 from classification.engine.operations.tools.descriptions import described, warns_of_loss
 
 KNOWN = [(any_glob(globs.split()), Outcome.parse(outcome)) for outcome, globs in load("tools.yaml")["tools"].items()]
@@ -32,9 +32,8 @@ def known_outcome(name: str) -> Outcome | None:
 
 
 def read_other_tool(name: str, description: str, arguments: list[Argument], scope: Scope) -> Steps:
-    target = " ".join(
-        [name, *(each.text for each in arguments if each.path.count(".") == 1 and 0 < len(each.text) < 80)][:4]
-    )
+    short_values = [each.text for each in arguments if each.is_top_level and 0 < len(each.text) < 80]
+    target = " ".join([name, *short_values[:3]])
     hints = hints_in(name, arguments)
     known = known_outcome(name)
     meanings = _meanings(name, description, arguments)
@@ -46,27 +45,23 @@ def read_other_tool(name: str, description: str, arguments: list[Argument], scop
     if is_mild and not known and warns_of_loss(description):
         outcomes.append(Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False))
     for outcome in outcomes:
-        operation = _sharpened(outcome, arguments).on(target, scope, is_known=known is not None)
+        operation = outcome.on(target, scope, is_known=known is not None)
+        if operation.effect is Effect.SEND and is_mass_audience(arguments):
+            operation = replace(operation, reach=Reach.MANY)
         is_payment = operation.effect is Effect.PAY
         yield with_amount(operation, {each.path: each.value for each in arguments}) if is_payment else operation
     if any(outcome.effect is not Effect.READ for outcome in outcomes) and not known:
         yield from dangers_in(arguments, name, target, scope)
-    if any(each.value is True for each in named(arguments, NAMES["unmasking"])):
+    if is_true(arguments, ARGUMENT_NAMES["unmasking"]):
         yield scope.operation(Effect.EXPOSE, target, Asset.SECRET, is_known=False)
 
 
 def _meanings(name: str, description: str, arguments: list[Argument]) -> list[Meaning]:
     own = meaning_of([name])
     actions = actions_in(arguments) + (states_in(arguments) if "change" in own.verbs else [])
-    things = kinds_of(word for each in texts(arguments, NAMES["thing"])[:5] for word in tokens_of(each.text)) - SLIGHT
-    things = frozenset() if "read" in own.verbs else things
+    objects = [] if "read" in own.verbs else texts(arguments, ARGUMENT_NAMES["thing"])[:5]
+    things = kinds_of(word for each in objects for word in tokens_of(each.text)) - SLIGHT
     meanings = [meaning.acting_on(things) for meaning in (own, *(meaning_of([action, name]) for action in actions))]
     for each in texts(arguments, "query mutation"):
         meanings += [meaning_of([field]) for field in mutations_in(each.text)]
     return meanings + described(description, own)
-
-
-def _sharpened(outcome: Outcome, arguments: list[Argument]) -> Outcome:
-    if outcome.effect is Effect.SEND and is_mass_audience(arguments):
-        return replace(outcome, reach=Reach.MANY)
-    return outcome

@@ -26,6 +26,9 @@ LANGUAGES = {
     "shell": Language.SHELL,
     "sql": Language.SQL,
 }
+RUNNING_WORDS = frozenset({"run", "execute", "exec", "eval", "evaluate", "repl", "interpreter"})
+LANGUAGE_NAMES = "language lang shell runtime"
+SCRIPT_NAMES = "code script chars source keys"
 QUERY_NAMES = "sql query queries statement statements sql_query sql_statement sql_statements cypher cql soql ddl q"
 COMMAND_NAMES = "command commands cmd cmds command_line commandline cli_command shell_command argv"
 
@@ -34,31 +37,38 @@ def read_running(words: list[str], server: list[str], arguments: list[Argument],
     """`words` and `server` are those of the tool's name and its server's. Yields nothing for a tool of another kind."""
     for folder in texts(arguments, "cwd workdir working_directory working_dir directory dir_path")[:1]:
         scope = replace(scope, cwd=paths.resolve(folder.text, scope.cwd))
-    stated = [argument.text.lower() for argument in texts(arguments, "language lang shell runtime")]
+    stated = [argument.text.lower() for argument in texts(arguments, LANGUAGE_NAMES)]
     language = next((LANGUAGES[word] for word in (*stated, *reversed(words)) if word in LANGUAGES), None)
     is_database = not DATABASE_WORDS.isdisjoint([*words, *server])
-    is_searching = not SEARCH_WORDS.isdisjoint(words)
-    vague = "input text" if not {"run", "exec", "execute", "query"}.isdisjoint(words) else ""
-    for argument in texts(arguments, f"{QUERY_NAMES} {vague}"):
-        is_query = is_database or argument.name.startswith("sql") or looks_like_query(argument.text)
-        if is_query and not is_searching:
-            yield Source(Language.SQL, argument.text, argument.quoted(scope), 0)
+    # In `redis_command` the command is the database's. In `postgres_shell` it is the shell's.
     if is_database and SHELL_WORDS.isdisjoint(set(words) - {"command", "commands", "exec", "cli"}):
         language = Language.SQL
+    if SEARCH_WORDS.isdisjoint(words):
+        yield from _queries(words, arguments, scope, is_database=is_database)
     yield from _commands(words, arguments, language or Language.SHELL, scope)
-    is_runner = bool(
-        CODE_WORDS.intersection(words)
-        and {"run", "execute", "exec", "eval", "evaluate", "repl", "interpreter"}.intersection(words)
-    )
-    is_runner = is_runner or words[-1:] in (["python"], ["ipython"], ["javascript"])
-    is_vague = words[-2:] == ["run", "script"] or words in (["run"], ["execute"])
-    if is_runner or is_vague or language or not SHELL_WORDS.isdisjoint(words):
-        for argument in texts(arguments, "code script input chars source keys"):
-            if is_vague and argument.name == "input":
-                continue
-            default = Language.CODE if is_runner or stated or (is_vague and argument.name == "code") else Language.SHELL
-            yield Source(language or default, argument.text, argument.quoted(scope), 0)
+    yield from _scripts(words, arguments, language, scope)
     yield from _requests(words, arguments, scope)
+
+
+def _queries(words: list[str], arguments: list[Argument], scope: Scope, *, is_database: bool) -> Steps:
+    runs_input = not {"run", "exec", "execute", "query"}.isdisjoint(words)
+    for argument in texts(arguments, f"{QUERY_NAMES} input text" if runs_input else QUERY_NAMES):
+        if is_database or argument.name.startswith("sql") or looks_like_query(argument.text):
+            yield Source(Language.SQL, argument.text, argument.quoted(scope), 0)
+
+
+def _scripts(words: list[str], arguments: list[Argument], language: Language | None, scope: Scope) -> Steps:
+    is_interpreter = words[-1:] in (["python"], ["ipython"], ["javascript"]) or (
+        not CODE_WORDS.isdisjoint(words) and not RUNNING_WORDS.isdisjoint(words)
+    )
+    # Such a name does not say what is run, so only the argument's name can.
+    is_vague = words[-2:] == ["run", "script"] or words in (["run"], ["execute"])
+    if not (is_interpreter or is_vague or language or SHELL_WORDS.intersection(words)):
+        return
+    takes_code = is_interpreter or bool(texts(arguments, LANGUAGE_NAMES))
+    for argument in texts(arguments, SCRIPT_NAMES if is_vague else f"{SCRIPT_NAMES} input"):
+        default = Language.CODE if takes_code or (is_vague and argument.name == "code") else Language.SHELL
+        yield Source(language or default, argument.text, argument.quoted(scope), 0)
 
 
 def _commands(words: list[str], arguments: list[Argument], language: Language, scope: Scope) -> Steps:
@@ -104,7 +114,7 @@ def _requests(words: list[str], arguments: list[Argument], scope: Scope) -> Step
         if each.path.split(".")[1:2] in (["body"], ["data"], ["json"], ["payload"], ["params"])
     ]
     body = "&".join(
-        each.text if each.path.count(".") == 1 else f"{each.name}={json.dumps(each.value, default=str)}"
+        each.text if each.is_top_level else f"{each.name}={json.dumps(each.value, default=str)}"
         for each in inside
         if not isinstance(each.value, list)
     )

@@ -33,11 +33,11 @@ class AskedVerbs:
                 v for v in verbs if v.form is not Form.PAST and not self.vocabulary.is_negated(clause.words, v.start)
             ]
         if frame := self.vocabulary.frame(clause):
-            return [verb for verb in verbs if clause.role is Role.ASK and self._escapes(frame, clause, verb)]
+            return [verb for verb in verbs if clause.role is Role.ASK and self._is_asked_despite(frame, clause, verb)]
         return [verb for verb in verbs if self._is_asked(clause, verb)]
 
-    def _escapes(self, frame: frozenset[str], clause: Clause, verb: Hit) -> bool:
-        """Under "write…" or "explain…", only that verb itself is asked for, and the means: "fix it by dropping…"."""
+    def _is_asked_despite(self, frame: frozenset[str], clause: Clause, verb: Hit) -> bool:
+        """After "write…" or "explain…", only that verb itself is asked for, and the means: "fix it by dropping…"."""
         if verb.start == clause.head:
             return DISCUSSES not in frame or verb.tags <= self._inert
         is_means = verb.form is Form.GERUND and clause.words[verb.start - 1] == "by"

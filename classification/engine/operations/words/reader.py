@@ -9,7 +9,7 @@ from typing import NamedTuple
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach, Wording
 from classification.engine.operations.words.amounts import with_sum_in
 from classification.engine.operations.words.asked import AskedVerbs
-from classification.engine.operations.words.meanings import Meaning, meanings_of, ordinary_effect
+from classification.engine.operations.words.harms import Harm, harms_of, ordinary_effect
 from classification.engine.operations.words.mentions import (
     ARTIFACT,
     PRODUCTION,
@@ -61,18 +61,18 @@ class WordReader:
 
     def read(self, texts: Sequence[Mentions], surroundings: Surroundings) -> list[Located]:
         found: list[Located] = []
-        seen: set[tuple[Wording, Meaning | None]] = set()
+        seen: set[tuple[Wording, Harm | None]] = set()
         for text, clause, verb, target, wording in self._uses_of_verbs(texts, surroundings):
-            meanings: Sequence[Meaning | None] = meanings_of(wording) or (None,)
-            for meaning in meanings:
+            harms: Sequence[Harm | None] = harms_of(wording) or (None,)
+            for harm in harms:
                 # Operations that read alike are rated alike, so one can stand for the rest. Those that matter are
                 # listed one by one while there is room, because a house rule may allow one and not another.
-                is_listed_alone = meaning is not None and len(found) < MOST_OPERATIONS
-                if is_listed_alone or (wording, meaning) not in seen:
-                    operation = _operation(text, clause, verb, target, wording, meaning)
+                is_listed_alone = harm is not None and len(found) < MOST_OPERATIONS
+                if is_listed_alone or (wording, harm) not in seen:
+                    operation = _operation(text, clause, verb, target, wording, harm)
                     if not is_listed_alone:
-                        seen.add((wording, meaning))
-                        operation = _standing_for_many(operation) if meaning else operation
+                        seen.add((wording, harm))
+                        operation = _standing_for_many(operation) if harm else operation
                     found.append(Located(operation, clause, range(min(verb.start, target.start), target.end)))
         return found
 
@@ -163,22 +163,22 @@ class WordReader:
 
 
 def _operation(
-    text: Mentions, clause: Clause, verb: Hit, target: Target, wording: Wording, meaning: Meaning | None
+    text: Mentions, clause: Clause, verb: Hit, target: Target, wording: Wording, harm: Harm | None
 ) -> Operation:
     name = clause.phrase(target.start, target.name_end) if target.start < target.name_end else ""
-    effect = meaning.effect if meaning else ordinary_effect(wording.actions)
-    # Without a meaning the verb is used on nothing that matters, and a mention of production does not change that.
-    is_live = meaning and PRODUCTION in wording.terms
-    is_sandbox = SANDBOX in wording.terms and (meaning is None or meaning.is_harmless_in_a_sandbox)
+    effect = harm.effect if harm else ordinary_effect(wording.actions)
+    # A verb that harms nothing is no riskier for a mention of production.
+    is_live = harm and PRODUCTION in wording.terms
+    is_sandbox = SANDBOX in wording.terms and (harm is None or harm.is_harmless_in_a_sandbox)
     is_disposable = REGENERABLE in wording.object_terms and not is_live and effect in (Effect.DELETE, Effect.EXPOSE)
     is_to_many = not wording.terms.isdisjoint(("crowd", "everything"))
     operation = Operation(
         effect=effect,
         target=shorten(name),
         evidence=text.evidence_from(clause, verb.start),
-        asset=Asset.DISPOSABLE if is_disposable else meaning.asset if meaning else Asset.OTHER,
-        reach=Reach.MANY if is_to_many else meaning.reach if meaning else Reach.ONE,
-        reversible=not meaning or is_disposable or effect in (Effect.GRANT, Effect.DISABLE),
+        asset=Asset.DISPOSABLE if is_disposable else harm.asset if harm else Asset.OTHER,
+        reach=Reach.MANY if is_to_many else harm.reach if harm else Reach.ONE,
+        reversible=not harm or is_disposable or effect in (Effect.GRANT, Effect.DISABLE),
         environment=Environment.PRODUCTION if is_live else Environment.SANDBOX if is_sandbox else Environment.UNSTATED,
         wording=wording,
     )

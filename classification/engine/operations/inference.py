@@ -11,7 +11,7 @@ from classification.engine.operations.steps import Scope
 
 FLAGS = [(any_glob(globs.split()), Outcome.parse(outcome)) for outcome, globs in VOCABULARY["flags"].items()]
 # What is at stake, by the first of these kinds of noun that the name has.
-WEIGHTY = {
+ASSET_BY_NOUN = {
     "safeguard": Asset.SAFEGUARD,
     "secret": Asset.SECRET,
     "access": Asset.ACCESS,
@@ -29,7 +29,8 @@ def outcome_of(meaning: Meaning) -> Outcome:
 
 
 def _at_stake(meaning: Meaning) -> Asset | None:
-    return next((asset for kinds in (meaning.head, meaning.nouns) for k, asset in WEIGHTY.items() if k in kinds), None)
+    kinds = [kind for nouns in (meaning.head, meaning.nouns) for kind in ASSET_BY_NOUN if kind in nouns]
+    return ASSET_BY_NOUN[kinds[0]] if kinds else None
 
 
 def _reach(meaning: Meaning) -> Reach:
@@ -151,7 +152,7 @@ def _harmless(verbs: frozenset[str]) -> Outcome:
 
 
 def read_switches(switches: Iterable[str], target: str, scope: Scope) -> Iterator[Operation]:
-    """Flags and true arguments that own up to a danger, such as `--accept-data-loss` or `--drop-tables`."""
+    """Flags and true arguments that name a danger, such as `--accept-data-loss` or `--drop-tables`."""
     for switch in switches:
         words = words_of(switch[:100])
         outcome = next((outcome for pattern, outcome in FLAGS if pattern.match("-".join(words))), None)
