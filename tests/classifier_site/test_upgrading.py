@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from importlib import import_module
 
 import pytest
@@ -161,6 +161,8 @@ def test_warnings_erasures_the_llm_and_deliveries_are_told_as_they_happened_and_
         ("Is there a backup?", "Yes"),
         ("Has the owner agreed?", "No"),
     ]
+    # The dump's holds ended 72 hours after it was recorded.
+    last.escalations.open().update(expires_at=datetime.now(UTC) + timedelta(hours=1))
     lee = create_user("lee", password=PASSWORD, roles=["reviewer"], actor="tests")
     decide(last, Ruling(Action.DENY, note="No owner"), revision=1, version=last.exchange.version, reviewer=lee)
     assert_events_give_the_stored_state()
