@@ -112,12 +112,14 @@ def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:
     return list(Label.objects.filter(id__in=[row["label"] for row in ranked]).order_by("-id"))
 
 
-def _has_same_setting(one: Classification, other: Classification) -> bool:
+def _has_same_setting(labelled: Classification, repeat: Classification) -> bool:
     """Who "them" is depends on the history, and what "yes" means on the question."""
-    is_same_history = one.context.get("history", []) == other.context.get("history", [])
-    return said(pairs_of(one), "question") == said(pairs_of(other), "question") and (
-        is_same_history or not precedents.points_elsewhere(_whole_text(other))
-    )
+    if said(pairs_of(labelled), "question") != said(pairs_of(repeat), "question"):
+        return False
+    if labelled.context.get("history", []) == repeat.context.get("history", []):
+        return True
+    # Words that point into the history are known in English only, so text in another language may always do so.
+    return labelled.verdict["explanation"]["is_readable"] and not precedents.points_elsewhere(_whole_text(repeat))
 
 
 def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
