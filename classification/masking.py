@@ -101,7 +101,7 @@ class Masker:
         """Remembered, since a verdict quotes the same words many times."""
         if text not in self._spans_by_text:
             self._spans_by_text[text] = [
-                *_found(_BY_SHAPE, text, lambda word: not _SLUG.fullmatch(word)),
+                *_shaped(text),
                 *((start, end) for start, end in _labelled(text) if self._may_hide(text[start:end])),
             ]
         return self._spans_by_text[text]
@@ -150,6 +150,15 @@ class Masker:
     @cached_property
     def _shown(self) -> set[str]:
         return set(re.findall(r"[\w.-]+", str(self.call)))
+
+
+def without_certain_secrets(text: str) -> str:
+    """For prose, where a `Masker` would take the "JavaScript" of "a basic JavaScript linter" for a token."""
+    return _covered(text, [*_shaped(text), *_found(_PASSWORDS, text, lambda word: True)])
+
+
+def _shaped(text: str) -> Iterator[tuple[int, int]]:
+    return _found(_BY_SHAPE, text, lambda word: not _SLUG.fullmatch(word))
 
 
 def _labelled(text: str) -> Iterator[tuple[int, int]]:

@@ -2,6 +2,8 @@
 
 import re
 
+from classification import masking
+
 MASK = "[secret]"
 
 _SECRETS = re.compile(
@@ -18,14 +20,19 @@ _LABELLED = re.compile(
     r"""(?xi)
     ( (?:password|passwd|passphrase|pwd|secret|token|api[-_ ]?key|access[-_ ]?key)\w{0,20}
       ["']?\s{0,3}(?:[:=]|\ is\b)\s{0,3}
-    | \b(?:bearer|basic)\ (?=[\w.+/=-]{12})
-    | --password[ ]
+    | \b(?:bearer\ |basic\ (?!(?-i:[a-z]+)\b))(?=[\w.+/=-]{12})
+    | --(?:password|token|api-key)[ ]
     ) (?:"[^"\n]*"|'[^'\n]*'|\S+)
     """
 )
 _IN_URL = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@)")
+_COVERED = re.compile(f"{masking.MASK}{{{masking.SHORTEST},}}")
 
 
 def masked(text: str) -> str:
-    """By shape and by label, so a secret with neither gets through."""
-    return _LABELLED.sub(rf"\1{MASK}", _IN_URL.sub(rf"\1{MASK}", _SECRETS.sub(MASK, text)))
+    """By shape and by label, so a secret with neither gets through.
+
+    The patterns here are broader than those for a stored tool call, which must never hide anything from a reviewer.
+    """
+    text = _LABELLED.sub(rf"\1{MASK}", _IN_URL.sub(rf"\1{MASK}", _SECRETS.sub(MASK, text)))
+    return _COVERED.sub(MASK, masking.without_certain_secrets(text))

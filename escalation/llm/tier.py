@@ -92,11 +92,15 @@ def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy
     question = assessment.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
-    rules = house_rules.stopping_once_relabelled(policy, request, result, _labels(result, result, assessment))
+    relabelled = _labels(result, result, assessment)
+    rules = house_rules.stopping_once_relabelled(policy, request, result, relabelled)
     if assessment.risk_level and assessment.risk_level.hold_priority:
         return Report("raised the risk", None, assessment, rules)
     if rules:
         return Report("set off a house rule", None, assessment, rules)
+    # A risk this high gets here only by a house rule's `allow`, which may have been meant for the first category alone.
+    if Risk(relabelled["risk_level"]).hold_priority and relabelled["primary_category"] != result["primary_category"]:
+        return Report("changed the category under which a risk was allowed", None, assessment)
     if is_unread and not policy.llm_settles_unmatched:
         return Report("made a suggestion", None, assessment)
     if assessment.confidence < policy.thresholds.llm_handoff:

@@ -87,12 +87,25 @@ def test_it_is_shown_only_the_same_clients_reviewed_examples_and_no_risk_hold(ap
         'the password is "s3cr3t value"',
         "Authorization: Bearer s3cr3tvalue123456",
         "-----BEGIN RSA PRIVATE KEY-----\ns3cr3t\n-----END RSA PRIVATE KEY-----",
+        "Authorization: Basic s3cr3tOnBhc3M=",
+        "mysql -u root -ps3cr3tvalue",
+        "curl -u kim:s3cr3tvalue example.com",
+        "sshpass -p s3cr3tvalue ssh web",
+        "deploy --token s3cr3tvalue",
+        "CREATE USER kim IDENTIFIED BY 's3cr3tvalue'",
+        "DB_PASS=s3cr3tvalue",
+        "ghu_s3cr3t" + "a1" * 8,
+        "https://hooks.slack.com/services/T01/B02/s3cr3tvalue",
     ],
 )
 def test_secrets_are_masked(text):
     assert "[secret]" in masked(text)
     assert "s3cr3t" not in masked(text)
-    assert masked(ROUTINE) == ROUTINE
+
+
+@pytest.mark.parametrize("text", [ROUTINE, "Add basic authentication.", "• Write a basic JavaScript linter"])
+def test_ordinary_words_are_not_masked(text):
+    assert masked(text) == text
 
 
 def test_reasoning_and_a_code_fence_are_tolerated(climb):
@@ -284,3 +297,13 @@ def test_a_risk_that_a_house_rule_allowed_is_held_again_only_on_the_llms_word(cl
     escalation = Escalation.objects.get()
     assert (escalation.reason, escalation.is_risk_hold) == (reason, is_risk_hold)
     assert bool(escalation.classification.chain_hold) is is_risk_hold
+
+
+@pytest.mark.parametrize(("category", "is_routed"), [("DEPLOYMENT", True), ("ANALYSIS", False)])
+def test_it_cannot_carry_an_allowed_risk_into_another_category(climb, category, is_routed):
+    allow = {"name": "releases", "when": 'category == "DEPLOYMENT" && text.contains("my branch")', "then": "allow"}
+    config = {"house_rules": [allow], "thresholds": {"probability": 1}}
+    load_policy("default", config=config, examples=None, actor="tests")
+    result = climb(says(opinion(routing_target=category)), text=RISKY)
+    assert (result["primary_category"], result["risk_level"], result["next_system"]) == ("DEPLOYMENT", "HIGH", "llm")
+    assert is_with_a_person(result) is not is_routed
