@@ -39,6 +39,10 @@ def load_policy(
     # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
     fit_and_check(version, progress=progress)
     with transaction.atomic():
+        latest = lock(name)
+        carried = [part for part, given in (("config", config), ("examples", examples)) if given is None]
+        if latest.pk and any(getattr(latest, part) != getattr(current, part) for part in carried):
+            raise PolicyError(f"{latest} was activated meanwhile, and this would undo it. Load it again.")
         store(version)
         if activate_now:
             activate(version, actor=actor)

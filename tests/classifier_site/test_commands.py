@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
-from classification import labels
+from classification import labels, policy_versions
 from classification.engines import active_version
 from classification.models import AuditRecord, Classification, PolicyVersion
 from tests.support.clients import signed_in
@@ -84,6 +84,21 @@ def test_load_policy_activates_versions_and_carries_over_what_is_left_out(api, t
     run("load_policy", "shop", "--config", tmp_path / "c.yaml")
     result = api.submit("where is the parcel", policy="shop")
     assert (result["risk_level"], result["explanation"]["versions"]["policy_version"]) == ("HIGH", 2)
+
+
+def test_a_load_does_not_undo_one_that_finished_while_it_was_fitting(tmp_path, monkeypatch):
+    examples = write_lines(tmp_path / "f.jsonl", [{"text": one.text, "category": one.label} for one in SHOP])
+    run("load_policy", "shop", "--examples", examples)
+    config = {"house_rules": [{"name": "parcels", "when": 'text.contains("parcel")', "then": "hold"}]}
+
+    def load_a_rule_meanwhile(*arguments, **options):
+        monkeypatch.undo()
+        policy_versions.load_policy("shop", config=config, examples=None, actor="tests")
+
+    monkeypatch.setattr(policy_versions, "fit_and_check", load_a_rule_meanwhile)
+    with pytest.raises(CommandError, match="shop v2 was activated meanwhile"):
+        run("load_policy", "shop", "--examples", examples)
+    assert (active_version("shop").config, PolicyVersion.objects.count()) == (config, 2)
 
 
 @pytest.mark.parametrize(
