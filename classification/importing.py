@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,9 +107,27 @@ def read_config(path: Path) -> Json:
 def _json_or_yaml(text: str) -> Any:
     # YAML is not quite a superset of JSON: it refuses tabs, and splits an escaped emoji in two.
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_object_without_repeats)
     except json.JSONDecodeError:
-        return yaml.safe_load(text)
+        return yaml.load(text, _YamlWithoutRepeats)
+
+
+def _object_without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    _refuse_repeats(key for key, _ in pairs)
+    return dict(pairs)
+
+
+class _YamlWithoutRepeats(yaml.SafeLoader):
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        _refuse_repeats(key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode) and key.value != "<<")
+        return node
+
+
+def _refuse_repeats(keys: Iterable[str]) -> None:
+    """Both parsers keep only the last of two equal keys, which would drop house rules without a word."""
+    if repeated := [key for key, count in Counter(keys).items() if count > 1]:
+        raise FileError(f"has the key {repeated[0]!r} twice")
 
 
 def read_rows(path: Path) -> list[Row]:

@@ -167,3 +167,22 @@ def test_an_empty_config_does_not_pass_for_one_with_no_rules(tmp_path):
     (tmp_path / "c.yaml").write_text("")
     with pytest.raises(FileError, match="is empty"):
         read_config(tmp_path / "c.yaml")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "house_rules: [{name: a}]\nextends: default\nhouse_rules: []\n",
+        "house_rules:\n  - name: a\n    then: deny\n    name: b\n    then: allow\n",
+        '{"house_rules": [{"name": "a"}], "house_rules": []}',
+    ],
+)
+def test_a_config_with_a_key_twice_does_not_lose_the_first_in_silence(tmp_path, content):
+    (tmp_path / "c.yaml").write_text(content)
+    with pytest.raises(FileError, match=r"has the key '(house_rules|name)' twice"):
+        read_config(tmp_path / "c.yaml")
+
+
+def test_a_config_may_override_what_it_merges_in(tmp_path):
+    (tmp_path / "c.yaml").write_text("a: &base {x: 1, y: 1}\nb: &more {<<: *base, y: 2}\nc: {<<: *more}\n")
+    assert read_config(tmp_path / "c.yaml") == {"a": {"x": 1, "y": 1}, "b": {"x": 1, "y": 2}, "c": {"x": 1, "y": 2}}
