@@ -32,7 +32,7 @@ def verify(*, earlier_head: Link | None = None) -> Link:
     """Return the chain's head, or raise Tampered. Safe to run while requests come in."""
     keys = ring()
     head = AuditHead.objects.first() or AuditHead()
-    link, pruned_before = _start(keys)
+    link, _ = _start(keys)
     if earlier_head and earlier_head.sequence == link.sequence and earlier_head != link:
         raise Tampered(f"record {link.sequence} differs from the earlier head")
 
@@ -53,6 +53,8 @@ def verify(*, earlier_head: Link | None = None) -> Link:
         raise Tampered(f"the chain's head after record {link.sequence} was edited")
     for record in streamed(AuditRecord.objects.filter(sequence=None)):
         _read(record, keys)
+    # Read again, because the hourly retention may have pruned more while a long chain was being checked.
+    _, pruned_before = _start(keys)
     _check_coverage(since=pruned_before)
     return link
 

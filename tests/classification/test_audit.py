@@ -126,6 +126,18 @@ def test_verification_survives_rotation_and_retention(api, head):
         verify()
 
 
+def test_retention_that_runs_during_a_verification_is_not_taken_for_tampering(head, monkeypatch):
+    is_genuine = chain.is_genuine
+
+    def prune_once_the_chain_is_read(*arguments):
+        chain.prune(before=timezone.now())
+        return is_genuine(*arguments)
+
+    monkeypatch.setattr(chain, "is_genuine", prune_once_the_chain_is_read)
+    assert verify() == head
+    assert AuditRecord.objects.get().event == "AUDIT_PRUNED"
+
+
 def test_retention_keeps_recent_records(head):
     chain.prune(before=timezone.now() - timedelta(days=1))
     assert AuditRecord.objects.count() == 5
