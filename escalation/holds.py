@@ -125,7 +125,8 @@ def _mark_later_rounds(classification: Classification) -> None:
         if not escalation.is_risk_hold:
             escalation.reason = Reason.EARLIER_HOLD
         prioritise(escalation, Priority(round.chain_hold))
-        review_actions = ["Read why an earlier round was held or denied."]
+        own_checks = round.hold["suggested_review_actions"] if round.hold else []
+        review_actions = list(dict.fromkeys(["Read why an earlier round was held or denied.", *own_checks]))
         hand_to_person(escalation, labels=current_labels(round), review_actions=review_actions, actor=trail.SYSTEM)
 
 

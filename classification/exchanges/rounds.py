@@ -54,7 +54,7 @@ def previous_round(client: Client, submission: Admitted, uses: list[Classificati
         )
     named = submission.previous_classification_id
     if uses:
-        if named and named not in [use.id for use in uses]:
+        if named and named not in [uses[0].previous_id, *(use.id for use in uses)]:
             # Following either chain alone would lose the other's holds.
             raise Conflict(
                 "TWO_EXCHANGES",

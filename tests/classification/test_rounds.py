@@ -206,3 +206,21 @@ def test_no_suggested_question_comes_back(api):
     assert len(first["suggested_questions"]) > 1
     second = api.act("answer", first, text="fix it").json()
     assert set(second.get("suggested_questions", ())).isdisjoint(first["suggested_questions"])
+
+
+def test_an_id_may_keep_naming_the_round_that_it_began_by_continuing(api):
+    same = {"previous_classification_id": api.submit(VAGUE)["classification_id"], "clarification_id": str(uuid.uuid4())}
+    second = api.submit(NO_ENVIRONMENT, **same)
+    elsewhere = same | {"previous_classification_id": api.submit(RISKY)["classification_id"]}
+    assert api.submit("staging", **elsewhere)["error_type"] == "TWO_EXCHANGES"
+    assert api.submit("staging", **same)["previous_classification_id"] == second["classification_id"]
+
+
+def test_a_round_that_an_earlier_denial_makes_urgent_keeps_its_own_checks(api, reviewer):
+    first = api.store(UNSURE)
+    second = api.submit(RISKY, previous_classification_id=str(first.id))
+    decide(first, Ruling(Action.DENY, {"risk_level": "CRITICAL"}, note="no"), revision=1, reviewer=reviewer)
+    assert api.result(second)["hold"]["suggested_review_actions"] == [
+        "Read why an earlier round was held or denied.",
+        *second["suggested_review_actions"],
+    ]
