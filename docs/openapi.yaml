@@ -352,6 +352,12 @@ paths:
                 $ref: '#/components/schemas/Result'
           description: 'The same input came before: the stored result as it stands
             now.'
+        '422':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: REJECTED by a house rule.
         '400':
           content:
             application/json:
@@ -2045,8 +2051,8 @@ components:
           title: At
           type: string
         actor:
-          description: '`client:NAME`, `user:NAME`, `classifier`, `llm`, `outbox`
-            or `system`.'
+          description: '`client:NAME`, `user:NAME`, `standing-approval:NAME`, `classifier`,
+            `llm`, `outbox` or `system`.'
           title: Actor
           type: string
         kind:

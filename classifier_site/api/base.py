@@ -1,6 +1,6 @@
 """Keys, scopes and rates, which every route shares."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -57,7 +57,7 @@ class JsonView(APIView):
 
 class KeyedView(JsonView):
     authentication_classes = [KeyAuthentication]
-    scopes: Mapping[str, Iterable[Scope]]
+    scopes: Mapping[str, Collection[Scope]]
     """By method, the scopes of which a key needs one."""
     counts_itself: Collection[str] = ()
     """The methods whose handlers count the request against the rate."""
@@ -71,10 +71,13 @@ class KeyedView(JsonView):
     def client(self) -> Client:
         return self.key.client
 
+    @property
+    def accepted_scopes(self) -> Collection[Scope]:
+        return self.scopes.get("GET" if self.request.method == "HEAD" else str(self.request.method), ())
+
     def check_permissions(self, request: Request) -> None:
-        needed = self.scopes.get("GET" if request.method == "HEAD" else str(request.method))
-        if needed and set(needed).isdisjoint(self.key.scopes):
-            raise PermissionDenied(f"This needs a key with the {' or '.join(needed)} scope.")
+        if self.accepted_scopes and set(self.accepted_scopes).isdisjoint(self.key.scopes):
+            raise PermissionDenied(f"This needs a key with the {' or '.join(self.accepted_scopes)} scope.")
 
     def check_throttles(self, request: Request) -> None:
         if request.method not in self.counts_itself:

@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -64,11 +65,17 @@ class Pages(CursorPagination):
     page_size_query_param = "page_size"
     max_page_size = 200
 
+    def paginate_queryset(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().paginate_queryset(*args, **kwargs)
+        except OverflowError:  # A cursor holds a moment too.
+            raise NotFound(self.invalid_cursor_message) from None
+
 
 class ClassificationView(KeyedView):
     def visible(self) -> QuerySet[Classification]:
         """A consumer reaches across clients, but only where its scope lets it in at all."""
-        consumes = Scope.CONSUME in self.key.scopes and Scope.CONSUME in self.scopes.get(str(self.request.method), ())
+        consumes = Scope.CONSUME in self.key.scopes and Scope.CONSUME in self.accepted_scopes
         return Classification.objects.all() if consumes else Classification.objects.filter(client=self.client)
 
     def find(self, id: UUID) -> Classification:
@@ -115,7 +122,7 @@ class Collection(ClassificationView):
         if not filters.is_valid():
             raise django_filters.utils.translate_validation(filters.errors)
         pages = Pages()
-        page: Any = pages.paginate_queryset(filters.qs, request)
+        page = pages.paginate_queryset(filters.qs, request)
         return pages.get_paginated_response([result_with_delivery(classification) for classification in page])
 
 
@@ -182,7 +189,9 @@ class Answer(ClassificationView):
         operation_id="answer",
         request=shapes.Answer,
         parameters=[WAIT],
-        responses=shapes.replies(SUBMITTED, 404, 409, 413),
+        responses=shapes.replies(
+            SUBMITTED | {422: OpenApiResponse(shapes.Result, "REJECTED by a house rule.")}, 404, 409, 413
+        ),
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Answer the open question, and get the next round's result."""

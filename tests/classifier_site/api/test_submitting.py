@@ -1,3 +1,4 @@
+import base64
 import json
 import uuid
 
@@ -235,3 +236,14 @@ def test_a_database_outage_during_a_batch_does_not_hide_what_was_stored(api):
 @pytest.mark.parametrize("moment", ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-14:00"])
 def test_a_moment_at_the_edge_of_the_calendar_is_refused(api, moment):
     assert api.get("classifications/", since=moment).json()["error_details"]["field"] == "since"
+
+
+def test_a_cursor_at_the_edge_of_the_calendar_is_no_server_error(api):
+    cursor = base64.b64encode(b"p=9999-12-31T23:59:59-10:00").decode()
+    # Only for SQLite is it converted to UTC, which overflows.
+    assert api.get("classifications/", cursor=cursor).status_code == (404 if connection.vendor == "sqlite" else 200)
+
+
+def test_head_finds_what_get_finds(api, consumer):
+    path = f"/api/v1/classifications/{api.submit(ROUTINE)['classification_id']}/"
+    assert [key.http.head(path).status_code for key in (consumer, Api("other"))] == [200, 404]
