@@ -24,9 +24,8 @@ class Backlogs(Collector):
         # Two queries, so that each is served by its partial index.
         waiting = Message.objects.filter(due_at__isnull=False, state=Message.State.PENDING)
         yield from _backlog("sluice_queue", "Messages not yet delivered", waiting, "queue", Queue.values)
-        yield from _backlog(
-            "sluice_parked", "Parked messages", Message.objects.filter(state="parked"), "queue", Queue.values
-        )
+        parked = Message.objects.filter(state=Message.State.PARKED)
+        yield from _backlog("sluice_parked", "Parked messages", parked, "queue", Queue.values)
         held = Escalation.objects.queue()
         yield from _backlog(
             "sluice_review", "Requests waiting for a person", held, "priority", [Priority.IMMEDIATE, Priority.HIGH]

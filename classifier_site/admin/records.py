@@ -88,7 +88,6 @@ class ClassificationAdmin(ErasingAdmin):
         "failure_code",
         "enforced",
         "is_call",
-        "is_call",
     ]
     search_fields = ["text"]
     search_help_text = "An id or its start, a SHA-256 hash, or words from the exchange, its people and its client."

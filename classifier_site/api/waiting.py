@@ -69,7 +69,7 @@ class Watcher:
             del self._awaited[wake]
 
     def _run(self) -> None:
-        while awaited := self._next_round():
+        while awaited := self._awaited_after_a_pause():
             try:
                 settled = Classification.objects.filter(id__in=awaited.values()).exclude(outcome_state="")
                 ended = set(settled.values_list("id", flat=True) if keep_waiting() else awaited.values())
@@ -84,7 +84,7 @@ class Watcher:
                     wake.set()
         connection.close()
 
-    def _next_round(self) -> dict[threading.Event, UUID]:
+    def _awaited_after_a_pause(self) -> dict[threading.Event, UUID]:
         time.sleep(POLL_SECONDS)
         with self._lock:
             self._is_running = bool(self._awaited)

@@ -73,9 +73,8 @@ def test_logs_can_go_to_stdout(capfd):
 
 
 def test_files_are_compressed_after_a_week_and_removed_by_level(tmp_path):
-    for (
-        name
-    ) in "debug-2030-06-20 info-2030-06-25 info-2030-06-20 info-2030-05-01 warning-2030-05-01 error-2029-01-01".split():  # noqa: SIM905
+    names = "debug-2030-06-20 info-2030-06-25 info-2030-06-20 info-2030-05-01 warning-2030-05-01 error-2029-01-01"
+    for name in names.split():
         (tmp_path / f"{name}.jsonl").write_text(name)
     logfiles.tidy(tmp_path, today=date(2030, 6, 30))
     assert {path.name for path in tmp_path.iterdir()} == {
