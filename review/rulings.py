@@ -69,14 +69,18 @@ def effect_of(classification: Classification, ruling: Ruling, item: claims.Item 
     if occasion is Occasion.SPOT_CHECK and ruling.action is Action.APPROVE:
         return Effect(ruling, occasion, before, before, agrees=True)
 
-    releases = _would_release(classification, ruling)
+    # Correcting the labels of a released request hands it off again, so house rules apply to that too.
+    hands_off = STATE_AFTER[ruling.action] is State.CLASSIFIED and outcome_can_change(classification)
+    releases = hands_off and classification.outcome_state != State.CLASSIFIED
     first = approvals.first_of(classification) if releases else None
     if first:
         ruling = _seconding(first, ruling, reviewer)
     after = before | ruling.changes | {"state": STATE_AFTER[ruling.action]}
     _check(classification, ruling, occasion, before, after)
-    rules = _rules_set_off(classification, after) if releases else []
+    rules = _rules_set_off(classification, after) if hands_off else []
     _check_rules(classification, rules, reviewer)
+    if rules and (first or not releases):
+        _check_none_newly_takes_two(classification, rules, approved=first.after if first else before)
     takes_two = releases and (
         first is not None
         or approvals.needed(classification, risk=after["risk_level"]) > 1
@@ -129,13 +133,8 @@ def state_judged(classification: Classification) -> str:
     return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
 
 
-def _would_release(classification: Classification, ruling: Ruling) -> bool:
-    is_stopped = classification.outcome_state != State.CLASSIFIED
-    return STATE_AFTER[ruling.action] is State.CLASSIFIED and is_stopped and outcome_can_change(classification)
-
-
 def _seconding(first: Decision, ruling: Ruling, reviewer: User) -> Ruling:
-    """The second approval is of the request as the first approver labelled it."""
+    """The second approval starts from the labels that the first approver gave."""
     if first.reviewer == reviewer:
         raise Conflict("ALREADY_APPROVED", ALREADY_APPROVED)
     changed = {name: first.after[name] for name in LABELS if first.after[name] != first.before[name]}
@@ -177,6 +176,14 @@ def _check_rules(classification: Classification, rules: list[house_rules.Fired],
     if rule and rule.team and rule.team != classification.named_team and teams.is_for_others(rule.team, reviewer):
         cause = f"With these labels, the house rule “{rule.name}” gives it to the {rule.team} team."
         raise Refusal("HOUSE_RULE", f"{cause} Ask the requester to say plainly what it is, or deny it.")
+
+
+def _check_none_newly_takes_two(classification: Classification, rules: list[house_rules.Fired], approved: Json) -> None:
+    """A second approval or a correction takes effect at once, so nobody else would see the labels that it changes."""
+    met = {fired.rule.name for fired in _rules_set_off(classification, approved)}
+    if rule := next((fired.rule for fired in rules if fired.rule.approvals > 1 and fired.rule.name not in met), None):
+        cause = f"With these labels, the house rule “{rule.name}” takes two people."
+        raise Refusal("HOUSE_RULE", f"{cause} Deny it first, and then two can release it under them.")
 
 
 def _check_release(

@@ -101,6 +101,33 @@ def test_a_reviewers_category_takes_two_where_a_rule_says_so(api, reviewer, coll
     assert api.result(held)["outcome"]["primary_category"] == "DEPLOYMENT"
 
 
+@pytest.mark.parametrize(
+    "rule", [{"then": "deny"}, {"then": "hold", "team": "platform"}, {"then": "hold", "approvals": 2}]
+)
+def test_a_correction_cannot_hand_off_a_category_that_an_approval_could_not(api, reviewer, rule):
+    person("one", "platform")
+    configure(house_rules=[ON_CATEGORY | rule])
+    routed = api.store(ROUTINE)
+    with pytest.raises(Refusal, match="releases"):
+        decide_now(routed, "override", reviewer, **AS_DEPLOYMENT)
+    assert api.result(routed)["revision"] == 1
+
+
+def test_a_second_approver_cannot_bring_in_a_category_that_takes_two(api, reviewer, colleague):
+    configure(house_rules=[ON_CATEGORY | {"then": "hold", "approvals": 2}], approvals={"HIGH": 2})
+    held = api.store(ROUTINE, min_risk="HIGH")
+    decide_now(held, "approve", reviewer)
+    with pytest.raises(Refusal, match="takes two people. Deny it first"):
+        decide_now(held, "override", colleague, **AS_DEPLOYMENT)
+
+    decide_now(held, "deny", colleague, note="It ships something")
+    decide_now(held, "override", colleague, **AS_DEPLOYMENT)
+    decide_now(held, "approve", reviewer, note="So it does")
+    decide_now(held, "override", reviewer, changes={"complexity_level": "COMPLEX"}, note="And it is harder")
+    expected = {"state": "CLASSIFIED", "primary_category": "DEPLOYMENT", "complexity_level": "COMPLEX"}
+    assert api.result(held)["outcome"].items() >= expected.items()
+
+
 def test_a_rule_that_holds_a_category_keeps_its_requester_from_releasing_it(api, reviewer):
     configure(house_rules=[ON_CATEGORY | {"then": "hold"}])
     with pytest.raises(Refusal, match="You asked for this"):
