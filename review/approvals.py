@@ -1,5 +1,6 @@
 """When it takes two people to release a request, and who the first was."""
 
+from django.contrib.auth.models import User
 from django.db.models import F, QuerySet
 
 from classification.engine.terms import Json, Priority, Risk
@@ -39,6 +40,12 @@ def awaiting_a_second() -> QuerySet[Decision]:
     return Decision.objects.filter(
         occasion=Decision.Occasion.FIRST_APPROVAL, revision=F("classification__revision"), reviewer__is_active=True
     ).order_by("id")
+
+
+def void_firsts_by(user: User) -> None:
+    """The decision stays in the history, but is of no revision, and so never counts again."""
+    firsts = Decision.objects.filter(occasion=Decision.Occasion.FIRST_APPROVAL, reviewer=user)
+    firsts.filter(revision=F("classification__revision")).update(revision=None)
 
 
 def first_of(classification: Classification) -> Decision | None:

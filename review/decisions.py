@@ -134,7 +134,7 @@ def _already_made(classification: Classification, ruling: Ruling, revision: int,
     stands = classification.revision == revision or (
         classification.revision == revision + 1 and classification.decided_by == DecidedBy.REVIEWER
     )
-    return decision if is_same and stands else None
+    return decision if is_same and stands and decision.revision == revision else None
 
 
 def _await_second(classification: Classification, effect: Effect, item: claims.Item | None) -> None:

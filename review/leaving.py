@@ -1,4 +1,4 @@
-"""What ends when a person does. Letting them back in revives none of it."""
+"""What ends when a person is deactivated or loses every role at the provider. Letting them back in revives none of it."""
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from classification.audit import trail
-from review import claims, standing, tokens
+from review import approvals, claims, standing, tokens
 
 
 @transaction.atomic
@@ -15,6 +15,7 @@ def end_access(user: User) -> None:
     for token in tokens.in_force().filter(user=user):
         tokens.revoke(token, actor=trail.SYSTEM)
     standing.revoke(standing.in_force().filter(decision__reviewer=user), actor=trail.SYSTEM)
+    approvals.void_firsts_by(user)
     claims.release_all(user)
     # Sessions have no column for their person, but last only hours, so there are few to read.
     live = Session.objects.filter(expire_date__gt=timezone.now()).iterator()

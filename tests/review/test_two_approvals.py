@@ -11,7 +11,7 @@ from classification.models import Classification, Label, Message
 from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation
-from review import claims, comparisons
+from review import approvals, claims, comparisons
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, VAGUE
@@ -92,6 +92,18 @@ def test_the_approval_of_somebody_since_deactivated_does_not_count(api, held, re
     assert api.result(held)["outcome"] is None
 
 
+def test_reactivating_somebody_does_not_revive_their_approval_but_they_can_give_it_again(
+    api, held, reviewer, colleague
+):
+    decide_now(held, "approve", reviewer)
+    for reviewer.is_active in (False, True):
+        reviewer.save()
+    assert approvals.first_of(held) is None
+    decide_now(held, "approve", reviewer)
+    decide_now(held, "approve", colleague)
+    assert api.result(held)["outcome"]["state"] == "CLASSIFIED"
+
+
 def test_one_approval_and_silence_is_an_expiry(api, held, reviewer):
     decide_now(held, "approve", reviewer)
     assert claims.claim_next(Escalation.objects.queue(), reviewer) is None
@@ -111,10 +123,10 @@ def test_approvals_that_race_release_once_and_only_with_two_people(names, releas
     assert Classification.objects.get().decisions.filter(occasion="first_approval").count() == 1
 
 
-@pytest.mark.parametrize("approvals", [{"CRITICAL": 3}, {"LOW": 2}, 2])
-def test_a_policy_that_asks_for_what_cannot_be_kept_is_refused(db, approvals):
+@pytest.mark.parametrize("asked", [{"CRITICAL": 3}, {"LOW": 2}, 2])
+def test_a_policy_that_asks_for_what_cannot_be_kept_is_refused(db, asked):
     with pytest.raises(PolicyError, match="approvals"):
-        configure(approvals=approvals)
+        configure(approvals=asked)
 
 
 RAISED = {"changes": {"primary_category": "ANALYSIS", "risk_level": "CRITICAL"}, **SURE}
