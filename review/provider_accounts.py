@@ -91,6 +91,7 @@ def _bring_up_to_date(user: User | None, profile: Profile) -> User:
     if is_first_time:
         # A password would still let them in after the provider had stopped doing so.
         user.set_unusable_password()
+    known_as = {profile.username, profile.email, user.email}
     user.email = profile.email if profile.is_email_verified else user.email
     user.is_staff = user.is_superuser or people.uses_admin(profile.roles)
     user.save()
@@ -100,7 +101,7 @@ def _bring_up_to_date(user: User | None, profile: Profile) -> User:
     user.teams.remove(*mapped.exclude(provider_group__in=profile.groups))
     user.teams.add(*mapped.filter(provider_group__in=profile.groups))
     # An identity only ever stops somebody from releasing a request, so these need no proof.
-    for name in {profile.username, profile.email} - {"", user.username, user.email}:
+    for name in known_as - {"", user.username, user.email}:
         if not user.identities.filter(name=name).exists():
             user.identities.create(name=name)
 

@@ -36,6 +36,13 @@ def test_a_verified_address_links_an_account_once_and_ends_its_password(reviewer
         sign_in("2", email="renamed@example.com", email_verified=True)
 
 
+def test_a_new_address_does_not_let_somebody_release_what_they_asked_for_under_the_old(api, reviewer):
+    held = api.store(RISKY, requester=reviewer.email)
+    for address in (reviewer.email, "renamed@example.com"):
+        user = sign_in(email=address, email_verified=True)
+    assert Token(user).decide(held, "approve").json().get("error_type") == "OWN_REQUEST"
+
+
 @pytest.mark.parametrize("verified", [False, "false", None])
 def test_an_unverified_address_opens_no_account(reviewer, verified):
     with pytest.raises(Forbidden, match="has not verified"):
