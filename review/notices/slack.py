@@ -8,6 +8,8 @@ from django.conf import settings
 from classification import network
 from classification.addresses import parse_url
 from classification.engine.terms import Json
+from escalation.models import Escalation
+from review import teams
 from review.models import Channel, Notice
 from review.notices import slack_blocks
 from review.notices.failure import Undelivered
@@ -21,7 +23,9 @@ BEYOND_UPDATING = ("message_not_found", "cant_update_message", "edit_window_clos
 def show(notice: Notice) -> Json:
     """Post the hold as it stands, or bring its post up to date. Gives the notice's new columns."""
     hold, post = notice.escalation, notice.post
-    message = slack_blocks.about(hold, shows_text=notice.channel.shows_text)
+    # The hold may have gone to another team since it was posted.
+    still_theirs = teams.Roster().for_team(Escalation.objects.filter(pk=hold.pk), notice.channel.team)
+    message = slack_blocks.about(hold, shows_text=notice.channel.shows_text and still_theirs.exists())
     if post:
         try:
             call("chat.update", **post, **message)

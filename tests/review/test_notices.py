@@ -175,6 +175,18 @@ def test_the_post_follows_a_warning_two_approvals_and_a_correction(slack, channe
         assert words in words_of(slack.post)
 
 
+def test_the_post_of_a_hold_that_has_gone_to_another_team_shows_no_more_text(slack, channel, finance):
+    showing_text()
+    person("noa", "legal")
+    configure(house_rules=[rule(team="legal")])
+    held = finance.store(RISKY)
+    work()
+    later = finance.store(ROUTINE, previous_classification_id=str(held.id), metadata={"rule": "legal"})
+    finance.act("escalate", later, reason="It concerns the lawsuit")
+    work()
+    assert ("lawsuit" in words_of(slack.post), RISKY in words_of(slack.post)) == (False, False)
+
+
 def test_an_overdue_hold_is_posted_to_the_fallback_too(slack, channel, finance):
     person("lee", "leads")
     falls_back("finance", to="leads")
