@@ -89,10 +89,11 @@ def decide(
 
 def decide_in_bulk(seen: Mapping[UUID, Seen], ruling: Ruling, *, reviewer: User) -> tuple[int, list[str]]:
     """How many were settled, and why each of the others was not. Each stands or falls alone."""
-    settled, problems = 0, []
-    for classification in teams.readable(Classification.objects.filter(id__in=seen), reviewer):
+    ticked = teams.readable(Classification.objects.filter(id__in=seen), reviewer)
+    settled, problems = 0, ["It is no longer in your queue."] * (len(seen) - len(ticked))
+    for classification in ticked:
         try:
-            _decide_unread(classification, ruling, seen[classification.id], reviewer)
+            _decide_ticked(classification, ruling, seen[classification.id], reviewer)
             settled += 1
         except Refusal as refusal:
             problems.append(str(refusal))
@@ -100,7 +101,7 @@ def decide_in_bulk(seen: Mapping[UUID, Seen], ruling: Ruling, *, reviewer: User)
 
 
 @transaction.atomic
-def _decide_unread(classification: Classification, ruling: Ruling, seen: Seen, reviewer: User) -> None:
+def _decide_ticked(classification: Classification, ruling: Ruling, seen: Seen, reviewer: User) -> None:
     classification = events.locked(classification)
     if _already_made(classification, ruling, seen.revision, reviewer):
         return
