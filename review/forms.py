@@ -50,7 +50,7 @@ class DecisionForm(forms.Form):
         changes = {name: sent[name] for name in ("complexity_level", "risk_level") if sent[name]}
         category = sent["pick"] or sent["primary_category"] or self.labels["primary_category"]
         if action is Action.OVERRIDE and category:
-            tags = self.labels["secondary_tags"] if sent["pick"] else sent["secondary_tags"]
+            tags = self.labels["secondary_tags"] if sent["pick"] else dict.fromkeys(sent["secondary_tags"])
             changes |= {"primary_category": category, "secondary_tags": [tag for tag in tags if tag != category]}
         note = sent["note"] or (PICKED if sent["pick"] else "")
         return Ruling(

@@ -158,7 +158,12 @@ def _ruling(sent: Ruling, classification: Classification) -> rulings.Ruling:
     if not form.is_valid():
         field, causes = next(iter(form.errors.items()))
         raise Refusal("INVALID_INPUT", f"{field}: {causes[0]}".removeprefix("__all__: "), field=field, cause=causes[0])
-    return form.ruling()
+    ruling = form.ruling()
+    for name, value in (labels | ruling.changes).items():
+        if sent.action != "override" and fields.get(name, value) != value:
+            cause = f"“{sent.action}” cannot change this. “override” can."
+            raise Refusal("INVALID_INPUT", f"{name}: {cause}", field=name, cause=cause)
+    return ruling
 
 
 def _described(rounds: list[Classification]) -> list[Json]:

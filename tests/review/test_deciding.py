@@ -15,7 +15,7 @@ from review.people import create_user
 from tests.support.clients import Api, at_once, page_of, signed_in
 from tests.support.requests import CRITICAL, FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
 from tests.support.server import PASSWORD
-from tests.support.teams import configure, rule
+from tests.support.teams import Token, configure, rule
 
 
 def post(user, classification, revision=1, **fields):
@@ -80,6 +80,28 @@ def test_an_incomplete_decision_is_refused(api, reviewer, text, fields, message)
     response = post(reviewer, held, **fields)
     assert (response.status_code, api.result(held)["outcome"]) == (400, None)
     assert message in response.text
+
+
+@pytest.mark.parametrize(
+    ("action", "label"),
+    [
+        ("approve", {"risk_level": "CRITICAL"}),
+        ("approve", {"primary_category": "TESTING"}),
+        ("deny", {"secondary_tags": ["TESTING"]}),
+    ],
+)
+def test_the_api_refuses_a_label_that_the_action_would_drop(api, reviewer, action, label):
+    held = api.store(RISKY)
+    refusal = Token(reviewer).decide(held, action, note="Checked", **label).json()
+    assert (refusal.get("error_type"), api.result(held)["outcome"]) == ("INVALID_INPUT", None)
+    assert refusal["error"].startswith(*label)
+
+
+def test_the_api_takes_the_labels_that_a_request_has_and_each_tag_once(api, reviewer):
+    held, token = api.store(RISKY), Token(reviewer)
+    assert token.decide(held, "approve", risk_level="high").status_code == 200
+    corrected = token.decide(held, "override", secondary_tags=["TESTING"] * 2, note="It is a test").json()
+    assert corrected["outcome"]["secondary_tags"] == ["TESTING"]
 
 
 @pytest.mark.parametrize("requester", ["reviewer", " Reviewer-In-Chat", "reviewer@example.com"])
