@@ -77,7 +77,7 @@ class BulkForm(forms.Form):
             raise forms.ValidationError("The selection could not be read. Reload the page.") from None
 
 
-class QueueFilter(forms.Form):
+class ListFilter(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     reason = forms.ChoiceField(choices=choices(Reason), required=False)
     risk = forms.ChoiceField(choices=choices(Risk), required=False)

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
@@ -17,7 +18,7 @@ from classification.exchanges.search import in_fields, mentions, search
 from classification.models import ExchangeEvent
 from escalation.models import Escalation
 from review import approvals, claims, decisions, rulings, spot_checks, teams
-from review.forms import BulkForm, QueueFilter, first_error
+from review.forms import BulkForm, ListFilter, first_error
 from review.models import Decision
 from review.people import DECIDE, READ
 from review.presenting import SHORT_REASONS
@@ -25,7 +26,8 @@ from review.views import unsent
 from review.views.access import ConsoleRequest, needs
 
 PAGE_SIZE = 50
-UNREAD = (
+MOST_PAGES = 1_000_000
+LARGE_COLUMNS = (
     "classification__verdict",
     "classification__context",
     "classification__original_text",
@@ -95,14 +97,23 @@ def spot_check_list(request: ConsoleRequest) -> HttpResponse:
 def history(request: ConsoleRequest) -> HttpResponse:
     filters = _filters(request)
     decided = teams.readable(Decision.objects.order_by("-created_at"), request.user)
-    page = _page(request, _matching(decided, filters.get("q"), "reviewer_name", "note"))
+    found = _matching(decided, filters.get("q"), "reviewer_name", "note")
+    # The history only grows, so it is counted no further than it takes to know whether there is a next page.
+    page = _page(request, found[: _page_number(request) * PAGE_SIZE + 1])
     return render(request, "review/history.html", {"page": page, "filters": filters})
 
 
 def _filters(request: ConsoleRequest) -> dict[str, str]:
-    form = QueueFilter(request.GET)
+    form = ListFilter(request.GET)
     form.is_valid()
     return form.cleaned_data
+
+
+def _page_number(request: ConsoleRequest) -> int:
+    try:
+        return int(forms.IntegerField(min_value=1, max_value=MOST_PAGES).clean(request.GET.get("page")))
+    except forms.ValidationError:
+        return 1
 
 
 def _matching(rows: QuerySet[Any], text: str | None, *own_fields: str) -> QuerySet[Any]:
@@ -124,8 +135,8 @@ def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
         events = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=kind)
         return Subquery(events.order_by("-version").values(text=Left(KT(f"details__{field}"), 400))[:1])
 
-    rows = rows.select_related("classification__client__team").defer(*UNREAD)
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = rows.select_related("classification__client__team").defer(*LARGE_COLUMNS)
+    page = Paginator(rows, PAGE_SIZE).get_page(_page_number(request))
     page.object_list = page.object_list.annotate(  # type: ignore[attr-defined]
         risk=F("classification__verdict__explanation__risk"),
         answer=latest(ExchangeEvent.Kind.ANSWERED, "answer"),

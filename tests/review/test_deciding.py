@@ -12,7 +12,7 @@ from review.decisions import Action, Ruling, decide
 from review.insights import Insights
 from review.models import Decision, SpotCheck
 from review.people import create_user
-from tests.support.clients import Api, at_once, page_of, signed_in
+from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.requests import CRITICAL, FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
 from tests.support.server import PASSWORD
 from tests.support.teams import Token, configure, rule
@@ -194,6 +194,20 @@ def test_the_queue_filters_searches_and_counts_in_a_fixed_number_of_queries(
     for query in ("reason=LOW_CONFIDENCE", "risk=CRITICAL", "q=FORCE", "q=dana"):
         assert browser.get(f"/review/?{query}").text.count("data-row") == 4
     assert browser.get("/review/?q=%00&page=x&risk=no").status_code == 200
+
+
+def test_the_history_pages_through_everything_and_never_counts_it_all(api, reviewer, monkeypatch):
+    monkeypatch.setattr("review.views.lists.PAGE_SIZE", 2)
+    newest_first = [decide_now(api.store(RISKY), "approve", reviewer) for _ in range(5)][::-1]
+    browser = signed_in(reviewer)
+    pages = [browser.get("/review/history/", {"page": number}) for number in ("x", 2, 3, 4, "9" * 30)]
+    assert [decision for page in pages[:3] for decision in page.context["page"]] == newest_first
+    assert [">Next<" in page.text for page in pages[:4]] == [True, True, False, False]
+    assert (pages[0].context["page"].paginator.count, "Page 1<" in pages[0].text, pages[4].status_code) == (
+        3,
+        True,
+        200,
+    )
 
 
 def test_request_text_stays_text_under_a_strict_policy(api, reviewer):
