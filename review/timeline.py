@@ -1,13 +1,14 @@
-"""An exchange's events in words, for the console's history panel and the admin's timeline."""
+"""An exchange's events in words, for the timeline in the console and in the admin."""
 
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from classification.engine.terms import Json, Reason
+from classification.engine.terms import Json, Reason, spoken
 from classification.exchanges.events import Kind
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.outcomes import LABELS
+from review.models import Decision
 
 ERASED = "(erased)"
 ENDINGS = {
@@ -80,16 +81,18 @@ def _in_words(event: ExchangeEvent) -> tuple[str, str]:
         case Kind.HELD:
             hold = details["hold"]
             whom = "the LLM" if hold["next_system"] == "llm" else "a person"
-            what = f"Held: {hold['escalation_reason']}, {hold['routing_priority']}"
+            what = f"Held: {hold['escalation_reason']}, {hold['routing_priority']} priority"
             return what, _listed(f"for {whom}", _labels(hold))
         case Kind.WARNED:
             what = "Warned, at some time after this" if details.get("time_is_unknown") else "Warned"
             return what, details["warning"] or ERASED
         case Kind.REVIEWED | Kind.FIRST_APPROVAL:
             before, after = details["before"], details["after"]
-            changes = [f"{name}: {before[name]} → {after[name]}" for name in LABELS if before[name] != after[name]]
-            what = f"Chose to {details['action']} ({details['occasion'].replace('_', ' ')})"
-            return what, _listed(*changes, details["question"], details["note"])
+            changes = [
+                f"{spoken(name)}: {before[name]} → {after[name]}" for name in LABELS if before[name] != after[name]
+            ]
+            occasion = "" if details["occasion"] == Decision.Occasion.HOLD else f" ({spoken(details['occasion'])})"
+            return f"Chose to {details['action']}{occasion}", _listed(*changes, details["question"], details["note"])
         case Kind.ERASED:
             return "Erased the text", ""
         case kind if kind in HAND_OFFS:

@@ -1,5 +1,5 @@
-from django.contrib.auth.views import LogoutView, PasswordChangeView
-from django.urls import path, reverse_lazy
+from django.contrib.auth.views import LogoutView
+from django.urls import path
 
 from review.views import access, account, insights, item, lists, policies, provider, queries, standing
 
@@ -30,9 +30,5 @@ urlpatterns = [
     path("sign-in/provider/", provider.start, name="provider-start"),
     path("sign-in/provider/done/", provider.finish, name="provider-finish"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path(
-        "password/",
-        PasswordChangeView.as_view(template_name="review/password.html", success_url=reverse_lazy("review:queue")),
-        name="password",
-    ),
+    path("password/", account.ChangePassword.as_view(), name="password"),
 ]

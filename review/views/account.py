@@ -2,8 +2,12 @@
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.views import PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
 from review import people, tokens
@@ -46,3 +50,9 @@ def revoke_token(request: ConsoleRequest, id: int) -> HttpResponse:
     tokens.revoke(token, actor=people.actor_of(request.user))
     messages.success(request, f"{token} no longer works.")
     return redirect("review:account")
+
+
+class ChangePassword(SuccessMessageMixin[PasswordChangeForm], PasswordChangeView):
+    template_name = "review/password.html"
+    success_url = reverse_lazy("review:queue")
+    success_message = "Your password has been changed."

@@ -140,7 +140,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "unsent": sent,
         "final": final,
         **({} if final else _decision_forms(classification, item, sent, labels, cannot_release)),
-        **_history(classification, sent),
+        **_timeline(classification, sent),
     }
     return render(request, "review/request.html", context, status=status)
 
@@ -165,14 +165,18 @@ def _decision_forms(
     }
 
 
-def _history(classification: Classification, sent: Unsent) -> Json:
+def _timeline(classification: Classification, sent: Unsent) -> Json:
     # Verdicts have a panel of their own, and hand-offs, which have no version, are not a reviewer's concern.
-    history = [entry for entry in timeline.entries_of(classification) if entry.version and entry.kind != Kind.JUDGED]
+    entries = [entry for entry in timeline.entries_of(classification) if entry.version and entry.kind != Kind.JUDGED]
     try:
-        missed = [entry for entry in history if entry.version and entry.version > int(sent.fields.get("version", ""))]
+        missed = [entry for entry in entries if entry.version and entry.version > int(sent.fields.get("version", ""))]
     except ValueError:
         missed = []
-    return {"history": history, "missed": missed, "warnings": [entry for entry in history if entry.kind == Kind.WARNED]}
+    return {
+        "timeline": entries,
+        "missed": missed,
+        "warnings": [entry for entry in entries if entry.kind == Kind.WARNED],
+    }
 
 
 def _typed(fields: QueryDict, labels: Json) -> Json:

@@ -144,7 +144,7 @@ def test_each_answer_stands_under_its_own_question(hold, upstream, page):
         )
     page.goto(address_of(route))
     expect(page.locator(".answers > *")).to_have_text([text for pair in told for text in pair])
-    expect(page.locator("#history li", has_text="Answered")).to_contain_text([" → ".join(pair) for pair in told])
+    expect(page.locator("#timeline li", has_text="Answered")).to_contain_text([" → ".join(pair) for pair in told])
 
 
 def test_a_session_that_ends_under_ticked_rows_keeps_the_ticks_the_reason_and_the_filter(hold, upstream, page):

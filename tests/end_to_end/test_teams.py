@@ -170,7 +170,9 @@ def test_a_refund_is_approved_once_in_slack_and_once_in_the_console(admin, compa
 
     eventually(lambda: "Approved by kim and lee." in words_of(slack.post), what="a settled post")
     lee.goto(f"/review/requests/{id}/")
-    expect(lee.locator("#history")).to_contain_text(re.compile(r"kim · Chose to approve.*lee · Chose to approve", re.S))
+    expect(lee.locator("#timeline")).to_contain_text(
+        re.compile(r"kim · Chose to approve.*lee · Chose to approve", re.S)
+    )
     records = map(json.loads, company.run("export_audit").stdout.splitlines())
     assert [record["actor"] for record in records if record["event"] == "REVIEW_DECISION"] == ["user:kim", "user:lee"]
     company.run("verify_audit")

@@ -221,6 +221,13 @@ def test_request_text_stays_text_under_a_strict_policy(api, reviewer):
         assert "unsafe" not in response.headers["Content-Security-Policy"]
 
 
+def test_changing_a_password_says_that_it_worked(reviewer):
+    new = dict.fromkeys(["new_password1", "new_password2"], "another long passphrase")
+    page = signed_in(reviewer).post("/review/password/", {"old_password": PASSWORD, **new}, follow=True)
+    reviewer.refresh_from_db()
+    assert ("has been changed" in page.text, reviewer.check_password(new["new_password1"])) == (True, True)
+
+
 def test_signing_in_is_rate_limited(reviewer):
     def attempt(password):
         return Client().post("/review/sign-in/", {"username": "reviewer", "password": password}).status_code

@@ -169,6 +169,13 @@ def test_it_is_given_listed_and_revoked_in_the_console_and_audited(db):
     ]
 
 
+def test_the_list_spells_out_what_would_make_a_call_look_like_another(api, reviewer):
+    held = call(api, bash("git push --force origin main # \u202e"), {"cwd": "/srv/\u202e"})
+    decide_now(held, "approve", reviewer, standing_minutes=60)
+    page = signed_in(reviewer).get("/review/standing/").text
+    assert (page.count("\u202e"), page.count(r"\u202e")) == (0, 2)
+
+
 def test_the_api_gives_one_for_a_day_at_most(api, reviewer):
     held, token = call(api), Token(reviewer)
     assert [token.decide(held, "approve", standing_minutes=n).status_code for n in (1441, 1440)] == [400, 200]
