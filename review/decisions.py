@@ -139,7 +139,7 @@ def _already_made(classification: Classification, ruling: Ruling, revision: int,
 
 
 def _await_second(classification: Classification, effect: Effect, item: claims.Item | None) -> None:
-    """What takes two is a risk hold. A warning or an answer voids the approval, but not the risk that it raised."""
+    """Mark the exchange as held for risk, so that a raised risk lasts even if a warning voids this approval."""
     holds.bind_later_rounds(classification, risk=Risk.highest([effect.after["risk_level"], Risk.HIGH]), is_denied=False)
     if item:
         claims.release(item)

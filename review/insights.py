@@ -190,10 +190,10 @@ class Insights:
 
     def _bands(self, requests: QuerySet[Classification]) -> list[tuple[int, int, float]]:
         """For each band of probability: the requests that only the threshold decides, and how many are likely wrong."""
-        on_the_merits = requests.filter(
+        by_threshold = requests.filter(
             Q(state=State.CLASSIFIED) | Q(reason=Reason.LOW_CONFIDENCE), probability__isnull=False
         )
-        rows = on_the_merits.values_list(Floor(F("probability") * BANDS)).annotate(
+        rows = by_threshold.values_list(Floor(F("probability") * BANDS)).annotate(
             count=Count("id"), right=Sum("probability")
         )
         return [

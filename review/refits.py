@@ -72,8 +72,8 @@ def _trial(current: PolicyVersion, teaching: Sequence[Label], regressions: list[
 def _forget_withdrawn(name: str) -> None:
     """No trial is held: a withdrawn decision must stop teaching even if it helped."""
     current = engines.active_version(name)
-    standing = set(labels.teaching(name).values_list("id", flat=True))
-    successor = _successor(current, [id for id in current.label_ids if id in standing])
+    teaching = set(labels.teaching(name).values_list("id", flat=True))
+    successor = _successor(current, [id for id in current.label_ids if id in teaching])
     _build(successor)
     _store(successor, replacing=current, activate=True)
 
@@ -124,27 +124,27 @@ def _right(engine: Engine, held_out: Sequence[Label]) -> int:
 
 
 @dataclass(frozen=True)
-class Flip:
+class Difference:
     classification: Classification
-    now: Verdict
-    then: Verdict
+    active: Verdict
+    previewed: Verdict
 
     @property
     def releases_a_risk_hold(self) -> bool:
-        return self.now.reason in RISK_HOLDS and self.then.reason not in RISK_HOLDS
+        return self.active.reason in RISK_HOLDS and self.previewed.reason not in RISK_HOLDS
 
 
-def preview(version: PolicyVersion) -> tuple[int, list[Flip]]:
+def preview(version: PolicyVersion) -> tuple[int, list[Difference]]:
     """How many recent requests were tried, and those that the version would judge differently from the active one."""
     candidate = _build(version)
     recent = Classification.objects.filter(policy=version.name, erased_at=None).order_by("-created_at")[:PREVIEWED]
-    flips = []
+    differences = []
     for classification in recent:
         request = request_of(classification, stored_calls.replayed(classification))
-        now, then = engines.engine_for(version.name).judge(request), candidate.judge(request)
-        if _what_counts(now) != _what_counts(then):
-            flips.append(Flip(classification, now, then))
-    return len(recent), sorted(flips, key=lambda flip: not flip.releases_a_risk_hold)
+        active, previewed = engines.engine_for(version.name).judge(request), candidate.judge(request)
+        if _what_counts(active) != _what_counts(previewed):
+            differences.append(Difference(classification, active, previewed))
+    return len(recent), sorted(differences, key=lambda each: not each.releases_a_risk_hold)
 
 
 def _what_counts(verdict: Verdict) -> tuple[object, ...]:

@@ -70,6 +70,7 @@ class Roster:
         """Their own requests, the open holds of teams that they stand in for, and what has fallen back to them."""
 
         def where_they_are(place: int) -> Q:
+            """Requests of the other teams whose `line_of` has one of `teams` at this place."""
             owners = [team for team in self.teams.values() if {*self.line_of(team)[place : place + 1]} & {*teams}]
             return self._owned_by([owner for owner in owners if owner not in teams], path)
 

@@ -40,7 +40,7 @@ Data sets:
 """
 
 
-class Trial(BaseModel):
+class QueryArguments(BaseModel):
     query: Json
 
 
@@ -86,7 +86,7 @@ def least_tokens(draft: Draft, visible: dict[str, datasets.DataSet]) -> int:
     return client.estimate([_opening(draft, _within_budget(draft, visible)), TOOLS]) + client.MOST_REPLY_TOKENS
 
 
-class Session:
+class Conversation:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.calls = self.repairs = 0
@@ -132,10 +132,10 @@ class Session:
             arguments = last_object(given) if isinstance(given, str) else given
             match call.function.name:
                 case "validate":
-                    validated(admission.parse(Trial, arguments).query, datasets.visible_to(user))
+                    validated(admission.parse(QueryArguments, arguments).query, datasets.visible_to(user))
                     return "The query is valid."
                 case "test_run":
-                    query = admission.parse(Trial, arguments).query
+                    query = admission.parse(QueryArguments, arguments).query
                     return fenced(
                         {"rows": running.run(query, user=user, most_rows=TEST_ROWS, seconds=TEST_SECONDS).records()}
                     )

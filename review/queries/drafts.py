@@ -86,7 +86,7 @@ def sweep() -> None:
 
 def _work_on(draft: Draft) -> None:
     try:
-        result = drafting.Session(draft).work()
+        result = drafting.Conversation(draft).work()
     except LlmError as error:
         logger.warning("Draft %s failed: %s", draft.id, error)
         result = drafting.Result(Draft.State.FAILED, code=str(error))

@@ -29,8 +29,8 @@ def spoken(name: object) -> str:
 
 
 @register.filter
-def standing(outcome: Json | None) -> str:
-    """Where a round stands, such as "Denied" or "Withdrawn by the caller"."""
+def in_words(outcome: Json | None) -> str:
+    """A round's outcome, such as "Denied" or "Withdrawn by the caller"."""
     if outcome is None:
         return "Held"
     return timeline.ending(kind_of(outcome), outcome)

@@ -78,7 +78,7 @@ def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
 
 
 def _find(request: ConsoleRequest, id: UUID) -> Classification:
-    """With the version read first, a page may show more than its forms vouch for, but never less."""
+    """The exchange's version is read before the rest of the page, so a change in between refuses the decision."""
     rounds = Classification.objects.select_related("client", "exchange")
     return get_object_or_404(teams.readable(rounds, request.user), id=id)
 

@@ -43,8 +43,10 @@ def _listed(name: str, *, in_full: bool) -> Json:
 @needs(CONFIGURE)
 def preview(request: ConsoleRequest, id: int) -> HttpResponse:
     version = get_object_or_404(PolicyVersion, id=id)
-    tried, flips = refits.preview(version)
-    return render(request, "review/policy_preview.html", {"version": version, "tried": tried, "flips": flips})
+    tried, differences = refits.preview(version)
+    return render(
+        request, "review/policy_preview.html", {"version": version, "tried": tried, "differences": differences}
+    )
 
 
 @require_POST
