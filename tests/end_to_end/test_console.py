@@ -92,7 +92,17 @@ def test_no_page_has_a_serious_accessibility_finding_or_scrolls_sideways(hold, s
     hold(CRITICAL)
     # The policy rightly forbids the script that axe injects.
     page = sign_in("reviewer", color_scheme=colours, viewport={"width": width, "height": 800}, bypass_csp=True)
-    for path in ("", "next/", "spot-checks/", "history/", "insights/", "queries/", "policies/"):
+    for path in (
+        "",
+        "next/",
+        "spot-checks/",
+        "history/",
+        "standing/",
+        "insights/",
+        "queries/",
+        "policies/",
+        "account/",
+    ):
         assert page.goto(f"/review/{path}").ok
         violations = Axe().run(page).response["violations"]
         assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []

@@ -163,7 +163,7 @@ def test_a_session_that_ends_under_ticked_rows_keeps_the_ticks_the_reason_and_th
     assert upstream.get(route).json()["outcome"]["note"] == "Out of scope"
 
 
-def test_the_second_of_two_approvals_of_a_critical_request_keeps_its_note_in_view(hold, sign_in):
+def test_of_two_who_approve_one_request_the_later_is_refused_and_keeps_their_note(hold, sign_in):
     route = hold(CRITICAL)
     first, second = sign_in("reviewer"), sign_in("colleague")
     for page in (first, second):

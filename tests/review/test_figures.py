@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from classification import labels
 from classification.engine.terms import Risk
-from classification.errors import Refusal
 from classification.models import Classification, Client, PolicyVersion, Team
 from review.downloads import csv_lines
 from review.insights import Insights
@@ -217,4 +216,4 @@ def test_an_export_past_its_limit_is_refused_and_not_cut(api, reviewer, monkeypa
     monkeypatch.setattr("review.views.queries.MOST_EXPORTED", 2)
     api.submit(ROUTINE)
     response = signed_in(reviewer).post(QUERIES, FORM | {"group": "day", "do": "export"})
-    assert isinstance(response.context["problem"], Refusal)
+    assert (response.status_code, response.context["problem"].error_type) == (400, "TOO_LARGE")
