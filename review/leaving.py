@@ -1,4 +1,4 @@
-"""What ends when a person is deactivated or loses every role at the provider. Letting them back in revives none of it."""
+"""What ends when a person is deactivated or removed at the provider. Letting them back in revives none of it."""
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User

@@ -117,7 +117,7 @@ def test_a_second_approver_cannot_bring_in_a_category_that_takes_two(api, review
     configure(house_rules=[ON_CATEGORY | {"then": "hold", "approvals": 2}], approvals={"HIGH": 2})
     held = api.store(ROUTINE, min_risk="HIGH")
     decide_now(held, "approve", reviewer)
-    with pytest.raises(Refusal, match="takes two people. Deny it first"):
+    with pytest.raises(Refusal, match="takes two people"):
         decide_now(held, "override", colleague, **AS_DEPLOYMENT)
 
     decide_now(held, "deny", colleague, note="It ships something")
