@@ -1,5 +1,6 @@
 import asyncio
 import json
+import pickle
 import subprocess
 import threading
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from classification.engine.admission.submissions import KNOWN_FIELDS
+from classification.engine.admission.tool_calls import Context
 from client.tests.support.reviewing import DANGEROUS, HARMLESS, NOTE
 from sluice_client import AsyncSluice, NotAllowed, Sluice, SluiceError, Unavailable
 from sluice_client.settings import find_settings
@@ -59,6 +62,33 @@ def test_the_wait_for_a_verdict_sets_no_deadline_for_what_follows_an_answer(revi
 def test_a_submissions_metadata_is_added_to_the_default():
     result = Sluice(metadata={"tier": "free", "run": 0}).submit(tool_call=HARMLESS, metadata={"run": 1})
     assert result.raw["metadata"] == {"tier": "free", "run": 1}
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [({"environment": "production"}, "'environment'"), ({"context": {"env": "production"}}, "context has no 'env'")],
+)
+def test_a_field_that_the_server_would_ignore_is_refused_before_it_is_sent(reviewer, fields, said):
+    with pytest.raises(TypeError, match=said):
+        Sluice(**fields)
+    with pytest.raises(TypeError, match=said):
+        Sluice().require(tool_call=HARMLESS, **fields)
+    assert reviewer.results() == []
+
+
+def test_every_field_that_the_server_knows_is_sent(scripted):
+    other = scripted(lambda _: (400, {}))
+    fields = dict.fromkeys(KNOWN_FIELDS, "") | {"context": dict.fromkeys(Context.model_fields, "")}
+    with pytest.raises(SluiceError, match="400"):
+        Sluice(other.url).submit(**fields)
+    assert json.loads(other.received[0].body) == fields
+
+
+def test_a_refusal_can_be_passed_to_another_process():
+    with pytest.raises(NotAllowed) as raised:
+        Sluice().require(tool_call=DANGEROUS, wait=0)
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (str(copy), copy.result) == (str(raised.value), raised.value.result)
 
 
 def test_an_approval_ends_the_wait(reviewer, background):
@@ -126,16 +156,26 @@ def test_a_reply_that_is_not_a_result_is_a_no(scripted, reply, kind, tries):
     assert (raised.type, len(other.received)) == (kind, tries)
 
 
-def test_a_go_ahead_is_not_taken_from_a_state_a_server_or_a_request_that_is_not_the_expected_one(scripted):
+def test_a_go_ahead_is_not_taken_from_an_unknown_state_or_from_another_request(scripted):
     real = Sluice().submit(tool_call=HARMLESS).raw
     unknown_state = real | {"outcome": real["outcome"] | {"state": "PROBABLY"}}
     with pytest.raises(NotAllowed, match="PROBABLY"):
         Sluice(scripted(lambda _: (201, unknown_state)).url).require(tool_call=HARMLESS)
-    first_release = {name: value for name, value in real.items() if name != "operations"}
-    with pytest.raises(SluiceError, match="too old"):
-        Sluice(scripted(lambda _: (201, first_release)).url).require("Tidy up", tool_call=DANGEROUS)
     with pytest.raises(SluiceError, match="was asked about"):
         Sluice(scripted(lambda _: (200, real)).url).wait("another-id")
+
+
+@pytest.mark.parametrize(("min_risk", "ends"), [("MINIMAL", []), ("HIGH", ["CANCELLED"])])
+def test_a_server_that_ignores_tool_calls_gives_neither_a_go_ahead_nor_a_hold(
+    reviewer, scripted, pass_on, min_risk, ends
+):
+    def as_the_first_release(received):
+        status, content = pass_on(received)
+        return status, {name: value for name, value in json.loads(content).items() if name != "operations"}
+
+    with pytest.raises(SluiceError, match="too old"):
+        Sluice(scripted(as_the_first_release).url).submit(ROUTINE, tool_call=HARMLESS, min_risk=min_risk)
+    assert reviewer.ends() == ends
 
 
 def test_a_calls_own_context_keeps_the_default_environment(scripted, pass_on):

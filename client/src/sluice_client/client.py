@@ -17,6 +17,7 @@ TIMEOUT_SECONDS = 10
 LONGEST_POLL_SECONDS = 25
 SHORTEST_POLL_SECONDS = 0.5
 CLOCK_SKEW_SECONDS = 120
+CONTEXT_FIELDS = ("cwd", "environment", "session")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,6 +34,13 @@ class Fields(TypedDict, total=False):
     min_risk: str
     expires_at: str
     previous_classification_id: str
+    clarification_id: str
+    clarified_input: str
+    original_input: str
+    clarification_status: str
+    clarification_timestamp: str
+    clarification_questions_asked: list[str] | int
+    clarification_responses: list[str] | list[dict[str, str]] | dict[str, str]
 
 
 class Sluice:
@@ -46,11 +54,13 @@ class Sluice:
         timeout: float = TIMEOUT_SECONDS,
         **defaults: Unpack[Fields],
     ) -> None:
+        _check_names(defaults)
         self._connection = Connection(find_settings(url, key), timeout=timeout)
         self._defaults = defaults
 
     def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
         """The verdict, at once. The same key and input give the same result again, as it stands by then."""
+        _check_names(fields)
         body: Json = {**self._defaults, **fields} | ({} if text is None else {"text": text})
         # A call's own entries must not drop a default one, which a house rule may read or which can raise its risk.
         for name in ("context", "metadata"):
@@ -58,8 +68,9 @@ class Sluice:
                 body[name] = self._defaults[name] | fields[name]
         key = idempotency_key or os.urandom(16).hex()
         result = _result(self._connection.send("POST", "classifications/", body, idempotency_key=key))
-        if "tool_call" in body and result.is_allowed and "operations" not in result.raw:
-            # Release 1.0.0 ignores fields that it does not know, so its go-ahead would be for the text alone.
+        if "tool_call" in body and "operations" not in result.raw:
+            # Release 1.0.0 ignores fields that it does not know, so it and its reviewers would judge the text alone.
+            self.withdraw(result)
             raise SluiceError("This server is too old to judge tool calls.")
         return result
 
@@ -163,6 +174,16 @@ def expiring(fields: Fields, wait: float, idempotency_key: str) -> Fields:
         return fields
     end = time.gmtime(time.time() + min(wait, 1e6) + CLOCK_SKEW_SECONDS)
     return {"expires_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", end), **fields}
+
+
+def _check_names(fields: Fields) -> None:
+    """The server ignores an unknown field, so a misspelt `min_risk` or `environment` would let a request through."""
+    for name in fields:
+        if name not in Fields.__annotations__:
+            raise TypeError(f"A submission has no {name!r}. Its fields are {', '.join(Fields.__annotations__)}.")
+    for name in fields.get("context") or ():
+        if name not in CONTEXT_FIELDS:
+            raise TypeError(f"A context has no {name!r}. Its fields are {', '.join(CONTEXT_FIELDS)}.")
 
 
 def _route(id: str) -> str:

@@ -20,6 +20,10 @@ class NotAllowed(SluiceError):
         super().__init__(result.reason)
         self.result = result
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Process pools and task queues pickle errors, and would otherwise rebuild this one from its message."""
+        return type(self), (self.result,)
+
 
 def refusal_line(error: BaseException) -> str:
     """What an agent is told in place of its tool's result."""
