@@ -205,15 +205,25 @@ def test_the_installed_command_needs_no_environment_and_blocks_if_the_program_is
     assert "Sluice could not check this call." in gone.stderr
 
 
-def test_install_changes_nothing_unless_sluice_answers(hook, home, down):
+def test_install_changes_nothing_unless_sluice_judges_its_trial_call(hook, home, down):
     for done, said in [
         (hook("install", "cursor", SLUICE_URL=down), "did not answer"),
         (hook("install", "cursor", SLUICE_KEY="wrong"), "401"),
         (hook("install", "cursor", "--policy", "missing"), "missing"),
+        (hook("install", "cursor", "--requester", "x" * 201), "requester"),
     ]:
         assert done.returncode == 1
         assert said in done.stderr
     assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("then", ["hold", "deny"])
+def test_install_accepts_a_policy_that_stops_its_trial_call(hook, server, reviewer, tmp_path, then):
+    config = {"extends": "agent", "house_rules": [{"name": "no shell", "when": "tool.name == 'Bash'", "then": then}]}
+    (tmp_path / "policy.json").write_text(json.dumps(config))
+    server.run("load_policy", then, "--config", tmp_path / "policy.json")
+    assert hook("install", "codex", "--policy", then).returncode == 0
+    assert [result["outcome"]["state"] for result in reviewer.results()] == ["REJECTED"]
 
 
 @pytest.mark.parametrize("content", ["{} // mine", "[]", '{"hooks": {"BeforeTool": {}}}'])

@@ -23,7 +23,7 @@ class CodingAgent:
     event = "PreToolUse"
     default_wait = 540
     """Short enough for the agent's own default timeout, where the hook was configured by hand."""
-    after_install = "Start it again to load the hook."
+    after_install = "Restart the agent to load the hook."
 
     def settings_path(self) -> str:
         return os.path.join(os.environ.get(self.folder_variable) or os.path.expanduser(self.folder), self.file)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from sluice_client.client import WAIT_SECONDS, Sluice
-from sluice_client.errors import SluiceError
+from sluice_client.errors import NotAllowed, SluiceError
 from sluice_client.hook.agents import AGENTS, CodingAgent
 from sluice_client.hook.checking import longest_run
 from sluice_client.options import SHARED, fields_from
@@ -28,9 +28,7 @@ def install(agent: CodingAgent, options: argparse.Namespace) -> None:
     path = Path(options.settings or agent.settings_path())
     settings = agent.new_settings() | _without_hook(_read(path, agent), agent)
     server = find_settings()
-    # Before anything is written: a hook that cannot reach Sluice would stop every tool that the agent has.
-    sluice = Sluice(*server, timeout=options.timeout, **fields_from(options))
-    sluice.withdraw(sluice.submit(tool_call=HARMLESS_CALL))
+    _try_a_call(Sluice(*server, timeout=options.timeout, **fields_from(options)))
 
     options.wait = WAIT_SECONDS if options.wait is None else options.wait
     entry = agent.entry(
@@ -58,6 +56,14 @@ def uninstall(agent: CodingAgent, options: argparse.Namespace) -> None:
         return
     _write(path, after)
     print(f"The hook is out of {path}. Delete {saved_path()} if no other agent uses the key.")
+
+
+def _try_a_call(sluice: Sluice) -> None:
+    """Before anything is written: with a bad address, key or flag, the hook would stop every tool the agent has."""
+    result = sluice.submit(tool_call=HARMLESS_CALL)
+    sluice.withdraw(result)
+    if result.outcome and result.outcome.reason == "MALFORMED_INPUT":
+        raise NotAllowed(result)
 
 
 def _command(options: argparse.Namespace) -> str:
