@@ -200,3 +200,11 @@ def test_over_http_credentials_and_refusals_pass_and_cookies_and_foreign_hosts_d
     assert [json.loads(each.body)["method"] for each in upstream.received] == ["tools/list"] * 2
     assert upstream.received[1].headers["authorization"] == "Bearer old"
     assert "cookie" not in map(str.lower, upstream.received[1].headers)
+
+
+def test_over_http_a_message_is_labelled_with_the_encoding_that_the_proxy_wrote(on_http, scripted):
+    upstream = scripted(lambda _: (200, {}))
+    ping, headers = {"id": 1, "method": "ping"}, {"Content-Type": "application/json; charset=utf-16"}
+    httpx.post(on_http(upstream.url), content=json.dumps(ping).encode("utf-16"), headers=headers, timeout=60)
+    (received,) = upstream.received
+    assert (received.headers["content-type"], json.loads(received.body.decode())) == ("application/json", ping)

@@ -50,6 +50,9 @@ class HttpProxy:
             if request.method != "POST":
                 return _relayed(await self._send(request.method, headers))
             message, content = messages.read(await request.body())
+            # Under the caller's charset, the server could read the rewritten message differently.
+            if "content-type" in headers:
+                headers["content-type"] = headers["content-type"].partition(";")[0]
             if messages.method_of(message) == "tools/call":
                 return await self._call(request, message, content, headers, caller)
             self._gate.notice(message, caller)
