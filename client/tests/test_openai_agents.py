@@ -85,6 +85,18 @@ async def test_a_go_ahead_does_not_stand_in_for_the_tools_own_approval(build, ra
     assert told(await gate.run(agent, state)) == ["ran ls"]
 
 
+async def test_a_held_tool_with_a_check_of_its_own_needs_the_applications_approval_too(build, ran, reviewer):
+    async def needs_approval(context, arguments, call_id):
+        return False
+
+    gate, agent = build({"command": FORCE_PUSH, "folder": "."}, needs_approval=needs_approval)
+    paused, _ = await asyncio.gather(gate.run(agent, "Push it", wait=60), asyncio.to_thread(reviewer.approve))
+    assert (ran, gate.holds) == ([], [])
+    state = paused.to_state()
+    state.approve(state.get_interruptions()[0])
+    assert told(await gate.run(agent, state)) == [f"ran {FORCE_PUSH}"]
+
+
 @pytest.mark.parametrize(("call", "said"), [({"command": "ls", "folder": "."}, "401"), ("{", "not JSON")])
 async def test_an_error_reaches_the_model_in_place_of_the_result(build, ran, call, said):
     gate, agent = build(call, sluice=AsyncSluice(key="wrong"))
@@ -92,9 +104,10 @@ async def test_an_error_reaches_the_model_in_place_of_the_result(build, ran, cal
     assert ran == []
 
 
-def test_a_tool_that_cannot_be_guarded_is_refused():
-    with pytest.raises(TypeError, match="WebSearchTool"):
-        SluiceGate("run").guard([WebSearchTool()])
+@pytest.mark.parametrize(("tool", "said"), [(WebSearchTool(), "WebSearchTool"), (told, "not a function")])
+def test_a_tool_that_cannot_be_guarded_is_refused(tool, said):
+    with pytest.raises(TypeError, match=said):
+        SluiceGate("run").guard([tool])
 
 
 async def test_an_unguarded_tool_of_the_same_name_is_left_to_the_application(build, ran):

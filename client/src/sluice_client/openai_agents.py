@@ -46,7 +46,7 @@ class SluiceGate:
         copies: list[Tool] = []
         for tool in tools:
             if not isinstance(tool, FunctionTool):
-                raise TypeError(f"Sluice guards function tools, and {tool.name} is a {type(tool).__name__}.")
+                raise TypeError(f"Sluice guards what `function_tool` makes, not a {type(tool).__name__}.")
             original, guarded = self._tools.setdefault(tool.qualified_name, (tool, self._guarded(tool)))
             if original is not tool:
                 raise ValueError(f"Two different tools are named {tool.qualified_name}.")
@@ -96,9 +96,11 @@ class SluiceGate:
         except SluiceError as error:
             state.reject(item, rejection_message=refusal_line(error))
             return True
-        if tool.needs_approval is False:
-            state.approve(item)
-        return tool.needs_approval is False
+        # Any other value is the application's own check, which a go-ahead from Sluice does not answer.
+        if tool.needs_approval is not False:
+            return False
+        state.approve(item)
+        return True
 
     def _guarded(self, tool: FunctionTool) -> FunctionTool:
         async def needs_approval(context: RunContextWrapper[Any], arguments: Json, call_id: str) -> bool:
