@@ -42,7 +42,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: requirements.txt | $(BIN)/python
-	$(BIN)/pip install --quiet -r $<
+	$(BIN)/pip install -r $<
 	@touch $@
 
 .venv/.dev: requirements-dev.txt | $(BIN)/python
