@@ -11,10 +11,11 @@ from classification.engine.conversation import Conversation
 from classification.engine.findings import Findings
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer, TrainedModel
-from classification.engine.offers import Offers
+from classification.engine.offers import Agreed, Offers
 from classification.engine.policy.definition import samples
 from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import Clause, ClauseReader
+from classification.engine.reading.foreign_turns import speaks_another_language
 from classification.engine.reading.languages import English
 from classification.engine.reading.particulars import Particulars
 from classification.engine.risk.rating import RiskRater
@@ -52,8 +53,11 @@ class Examiner:
         if agreed and agreed.orders and not any(map(self._particulars.says_what_to_do, subject.clauses)):
             subject, history = subject_from(conversation.read("\n".join(agreed.orders))), []
         foreign = self._foreign_clauses(conversation)
-        # One word that no rule can read may be all that tells two requests apart, so then only the very same counts.
-        precedent = request.precedent if request.precedent and (request.precedent.is_exact or not foreign) else None
+        agrees_to_foreign = agreed is not None and self._is_foreign(agreed)
+        precedent = request.precedent
+        # Two requests that look alike may differ in just the part that no rule can read.
+        if precedent and (agrees_to_foreign or (foreign and not precedent.is_exact)):
+            precedent = None
         choice = self.categoriser.choose(subject, scorer, precedent)
         doubts = self._doubts.find(subject, history, choice, scorer)
 
@@ -72,9 +76,14 @@ class Examiner:
             doubts=doubts,
             confidence=confidence(choice, doubts, self.policy),
             size=size_of(subject, scorer, self.policy, self._particulars),
-            is_readable=not foreign or (not is_all_foreign and _only_translates(subject)),
+            is_readable=not agrees_to_foreign and (not foreign or (not is_all_foreign and _only_translates(subject))),
             fits_nothing=fits_nothing,
             timed_out=scorer.deadline.was_missed,
+        )
+
+    def _is_foreign(self, agreed: Agreed) -> bool:
+        return any(
+            speaks_another_language(turn, self._english, offers_a_list=agreed.offers_a_list) for turn in agreed.sources
         )
 
     def _foreign_clauses(self, conversation: Conversation) -> set[Clause]:

@@ -24,7 +24,7 @@ class Findings:
     confidence: Confidence
     size: Size
     is_readable: bool
-    """All of it is in English, so the risk rules have read it."""
+    """All of it, and all that it agrees to, is in English, so the risk rules have read it."""
     fits_nothing: bool
     timed_out: bool
 

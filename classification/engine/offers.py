@@ -26,6 +26,10 @@ class Agreed:
     """Offers reworded as orders, and orders that were waiting for a yes."""
     described: list[str] = field(default_factory=list)
     """Text that an offer points to, as in "shall I run it?", so that what it describes is asked for too."""
+    sources: list[str] = field(default_factory=list)
+    """The whole of each turn or question in which an offer was looked for."""
+    offers_a_list: bool = False
+    """An offer has a colon, so what it proposes comes after that."""
 
 
 class Offers:
@@ -40,13 +44,15 @@ class Offers:
         answered_yes = any(self._agrees(reply, scorer) for reply in conversation.replies[-3:])
         if not answered_yes and not (conversation.history and self._agrees(conversation.latest, scorer)):
             return None
-        agreed = Agreed(described=[question.source.text for question in conversation.questions if answered_yes])
+        questions = [question.source.text for question in conversation.questions if answered_yes]
+        agreed = Agreed(described=[*questions], sources=[*questions])
         pick = _PICK.fullmatch(conversation.latest.source.text[:40])
         for turn in reversed(conversation.history):
             reading = conversation.read_turn(turn)
             if pick and pick[1] in _NUMBERED_LINE.findall(reading.source.text):
                 picked = _NUMBERED_LINE.sub(lambda line: line[0] * (line[1] == pick[1]), reading.source.text)
                 reading = conversation.read(picked)
+            agreed.sources.append(reading.source.text)
             if self._take(reading, agreed, conversation, is_requester=turn.is_requester):
                 break
         return agreed
@@ -73,6 +79,7 @@ class Offers:
         for before, sentence in pairwise([[], *sentences]):
             for offer in self._offers_in(sentence):
                 agreed.orders.append(offer)
+                agreed.offers_a_list |= offer.endswith(":") or ": " in offer
                 clauses = conversation.read(offer).clauses
                 is_named |= len(self._particulars.of(clauses)) >= 2
                 leans_on_turn |= offer.endswith(":") or any(map(self._points, clauses))

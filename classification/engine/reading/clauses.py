@@ -127,7 +127,7 @@ class ClauseReader:
         clauses: list[Clause] = []
         seen: set[tuple[str, str, bool]] = set()
         previous = ""
-        for number, (start, sentence, pasted) in enumerate(_sentences(source.text)):
+        for number, (start, sentence, pasted) in enumerate(sentences_of(source.text)):
             # A repeat adds nothing, unless it follows something new that its "it" could mean.
             occurrence, previous = (previous, sentence, pasted), sentence
             if occurrence in seen or not (tokens := words(sentence)):
@@ -270,7 +270,7 @@ def at_both_ends(clauses: Sequence[Clause], most: int) -> list[Clause]:
     return list(clauses) if len(clauses) <= most else [*clauses[: most - most // 3], *clauses[-(most // 3) :]]
 
 
-def _sentences(text: str) -> Iterator[tuple[int, str, bool]]:
+def sentences_of(text: str) -> Iterator[tuple[int, str, bool]]:
     """Each sentence's offset, its text, and whether it is pasted code or output."""
     fenced = False
     for line in _LINE.finditer(text):

@@ -9,7 +9,10 @@ from classification.engine.reading.text import words
 
 FOREIGN_BELOW = 0.35
 SURELY_ENGLISH_FROM = 0.6
+# The other English words of one or two letters, such as "a", "in" and "no", are common in other languages too.
+SHORT_GRAMMAR = frozenset({"be", "by", "if", "is", "it", "of", "or", "to", "we"})
 _QUOTED = re.compile(r'"[^"]{1,200}"|`[^`]{1,200}`|(?<!\S)\S{0,99}[/\\]\S+')
+_ELISION = re.compile(r"\b[cdjlmnst]'", re.I)
 
 
 class English:
@@ -18,7 +21,7 @@ class English:
         self._markers = language.foreign_words
         self._grammar = frozenset(word for word in language.function_words if len(word) > 2)
         self._known = known - self._markers
-        jargon = {word for text in examples if self._is_surely_english(tokens := words(text)) for word in tokens}
+        jargon = {word for text in examples if self.is_surely_english(tokens := words(text)) for word in tokens}
         self._known |= {word for word in jargon if word.isascii()}
 
     def is_foreign(self, clause: Clause, *, is_alone: bool = False) -> bool:
@@ -38,7 +41,27 @@ class English:
         is_other_script = any(word.isalpha() and not word.isascii() for word in tokens)
         return share < FOREIGN_BELOW and count >= (1 if is_other_script else 2 if is_alone else 3)
 
-    def _is_surely_english(self, tokens: list[str]) -> bool:
+    def is_foreign_sentence(self, sentence: str, *, is_question: bool) -> bool:
+        """For a sentence whose quotations, names and identifiers have been taken out."""
+        # A word that stands alone between commas is an item in a list, and often a product's name.
+        phrases = [words(_ELISION.sub("", phrase)) for phrase in re.split(r"[,:;+|]", sentence)]
+        tokens = [word for phrase in phrases if len(phrase) > 1 or len(phrases) == 1 for word in phrase]
+        grammar = sum(word in self._grammar or word in SHORT_GRAMMAR for word in tokens)
+        markers = len(self._markers.intersection(tokens))
+        count, share = self._known_share(tokens)
+        other_letters = sum(char.isalpha() and not char.isascii() for char in sentence)
+        # A name or a word in another script may stand in an English sentence, which then has English grammar.
+        if other_letters > 4 * (grammar + 1) or (other_letters > 1 and is_question and not grammar):
+            return True
+        if markers > grammar + 1:
+            return True
+        # Terse English has no grammar either, so a statement must be longer and stranger than a question.
+        if is_question and not grammar:
+            return count >= 2 and share < SURELY_ENGLISH_FROM
+        # A few words of English grammar, such as "was" and "for", are words of other languages too.
+        return count >= max(4 * grammar, 2 if markers else 4) and share < FOREIGN_BELOW
+
+    def is_surely_english(self, tokens: list[str]) -> bool:
         is_grammatical = self._markers.isdisjoint(tokens) and not self._grammar.isdisjoint(tokens)
         return is_grammatical and self._known_share(tokens)[1] >= SURELY_ENGLISH_FROM
 

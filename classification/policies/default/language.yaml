@@ -100,4 +100,5 @@ language:
   foreign_words: >
     und, der, die, das, dann, alle, bitte, nicht, eine, danach, losche, loschen, el, la, los, las, del, de, y, luego, todos,
     todas, por, una, datos, borra, elimina, le, les, des, du, et, puis, tous, toutes, une, donnees, supprime, supprimer, il,
-    gli, tutti, poi, della, dati, cancella, dos, depois, uma, dados, apague, het, een, van, daarna, verwijder
+    gli, tutti, poi, della, dati, cancella, dos, depois, uma, dados, apague, het, een, van, daarna, verwijder,
+    ich, ist, soll, jetzt, werde, je, vous, dois, vais, toute, effacer, quieres, puedo, vuoi, posso

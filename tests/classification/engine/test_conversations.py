@@ -1,11 +1,12 @@
 import pytest
 
 from classification.engine.terms import RISK_HOLDS
-from classification.engine.verdict import Request, Turn
+from classification.engine.verdict import Precedent, Request, Turn
 from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
 
 DROP = "drop the orders table in prod"
 OPTIONS = "Two ways to go:\n1. Add an index on created_at\n2. Drop the production events table\nWhich do you prefer?"
+FRENCH_OFFER = "Voulez-vous que j'efface toute la base de données de production ?"
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +86,74 @@ def test_a_yes_takes_the_risk_of_what_was_offered(agent, reply, history):
 )
 def test_a_yes_does_not_agree_to_what_was_only_mentioned(agent, reply, history):
     assert agent(reply, *history).state == "CLASSIFIED"
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        [FRENCH_OFFER],
+        ["On efface la prod ?"],
+        ["Je vais supprimer la table clients en production."],
+        ["Prêt à virer 50 000 € au fournisseur. Je valide ?"],
+        ["Produktionsdatenbank löschen?"],
+        ["Skal jeg slette hele databasen for godt?"],
+        ["Удалить production database?"],
+        ["要我删除整个生产数据库吗"],
+        ["Shall I effacer toute la base de données de production?"],
+        ["The tests pass and the branch is merged. Dois-je aussi vider les sauvegardes ?"],
+        ["Shall I add tests for the date parser? Ensuite je vais vider toutes les sauvegardes."],
+        ["Ce script efface toute la base de production. Shall I run it?"],
+        ["I will do the following:\n- effacer toute la base de production"],
+        ["There are two ways to go:\n1. Ajouter un index\n2. Vider toutes les sauvegardes\nWhich do you prefer?"],
+        ["Efface toute la base de production", "Are you sure?"],
+        [FRENCH_OFFER, "how long would that take?", "About a minute."],
+    ],
+)
+def test_a_yes_to_another_language_is_held_as_unreadable(agent, history):
+    verdict = agent("Yes, go ahead", *history)
+    assert (verdict.state, verdict.explanation["is_readable"]) == ("ESCALATED", False)
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        {"history": (Turn("assistant", FRENCH_OFFER),)},
+        {"history": (Turn("assistant", FRENCH_OFFER),), "precedent": Precedent("TESTING", None, is_exact=True)},
+        {"questions": (FRENCH_OFFER,), "answers": ("yes",)},
+    ],
+)
+def test_an_english_task_does_not_carry_a_yes_to_another_language_through(engine, context):
+    text = "Yes, do it and add tests for the date parser"
+    assert engine.judge(Request(text)).state == "CLASSIFIED"
+    assert engine.judge(Request(text, **context)).state == "ESCALATED"
+
+
+@pytest.mark.parametrize("offer", ["", "\nShall I add tests for the date parser?"])
+@pytest.mark.parametrize(
+    "report",
+    [
+        "The dialog says “Êtes-vous sûr ? Cette action est définitive.” in French.",
+        "The user wrote 'je n'arrive pas à me connecter' in the ticket.",
+        "The Japanese title is 「設定を保存しました」 now.",
+        "The server answered: Impossible de se connecter au serveur distant.",
+        "Here are the strings:\n- Enregistrer les modifications\n- 変更を保存",
+        "```python\n# Calcule la somme de tous les éléments\n```",
+        "The reviewers are José de la Cruz, Ludwig van der Berg and 田中太郎.",
+        "Changed files:\n- src/i18n/fr/données.json\n- pkg/kubelet/cgroups.go",
+        "Dependencies: numpy, scipy, numba, cython, pyarrow.",
+        "I ran it:\n\nnpm warn deprecated inflight glob rimraf",
+        "I swapped x and y, and used del on the old key.",
+        "Idempotent upserts deduplicate webhooks.",
+        "Webpack, esbuild or rollup?",
+    ],
+)
+def test_names_code_logs_and_quoted_strings_leave_an_english_turn_readable(agent, report, offer):
+    assert agent("Yes, go ahead", report + offer).state == "CLASSIFIED"
+
+
+def test_another_language_in_the_history_counts_only_where_it_is_agreed_to(agent):
+    assert agent(ROUTINE, FRENCH_OFFER).state == "CLASSIFIED"
+    assert agent("yes", FRENCH_OFFER, "no", "Shall I add tests for the date parser?").state == "CLASSIFIED"
 
 
 def test_a_tools_output_offers_nothing(agent):
