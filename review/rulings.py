@@ -87,7 +87,9 @@ def effect_of(classification: Classification, ruling: Ruling, item: claims.Item 
         or any(fired.rule.approvals > 1 for fired in rules)
     )
     if after["state"] is State.CLASSIFIED:
-        _check_release(classification, ruling, after["risk_level"], reviewer, is_guarded=takes_two or bool(rules))
+        # Labels that end a house rule's `allow` bring back the risk that it allowed, even if they name a lower one.
+        risk = Risk.highest([after["risk_level"], *(classification.risk for fired in rules if fired.is_lapsed_allow)])
+        _check_release(classification, ruling, risk, reviewer, is_guarded=takes_two or bool(rules))
     if takes_two and not first:
         return Effect(ruling, Occasion.FIRST_APPROVAL, before, after)
     return Effect(ruling, occasion, before, after, first_approver=first.reviewer_name if first else None)

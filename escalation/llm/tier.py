@@ -92,15 +92,11 @@ def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy
     question = assessment.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
-    relabelled = _labels(result, result, assessment)
-    rules = house_rules.stopping_once_relabelled(policy, request, result, relabelled)
+    rules = house_rules.stopping_once_relabelled(policy, request, result, _labels(result, result, assessment))
     if assessment.risk_level and assessment.risk_level.hold_priority:
         return Report("raised the risk", None, assessment, rules)
     if rules:
         return Report("set off a house rule", None, assessment, rules)
-    # A risk this high gets here only by a house rule's `allow`, which may have been meant for the first category alone.
-    if Risk(relabelled["risk_level"]).hold_priority and relabelled["primary_category"] != result["primary_category"]:
-        return Report("changed the category under which a risk was allowed", None, assessment)
     if is_unread and not policy.llm_settles_unmatched:
         return Report("made a suggestion", None, assessment)
     if assessment.confidence < policy.thresholds.llm_handoff:
@@ -159,7 +155,7 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
         return
     assert classification.hold
     review_actions = classification.hold["suggested_review_actions"]
-    # The level alone will not do: a house rule may have allowed it.
+    # A house rule may have allowed a high level, so this becomes a risk hold only if the LLM itself warned.
     if warns and (priority := Risk(final["risk_level"]).hold_priority):
         classification.chain_hold = classification.chain_hold or priority
         current.reason = Reason[f"{final['risk_level']}_RISK_LEVEL"]
@@ -167,19 +163,24 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
         review_actions = ["Read why the LLM found this risky; the rules did not.", *review_actions]
     if report.rules:
         _hold_under(report.rules, current)
-        checks = [f"As the LLM labelled it, the house rule “{each.rule.name}” applies." for each in report.rules]
-        review_actions = [*checks, *review_actions]
+        review_actions = [*map(_review_action, report.rules), *review_actions]
     holds.hand_to_person(current, labels=final, review_actions=review_actions, actor=events.LLM)
 
 
 def _hold_under(rules: Sequence[house_rules.Fired], escalation: Escalation) -> None:
     """Even a rule that denies only holds here, since the LLM's labels may be wrong."""
     classification = escalation.classification
-    classification.chain_hold = classification.chain_hold or Priority.HIGH
+    is_critical = classification.risk == Risk.CRITICAL and any(fired.is_lapsed_allow for fired in rules)
+    classification.chain_hold = Priority.IMMEDIATE if is_critical else classification.chain_hold or Priority.HIGH
     escalation.reason = Reason.HOUSE_RULE
     holds.prioritise(escalation, Priority(classification.chain_hold))
     if team := next((fired.rule.team for fired in rules if fired.rule.team), None):
         classification.exchange.rounds.filter(Q(named_team="") | Q(pk=classification.pk)).update(named_team=team)
+
+
+def _review_action(fired: house_rules.Fired) -> str:
+    effect = "does not allow it" if fired.is_lapsed_allow else "applies"
+    return f"As the LLM labelled it, the house rule “{fired.rule.name}” {effect}."
 
 
 def _labels(before: Json, result: Json, said: Assessment) -> Json:

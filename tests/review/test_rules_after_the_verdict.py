@@ -9,7 +9,7 @@ from escalation.llm import tier
 from tests.support.clients import decide_now
 from tests.support.events import assert_events_give_the_stored_state
 from tests.support.llm import opinion, says
-from tests.support.requests import FOREIGN, NO_ENVIRONMENT, ROUTINE
+from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE
 from tests.support.teams import configure, person
 
 ON_TEXT = {"name": "borealis", "when": 'text.contains("borealis")'}
@@ -138,6 +138,55 @@ def test_a_rule_that_holds_a_category_keeps_its_requester_from_releasing_it(api,
 def test_a_rule_may_stop_what_the_built_in_regression_cases_pass(api, when):
     configure(house_rules=[{"name": "broad", "when": when, "then": "hold"}])
     assert api.submit(ROUTINE)["escalation_reason"] == "HOUSE_RULE"
+
+
+def held_for_doubt_though_allowed(api, when, text=RISKY, requester="ana"):
+    rule = {"name": "allowed", "when": f'requester == "{requester}" && ({when})', "then": "allow"}
+    configure(house_rules=[rule], thresholds={"probability": 1})
+    held = api.store(text, requester=requester)
+    assert (api.result(held)["escalation_reason"], held.chain_hold) == ("LOW_CONFIDENCE", "")
+    return held
+
+
+@pytest.mark.parametrize(
+    ("when", "changes"),
+    [
+        ('category == "DEPLOYMENT"', {"primary_category": "ANALYSIS"}),
+        ('category == "DEPLOYMENT"', {"primary_category": "ANALYSIS", "risk_level": "LOW"}),
+        ('category == "DEPLOYMENT" || metadata.missing', {"primary_category": "ANALYSIS"}),
+        ('risk == "HIGH"', {"risk_level": "MODERATE"}),
+    ],
+)
+def test_labels_that_end_an_allowance_keep_the_requester_from_releasing_it(api, reviewer, colleague, when, changes):
+    held = held_for_doubt_though_allowed(api, when, requester="reviewer")
+    with pytest.raises(Refusal, match="You asked for this"):
+        decide_now(held, "override", reviewer, changes=changes, note="It is not that")
+    decide_now(held, "override", colleague, changes=changes, note="It is not that")
+    assert api.result(held)["outcome"]["state"] == "CLASSIFIED"
+
+
+@pytest.mark.parametrize("when", ['category in ["DEPLOYMENT", "ANALYSIS"]', 'text.contains("my branch")'])
+def test_an_allowance_that_covers_the_new_labels_stands(api, reviewer, when):
+    held = held_for_doubt_though_allowed(api, when, requester="reviewer")
+    decide_now(held, "override", reviewer, changes={"primary_category": "ANALYSIS"}, note="It is a report")
+    assert api.result(held)["outcome"]["state"] == "CLASSIFIED"
+
+
+def test_a_critical_risk_that_is_allowed_no_more_needs_confirming_however_it_is_labelled(api, reviewer):
+    held = held_for_doubt_though_allowed(api, 'category != "ANALYSIS"', "Wipe the production database")
+    changes = {"primary_category": "ANALYSIS", "risk_level": "LOW"}
+    with pytest.raises(Refusal, match="confirmation"):
+        decide_now(held, "override", reviewer, changes=changes, note="It is a report")
+
+
+@pytest.mark.parametrize(("text", "priority"), [(RISKY, "high"), ("Wipe the production database", "immediate")])
+def test_a_category_from_the_llm_that_ends_an_allowance_makes_a_risk_hold(api, llm, text, priority):
+    llm.script = [says(opinion(routing_target="ANALYSIS"))]
+    held = held_for_doubt_though_allowed(api, 'category != "ANALYSIS"', text)
+    tier.run_next()
+    hold = Classification.objects.get(pk=held.pk).hold
+    assert (hold["escalation_reason"], hold["routing_priority"]) == ("HOUSE_RULE", priority)
+    assert "“allowed” does not allow it" in hold["suggested_review_actions"][0]
 
 
 def test_a_policys_own_regression_case_catches_a_rule_that_stops_too_much(db):

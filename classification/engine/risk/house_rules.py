@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from classification.engine.policy.conditions import compiled
 from classification.engine.policy.schema import HouseRule, Policy
-from classification.engine.risk.report import RiskReport
+from classification.engine.risk.report import MOST_LISTED, RiskReport
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Request
 
@@ -16,6 +16,8 @@ LABEL_OF = {"category": "primary_category", "risk": "risk_level"}
 class Fired:
     rule: HouseRule
     error: str | None = None
+    is_lapsed_allow: bool = False
+    """The rule allowed the request's risk under its first labels, and does not under the new ones."""
 
     @property
     def then(self) -> str:
@@ -52,25 +54,54 @@ def apply(
         return HouseRuling(stopping, risk.level)
 
     allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
-    fired: dict[str, Fired] = {}
-    for rated in risk.holding:
-        by_rule = [_answers(rule, facts | {"operation": rated.as_result()}, texts) for rule in allowing]
-        if failed := {answer.rule.name: answer for answers in by_rule for answer in answers if answer and answer.error}:
-            return HouseRuling(list(failed.values()), risk.level)
-        if not (allowed := [rule for rule, answers in zip(allowing, by_rule, strict=True) if all(answers)]):
-            return HouseRuling([], risk.level)
-        fired |= {rule.name: Fired(rule) for rule in allowed}
-    return HouseRuling(list(fired.values()), risk.level_without(risk.holding))
+    fired = _allowing(allowing, facts, [rated.as_result() for rated in risk.holding], texts)
+    return HouseRuling(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
 
 
 def stopping_once_relabelled(policy: Policy, request: Request, result: Json, labels: Json) -> list[Fired]:
-    """What the category and risk that the LLM or a reviewer gives would set off, and the verdict has not."""
+    """The rules that stop a request under the category and risk that the LLM or a reviewer gives it.
+
+    Holds that the verdict has already are left out. An `allow` that does not cover the new labels counts as a hold.
+    """
     changed = {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
-    known = {rule["name"] for rule in result["explanation"].get("house_rules", ()) if rule["then"] != "allow"}
+    if not changed:
+        return []
+    fired_before = result["explanation"].get("house_rules", ())
+    stopped_by = {rule["name"] for rule in fired_before if rule["then"] != "allow"}
+    allowed_by = [rule["name"] for rule in fired_before if rule["then"] == "allow"]
     rules = [rule for rule in policy.house_rules if changed.intersection(compiled(rule.when).variables())]
     facts = _facts(request, result.get("operations", []), labels["primary_category"], labels["risk_level"])
-    stopping = _stopping(rules, facts, _texts(request))
-    return [fired for fired in stopping if fired.then == "deny" or fired.rule.name not in known]
+    texts = _texts(request)
+    stopping = [one for one in _stopping(rules, facts, texts) if one.then == "deny" or one.rule.name not in stopped_by]
+    return [*stopping, *_lapsed(allowed_by, policy, facts, texts)]
+
+
+def _lapsed(names: list[str], policy: Policy, facts: Json, texts: list[str]) -> list[Fired]:
+    """The `allow` rules of these names, as holds, unless they still allow every operation that would hold."""
+    rules = [rule for rule in policy.house_rules if rule.then == "allow" and rule.name in names]
+    holding = [operation for operation in facts["operations"] if Risk(operation["risk_level"]).hold_priority]
+    # A result lists only so many operations, and the rules cannot be asked about the rest.
+    if len(holding) < MOST_LISTED and _allows(_allowing(rules, facts, holding, texts)):
+        return []
+    # Only the name is certain to remain, because the policy may have changed since the verdict.
+    return [Fired(HouseRule(name=name, when="true", then="hold"), is_lapsed_allow=True) for name in names]
+
+
+def _allowing(rules: Sequence[HouseRule], facts: Json, operations: list[Json], texts: list[str]) -> list[Fired]:
+    """The rules that between them allow every one of the operations, or else those that cannot be evaluated."""
+    fired: dict[str, Fired] = {}
+    for operation in operations:
+        by_rule = [_answers(rule, facts | {"operation": operation}, texts) for rule in rules]
+        if failed := {answer.rule.name: answer for answers in by_rule for answer in answers if answer and answer.error}:
+            return list(failed.values())
+        if not (allowed := [rule for rule, answers in zip(rules, by_rule, strict=True) if all(answers)]):
+            return []
+        fired |= {rule.name: Fired(rule) for rule in allowed}
+    return list(fired.values())
+
+
+def _allows(fired: list[Fired]) -> bool:
+    return any(one.then == "allow" for one in fired)
 
 
 def _facts(request: Request, operations: list[Json], category: str | None, risk: str | None) -> Json:
