@@ -139,6 +139,7 @@ class Batch(ClassificationView):
     def post(self, request: Request) -> Response:
         """Submit up to 100 requests. Each has its own `status`, and a bad one fails alone."""
         data = admission.decode(request.body)
+        admission.check_keys_differ(data)
         items = data.get("items") if isinstance(data, dict) else None
         if not isinstance(items, list) or len(items) > shapes.MOST_IN_BATCH:
             raise Refusal(

@@ -45,6 +45,15 @@ def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, re
     verify()
 
 
+@pytest.mark.parametrize("value", ["\x00", {"inner": float("nan")}])
+def test_the_name_of_a_bad_unknown_field_is_told_to_the_caller_and_erased(api, value):
+    result = api.post("classifications/", {"text": ROUTINE, "about zebra": value}).json()
+    assert result["failure_code"] == "F02"
+    assert "about zebra" in str(result)
+    erasing.erase_exchange(Classification.objects.get(), actor="tests")
+    assert "zebra" not in everything_stored()
+
+
 def test_erasing_keeps_every_event_and_is_not_put_down_to_the_caller(api, consumer, reviewer):
     first = api.store(f"{RISKY} for zebra")
     decide_now(first, "ask", reviewer, question="Which zebra?")

@@ -23,8 +23,9 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class Rejection(Exception):
-    def __init__(self, failure: Failure, field: str, cause: str) -> None:
-        self.failure = failure
+    def __init__(self, failure: Failure, field: str, cause: str, *, warnings: tuple[str, ...] = ()) -> None:
+        """`field` and `cause` are logged, audited and never erased, so only `warnings` may quote the caller."""
+        self.failure, self.warnings = failure, warnings
         self.field = UNSTORABLE.sub("\ufffd", field)[:200]
         self.cause = cause
         super().__init__(f"{self.field}: {cause}")
@@ -42,6 +43,7 @@ class Rejection(Exception):
             reason=Reason[self.failure.name],
             priority=Priority.NORMAL,
             failure=self.failure,
+            warnings=self.warnings,
             details=details,
         )
 
@@ -118,8 +120,7 @@ def check_storable(value: object, field: str = "", depth: int = 1) -> None:
         raise malformed(field, "contains NUL" if found[0] == "\x00" else "contains an unpaired surrogate")
     if isinstance(value, float) and not math.isfinite(value):
         raise malformed(field, "is not a finite number")
-    if isinstance(value, _RepeatedKeys):
-        raise malformed(field, "has the same key twice")
+    check_keys_differ(value, field)
     if isinstance(value, dict | list) and depth > MAX_DEPTH:
         raise malformed(field, f"is nested more than {MAX_DEPTH} deep")
     if isinstance(value, dict):
@@ -129,6 +130,12 @@ def check_storable(value: object, field: str = "", depth: int = 1) -> None:
     elif isinstance(value, list):
         for item in value:
             check_storable(item, field, depth + 1)
+
+
+def check_keys_differ(value: object, field: str = "") -> None:
+    """Looks only at the object's own keys, and not into its values."""
+    if isinstance(value, _RepeatedKeys):
+        raise malformed(field, "has the same key twice")
 
 
 def validate(shape: type[BodyT], fields: Json) -> BodyT:

@@ -84,7 +84,7 @@ def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
     """`default_id` stands in for a missing `clarification_id`."""
     sent_call = data.get("tool_call") if isinstance(data, dict) else None
     call, warnings = (None, []) if sent_call is None else read_tool_call(sent_call)
-    fields = fields_of(data)
+    fields = _storable_fields(data)
     warnings += unknown_fields(fields, KNOWN_FIELDS) + _check_context(fields, is_strict=call is not None)
     has_generated_id = default_id is None and "clarification_id" not in fields
 
@@ -109,6 +109,17 @@ def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
         raise Rejection(Failure.UNCLARIFIED_INPUT, "clarification_status", 'is not "complete"')
     admitted: Json = dict(submission) | {"clarified_input": text}
     return Admitted.model_construct(**admitted, tool_call=call, has_generated_id=has_generated_id, warnings=warnings)
+
+
+def _storable_fields(data: object) -> Json:
+    """The name of an unknown field is the caller's own text, so it goes in a warning, where erasure reaches it."""
+    try:
+        return fields_of(data)
+    except Rejection as rejection:
+        if rejection.field in {*KNOWN_FIELDS, "body"}:
+            raise
+        cause, warning = f"has an unknown field that {rejection.cause}", f"The unknown field is `{rejection.field}`."
+        raise Rejection(rejection.failure, "body", cause, warnings=(warning,)) from None
 
 
 def _check_context(fields: Json, *, is_strict: bool) -> list[str]:

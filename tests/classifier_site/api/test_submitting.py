@@ -144,6 +144,14 @@ def test_a_batch_answers_in_order_and_a_bad_item_fails_alone(api):
     assert api.post("classifications/batch/", items=[{}] * 101).status_code == 400
 
 
+def test_a_repeated_key_refuses_the_batch_or_only_the_item_that_has_it(api):
+    response = api.post("classifications/batch/", b'{"items": [{"text": "drop it all"}], "items": [{"text": "hi"}]}')
+    assert (response.status_code, Classification.objects.count()) == (400, 0)
+    assert "same key twice" in response.json()["error"]
+    response = api.post("classifications/batch/", b'{"items": [{"text": "a", "text": "b"}, {"text": "hi"}]}')
+    assert [result["status"] for result in response.json()["results"]] == [422, 201]
+
+
 @pytest.mark.parametrize(
     ("call", "status"),
     [
