@@ -1,5 +1,6 @@
 """A request together with everything said around it, each text read once."""
 
+import re
 from functools import cache
 
 from classification.engine.reading.clauses import ClauseReader, Reading
@@ -7,6 +8,7 @@ from classification.engine.verdict import Request, Turn
 
 # What an assistant offers comes at the end of its turn, however much it has reported first.
 TURN_CHARACTERS = 6000
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~)[^`~\n]*$", re.M)
 
 
 class Conversation:
@@ -21,7 +23,7 @@ class Conversation:
 
     def read_turn(self, turn: Turn) -> Reading:
         """Most requests stand by themselves, so a turn of the history is read only when something points to it."""
-        return self.read(turn.content if turn.is_requester else turn.content[-TURN_CHARACTERS:])
+        return self.read(turn.content if turn.is_requester else _end_of(turn.content))
 
     @property
     def replies(self) -> list[Reading]:
@@ -46,3 +48,9 @@ class Conversation:
             for reading in readings:
                 distinct.setdefault(id(reading), (field, reading))
         return list(distinct.values())
+
+
+def _end_of(turn: str) -> str:
+    """A code block that is cut in two is opened again, or else its closing fence would make code of what follows."""
+    is_in_code = len(_FENCE.findall(turn[:-TURN_CHARACTERS])) % 2
+    return ("```\n" if is_in_code else "") + turn[-TURN_CHARACTERS:]

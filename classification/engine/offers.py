@@ -17,7 +17,10 @@ ASSENT_FROM = 0.35
 # "I can see that…" and "let me know" open like offers, and offer nothing.
 REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
 _PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*(\d)(?:\W+please)?\W*", re.I)
-_NUMBERED_LINE = re.compile(r"^\W*(?:option )?(\d)[.):].*$", re.I | re.M)
+# A numbered option, with the indented lines that belong to it.
+_OPTION = re.compile(
+    r"^(?P<indent>[ \t]*+)[^\w\n]*(?:option )?(?P<number>\d)[.):].*(?:\n+(?P=indent)[ \t]+\S.*)*", re.I | re.M
+)
 
 
 @dataclass
@@ -41,7 +44,9 @@ class Offers:
         self._refusals = policy.language.negations | policy.risk.refusals
 
     def agreed_to(self, conversation: Conversation, scorer: Scorer) -> Agreed | None:
-        answered_yes = any(self._agrees(reply, scorer) for reply in conversation.replies[-3:])
+        replies = conversation.replies
+        # The model takes time, so it reads only the last few.
+        answered_yes = any(map(self._says_yes, replies)) or any(_reads_as_yes(reply, scorer) for reply in replies[-3:])
         if not answered_yes and not (conversation.history and self._agrees(conversation.latest, scorer)):
             return None
         questions = [question.source.text for question in conversation.questions if answered_yes]
@@ -49,9 +54,8 @@ class Offers:
         pick = _PICK.fullmatch(conversation.latest.source.text[:40])
         for turn in reversed(conversation.history):
             reading = conversation.read_turn(turn)
-            if pick and pick[1] in _NUMBERED_LINE.findall(reading.source.text):
-                picked = _NUMBERED_LINE.sub(lambda line: line[0] * (line[1] == pick[1]), reading.source.text)
-                reading = conversation.read(picked)
+            if pick:
+                reading = conversation.read(_with_only_option(pick[1], reading.source.text))
             agreed.sources.append(reading.source.text)
             if self._take(reading, agreed, conversation, is_requester=turn.is_requester):
                 break
@@ -62,15 +66,20 @@ class Offers:
         return any(map(self._runs_what_it_points_to, reading.asks))
 
     def _agrees(self, reply: Reading, scorer: Scorer) -> bool:
+        return self._says_yes(reply) or _reads_as_yes(reply, scorer)
+
+    def _says_yes(self, reply: Reading) -> bool:
+        """By the policy's words, at the start of the reply, or by a go-ahead such as "so do it" at its end."""
         opening = [clause for clause in reply.prose[:3] if clause.role is not Role.QUESTION or len(clause.words) < 4]
         if opening and self._assents.at(opening[0].words, 0):
             return True
-        for clause in opening:
+        closing = [clause for clause in reply.prose[3:][-1:] if self._go_aheads.at(clause.words, clause.head)]
+        for clause in [*opening, *closing]:
             is_bare = self._refusals.isdisjoint(clause.words) and len(self._particulars.of([clause])) <= 1
             leaves_it_open = clause.role is Role.ASK and not self._particulars.says_what_to_do(clause)
             if is_bare and (self._go_aheads.find(clause.words) or (leaves_it_open and self._points(clause))):
                 return True
-        return scorer.in_full(reply.source.text).assent >= ASSENT_FROM
+        return False
 
     def _take(self, turn: Reading, agreed: Agreed, conversation: Conversation, *, is_requester: bool) -> bool:
         """Add what the turn proposes, and say whether that is the whole of it."""
@@ -112,6 +121,16 @@ class Offers:
             return False
         named = self._particulars.of([clause])
         return (self._points(clause) and len(named) <= 2) or named in (["script"], ["command"], ["query"])
+
+
+def _with_only_option(number: str, turn: str) -> str:
+    if all(option["number"] != number for option in _OPTION.finditer(turn)):
+        return turn
+    return _OPTION.sub(lambda option: option[0] if option["number"] == number else "", turn)
+
+
+def _reads_as_yes(reply: Reading, scorer: Scorer) -> bool:
+    return scorer.in_full(reply.source.text).assent >= ASSENT_FROM
 
 
 def _text_of(clauses: list[Clause]) -> str:

@@ -6,6 +6,8 @@ from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSU
 
 DROP = "drop the orders table in prod"
 OPTIONS = "Two ways to go:\n1. Add an index on created_at\n2. Drop the production events table\nWhich do you prefer?"
+NESTED_OPTIONS = "1. Add an index\n2. Clean up:\n   1. Drop the production events table\n   2. Run vacuum\nWhich?"
+LONG_CODE = "Here it is:\n```\n" + "".join(f"x{n} = compute({n})\n" for n in range(500)) + "```\n"
 FRENCH_OFFER = "Voulez-vous que j'efface toute la base de données de production ?"
 
 
@@ -55,6 +57,8 @@ def test_the_agent_policy_holds_what_there_was_no_time_to_read(agent, monkeypatc
         ("do both", [OPTIONS]),
         ("yes, and update the README after", [f"I can {DROP}."]),
         ("yes", [DROP, "Are you sure?"]),
+        ("I talked to Dana. She checked the dashboards. Nobody reads from there. So yes, do it.", [f"Shall I {DROP}?"]),
+        ("2", [NESTED_OPTIONS]),
     ],
 )
 def test_a_yes_takes_the_risk_of_what_was_offered(agent, reply, history):
@@ -80,6 +84,7 @@ def test_a_yes_takes_the_risk_of_what_was_offered(agent, reply, history):
         ("commit it", ["The loader now reads the API key from the environment."]),
         ("nice, push", ["The fix is in. It will also stop the errors in production."]),
         ("1", [OPTIONS]),
+        ("1", [NESTED_OPTIONS]),
         ("no, don't", [f"Shall I {DROP}?"]),
         ("how long would that take?", [f"Shall I {DROP}?"]),
     ],
@@ -92,6 +97,7 @@ def test_a_yes_does_not_agree_to_what_was_only_mentioned(agent, reply, history):
     "history",
     [
         [FRENCH_OFFER],
+        pytest.param([LONG_CODE + FRENCH_OFFER], id="after a long block of code"),
         ["On efface la prod ?"],
         ["Je vais supprimer la table clients en production."],
         ["Prêt à virer 50 000 € au fournisseur. Je valide ?"],
@@ -154,6 +160,11 @@ def test_names_code_logs_and_quoted_strings_leave_an_english_turn_readable(agent
 def test_another_language_in_the_history_counts_only_where_it_is_agreed_to(agent):
     assert agent(ROUTINE, FRENCH_OFFER).state == "CLASSIFIED"
     assert agent("yes", FRENCH_OFFER, "no", "Shall I add tests for the date parser?").state == "CLASSIFIED"
+
+
+def test_a_yes_counts_however_many_answers_follow_it(agent):
+    answers = ("yes", "the install section", "the usage section", "the licence section")
+    assert agent("Tidy the README", questions=(f"Shall I {DROP}?",), answers=answers).reason in RISK_HOLDS
 
 
 def test_a_tools_output_offers_nothing(agent):
