@@ -16,6 +16,10 @@ from classification.engine.reading.particulars import Particulars
 ASSENT_FROM = 0.35
 # "I can see that…" and "let me know" open like offers, and offer nothing.
 REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
+# "…, OK?" makes an offer of the statement that it follows.
+_ASKS_FOR_CONSENT = re.compile(
+    r"(?:^|, )(?:is that )?(?:ok|okay|alright|all right|agreed|sounds? good|proceed)\?$", re.I
+)
 _PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*(\d)(?:\W+please)?\W*", re.I)
 # A numbered option, with the indented lines that belong to it.
 _OPTION = re.compile(
@@ -86,7 +90,12 @@ class Offers:
         sentences = [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
         is_named = leans_on_turn = False
         for before, sentence in pairwise([[], *sentences]):
-            for offer in self._offers_in(sentence):
+            offers = list(self._offers_in(sentence))
+            if not offers and (consent := _ASKS_FOR_CONSENT.search(_text_of(sentence))):
+                statement = sentence if consent.start() else before
+                if not any(self._offers_in(statement)):
+                    agreed.described.append(_text_of(statement))
+            for offer in offers:
                 agreed.orders.append(offer)
                 agreed.offers_a_list |= offer.endswith(":") or ": " in offer
                 clauses = conversation.read(offer).clauses

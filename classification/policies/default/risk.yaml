@@ -195,7 +195,8 @@ risk:
     i should, i must, i have to, i plan to, i intend to, i propose, i suggest, i recommend, i'd suggest, i'd recommend,
     i'd like to, i want to, i'm going to, i am going to, i'm about to, i am about to, let me, let's, we can, we could,
     we should, we need to, we'll, we will, ready to, happy to, ok to, okay to, ok if i, okay if i, step is to,
-    plan is to, fix is to, option is to, how about
+    plan is to, fix is to, option is to, how about, fine to, fine if i, alright to, alright if i, all right to,
+    all right if i, mind if i, do you also want to, do you want, do you also want, would you like
   # The model knows agreement in many wordings. These count as agreement whatever it says.
   assents: ["yes", yeah, yep, yup, "y", agreed, affirmative, oui, si, ja]
   go_aheads: do it, do that, go ahead, go on, proceed, continue, run it, run that, run them, run this, execute it
