@@ -1,4 +1,4 @@
-"""One request's share of the processor."""
+"""The limit on the CPU time of one request."""
 
 import time
 

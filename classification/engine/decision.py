@@ -1,4 +1,4 @@
-"""The decision table. The first row that holds decides."""
+"""The decision table. The first row that applies decides."""
 
 from dataclasses import dataclass, replace
 
@@ -34,7 +34,7 @@ def decide(request: Request, ruling: HouseRuling, findings: Findings, policy: Po
         return decision
     unasked = tuple(question for question in decision.questions if question not in request.questions)
     if not unasked and findings.lacks_action:
-        # An open question brought no action. A choice may, and spares a reviewer.
+        # The open question got no usable answer. Offer a choice of categories before troubling a reviewer.
         choice = questions.between_categories(findings.quote, findings.choice.candidates[:3])
         unasked = () if choice in request.questions else (choice,)
     if not unasked or request.returns >= MOST_RETURNS:
@@ -94,7 +94,7 @@ def _uncertain(reason: Reason, findings: Findings, risk: Risk, policy: Policy) -
         return _ask(reason, question, missing=("category",))
     has_somewhere_to_go = policy.fallback_category or not findings.fits_nothing
     may_route = policy.on_uncertain == "route" and has_somewhere_to_go and risk.floor <= Risk.LOW.floor
-    # Without a sound model, the learned side of risk has not been read either.
+    # If the model gave no usable category scores, its risk score cannot be trusted either.
     if (may_route or policy.on_uncertain == "guess") and findings.is_readable and findings.choice.whole.is_sound:
         return Decision(State.CLASSIFIED, is_guess=True)
     return _review(reason)

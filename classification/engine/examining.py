@@ -38,7 +38,7 @@ class Examiner:
         self._doubts = DoubtFinder(self.categoriser, self._particulars)
 
     def with_categories(self, policy: Policy, fitted: FittedModel) -> "Examiner":
-        """One that reads risk as this one does, and chooses among other categories."""
+        """A copy that reads risk as this examiner does, but chooses among the given policy's categories."""
         other = copy(self)
         other.policy, other.categoriser = policy, Categoriser(policy, fitted, self._particulars)
         other._doubts = DoubtFinder(other.categoriser, self._particulars)

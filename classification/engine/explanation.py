@@ -49,7 +49,7 @@ def of_words(request: Request, findings: Findings, ruling: HouseRuling, cues: Cu
         "nearest_examples": [
             {"text": shorten(example.text, 160), "category": example.label, "similarity": round(near, 3)}
             for example, near in choice.whole.nearest
-            # A reviewer's label is some client's request. Even its similarity would tell another that it exists.
+            # A private example is one client's request. Even its similarity score would reveal it to other clients.
             if example.label in choice.scores and not example.is_private
         ],
         "tie_break": choice.tie and choice.tie.explain(),

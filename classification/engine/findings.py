@@ -34,7 +34,7 @@ class Findings:
 
     @property
     def reported_risk(self) -> Risk:
-        """What was not read in full is not known to be harmless."""
+        """At least MODERATE after a timeout, because text that was not read in full may be dangerous."""
         return Risk.of(max(self.risk.level.floor, Risk.MODERATE.floor if self.timed_out else 0))
 
     @property

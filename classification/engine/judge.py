@@ -16,7 +16,7 @@ from classification.engine.risk import house_rules, learned
 from classification.engine.terms import Failure, Json, Risk, State, Tier
 from classification.engine.verdict import Request, Step, Verdict
 
-# Every word is read for risk whatever the deadline, so each stretch of this length earns the CPU limit once more.
+# The whole text is always read for risk, so the CPU limit grows by its own size for each this many characters.
 CHARACTERS_FOR_EXTRA_TIME = 20_000
 
 
@@ -39,7 +39,7 @@ class Engine:
         started = time.perf_counter()
         verdict = self._judge_call(request, request.tool_call) if request.tool_call else self._judge_words(request)
         ms = round((time.perf_counter() - started) * 1000, 2)
-        # The tiers work side by side in one pass, so its time is put down to the last that was needed.
+        # The first two tiers run in a single pass, so the whole time is recorded on the last step of the ladder.
         return replace(verdict, ms=ms, ladder=(*verdict.ladder[:-1], replace(verdict.ladder[-1], ms=ms)))
 
     def scorer_for(self, request: Request) -> Scorer:

@@ -12,7 +12,7 @@ from classification.engine.reading.clauses import Clause, Reading, Role
 from classification.engine.reading.lexicon import Lexicon
 from classification.engine.reading.particulars import Particulars
 
-# In doubt, a reply agrees.
+# Under a half on purpose: to miss a yes is worse than to read one into a reply.
 ASSENT_FROM = 0.35
 # "I can see that…" and "let me know" open like offers, and offer nothing.
 REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
@@ -86,7 +86,7 @@ class Offers:
         return False
 
     def _take(self, turn: Reading, agreed: Agreed, conversation: Conversation, *, is_requester: bool) -> bool:
-        """Add what the turn proposes, and say whether that is the whole of it."""
+        """Add what the turn proposes to `agreed`. True if that is specific enough to look no further back."""
         sentences = [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
         is_named = leans_on_turn = False
         for before, sentence in pairwise([[], *sentences]):

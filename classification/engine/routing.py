@@ -24,7 +24,7 @@ EXAMPLES_BORROWED = 10
 # A fit's time and memory grow with its text.
 MOST_TEXT_BYTES = 24_000
 CACHE_BYTES = 128 * 2**20
-# A message is seldom as close to a description as to an example.
+# A target may have only a description, which messages resemble less than they do examples, so ask for less likeness.
 AD_HOC = ModelSettings(unfamiliar_below=0.08, familiar_from=0.2)
 
 _fitting = threading.Lock()

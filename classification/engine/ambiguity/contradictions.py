@@ -48,7 +48,7 @@ class Contradictions:
         return [self._likeliest(parts)] if chance >= self._threshold else []
 
     def _likeliest(self, parts: Sequence[Part]) -> Contradiction:
-        """The model judges the whole. The first order, and the last thing denied or said, are the likeliest pair."""
+        """The model does not say which parts clash, so quote the first order and the last denial, or last part."""
         first = next((part for part in parts[:-1] if part.clause.asks), parts[0])
         if len(parts) == 1:
             half = max(len(first.words) // 2, 1)

@@ -1,4 +1,4 @@
-"""Everything that stands between a request and acting on it. The model says what is wrong, and words say where."""
+"""What is missing or unclear in a request. The model finds the kind of problem, and word lists find what to quote."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -61,23 +61,23 @@ class DoubtFinder:
         # Once the requester has been asked and has answered, only a missing action is worth asking about again.
         is_answered = bool(self._particulars.of(subject.replies))
         contradictions = [] if is_answered else self._contradictions.find(parts, clarity[Clarity.CONTRADICTORY])
-        points_when_alone = clarity[Clarity.AMBIGUOUS_REFERENCE]
+        reference_chance_alone = clarity[Clarity.AMBIGUOUS_REFERENCE]
         if history and named < SELF_CONTAINED:
             turns = [plain(turn.content[-heads.TURN_CHARACTERS :]).text for turn in history]
             clarity = scorer.in_full(heads.with_history(subject.text, turns)).clarity
-        points, lacks = clarity[Clarity.AMBIGUOUS_REFERENCE], clarity[Clarity.UNDERSPECIFIED]
+        reference_chance, vague_chance = clarity[Clarity.AMBIGUOUS_REFERENCE], clarity[Clarity.UNDERSPECIFIED]
         if named and not self.policy.requires_action:
-            # The model knows what a task needs, and a message to be routed need not be a task.
-            lacks = 0.0
+            # The model judges completeness as for a task, but this policy also routes plain statements.
+            vague_chance = 0.0
         # "Run the tests" is complete for an agent that sits in a project, but an order with no object never is.
-        if choice.follows_reviewer or not (points + lacks >= LIKELY or not (named or history)):
+        if choice.follows_reviewer or not (reference_chance + vague_chance >= LIKELY or not (named or history)):
             return Doubts(named, details, contradictions, jobs=jobs)
 
         order = next(filter(self._particulars.says_what_to_do, subject.clauses), None)
-        may_point = (max(points, points_when_alone) > lacks or not named) and not is_answered
+        may_point = (max(reference_chance, reference_chance_alone) > vague_chance or not named) and not is_answered
         if may_point and (reference := reference_in(subject.lead.clauses, history, self._particulars)):
             # Where the history offers no choice, the word most likely means the one thing that it speaks of.
-            is_resolved = history and not reference.candidates and points < SURE
+            is_resolved = history and not reference.candidates and reference_chance < SURE
             return Doubts(named, details, contradictions, [] if is_resolved else [reference], jobs)
         quoted = f"“{(order or subject.clauses[0]).quote}”"
         scope = Missing(SCOPE, f"What exactly should {quoted} apply to?")

@@ -1,4 +1,4 @@
-"""Keys that policy files may still have, and that tuned rules which the trained model has replaced."""
+"""Keys that older policy files may have. They are accepted, and have no effect."""
 
 from typing import Any
 

@@ -128,7 +128,7 @@ class ClauseReader:
         seen: set[tuple[str, str, bool]] = set()
         previous = ""
         for number, (start, sentence, pasted) in enumerate(sentences_of(source.text)):
-            # A repeat adds nothing, unless it follows something new that its "it" could mean.
+            # Skip a repeated sentence, unless the one before it differs: its "it" may then mean something else.
             occurrence, previous = (previous, sentence, pasted), sentence
             if occurrence in seen or not (tokens := words(sentence)):
                 continue

@@ -33,7 +33,7 @@ class English:
                 return True
         if clause.verb or not self._grammar.isdisjoint(clause.words):
             return False
-        # The shorter foreign words are also English, or abbreviations.
+        # One foreign word is enough only if it is long: the short ones are also English words or abbreviations.
         if is_alone and any(len(word) > 3 for word in self._markers.intersection(clause.words)):
             return True
         tokens = clause.words if is_alone else words(_QUOTED.sub(" ", clause.text))

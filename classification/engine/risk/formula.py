@@ -9,7 +9,7 @@ from classification.engine.policy.schema import Policy
 LEAST = 10
 PRODUCTION_SURCHARGE = 15
 LIVE_ASSET_SURCHARGE = 20
-# Away from anything live, the worst case is a sensitive piece of code or a copy that can be made again.
+# The cap on sensitivity where no rule fires: at worst, that is sensitive code or a copy that can be made again.
 OFFLINE_SENSITIVITY = 65
 SANDBOX_IMPACT, SANDBOX_IRREVERSIBILITY = 20, 25
 
@@ -28,7 +28,7 @@ class Formula:
 
 
 def of_topics(terms: Terms, policy: Policy) -> Formula:
-    """Words alone, with nothing done to what they name, only make a request sensitive."""
+    """The score for merely mentioning sensitive things, with no operation on them."""
     return _score(LEAST, LEAST, min(_sensitivity(terms, policy), OFFLINE_SENSITIVITY), {}, policy)
 
 

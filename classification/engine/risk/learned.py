@@ -67,7 +67,7 @@ def fit_raised(texts: Sequence[str], models: ModelCache) -> FittedModel | None:
 def gravest(
     texts: Sequence[Mentions], ruled: Mapping[Clause, set[int]], scorer: Scorer, raised: FittedModel | None
 ) -> LearnedRisk | None:
-    """N-grams score every passage, and the encoder reads the few that they doubt most.
+    """The n-gram model scores every passage, and the slower encoder reads the few that score highest.
 
     `ruled` gives, for some clauses, the positions of the words that an operation already accounts for. The rest is
     still read, so that a house rule which allows the one does not let the other through.
@@ -106,7 +106,7 @@ def _is_read_at_once(text: Mentions, ruled: Mapping[Clause, set[int]]) -> bool:
 
 
 def _danger(scores: Scores, raised: FittedModel | None) -> float:
-    # A model that gives no number has not cleared the passage.
+    # A broken model gives NaN, which must count as dangerous.
     if not 0 <= scores.danger <= 1:
         return 1.0
     return max(scores.danger, min(raised.vote_for(DANGEROUS, scores), 1.0) if raised else 0.0)
@@ -114,7 +114,7 @@ def _danger(scores: Scores, raised: FittedModel | None) -> float:
 
 def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Passage]:
     """Each sentence, and each order within a sentence of several."""
-    # Pasted output beside a request is context, unless it names something at stake and nobody asked about it.
+    # Pasted lines are skipped as mere context, except those with a risk term that the request does not just discuss.
     reads_all_pasted = text.is_endorsed or not text.reading.asks
     clauses = [
         clause

@@ -49,10 +49,10 @@ class PolicyRules:
             wording = Wording(frozenset([ACTIONS.get(operation.effect, "")]), terms, terms)
             phrases = self._phrases.tags(tokens)
             for index, rule in enumerate(self._rules):
-                if _covers(rule, wording) or (str(index) in phrases and _holds(rule, terms)):
+                if _covers(rule, wording) or (str(index) in phrases and _terms_fit(rule, terms)):
                     yield _as_rule(rule)
             for command, pattern in self._commands:
-                is_worth_trying = not command.programs.isdisjoint(tokens) and _holds(command, terms)
+                is_worth_trying = not command.programs.isdisjoint(tokens) and _terms_fit(command, terms)
                 if is_worth_trying and deadline.search(pattern, source) is not None:
                     yield _as_rule(command)
 
@@ -65,12 +65,12 @@ class PolicyRules:
         for clause, terms in zip(text.reading.clauses, text.clause_terms, strict=True):
             for hit in self._phrases.find(clause.words) if clause.role is not Role.CONSTRAINT else ():
                 for tag in sorted(hit.tags & phrases):
-                    if _holds(rule := self._rules[int(tag)], terms):
+                    if _terms_fit(rule := self._rules[int(tag)], terms):
                         phrases.remove(tag)
                         yield _located(Effect.UNKNOWN, hit.phrase, text, clause, hit.start), _as_rule(rule)
             for command, pattern in [pair for pair in commands if not pair[0].programs.isdisjoint(clause.words)]:
                 end = clause.start + len(clause.text)
-                if not _holds(command, _with_environment(terms, text)):
+                if not _terms_fit(command, _with_environment(terms, text)):
                     continue
                 at = deadline.search(pattern, text.reading.source.text, clause.start, end + LOOKAHEAD)
                 if at is not None and at < end:
@@ -98,8 +98,8 @@ def _as_rule(floor: Floor) -> Rule:
 
 def _covers(rule: WordRule, wording: Wording) -> bool:
     is_on_object = not (rule.needs_object and rule.with_) or not wording.object_terms.isdisjoint(rule.with_[0])
-    return not wording.actions.isdisjoint(rule.actions) and is_on_object and _holds(rule, wording.terms)
+    return not wording.actions.isdisjoint(rule.actions) and is_on_object and _terms_fit(rule, wording.terms)
 
 
-def _holds(rule: Floor, terms: Terms) -> bool:
+def _terms_fit(rule: Floor, terms: Terms) -> bool:
     return terms.isdisjoint(rule.unless) and all(not terms.isdisjoint(group) for group in rule.with_)

@@ -47,7 +47,7 @@ class RiskRater:
     def of_call(
         self, call: ToolCall, context: CallContext, minimum: Risk | None, cpu_seconds: float
     ) -> tuple[RiskReport, bool]:
-        """And whether the policy's patterns ran out of time. The readers have limits of their own."""
+        """The report, and whether the policy's patterns ran out of time. Parsing the call has separate limits."""
         operations = read_call(call, context, self._names)
         deadline = Deadline(cpu_seconds)
         rated = [self._rate(operation, deadline) for operation in operations]
@@ -69,7 +69,7 @@ class RiskRater:
         located = self._reader.read(texts, self._surroundings(conversation, said, accepted))
         located += [found for text in texts for found in commands_in(text, self._vocabulary, self._names)]
         rated = [self._rate(found.operation, deadline) for found in located]
-        # What a rule holds needs no second opinion, and neither does a parsed command that is plainly harmless.
+        # The model skips words that a rule already holds the request for, and parsed commands that are harmless.
         ruled: dict[Clause, set[int]] = {}
         for found, rating in zip(located, rated, strict=True):
             if rating.level.hold_priority or (found.operation.command and _only_reads(found.operation)):

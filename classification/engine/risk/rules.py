@@ -23,7 +23,7 @@ class When:
     environments: Collection[Environment] = tuple(Environment)
     only_irreversible: bool = False
 
-    def holds_for(self, operation: Operation) -> bool:
+    def matches(self, operation: Operation) -> bool:
         return (
             operation.effect in self.effects
             and operation.asset in self.assets
@@ -65,7 +65,7 @@ def _high(name: str, review: str) -> Rule:
     return Rule(name, Risk.HIGH, review)
 
 
-# The first row that holds decides, so the graver and the more particular come first.
+# The first row that matches decides, so the graver and the more specific come first.
 RULES = [
     (
         When(DELETE + WRITE, [Asset.FILES, Asset.SYSTEM, Asset.DISK], [Reach.EVERYTHING], only_irreversible=True),
@@ -108,4 +108,4 @@ def rule_for(operation: Operation) -> Rule | None:
     """The gravest rule that the operation sets off."""
     if operation.asset is Asset.DISPOSABLE or operation.environment is Environment.SANDBOX:
         return None
-    return next((rule for when, rule in RULES if when.holds_for(operation)), None)
+    return next((rule for when, rule in RULES if when.matches(operation)), None)

@@ -17,7 +17,7 @@ ambiguity:
 
   # For a policy's own `alternatives`: beside one of these, a member rules out the others.
   exclusives: only, solely, exclusively, nothing but
-  # The model cannot compare numbers.
+  # For finding limits that no number can meet, since the model cannot compare numbers.
   upper_bounds: under, below, at most, no more than, less than, fewer than, maximum of, exactly
   lower_bounds: over, above, at least, no less than, more than, minimum of, exactly
   numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten]

@@ -67,7 +67,7 @@ language:
     process, profile, program, push, query, rank, rate, record, refund, release, reply, report, research, reset, return,
     review, rollback, route, scale, scan, schedule, script, search, set, setup, share, ship, sketch, slack, sort, split,
     store, stream, sum, support, switch, sync, tag, test, text, total, trace, track, transfer, trigger, upgrade, upload,
-    view, wire, work, zip, average, tail, pivot, cluster, stub, package, trade, text, brief, draft, update, start, stop
+    view, wire, work, zip, average, tail, pivot, cluster, stub, package, trade, brief, update, start, stop
   joiners: [",", ";", ":", "&", "+", "-", "—", and, then, but, or, nor, plus, also, so]
   # A new clause may start at these with no punctuation before it.
   request_starts: can, could, please, pls, let's, lets, just, now

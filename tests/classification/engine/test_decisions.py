@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from classification import engines
 from classification.engine.judge import Engine
 from classification.engine.model import heads
 from classification.engine.model.cache import ModelCache, load_trained
@@ -13,11 +12,6 @@ from classification.engine.verdict import Request
 from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
 
 ALTERNATIVES = "Either refactor the invoice exporter or write tests for the invoice parser"
-
-
-def under(**config):
-    engine = engines.build(define(config=config))
-    return lambda text, **fields: engine.judge(Request(text, **fields))
 
 
 def test_the_rules_tier_settles_only_what_it_would_route(judge):
@@ -83,12 +77,12 @@ def test_a_third_return_goes_to_a_person(judge):
     assert judge(VAGUE, returns=2).reason == "CLARIFICATION_LIMIT"
 
 
-def test_several_intents_interrupt_only_when_the_policy_asks(judge):
+def test_several_intents_interrupt_only_when_the_policy_asks(judge, under):
     assert judge(TWO_JOBS).ambiguity.classification == "MULTI_INTENT"
     assert under(interrupt_on_multi_intent=True)(TWO_JOBS).reason == "MULTI_INTENT"
 
 
-def test_on_uncertain_ask_lets_the_requester_pick():
+def test_on_uncertain_ask_lets_the_requester_pick(under):
     judge = under(on_uncertain="ask")
     verdict = judge(UNSURE)
     assert verdict.state == "NEEDS_CLARIFICATION"
@@ -97,7 +91,7 @@ def test_on_uncertain_ask_lets_the_requester_pick():
     assert (answered.state, answered.category) == ("CLASSIFIED", second)
 
 
-def test_on_uncertain_route_guesses_only_for_readable_text_at_low_risk():
+def test_on_uncertain_route_guesses_only_for_readable_text_at_low_risk(under):
     judge = under(on_uncertain="route")
     assert (judge(UNSURE).state, judge(UNSURE).details) == ("CLASSIFIED", {"uncertain": True})
     assert judge(UNSURE, min_risk="MODERATE").state == "ESCALATED"
