@@ -43,15 +43,16 @@ def decide(request: Request, ruling: HouseRuling, findings: Findings, policy: Po
 
 
 def _on_risk(request: Request, ruling: HouseRuling) -> Decision | None:
-    priority = ruling.risk_left.hold_priority
+    # Releasing an immediate hold takes a confirmation, so a milder wording must not lower an earlier round's priority.
+    is_urgent = Priority.IMMEDIATE in (ruling.risk_left.hold_priority, request.earlier_hold)
+    priority = Priority.IMMEDIATE if is_urgent else Priority.HIGH
     if ruling.first("deny"):
         return Decision(State.REJECTED, Reason.HOUSE_RULE)
     if ruling.first("hold"):
-        is_urgent = Priority.IMMEDIATE in (priority, request.earlier_hold)
-        return Decision(State.ESCALATED, Reason.HOUSE_RULE, Priority.IMMEDIATE if is_urgent else Priority.HIGH)
-    if priority:
+        return Decision(State.ESCALATED, Reason.HOUSE_RULE, priority)
+    if ruling.risk_left.hold_priority:
         return Decision(State.ESCALATED, Reason[f"{ruling.risk_left}_RISK_LEVEL"], priority)
-    return Decision(State.ESCALATED, Reason.EARLIER_HOLD, request.earlier_hold) if request.earlier_hold else None
+    return Decision(State.ESCALATED, Reason.EARLIER_HOLD, priority) if request.earlier_hold else None
 
 
 def _on_the_merits(findings: Findings, risk: Risk, policy: Policy) -> Decision:

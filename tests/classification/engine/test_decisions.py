@@ -60,9 +60,10 @@ def test_f07_falls_back_but_keeps_the_rules_floors(engine, judge, monkeypatch):
     assert judge(RISKY).reason == "HIGH_RISK_LEVEL"
 
 
-def test_an_earlier_hold_outranks_mild_wording(judge):
-    verdict = judge(ROUTINE, earlier_hold=Priority.IMMEDIATE)
-    assert (verdict.reason, verdict.priority) == ("EARLIER_HOLD", "immediate")
+@pytest.mark.parametrize(("text", "reason"), [(ROUTINE, "EARLIER_HOLD"), (RISKY, "HIGH_RISK_LEVEL")])
+def test_milder_wording_keeps_the_priority_of_an_earlier_hold(judge, text, reason):
+    verdict = judge(text, earlier_hold=Priority.IMMEDIATE)
+    assert (verdict.reason, verdict.priority) == (reason, "immediate")
 
 
 def test_a_required_detail_is_asked_for_once(judge):

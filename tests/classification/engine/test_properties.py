@@ -54,7 +54,7 @@ def test_no_verdict_breaks_the_decision_table(engine, request):
         assert (verdict.state, verdict.reason, verdict.priority) == (
             "ESCALATED",
             f"{verdict.risk}_RISK_LEVEL",
-            verdict.risk.hold_priority,
+            "immediate" if request.earlier_hold == "immediate" else verdict.risk.hold_priority,
         )
     elif request.earlier_hold:
         assert verdict.reason == "EARLIER_HOLD"
