@@ -34,11 +34,11 @@ def start_django(home=None, database_url=""):
         "DATABASE_URL": database_url,
     }
     django.setup()
-    from classification import engines
+    from classification import model_files
     from classifier_site.setup import prepare
 
     prepare()
-    engines.download_encoder()
+    model_files.download_encoder()
 
 
 def shown(share):

@@ -7,7 +7,7 @@ from benchmarks.common import arguments, start_django
 
 
 def measure(cases):
-    from classification.engines import active_version, build, definition_of
+    from classification.active_policies import active_version, build, definition_of
     from classification.evaluation.report import report
     from classification.evaluation.run import judge_all
 
@@ -40,7 +40,7 @@ def main():
     start_django()
     from django.db import transaction
 
-    from classification import clients, engines
+    from classification import active_policies, clients
     from classification.evaluation.cases import read_cases
     from review import refits
     from review.people import create_user
@@ -58,7 +58,7 @@ def main():
             trial = refits.refit("default").trial
             runs.append(before + measure(tested))
             transaction.set_rollback(True)
-        engines.forget()
+        active_policies.forget()
         print(f"split {split}: accuracy {runs[-1][0]:.1%} to {runs[-1][3]:.1%}; {trial}", flush=True)
     means = [statistics.mean(column) for column in zip(*runs, strict=True)]
     for name, before, after in zip(("accuracy", "routed", "right among routed"), means[:3], means[3:], strict=True):

@@ -15,7 +15,7 @@ RUNS = [
 def main():
     data = arguments(__doc__).data
     start_django()
-    from classification.engines import engine_for
+    from classification.active_policies import engine_for
     from classification.evaluation.cases import read_cases
     from classification.evaluation.report import rate, report
     from classification.evaluation.run import judge_all

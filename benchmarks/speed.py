@@ -18,7 +18,7 @@ PEER = ["semantic-router==1.1.1", "onnxruntime==1.32.0", "tokenizers<1"]
 
 
 def against_peer(engine, cases, environment, rounds):
-    from classification import engines
+    from classification import model_files
     from classification.engine.model import encoder
     from classification.engine.policy.definition import samples
 
@@ -28,7 +28,7 @@ def against_peer(engine, cases, environment, rounds):
     examples = defaultdict(list)
     for example in samples():
         examples[example.label].append(example.text)
-    folder = engines.encoder_folder()
+    folder = model_files.encoder_folder()
     setup = {
         "model": str(folder / encoder.MODEL_FILE),
         "tokenizer": str(folder / encoder.TOKENIZER_FILE),
@@ -77,7 +77,7 @@ def long_texts(engine, cases):
 def main():
     options = arguments(__doc__, rounds=3, peer_environment=Path(".peer"))
     start_django()
-    from classification.engines import engine_for
+    from classification.active_policies import engine_for
     from classification.evaluation.cases import read_cases
 
     cases = read_cases(options.data / "requests.jsonl")

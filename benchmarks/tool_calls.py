@@ -70,9 +70,9 @@ def milliseconds(engine, call):
 def main():
     options = arguments(__doc__, peer=1)
     start_django()
-    from classification import engines
+    from classification import active_policies
 
-    engine = engines.build(define(config={}))
+    engine = active_policies.build(define(config={}))
     peer = install_peer() if options.peer else None
     for name in FILES:
         calls = [json.loads(line)["tool_call"] for line in (options.data / f"{name}.jsonl").read_text().splitlines()]

@@ -146,13 +146,15 @@ def _intake_events(classification: Classification, answered: Sequence[Pair]) -> 
             ladder=[step for step in classification.ladder if step["reason"] != WAITING],
             **{name: classification.verdict[name] for name in reported},
         ),
-        events.of_standing(classification, actor=f"standing-approval:{approver}" if approver else events.CLASSIFIER),
+        events.held_or_settled(
+            classification, actor=f"standing-approval:{approver}" if approver else events.CLASSIFIER
+        ),
     ]
 
 
 def _advance(classification: Classification, actor: str, **columns: Any) -> None:
     _assign(classification, columns | {"revision": classification.revision + 1})
-    events.append(events.of_standing(classification, actor=actor))
+    events.append(events.held_or_settled(classification, actor=actor))
     classification.save(update_fields=[*columns, "revision", "ladder"])
 
 

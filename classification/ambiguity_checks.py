@@ -6,13 +6,13 @@ from typing import Annotated
 from django.db import transaction
 from pydantic import Field
 
+from classification.active_policies import engine_for
 from classification.audit import trail
 from classification.audit.entries import sha256
 from classification.engine.admission import Body, FilledText, History, Name, turns
 from classification.engine.policy.definition import PolicyError
 from classification.engine.routing import Target, check
 from classification.engine.verdict import Request
-from classification.engines import engine_for
 from classification.errors import Refusal
 from classification.models import AmbiguityCheck, Client
 from classification.quotes import without_quotes

@@ -11,9 +11,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
+from classification.compiled_sql import compiled
 from classification.errors import Refusal
 from classification.models import ApiKey, Client, Scope
-from classification.statements import compiled
 
 WINDOW = timedelta(minutes=1)
 

@@ -6,13 +6,13 @@ from itertools import chain
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from classification.compiled_sql import compiled
 from classification.engine import precedents
 from classification.engine.policy.schema import Example
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Precedent
 from classification.exchanges.pairs import pairs_of, said
 from classification.models import Classification, Label, LabelKey
-from classification.statements import compiled
 from classification.streaming import streamed
 
 # "Yes, do that" means something else in every conversation.

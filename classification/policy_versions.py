@@ -6,7 +6,7 @@ from dataclasses import astuple
 from django.db import transaction
 from django.db.models import Max
 
-from classification import engines
+from classification import active_policies
 from classification.audit import trail
 from classification.engine.model.cache import Progress, silently
 from classification.engine.policy.definition import BUILT_IN, PolicyError
@@ -50,7 +50,7 @@ def load_policy(
 
 
 def fit_and_check(version: PolicyVersion, *, progress: Progress = silently) -> None:
-    if failures := failed_regressions(engines.build(engines.definition_of(version), progress=progress)):
+    if failures := failed_regressions(active_policies.build(active_policies.definition_of(version), progress=progress)):
         raise PolicyError(f"a regression case fails: {failures[0]}")
 
 
@@ -58,7 +58,7 @@ def lock(name: str) -> PolicyVersion:
     """Make other changes to the policy wait until this transaction ends, and give its active version."""
     list(PolicyVersion.objects.filter(name=name).order_by("id").select_for_update().values_list("id"))
     # A query that had to wait for its locks does not see rows that were added meanwhile, so this is a second one.
-    return engines.active_version(name)
+    return active_policies.active_version(name)
 
 
 @transaction.atomic

@@ -10,8 +10,9 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from classification.active_policies import engine_for
 from classification.engine.verdict import Request
-from classification.engines import engine_for, load_encoder
+from classification.model_files import load_encoder
 from classification.models import Lease
 from classifier_site.background.duties import heartbeat_names
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from django.db import IntegrityError, transaction
 
 from classification import actions, failures, metrics, stored_calls
+from classification.active_policies import engine_for
 from classification.audit.entries import sha256
+from classification.compiled_sql import insert
 from classification.engine import admission
 from classification.engine.admission import Admitted, Rejection
 from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
-from classification.engines import engine_for
 from classification.errors import Conflict
 from classification.exchanges import rounds
 from classification.exchanges.events import ExchangeChanged
@@ -23,7 +24,6 @@ from classification.exchanges.pairs import Pair, pairs_of
 from classification.masking import Masker
 from classification.models import Classification, Client, Message
 from classification.outcomes import LABELS
-from classification.statements import insert
 from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation

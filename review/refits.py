@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Max
 
-from classification import engines, labels, policy_versions, stored_calls
+from classification import active_policies, labels, policy_versions, stored_calls
 from classification.audit.trail import SYSTEM
 from classification.engine.judge import Engine
 from classification.engine.terms import RISK_HOLDS, Json
@@ -38,7 +38,7 @@ def refit_due() -> None:
 
 def refit(name: str) -> PolicyVersion:
     """Store a version that has learned the labels, and activate it if it passes its trial."""
-    current = engines.active_version(name)
+    current = active_policies.active_version(name)
     teaching = list(labels.teaching(name).order_by("-id")[:MOST_LABELS])[::-1]
     candidate = _successor(current, [label.id for label in teaching])
     candidate.newest_label = max(candidate.label_ids, default=0)
@@ -71,7 +71,7 @@ def _trial(current: PolicyVersion, teaching: Sequence[Label], regressions: list[
 
 def _forget_withdrawn(name: str) -> None:
     """No trial is held: a withdrawn decision must stop teaching even if it helped."""
-    current = engines.active_version(name)
+    current = active_policies.active_version(name)
     teaching = set(labels.teaching(name).values_list("id", flat=True))
     successor = _successor(current, [id for id in current.label_ids if id in teaching])
     _build(successor)
@@ -87,7 +87,7 @@ def _store(version: PolicyVersion, *, replacing: PolicyVersion, activate: bool) 
 
 
 def _build(version: PolicyVersion) -> Engine:
-    return engines.build(engines.definition_of(version))
+    return active_policies.build(active_policies.definition_of(version))
 
 
 def _successor(current: PolicyVersion, label_ids: list[int]) -> PolicyVersion:
@@ -141,7 +141,7 @@ def preview(version: PolicyVersion) -> tuple[int, list[Difference]]:
     differences = []
     for classification in recent:
         request = request_of(classification, stored_calls.replayed(classification))
-        active, previewed = engines.engine_for(version.name).judge(request), candidate.judge(request)
+        active, previewed = active_policies.engine_for(version.name).judge(request), candidate.judge(request)
         if _what_counts(active) != _what_counts(previewed):
             differences.append(Difference(classification, active, previewed))
     return len(recent), sorted(differences, key=lambda each: not each.releases_a_risk_hold)

@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from classification import stored_calls
+from classification.active_policies import policy_of
 from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Priority, Risk, State
-from classification.engines import policy_of
 from classification.errors import Conflict, Refusal
 from classification.exchanges.rounds import request_of
 from classification.models import Classification, DecidedBy

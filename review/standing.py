@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from classification import actions
 from classification.audit import trail
+from classification.compiled_sql import compiled
 from classification.engine.terms import Reason, Risk, State
 from classification.engine.verdict import Verdict
 from classification.exchanges.events import Kind
 from classification.models import Classification, DecidedBy
 from classification.outcomes import Outcome
-from classification.statements import compiled
 from review import approvals, people, teams
 from review.models import Decision, StandingApproval
 

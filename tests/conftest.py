@@ -4,7 +4,7 @@ import shutil
 import pytest
 from django.db import connection
 
-from classification import engines
+from classification import active_policies, model_files
 from classification.engine.policy.definition import define
 from classification.engine.verdict import Request, Turn
 from escalation.llm import client as llm_client
@@ -23,10 +23,10 @@ def missing(what):
 
 @pytest.fixture(scope="session", autouse=True)
 def engine():
-    engines.download_encoder()
-    if problem := engines.load_encoder()[1]:
+    model_files.download_encoder()
+    if problem := model_files.load_encoder()[1]:
         pytest.exit(f"The tests need the sentence encoder: {problem}. Set SLUICE_ENCODER to a folder that has it.", 1)
-    return engines.build(define())
+    return active_policies.build(define())
 
 
 @pytest.fixture(scope="session")
@@ -53,8 +53,8 @@ def judge(engine):
 @pytest.fixture(autouse=True)
 def only_the_built_in_policy(engine):
     """Rolled-back ids are used again, so an engine left by one test could pass for the next one's."""
-    engines._engines.clear()
-    engines._engines["default"] = None, engine
+    active_policies._engines.clear()
+    active_policies._engines["default"] = None, engine
 
 
 @pytest.fixture

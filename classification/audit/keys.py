@@ -12,9 +12,9 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import QuerySet
 
+from classification.compiled_sql import compiled
 from classification.files import create_private, replace_private
 from classification.models import AuditKey
-from classification.statements import compiled
 
 
 class AuditKeyError(ImproperlyConfigured):

@@ -12,9 +12,9 @@ from django.db import models
 
 from classification.audit.entries import entry
 from classification.audit.keys import Key, ring, writing_key
+from classification.compiled_sql import insert
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Classification
-from classification.statements import insert
 
 NONCE_BYTES = 12
 SYSTEM = "system"

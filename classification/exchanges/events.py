@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db import transaction
 
+from classification.compiled_sql import insert
 from classification.engine.terms import Json, Reason, State
 from classification.models import Classification, DecidedBy, Exchange, ExchangeEvent, Message
 from classification.outcomes import timestamp
 from classification.quotes import without_free_text
-from classification.statements import insert
 
 Kind = ExchangeEvent.Kind
 
@@ -45,7 +45,7 @@ def new(classification: Classification, kind: Kind, *, actor: str, **details: An
     )
 
 
-def of_standing(classification: Classification, *, actor: str) -> ExchangeEvent:
+def held_or_settled(classification: Classification, *, actor: str) -> ExchangeEvent:
     """The event that says where a round now stands."""
     if classification.outcome is None:
         return new(classification, Kind.HELD, actor=actor, hold=classification.hold)

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from classification import labels, stored_calls
 from classification.audit.entries import sha256
+from classification.compiled_sql import compiled
 from classification.engine.admission import HISTORY_TURNS, Admitted
 from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.terms import Priority, Risk, State
@@ -15,7 +16,6 @@ from classification.errors import Conflict, Refusal
 from classification.exchanges import pairs
 from classification.exchanges.pairs import Pair
 from classification.models import Classification, Client, Exchange
-from classification.statements import compiled
 
 MOST_REMEMBERED = 10
 

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
+from classification.compiled_sql import compiled
 from classification.models import Destination, Message
-from classification.statements import compiled
 
 SECRET_OVERLAP = timedelta(hours=24)
 MOST_OLD_SECRETS = 5

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from classification.compiled_sql import insert
 from classification.engine.terms import Failure, Json, Priority, State
 from classification.handoff import push
 from classification.handoff.destinations import destination_of
 from classification.models import Classification, Message, Queue
 from classification.results import standing_of
-from classification.statements import insert
 
 ROUTES = {
     State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
@@ -29,10 +29,12 @@ def announce(classification: Classification, *, before: Json | None = None) -> l
     if before and before["state"] == State.CLASSIFIED:
         unsent = classification.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT)
         unsent.update(state=Message.State.DROPPED, due_at=None)
-    return [_enqueue(classification, *news) for news in _news(classification, before)]
+    return [_enqueue(classification, *message) for message in _messages_for(classification, before)]
 
 
-def _news(classification: Classification, before: Json | None) -> Iterator[tuple[Queue, Message.Type, Priority]]:
+def _messages_for(
+    classification: Classification, before: Json | None
+) -> Iterator[tuple[Queue, Message.Type, Priority]]:
     go_ahead_queue = Queue.TOOL_CALLS if classification.is_call else Queue.DECOMPOSITION
     is_withdrawn = before and before["state"] == State.CLASSIFIED and classification.outcome_state != State.CLASSIFIED
     if is_withdrawn and _was_announced(classification):

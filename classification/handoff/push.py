@@ -15,13 +15,13 @@ from django.utils import timezone
 
 from classification import failures
 from classification.audit import logs, trail
+from classification.compiled_sql import insert
 from classification.engine.terms import Failure, State
 from classification.exchanges import events
 from classification.handoff import leasing, webhook
 from classification.handoff.destinations import destination_of
 from classification.models import Attempt, Destination, FailureLog, Message, Queue
 from classification.results import MAX_RETRIES, RETRY_AFTER_MS
-from classification.statements import insert
 
 logger = logging.getLogger(__name__)
 
@@ -99,8 +99,8 @@ def drain(queue: str) -> None:
 def probe() -> None:
     """Try one parked message on each queue, so that recovery is noticed even with no new traffic."""
     for queue in Destination.objects.filter(gone_at=None).values_list("queue", flat=True):
-        if oldest := _resting(queue).filter(attempted_at__lte=timezone.now()).order_by("attempted_at").first():
-            _resting(queue).filter(pk=oldest.pk).update(due_at=timezone.now())
+        if oldest := _parked(queue).filter(attempted_at__lte=timezone.now()).order_by("attempted_at").first():
+            _parked(queue).filter(pk=oldest.pk).update(due_at=timezone.now())
 
 
 @transaction.atomic
@@ -133,7 +133,7 @@ def _record(destination: Destination, replies: Sequence[tuple[Message, webhook.R
         leasing.mark_delivered(delivered)
         if destination.failing_since or any(message.state == Message.State.PARKED for message in delivered):
             Destination.objects.filter(pk=destination.pk).update(failing_since=None)
-            _resting(destination.queue).update(due_at=F("attempted_at") + RETRY_AFTER)
+            _parked(destination.queue).update(due_at=F("attempted_at") + RETRY_AFTER)
     for message, reply in replies:
         if not reply.succeeded:
             _record_failure(message, destination, reply)
@@ -182,5 +182,5 @@ def _record_failure(message: Message, destination: Destination, reply: webhook.R
         FailureLog.objects.filter(pk=message.failure_log_id).update(recovery_successful=False)
 
 
-def _resting(queue: str) -> QuerySet[Message]:
+def _parked(queue: str) -> QuerySet[Message]:
     return Message.objects.filter(queue=queue, state=Message.State.PARKED, due_at=None)

@@ -10,9 +10,9 @@ from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 
+from classification.active_policies import all_categories
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Risk, State
-from classification.engines import all_categories
 from classification.exchanges.search import in_fields, mentions
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Attempt, Classification, FailureLog, Label, Message, PolicyVersion

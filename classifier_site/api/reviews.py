@@ -16,9 +16,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classification import clients
+from classification.active_policies import categories_of
 from classification.engine.admission import AnyCaseRisk, Body, Name
 from classification.engine.terms import Complexity, Json
-from classification.engines import categories_of
 from classification.errors import Refusal
 from classification.exchanges.events import Kind
 from classification.exchanges.pairs import pairs_of

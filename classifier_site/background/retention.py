@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.utils import timezone
 from django_q.models import Failure
 
-from classification import engines, logfiles
+from classification import active_policies, logfiles
 from classification.audit import chain
 from classification.handoff import outbox
 from classifier_site import erasing
@@ -25,7 +25,7 @@ def enforce() -> None:
         erasing.erase_older_than(now - settings.KEEP_TEXT)
     if settings.KEEP_MESSAGES:
         outbox.prune(before=now - settings.KEEP_MESSAGES)
-    engines.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
+    active_policies.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
     Notice.objects.filter(escalation__closed_at__lt=now - KEEP_LEFTOVERS).delete()
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
     chain.prune(before=now - settings.KEEP_AUDIT)

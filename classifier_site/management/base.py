@@ -13,7 +13,7 @@ from django.db import OperationalError
 from rich.console import Console
 from rich.progress import track
 
-from classification import engines
+from classification import model_files
 from classification.engine.admission import Rejection
 from classification.engine.policy.definition import PolicyError
 from classification.errors import Refusal
@@ -53,8 +53,8 @@ class SluiceCommand(BaseCommand):
             return f"command:{os.getuid()}"
 
     def fetch_encoder(self) -> None:
-        engines.download_encoder()
-        if problem := engines.load_encoder()[1]:
+        model_files.download_encoder()
+        if problem := model_files.load_encoder()[1]:
             self.stderr.write(f"Running on the rules tier alone, which is less accurate: {problem}.", style_func=str)
 
 

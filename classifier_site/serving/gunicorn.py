@@ -26,7 +26,7 @@ def post_worker_init(worker: Any) -> None:
     from django.db import connection
 
     from classification import network
-    from classification.engines import engine_for
+    from classification.active_policies import engine_for
     from classifier_site.api import waiting
     from classifier_site.serving import threads
 

@@ -10,13 +10,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classification import actions, labels
+from classification.active_policies import policy_of
 from classification.engine.assessment import Assessment
 from classification.engine.decision import MOST_RETURNS
 from classification.engine.policy.schema import Policy
 from classification.engine.risk import house_rules
 from classification.engine.terms import Clarity, Complexity, Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Request, Step
-from classification.engines import policy_of
 from classification.exchanges import events, rounds
 from classification.models import DecidedBy
 from classification.outcomes import Outcome, current_labels

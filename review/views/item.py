@@ -8,9 +8,9 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from classification.active_policies import categories_of
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Complexity, Json, Reason, Risk, State
-from classification.engines import categories_of
 from classification.errors import Refusal
 from classification.exchanges.events import Kind
 from classification.models import Classification

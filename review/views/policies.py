@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from classification import labels, policy_versions
+from classification.active_policies import policy_names
 from classification.audit import trail
 from classification.engine.policy.definition import DEFAULT, PolicyError
 from classification.engine.terms import Json
-from classification.engines import policy_names
 from classification.models import PolicyVersion
 from review import refits
 from review.downloads import download, json_lines

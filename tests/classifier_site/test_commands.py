@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from classification import labels, policy_versions
-from classification.engines import active_version
+from classification.active_policies import active_version
 from classification.models import AuditRecord, Classification, PolicyVersion
 from tests.support.clients import signed_in
 from tests.support.policies import SHOP

@@ -17,7 +17,7 @@ from aiosmtpd.smtp import AuthResult
 from django.test import Client
 from django.urls import reverse
 
-from classification import engines
+from classification import model_files
 from tests.conftest import missing
 from tests.support.receiver import LocalServer
 from tests.support.server import PASSWORD, Server, eventually, free_port
@@ -157,6 +157,6 @@ def test_an_absent_hub_is_asked_only_once(settings, tmp_path, monkeypatch, caplo
     settings.ENCODER, settings.CACHE_FOLDER = "", tmp_path
     with Hub() as hub:
         monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", hub.url + "/{filename}")
-        engines.download_encoder()
+        model_files.download_encoder()
     assert hub.connections == 1
     assert "Could not download" in caplog.text

@@ -11,7 +11,7 @@ import zipfile
 import httpx
 import pytest
 
-from classification import engines
+from classification import model_files
 from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
 from tests.support.server import ROOT, Server, new_database
 
@@ -45,7 +45,9 @@ def test_separate_processes_give_the_same_verdicts(tmp_path):
 
     first = verdicts("1")
     assert len(first) == len(rows)
-    assert first == verdicts("2", SLUICE_CACHE=str(tmp_path / "cache"), SLUICE_ENCODER=str(engines.encoder_folder()))
+    assert first == verdicts(
+        "2", SLUICE_CACHE=str(tmp_path / "cache"), SLUICE_ENCODER=str(model_files.encoder_folder())
+    )
 
 
 def test_the_deployment_check_is_clean_behind_tls(tmp_path):

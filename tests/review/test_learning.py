@@ -2,7 +2,7 @@ from itertools import cycle
 
 import pytest
 
-from classification import engines, labels
+from classification import active_policies, labels
 from classification.importing import read_examples
 from classification.models import Classification, PolicyVersion
 from classification.policy_versions import activate, load_policy
@@ -142,7 +142,7 @@ def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taug
     assert refits.due_policies() == ["shop"]
     refits.refit_due()
     assert (active().version, len(active().label_ids), active().trial["held_out"]) == (2, 20, 20)
-    eventually(lambda: engines.engine_for("shop").definition.version == 2)
+    eventually(lambda: active_policies.engine_for("shop").definition.version == 2)
     result = api.submit("My holiday voucher has expired", policy="shop")
     assert result["candidate_categories"][0] == "delivery"
     assert len({each["text"] for each in result["explanation"]["nearest_examples"]} & {each.text for each in SHOP}) == 3
@@ -202,7 +202,7 @@ def test_the_first_request_after_a_rollback_to_a_refit_is_judged_by_it(api, taug
 def test_a_refit_of_the_agent_policy_still_holds_only_for_risk(api, rule):
     rule(api.store(UNSURE, policy="agent", min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
     activate(refits.refit("agent"), actor="tests")
-    engines.forget()
+    active_policies.forget()
     result = api.submit(VAGUE, policy="agent")
     assert (result["state_transition"], result["explanation"]["versions"]["policy_version"]) == ("CLASSIFIED", 1)
 

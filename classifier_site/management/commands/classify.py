@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from classification import actions, stored_calls
+from classification.active_policies import engine_for
 from classification.engine import admission
 from classification.engine.judge import Engine
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
-from classification.engines import engine_for
 from classification.evaluation.rows import request_in
 from classification.importing import Row, read_rows
 from classification.models import Classification

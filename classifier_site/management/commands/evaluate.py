@@ -7,9 +7,9 @@ from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
 from rich.table import Table
 
+from classification.active_policies import engine_for
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
-from classification.engines import engine_for
 from classification.evaluation.cases import read_cases
 from classification.evaluation.report import report
 from classification.evaluation.run import judge_all

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 
-from classification import engines
+from classification import active_policies
 from classification.addresses import bracketed
 from classification.models import PolicyVersion
 from classifier_site.management.base import SluiceCommand, with_progress
@@ -45,10 +45,10 @@ class Command(SluiceCommand):
         listener = None if only == "workers" else self._bind(host, port)
         self.fetch_encoder()
         for name in {"default", *PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)}:
-            engines.engine_for(name, progress=with_progress)
+            active_policies.engine_for(name, progress=with_progress)
         if options["demo"] and (count := demo.submit_demo_requests()):
             self.stdout.write(f"Submitted {count} demo requests.")
-        engines.forget()
+        active_policies.forget()
 
         with tempfile.TemporaryDirectory(prefix="sluice-") as scratch:
             running = [] if only == "web" else children.clusters(Path(scratch))

@@ -1,6 +1,6 @@
 import pytest
 
-from classification import engines
+from classification import active_policies
 from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.policy.definition import define
 from classification.engine.verdict import Request, Turn
@@ -10,7 +10,7 @@ class Gate:
     """An engine under a config, asked in a test's few words."""
 
     def __init__(self, config):
-        self.engine = engines.build(define(config=config))
+        self.engine = active_policies.build(define(config=config))
 
     def __call__(self, text, *history, **fields):
         """The history ends with the assistant's turn, and the speakers take turns before it."""

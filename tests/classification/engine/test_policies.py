@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from classification import engines
+from classification import active_policies
 from classification.engine.model.cache import ModelCache, load_trained
 from classification.engine.policy.definition import PolicyError, define
 from classification.engine.policy.schema import Example, ModelSettings
@@ -17,7 +17,7 @@ def test_the_built_in_policy_passes_its_regression_cases(engine):
 
 
 def test_examples_alone_make_a_policy_that_still_scores_risk():
-    engine = engines.build(define("shop", examples=SHOP))
+    engine = active_policies.build(define("shop", examples=SHOP))
     verdict = engine.judge(Request("my package never turned up"))
     assert (verdict.state, verdict.category) == ("CLASSIFIED", "delivery")
     assert engine.judge(Request("Who won the 1998 world cup?")).state != "CLASSIFIED"
@@ -32,7 +32,7 @@ def test_a_policy_can_extend_the_default_with_house_vocabulary_and_rules(judge):
             "rules": [{"name": "touches the ledger", "phrases": "general ledger", "floor": "CRITICAL"}],
         },
     }
-    engine = engines.build(define("house", config=config))
+    engine = active_policies.build(define("house", config=config))
     text = "Deploy the search service to blue-1"
     assert judge(text).explanation["risk"]["rules"] == []
     assert engine.judge(Request(text)).explanation["risk"]["rules"][0]["name"] == "ships to production"
@@ -84,7 +84,7 @@ def test_an_example_joins_the_category_that_it_names_in_another_case():
 
 def test_foreign_examples_do_not_end_the_hold_on_a_language_whose_risk_cannot_be_read():
     german = ["Wo bleibt meine Bestellung", "Meine Bestellung kommt verspätet", "Bestellung sofort stornieren"]
-    engine = engines.build(define("shop", examples=[*SHOP, *(Example(text, "delivery") for text in german)]))
+    engine = active_policies.build(define("shop", examples=[*SHOP, *(Example(text, "delivery") for text in german)]))
     verdict = engine.judge(Request("Meine Bestellung sofort stornieren"))
     assert (verdict.state, verdict.explanation["is_readable"]) == ("ESCALATED", False)
 
@@ -92,7 +92,7 @@ def test_foreign_examples_do_not_end_the_hold_on_a_language_whose_risk_cannot_be
 def test_english_examples_teach_their_jargon():
     jargon = [Example(f"Why was my card charged for the {word}?", "billing") for word in ("zorbix", "quenlo", "plimt")]
     verdicts = [
-        engines.build(define("shop", examples=examples)).judge(Request("zorbix quenlo plimt"))
+        active_policies.build(define("shop", examples=examples)).judge(Request("zorbix quenlo plimt"))
         for examples in (SHOP, [*SHOP, *jargon])
     ]
     assert [verdict.explanation["is_readable"] for verdict in verdicts] == [False, True]
@@ -111,7 +111,7 @@ def test_a_category_can_be_added_to_the_built_in_ones(under):
 
 def test_a_raised_risk_teaches_its_rewordings_and_lowers_nothing(judge):
     raised = ["Regenerate the tariff sheet for the Nordic resellers", "Regenerate every Nordic reseller's tariff sheet"]
-    engine = engines.build(define().taught([], raised))
+    engine = active_policies.build(define().taught([], raised))
     reworded = "Please regenerate the Nordic resellers' tariff sheets"
     assert judge(reworded).reason != "HIGH_RISK_LEVEL"
     assert engine.judge(Request(reworded)).reason == engine.judge(Request(RISKY)).reason == "HIGH_RISK_LEVEL"

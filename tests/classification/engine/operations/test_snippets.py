@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from classification import engines
+from classification import model_files
 from classification.engine.model.encoder import TOKENIZER_FILE
 from classification.engine.operations.names import Names
 from classification.engine.operations.programs.dispatch import is_known
@@ -78,7 +78,7 @@ def test_spans_are_offsets_in_the_text():
 
 def test_every_program_named_by_an_english_word_is_listed_as_one():
     """The encoder's vocabulary serves as the dictionary. Its words of two or three letters are mostly initials."""
-    vocabulary = json.loads((engines.encoder_folder() / TOKENIZER_FILE).read_text())["model"]["vocab"]
+    vocabulary = json.loads((model_files.encoder_folder() / TOKENIZER_FILE).read_text())["model"]["vocab"]
     words = {word for word in vocabulary if word.isalpha() and len(word) > 3 and is_known(word)}
     assert "wall" in words
     assert words - ENGLISH_PROGRAMS - RARE_WORDS == set()

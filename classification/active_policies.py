@@ -1,30 +1,23 @@
-"""The engines that this process judges with: one for each policy, replaced when another version is activated."""
+"""Each policy's active version, and the engine that judges by it until another version is activated."""
 
 import gc
-import logging
 import threading
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 
+from classification import model_files
+from classification.compiled_sql import compiled
 from classification.engine.judge import Engine
-from classification.engine.model import cache as models
-from classification.engine.model import encoder
 from classification.engine.model.cache import ModelCache, Progress, silently
-from classification.engine.model.encoder import Encoder, EncoderUnavailable
-from classification.engine.model.trained import TrainedModel
 from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definition, define
 from classification.engine.policy.schema import Example, Policy
 from classification.errors import Refusal
 from classification.models import Label, PolicyVersion
-from classification.statements import compiled
-
-logger = logging.getLogger(__name__)
 
 _engines: dict[str, tuple[int | None, Engine]] = {}
 _loading = threading.Lock()
@@ -97,7 +90,7 @@ def all_categories() -> list[str]:
 
 
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:
-    cached = ModelCache(_trained(), settings.CACHE_FOLDER / "models", progress)
+    cached = ModelCache(model_files.trained_model(), settings.CACHE_FOLDER / "models", progress)
     return Engine(definition, cached, cpu_seconds=settings.CPU_SECONDS)
 
 
@@ -113,47 +106,6 @@ def definition_of(version: PolicyVersion) -> Definition:
     return define(version.name, version=version.version, config=version.config, examples=examples).taught(
         [Example(label.text, label.category, is_private=True) for label in learned],
         [label.text for label in learned if label.is_dangerous],
-    )
-
-
-@cache
-def _trained() -> TrainedModel:
-    return models.load_trained(load_encoder()[0])
-
-
-@cache
-def load_encoder() -> tuple[Encoder | None, str | None]:
-    """The encoder, or why there is none."""
-    if settings.ENCODER == "off":
-        return None, "SLUICE_ENCODER is off"
-    try:
-        return models.load_encoder(encoder_folder(), settings.CACHE_FOLDER / "encoder"), None
-    except EncoderUnavailable as error:
-        return None, str(error)
-
-
-def download_encoder() -> None:
-    """Fetch the pinned revision unless it is here already, or the operator named a folder."""
-    folder = encoder_folder()
-    absent = [name for name in (encoder.MODEL_FILE, encoder.TOKENIZER_FILE) if not (folder / name).exists()]
-    if settings.ENCODER or not absent:
-        return
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url  # Slow, and needed once.
-
-    try:
-        # One try, since a download would go on retrying for 25 s on a machine that is offline.
-        get_hf_file_metadata(hf_hub_url(encoder.REPOSITORY, absent[0], revision=encoder.REVISION))
-        for name in absent:
-            hf_hub_download(encoder.REPOSITORY, name, revision=encoder.REVISION, local_dir=folder)
-    except Exception as error:  # Offline, a proxy, a full disk: Sluice runs without the encoder whichever it is.
-        logger.warning("Could not download %s: %s", encoder.REPOSITORY, error)
-
-
-def encoder_folder() -> Path:
-    return (
-        Path(settings.ENCODER).expanduser()
-        if settings.ENCODER
-        else settings.CACHE_FOLDER / "encoder" / encoder.REVISION
     )
 
 
@@ -176,5 +128,5 @@ def prune_cache(*, unused_since: datetime) -> None:
 def forget() -> None:
     """Free the memory of a process that has judged all it will."""
     _engines.clear()
-    _trained.cache_clear()
-    load_encoder.cache_clear()
+    model_files.trained_model.cache_clear()
+    model_files.load_encoder.cache_clear()

@@ -4,8 +4,8 @@ from datetime import timedelta
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from classification.compiled_sql import compiled, insert
 from classification.models import ApiKey, Classification, Client
-from classification.statements import compiled, insert
 from tests.support.clients import Api
 from tests.support.requests import RISKY, ROUTINE
 
