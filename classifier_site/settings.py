@@ -217,6 +217,8 @@ LOGIN_REDIRECT_URL = "review:queue"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 CSRF_FAILURE_VIEW = "review.views.unsent.csrf_failure"
 SESSION_COOKIE_AGE = 12 * 3600
+# The admin shows a new signing secret as a message, which by default would travel back and forth in a cookie.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -296,7 +298,7 @@ Q_CLUSTER = {
     "broker_class": "classifier_site.background.broker.DutyBroker",
     "poll": 0.1,
     # One for each queue's deliveries, one for a long job, and one always free for short ones.
-    "workers": 6,
+    "workers": 7,
     "timeout": 1800,
     "retry": 1900,
     "max_attempts": 1,

@@ -196,6 +196,7 @@ def test_configuration_changes_work_and_are_audited(api, administrator, reviewer
         "/admin/classification/destination/add/", {"queue": "errors", "url": "http://127.0.0.1:9/t0ken"}, follow=True
     )
     assert Destination.objects.get().secret in added.text
+    assert "messages" not in browser.cookies
     person = {"username": "reviewer", "is_active": "on", "groups": Group.objects.get(name="auditor").pk}
     browser.post(
         f"/admin/auth/user/{reviewer.pk}/change/", person | {"identities-TOTAL_FORMS": 0, "identities-INITIAL_FORMS": 0}
