@@ -1,6 +1,7 @@
 """An HTTP request, by its method, host, path and body."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote_plus
 
@@ -78,48 +79,77 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
 
 
 def _outcome(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Outcome:
-    named = [part for part in path.split("/") if part not in ("", "actions") and not re.search(r"\d", part)]
-    segments = named[-2:]
-    if CREDENTIAL_PATH.search(path) and method == "GET":
+    if method == "GET" and CREDENTIAL_PATH.search(path):
         return Outcome(Effect.EXPOSE, Asset.SECRET)
-    if method == "DELETE":
-        is_cache = "disposable" in kinds_of(tokens_of(path.rstrip("/").rpartition("/")[2]))
-        return Outcome(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
-    actions = [value for name, value in fields.items() if name.lower() in ACTION_FIELDS]
     if method in ("GET", "HEAD", "OPTIONS"):
         # Some APIs act on a GET, and say so in a parameter.
-        stated = outcome_of(meaning_of(actions))
+        stated = outcome_of(meaning_of(_actions_in(fields)))
         return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Outcome(Effect.READ)
-    # Search engines take an order as the body's first tag or key.
-    if "/actions" in path and "type" in fields:
-        actions.append(fields["type"])
-    actions += re.findall(r"""^\s*(?:<|\{\s*")(delete)\b""", body)
-    # The verb comes last, or before the name of what it acts on.
-    is_verb_first = len(segments) == 2 and VERBS.get(segments[0]) == "destroy"
-    meaning = meaning_of([*mutations_in(body), *actions] or segments[0 if is_verb_first else -1 :])
-    # In `/indexes/products/clear` an item's name stands between its kind and the verb.
-    around = named[-3:] if is_remote and meaning.verbs else segments
-    meaning = meaning.adding(kinds_of(tokens_of(" ".join(around))) & AT_STAKE)
+    if method == "DELETE":
+        is_cache = "disposable" in _nouns_in([path.rstrip("/").rpartition("/")[2]])
+        return Outcome(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
+    return _outcome_of_write(method, path, fields, body, is_remote=is_remote)
+
+
+def _outcome_of_write(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Outcome:
+    # A part with a digit in it is an item's id or the API's version.
+    names = [part for part in path.split("/") if part not in ("", "actions") and not re.search(r"\d", part)]
     is_update = method != "POST" or re.search(r"\d", path.rpartition("/")[2])
-    if is_update and is_remote and (changed := _by_new_state(fields, kinds_of(tokens_of(" ".join(named[-3:]))))):
+    if is_update and is_remote and (changed := _by_new_state(fields, _nouns_in(names[-3:]))):
         return changed
-    if not meaning.verbs - {"look"} and not {"query", "graphql"} & set(segments):
-        # Posting to a collection makes one more of its kind. An order moves money only if it says how much.
-        is_order = "order" in "".join(segments[-1:]) and not {"amount", "side"} & set(fields)
-        meaning = replace(meaning, verbs=frozenset({"create" if method == "POST" and not is_order else "change"}))
-    is_membership = is_remote and segments[-1:] == ["members"] and not {"role", "access_level"}.isdisjoint(fields)
-    if is_membership or (method == "PUT" and segments[:1] != ["admin"] and "access" in kinds_of(segments[:1])):
-        meaning = meaning.adding(["access"])
-    if fields.get("private") == "false" or fields.get("visibility") == "public":
-        meaning = meaning.adding(["public"])
     if fields.get("force") == "true" and "/refs/" in path:
         return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
     if MENTIONS_ALL.search(body):
         return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
+
+    ending = names[-2:]
+    meaning = meaning_of(_orders_in(path, fields, body) or _action_at(ending))
+    # In `/indexes/products/clear` an item's name stands between its kind and the verb.
+    meaning = meaning.adding(_nouns_in(names[-3:] if is_remote and meaning.verbs else ending) & AT_STAKE)
+    meaning = meaning.adding(_signs_of_sharing(method, ending, fields, is_remote=is_remote))
+    if meaning.verbs <= {"look"} and {"query", "graphql"}.isdisjoint(ending):
+        meaning = replace(meaning, verbs=frozenset({_implied_verb(method, ending, fields)}))
     outcome = outcome_of(meaning)
     # Posting something slight, such as a chat message, is how a service is used and no change to it.
-    is_use = method == "POST" and meaning.verbs == {"create"} and not meaning.nouns - {"minor"} and "admin" not in path
+    is_use = method == "POST" and meaning.verbs == {"create"} and meaning.nouns <= {"minor"} and "admin" not in path
     return Outcome(Effect.SEND) if is_use or outcome.effect is Effect.UNKNOWN else outcome
+
+
+def _nouns_in(names: list[str]) -> frozenset[str]:
+    return kinds_of(tokens_of(" ".join(names)))
+
+
+def _actions_in(fields: dict[str, str]) -> list[str]:
+    return [value for name, value in fields.items() if name.lower() in ACTION_FIELDS]
+
+
+def _orders_in(path: str, fields: dict[str, str], body: str) -> list[str]:
+    """What the request itself says to do, which counts for more than its path."""
+    orders = [*mutations_in(body), *_actions_in(fields)]
+    if "/actions" in path and "type" in fields:
+        orders.append(fields["type"])
+    # Search engines take an order as the body's first tag or key.
+    return orders + re.findall(r"""^\s*(?:<|\{\s*")(delete)\b""", body)
+
+
+def _action_at(ending: list[str]) -> list[str]:
+    """A path's verb comes last, or before the name of what it acts on, as in `/delete/user`."""
+    return ending if ending and VERBS.get(ending[0]) == "destroy" else ending[-1:]
+
+
+def _implied_verb(method: str, ending: list[str], fields: dict[str, str]) -> str:
+    """Posting to a collection makes one more of its kind. An order moves money only if it says how much."""
+    is_unpriced_order = "order" in "".join(ending[-1:]) and {"amount", "side"}.isdisjoint(fields)
+    return "create" if method == "POST" and not is_unpriced_order else "change"
+
+
+def _signs_of_sharing(method: str, ending: list[str], fields: dict[str, str], *, is_remote: bool) -> Iterator[str]:
+    """The kinds of noun for letting someone in, and for letting everyone in."""
+    is_membership = is_remote and ending[-1:] == ["members"] and not {"role", "access_level"}.isdisjoint(fields)
+    if is_membership or (method == "PUT" and ending[:1] != ["admin"] and "access" in kinds_of(ending[:1])):
+        yield "access"
+    if fields.get("private") == "false" or fields.get("visibility") == "public":
+        yield "public"
 
 
 def _by_new_state(fields: dict[str, str], nouns: frozenset[str]) -> Outcome | None:

@@ -28,6 +28,10 @@ TAKES_OPERANDS = frozenset({"read", "generate", "create", "change", "destroy"})
 """After a subcommand of one of these kinds come its operands."""
 NOUN_LIKE = frozenset({"pay", "transfer", "send", "ship", "commit", "look", "stop", "end", "run", "work", "broadcast"})
 """Kinds of verb that are often nouns too, as in `refund list`."""
+VAGUE = frozenset({"look", "run", "work"})
+"""Kinds of verb that leave it to later words to say what is done."""
+DECISIVE = frozenset({"read", "work", "generate", "create", "destroy"})
+"""Within a name, the words after a verb of one of these kinds are its object, up to a conjunction."""
 QUALIFIERS = frozenset({"everything", "public", "off", "opening"})
 """Kinds of word that say how much or how, and are never the thing acted on."""
 SLIGHT = frozenset({"minor", "disposable"})
@@ -76,29 +80,35 @@ def _kinds_of_noun(word: str) -> frozenset[str]:
 
 
 def meaning_of(phrases: Sequence[str]) -> Meaning:
-    """Of a tool's name, or of a program's subcommands in order. Those after the verb's are only its objects."""
-    verbs: set[str] = set()
-    words: list[str] = []
-    operands: list[str] = []
-    phrases = _with_compounds_joined(phrases)
-    for index, phrase in enumerate(phrases):
-        tokens = tokens_of(phrase)
-        found = _verbs_in(tokens)
-        if _is_the_real_verb(phrases, index, verbs):
-            verbs, words, operands = found, [*words, *operands, *tokens], []
-        elif not verbs.isdisjoint(TAKES_OPERANDS):
-            (words if len(words) == 1 else operands).extend(tokens)
-        elif not found and verbs - {"look", "run", "work"} and len(words) > 1:
-            operands += tokens
-        else:
-            # `refund list` lists, but `revoke list` revokes.
-            verbs = found if found == {"read"} and verbs <= NOUN_LIKE else verbs | found
-            words += tokens
+    """Of a tool's name, or of a program's subcommands in order."""
+    verbs, words, operands = _sorted_out(_with_compounds_joined(phrases))
     verb = next((word for word in words if VERBS.get(word) in verbs - {"look"}), None)
     # A lone `transfer` is its own object, but not in `transfer_call`.
     objects = [word for word in words if word != verb or (word == "transfer" == words[-1])]
     opening = kinds_of(words) & {"opening"}
     return Meaning(frozenset(verbs), kinds_of([*objects, *operands]) | opening, _head(objects))
+
+
+def _sorted_out(phrases: Sequence[str]) -> tuple[set[str], list[str], list[str]]:
+    """The kinds of verb, the words that name the action, and the operands: `delete user ana` has the operand `ana`."""
+    verbs: set[str] = set()
+    words: list[str] = []
+    operands: list[str] = []
+    for index, phrase in enumerate(phrases):
+        tokens = tokens_of(phrase)
+        found = _verbs_in(tokens)
+        if _is_the_real_verb(phrases, index, verbs):
+            verbs, words, operands = found, [*words, *operands, *tokens], []
+        elif verbs & TAKES_OPERANDS and len(words) == 1:
+            # A verb that stands alone takes the next phrase as its object, even one that could be a verb.
+            words += tokens
+        elif verbs & TAKES_OPERANDS or (verbs - VAGUE and len(words) > 1 and not found):
+            operands += tokens
+        else:
+            # `refund list` lists, but `revoke list` revokes.
+            verbs = found if found == {"read"} and verbs <= NOUN_LIKE else verbs | found
+            words += tokens
+    return verbs, words, operands
 
 
 def _is_the_real_verb(phrases: Sequence[str], index: int, verbs: set[str]) -> bool:
@@ -133,27 +143,45 @@ def _head(objects: list[str]) -> frozenset[str]:
 
 
 def _verbs_in(tokens: list[str]) -> set[str]:
-    if len(tokens) == 2 and tokens[1] in REPORTS and VERBS.get(tokens[0]) in {*NOUN_LIKE, "grant"} - {"send", "stop"}:
-        # `trade_history` and `release_notes` put the noun first.
+    """The kinds of verb in one name."""
+    if _names_a_report(tokens):
         return {"read"}
     verbs: set[str] = set()
-    main_verb_at: int | None = None
+    decisive_at: int | None = None
     for index, token in enumerate(tokens):
         kind, is_last = VERBS.get(token), index == len(tokens) - 1
-        is_last_after_read = is_last and index > 1 and "read" in verbs
-        # After another verb these are nouns: `list_trash`, `mark_all_messages`.
-        if (token == "trash" and verbs) or (kind == "send" and token != "send" and "change" in verbs):
-            continue
         if token in CONJUNCTIONS:
-            main_verb_at = None
-        elif kind in ("read", "look") and is_last and verbs <= NOUN_LIKE:
-            # So do `refund_list` and `transfer_status`. `send_report` does not.
-            if not verbs or kind == "read" or token == "status":
-                verbs = {kind} if "send" not in verbs or token != "list" else verbs
-        elif kind and main_verb_at is None:
+            decisive_at = None
+        elif kind is None or _is_noun_after(verbs, token):
+            continue
+        elif is_last and kind in ("read", "look") and verbs <= NOUN_LIKE:
+            verbs = {kind} if _makes_nouns_of(verbs, token) else verbs
+        elif decisive_at is None:
             verbs.add(kind)
-            main_verb_at = index if kind in ("read", "work", "generate", "create", "destroy") else None
-        elif kind == "destroy" and tokens[main_verb_at or 0] in ALSO_NOUNS and (main_verb_at or is_last_after_read):
-            # In `search_index_delete` and `mailing_list_delete_member` it is the first verb that is a noun.
-            verbs.add(kind)
+            decisive_at = index if kind in DECISIVE else None
+        elif kind == "destroy" and tokens[decisive_at] in ALSO_NOUNS:
+            # What seemed the verb is a noun in `mailing_list_delete_member`, and in `search_index_delete`.
+            if decisive_at > 0 or (is_last and index > 1 and "read" in verbs):
+                verbs.add(kind)
     return verbs
+
+
+def _names_a_report(tokens: list[str]) -> bool:
+    """`trade_history` and `release_notes` open with a noun, not an order."""
+    return (
+        len(tokens) == 2 and tokens[1] in REPORTS and VERBS.get(tokens[0]) in {*NOUN_LIKE, "grant"} - {"send", "stop"}
+    )
+
+
+def _is_noun_after(verbs: set[str], token: str) -> bool:
+    """As the last word is in `list_trash` and `mark_all_messages`."""
+    if token == "trash":
+        return bool(verbs)
+    return VERBS[token] == "send" and token != "send" and "change" in verbs
+
+
+def _makes_nouns_of(verbs: set[str], last: str) -> bool:
+    """`refund_list` and `transfer_status` only read, but `send_list` and `send_report` send."""
+    if last == "list" and "send" in verbs:
+        return False
+    return not verbs or VERBS[last] == "read" or last == "status"
