@@ -161,7 +161,8 @@ def _verbs_in(tokens: list[str]) -> set[str]:
             decisive_at = index if kind in DECISIVE else None
         elif kind == "destroy" and tokens[decisive_at] in ALSO_NOUNS:
             # What seemed the verb is a noun in `mailing_list_delete_member`, and in `search_index_delete`.
-            if decisive_at > 0 or (is_last and index > 1 and "read" in verbs):
+            ends_a_read = is_last and index > 1 and "read" in verbs
+            if decisive_at > 0 or ends_a_read:
                 verbs.add(kind)
     return verbs
 
