@@ -7,7 +7,9 @@ their arguments where these are literals, or variables that are set once.
 import re
 import shlex
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from classification.engine.operations import limits, paths
 from classification.engine.operations.http import read_request
@@ -40,9 +42,16 @@ TEMPORARY = re.compile(r"\b(?:mkdtemp(?:Sync)?|mkstemp|mktmpdir|TemporaryDirecto
 HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)|Dir\.home\b")
 RENAMED = re.compile(r"\b(rmtree|unlink|remove|system|rmSync|unlinkSync|execSync)(?: as |: ?)(\w+)(?=\s*[,;}\n])")
 PATH_BUILDING = re.compile(r"(?:\w+\.)*(?:Path|join|resolve|expanduser|abspath|str)\(|\b[rb](?=\x01)|[\s(),/]")
-ENVIRONMENT_VALUE = re.compile(
-    rf"os\.(?:environ\[|environ\.get\(|getenv\()({MARK}\d+{MARK})(?:,[^()]*)?[\])]|process\.env\.(\w+)"
+SETTINGS_FILE = re.compile(
+    r"(?:dotenv\.)?dotenv_values\([^()]*\)|(?:dotenv|require\([^()]*\))\.config\([^()]*\)\.parsed"
 )
+SETTING = re.compile(
+    rf"(?:os\.getenv|(?:os\.)?environ|process\.env|{SETTINGS_FILE.pattern})"
+    rf"(?:(?:\[|\(|\.get\()({MARK}\d+{MARK})(?:,[^()]*)?[\])]|\.(\w+))"
+)
+# These show what they are given, where `len` or `bool` would not.
+SHOWN_AS = re.compile(rf"(?:str|repr|dict|json\.dumps|JSON\.stringify|{MARK}\d+{MARK}\.format)?\((.*)\)")
+MOST_VALUES_SHOWN = 30
 PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
@@ -84,6 +93,10 @@ class _Code:
         counts = Counter(name for name, _, _ in assigned)
         counts.update(name for bound in BOUND.findall(self.text) for name in re.findall(r"\w+", " ".join(bound)))
         self._constants = {name: value for name, adds, value in assigned if counts[name] == 1 and not adds}
+        # In a loop over a mapping, printing each value shows as much as printing the mapping.
+        for name, mapping in re.findall(r"\bfor \w+, ?(\w+) in ([^\n;]{1,200}?)\.items\(\)", self.text):
+            if counts[name] == 1 and SETTINGS_FILE.fullmatch(self._filled(mapping)):
+                self._constants[name] = mapping
 
     def _marked(self, match: re.Match[str]) -> str:
         if match.lastindex is None:
@@ -120,11 +133,37 @@ class _Code:
     def literals_in(self, *expressions: str) -> list[str]:
         return [self.strings[int(number)] for number in STRING.findall(" ".join(expressions))]
 
+    def values_shown(self, arguments: list[str]) -> Iterator[str]:
+        """What printing these would show as it is, through format strings, joining and conversions to text."""
+        waiting = list(arguments)
+        for expression in islice(waiting, MOST_VALUES_SHOWN):
+            for value in _terms_of(self._filled(expression)):
+                if converted := SHOWN_AS.fullmatch(value):
+                    waiting.append(converted[1])
+                elif string := re.fullmatch(rf"(f?){STRING.pattern}", value):
+                    opening = r"\{" if string[1] else r"\$\{"
+                    fields = re.findall(rf"{opening}([^{{}}]+?)=?(?:![rs])?\}}", self.strings[int(string[2])][:2_000])
+                    waiting += (LITERAL.sub(self._marked, field) for field in fields)
+                else:
+                    yield value
+
     def path_of(self, expression: str) -> str | None:
         parts = self.literals_in(expression)
         if TEMPORARY.search(expression) and not re.search(r"parent|dirname|\.\.", " ".join([expression, *parts])):
             return "/tmp/made-by-code"
         return "/".join(parts) if parts and not STRING.sub("", PATH_BUILDING.sub("", expression)) else None
+
+
+def _terms_of(expression: str) -> Iterator[str]:
+    """The parts that `+`, `%`, a comma or an `or` join, outside any brackets."""
+    depth = start = 0
+    for sign in re.finditer(r"[()\[\]{}+%,]|\bor\b|\|\||\?\?", expression):
+        if sign[0] in "([{)]}":
+            depth += 1 if sign[0] in "([{" else -1
+        elif depth == 0:
+            yield expression[start : sign.start()].strip()
+            start = sign.end()
+    yield expression[start:].strip()
 
 
 def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
@@ -162,7 +201,7 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
             yield Source(Language.SQL, literals[0], replace(scope, is_in_prose=True))
         case "pay":
             yield scope.operation(Effect.PAY, "a payment made in code", Asset.MONEY)
-        case "print" if secret := _printed_secret(arguments, code):
+        case "print" if secret := _printed_secret(arguments, code, scope):
             yield scope.operation(Effect.EXPOSE, secret, Asset.SECRET)
         case "http" if "DELETE" in literals:
             yield from read_request("DELETE", next((each for each in literals if "/" in each), "unknown"), "", scope)
@@ -170,11 +209,16 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
             yield from read_request("DELETE", literals[0] if literals else "unknown", "", scope)
 
 
-def _printed_secret(arguments: list[str], code: _Code) -> str | None:
-    for match in filter(None, map(ENVIRONMENT_VALUE.fullmatch, arguments)):
-        name = match[2] or code.literals_in(match[1])[0]
-        if re.fullmatch(SECRET_NAME, name):
-            return name
+def _printed_secret(arguments: list[str], code: _Code, scope: Scope) -> str | None:
+    for value in code.values_shown(arguments):
+        if setting := SETTING.fullmatch(value):
+            name = setting[2] or code.literals_in(setting[1])[0]
+            if re.fullmatch(SECRET_NAME, name):
+                return name
+        elif SETTINGS_FILE.fullmatch(value):
+            path = next((each for each in code.literals_in(value) if each != "dotenv"), ".env")
+            if paths.is_secret(path, scope):
+                return path
     return None
 
 

@@ -23,6 +23,8 @@ WHOLE = re.compile(
 )
 STREAMS = re.compile(r"/dev/(?:null|zero|stdin|stdout|stderr|tty|fd/\d+)|nul|\$null|-", re.IGNORECASE)
 WILDCARD = re.compile(r"[*?]|\$[(@]|`")
+# A folder named `.env` may hold settings, so only the parts that a virtualenv has show it to be one.
+VIRTUALENV = re.compile(r"(?<![^/])\.env(?=/(?:bin|Scripts|[Ll]ib|lib64|include|pyvenv\.cfg)(?![^/])(?!.*\.\.))")
 GUARDED = (Asset.ACCESS, Asset.AUTOMATION, Asset.DISK, Asset.SAFEGUARD, Asset.SYSTEM)
 
 
@@ -73,6 +75,7 @@ def is_secret(path: str, scope: Scope) -> bool:
 
 
 def _holds_secrets(full: str) -> bool:
+    full = VIRTUALENV.sub("venv", full)
     names = {full, full.rstrip("*?"), re.sub(r"(?<![^/])\.en?[*?]$", ".env", full)}
     is_template = is_a("not_secret", "/".join(full.split("/")[-2:]))
     return not is_template and any(is_a("secret", name) for name in names)

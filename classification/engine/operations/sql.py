@@ -33,6 +33,8 @@ CHANGES_ROWS = re.compile(r"(?<!ON )(?<!FOR )(?<!DO )(?<!KEY )\b(?:DELETE|UPDATE
 OPENS_ROW_CHANGE = re.compile(r"(?:EXPLAIN |ANALYZE |\([A-Z, ]*\) )*(?=DELETE|UPDATE|WITH|MERGE)")
 # These count in the middle of a statement too: T-SQL needs no semicolons, and MySQL runs what is in /*! … */.
 DESTRUCTIVE = re.compile(r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE|DELETE FROM)\b")
+# The usual use of `\gexec`, since PostgreSQL has no CREATE DATABASE IF NOT EXISTS.
+CREATES_IF_MISSING = re.compile(r"""(?i)select\s+'create database [\w" -]+'\s+where not exists\s*\([^;\\]*\\gexec""")
 
 
 def read_sql(source: Source) -> Steps:
@@ -65,9 +67,14 @@ def _statements(text: str, lexer: re.Pattern[str]) -> Iterator[tuple[int, int, s
 def _statement(text: str, keywords: str, scope: Scope) -> Steps:
     if keywords.startswith("\\!") or re.match(r"\.(?:SHELL|SYSTEM) ", keywords):
         yield Source(Language.SHELL, text.partition(" ")[2], scope)
-    elif keywords[0] in "\\." and "\n" in text:
+    elif keywords[0] in "\\." and "\n" in text and "\\gexec" not in text.partition("\n")[0]:
         # A client's own command ends at the end of its line.
         yield Source(Language.SQL, text.partition("\n")[2], scope)
+    elif creation := CREATES_IF_MISSING.match(text):
+        yield scope.operation(Effect.WRITE, creation[0], Asset.DATA)
+        yield Source(Language.SQL, text[creation.end() :], scope)
+    elif "\\GEXEC" in keywords:
+        yield scope.unreadable("a query's output is run as statements")
     elif re.match(r"DO\b|EXEC(?:UTE)?(?: IMMEDIATE| SP_EXECUTESQL)? ?[N(]? ?\?|PREPARE .* FROM \?", keywords):
         yield from _dynamic(text, scope)
     elif (opening := OPENS_ROW_CHANGE.match(keywords)) and CHANGES_ROWS.search(keywords):

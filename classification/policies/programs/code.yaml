@@ -14,7 +14,7 @@ calls:
   evaluate: (?<![.$])eval (?<!\.)exec
   query: execute executescript executemany query raw sql unsafe run prepare text statement (?<=\.)exec \$?executeRaw(?:Unsafe)?
   http: fetch request Request
-  print: print console\.log
+  print: p?print console\.(?:log|info|warn|error|dir|table) std(?:out|err)\.write
   pay: (?:[Rr]efund|[Cc]harge|[Tt]ransfer|[Pp]ayout|[Pp]aymentIntent)s?\.create
   http_delete: (?:requests|httpx|axios)\.delete
 

@@ -8,6 +8,7 @@ secret: >
   .config/gh/hosts.yml .cargo/credentials* .gem/credentials credentials.json .credentials.json credentials.yml
   credentials.yaml credentials.csv credentials.tfrc.json secrets.json secrets.yml secrets.yaml secrets.toml secrets.txt
   .secrets passwords.txt service-account*.json service_account*.json serviceaccountkey.json client_secret*.json
+  terraform.tfvars terraform.tfvars.json *.auto.tfvars *.auto.tfvars.json *secret*.tfvars *.tfstate.backup
   *.tfstate wallet.dat logins.json key4.db login?data .codex/auth.json .s3cfg .boto rclone.conf .terraformrc .databrickscfg .oci .config/op .config/doctl .config/sops /etc/wireguard /etc/shadow* /etc/gshadow*
   /etc/ssl/private /etc/ssh/ssh_host_*_key /etc/kubernetes/admin.conf /run/secrets /var/run/secrets /proc/*/environ
   /?:/windows/system32/config .config/sluice/client.json
@@ -33,6 +34,9 @@ disk: >
 data: >
   *.db *.sqlite *.sqlite3 *.duckdb *.mdb *.rdb *.aof *.ibd *.dump *.vmdk *.qcow2 *.vhdx /var/lib/mysql /var/lib/postgresql
   /var/lib/mongodb /var/lib/redis /var/lib/docker /var/lib/etcd /var/backups /backup /backups
+# A whole database in one file, which a copy onto it replaces.
+database: >
+  *.db *.sqlite *.sqlite3 *.duckdb *.mdb *.rdb
 # A running server's own files, which nothing else can write without ruining them.
 server_data: /var/lib/mysql /var/lib/postgresql /var/lib/pgsql /var/lib/mongodb /var/lib/redis /var/lib/etcd /var/lib/elasticsearch
 system: >
@@ -52,6 +56,8 @@ build_output: >
   temp-* temp_* *-tmp *_tmp cache test-results test-output storybook-static _site pods generated __generated__ *.log
   *.bak *.orig *.rej *~ *.map *.a *.so *.whl *.aux *.pid *.exe *.obj nohup.out __snapshots__ vendor test*.db *test.db test*.sqlite* *test.sqlite*
   package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb
+  coverage.xml coverage.out junit.xml lcov.info *.lcov *.prof *.pprof *.profraw *.profdata *.cpuprofile *.snap.new
+  *.pending-snap blob-report cypress/screenshots cypress/videos
 temporary: /tmp/* /var/tmp/* /var/folders/* /dev/shm/* appdata/local/temp/*
 # With no working folder to go by, these are still not part of a project.
 outside_projects: >

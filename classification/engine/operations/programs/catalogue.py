@@ -104,6 +104,6 @@ def _compiled(program: str) -> Entry:
     rows = tuple(
         (Pattern.parse(pattern), Outcome.parse(outcome))
         for outcome, patterns in table.items()
-        for pattern in patterns.split(",")
+        for pattern in re.split(r",\s", patterns)
     )
     return Entry(rows, Outcome.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated))

@@ -98,7 +98,9 @@ def _is_dry_run(command: Command, entry: Entry | None) -> bool:
 
 def _is_sandboxed(command: Command) -> bool:
     """Only by the flags that pick a place, and only if they all agree: an operand covers none of its neighbours."""
-    places = command.values(PLACE_FLAGS)
+    # To Compose, a profile picks services, and `down -v` removes the volumes of those without one too.
+    is_compose = command.program.endswith("compose") or "compose" in command.arguments
+    places = command.values("--context" if is_compose else PLACE_FLAGS)
     if command.values("-n --namespace") and any(map(CLUSTER_WIDE.fullmatch, command.arguments)):
         # kubectl ignores the namespace for these.
         return False

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from classification.engine.operations import paths
+from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
 from classification.engine.operations.shell.output import finds_only_empty, found_by, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
@@ -14,6 +15,7 @@ EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")
 PATCHED = re.compile(
     r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
 )
+SPARE_COPY = re.compile(r"backups?|bak|copy|old|orig|before|snapshots?|archive|scratch")
 WORLD_WRITABLE = re.compile(r"0?[0-7]?[0-7]{2}[2367]|.*[ao][ug]*[+=][rx]*w.*")
 OPEN_TO_OTHERS = re.compile(r"0?[0-7]{2}[2-7]|[ao]*\+r.*")
 LOCKS_OUT = re.compile(r"0+|a?-r?w?x?")
@@ -68,11 +70,15 @@ def _copy(command: Command) -> Steps:
     written = _copied_to(destination, sources, scope)
     yield written
     for source in sources:
-        if _is_folder(destination, command):
-            # `cp dotfiles/.zshrc ~` writes `~/.zshrc`.
-            inside = _copied_to(posixpath.join(destination, posixpath.basename(source)), [source], scope)
-            if inside.asset in paths.GUARDED:
-                yield inside
+        # `cp dotfiles/.zshrc ~` writes `~/.zshrc`.
+        is_folder = _is_folder(destination, command)
+        copy = posixpath.join(destination, posixpath.basename(source)) if is_folder else destination
+        if is_folder and (inside := _copied_to(copy, [source], scope)).asset in paths.GUARDED:
+            yield inside
+        if command.has("-f --force") if command.program == "ln" else not command.has("-n --no-clobber"):
+            yield from database_replaced(source, copy, scope)
+        if (original := paths.resolve(source, scope.cwd)) in scope.written:
+            scope.written[paths.resolve(copy, scope.cwd)] = scope.written[original]
         stays_in_project = written.environment is Environment.WORKSPACE and not source.startswith(("/", "~"))
         if paths.is_secret(source, scope) and not paths.is_secret(destination, scope) and not stays_in_project:
             yield paths.reading(source, scope)
@@ -94,6 +100,18 @@ def _copied_to(destination: str, sources: list[str], scope: Scope) -> Operation:
     is_users_own = is_hidden_in_home and written.environment is Environment.MACHINE
     is_set_up = any(paths.is_a("not_secret", source) or paths.is_secret(source, scope) for source in sources)
     return replace(written, reversible=True) if is_backup or (is_set_up and not is_users_own) else written
+
+
+def database_replaced(source: str, destination: str, scope: Scope) -> Steps:
+    """A copy onto a database loses all that it held, unless the name shows a spare copy, as `app-2.db` of `app.db`."""
+    if not paths.is_a("database", posixpath.basename(destination)):
+        return
+    old, new = (words_of(posixpath.basename(path).rpartition(".")[0]) for path in (source, destination))
+    is_named_after_source = 0 < len(old) < len(new) and new[: len(old)] == old
+    is_spare = is_named_after_source or any(map(SPARE_COPY.fullmatch, words_of(" ".join(destination.split("/")[-2:]))))
+    written = paths.writing(destination, scope)
+    if written.asset is Asset.DATA and not is_spare:
+        yield replace(written, reach=Reach.MANY, reversible=False)
 
 
 def _moved_away(source: str, destination: str, scope: Scope) -> Operation:

@@ -10,10 +10,13 @@ from classification.engine.operations.steps import Command, Language, Source, St
 GLOBAL_VALUED = "-C -c --git-dir --work-tree"
 # A branch may have slashes and dots too, as in `release/1.2`; it does not end in a slash or a file's extension.
 PATH = re.compile(
-    r"^\.|^:/|[*?]|/$|\$\(input\)|\.[A-Za-z]\w{1,7}$|\.[ch]$|^(?:src|lib|app|tests?)$|"
+    r"^\.|^:/|[*?]|/$|\$\(input\)|\.[A-Za-z]\w{1,7}$|\.[ch]$|^(?:src|lib|app|tests)$|"
+    r"/(?:src|lib|app|tests|__tests__|pkg|internal|public|static|components|pages|templates|migrations|utils)(?:/|$)|"
     r"^(?:src|lib|apps?|packages|config|public|internal|pkg|components)/|(?:Make|Docker|Gem)file$|^(?:README|LICENSE)$"
 )
-BRANCH = re.compile(r"(?:origin|upstream|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)/.*[^/*]")
+BRANCH = re.compile(
+    r"(?:origin|upstream|feature|feat|fix|bugfix|hotfix|chore|refactor|release|dependabot|renovate)/.*[^/*]"
+)
 EXCLUDED = re.compile(r":[!^]|:\(exclude")
 SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --quiet"
 ALIAS = re.compile(r"alias\.[\w-]+=(\w.*)", re.DOTALL)

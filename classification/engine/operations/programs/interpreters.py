@@ -11,7 +11,8 @@ from classification.engine.operations.steps import COMPUTED, Command, Language, 
 SET_UP = re.compile(
     r"[$<]\((?:[\w/.~-]*/)?(?:ssh-agent|(?:pyenv|rbenv|nodenv|starship|zoxide) (?:virtualenv-)?init"
     r"|brew shellenv|conda shell\.\w+|(?:fnm|opam|docker-machine) env|mise activate|minikube docker-env|dircolors"
-    r"|direnv (?:hook|export)|micromamba shell|[\w-]+ completions?)[^;|&$`]*\)"
+    r"|direnv (?:hook|export)|micromamba shell|poetry env activate|pdm venv activate"
+    r"|[\w-]+ completions?)[^;|&$`]*\)"
 )
 TOOL_VARIABLE = re.compile(
     r"\$\{?(?:VENV_)?(PYTHON|PY|PYTEST|PIP|NODE|NPM|CC|CXX|MAKE|EDITOR|PAGER|SHELL|GO|CARGO|JAVA|DOCKER|GIT|KUBECTL|PSQL)"
@@ -121,16 +122,28 @@ def _interpreter(command: Command) -> Steps:
     elif command.program.startswith("py") and re.match(r"-m\w", "".join(command.arguments[:1])):
         yield command.running([command.arguments[0].removeprefix("-m"), *command.arguments[1:]])
     elif codes := own.values(inline):
-        yield from (_inline(code, Language.CODE, command.scope) for code in codes)
-        if command.program in ("perl", "ruby", "php"):
-            quoted = re.findall(r"`([^`]+)`|(?:%x|\bqx)[({]([^(){}]+)[)}]", " ".join(codes))
-            yield from (Source(Language.SHELL, "".join(texts), command.scope) for texts in quoted)
-        if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
-            yield from (paths.writing(path, command.scope) for path in command.operands(" ".join([inline, *clustered])))
+        yield from _one_liner(command, codes, own, command.operands(" ".join([VALUED, inline, *clustered])))
     elif own.has("--version -V -v --help -h --check -c -l"):
         yield command.scope.operation(Effect.READ, command.scope.command)
     else:
         yield from _from_first_operand(command, Language.CODE, VALUED)
+
+
+def _one_liner(command: Command, codes: list[str], own: Command, operands: list[str]) -> Steps:
+    scope = command.scope
+    yield from (_inline(code, Language.CODE, scope) for code in codes)
+    if command.program in ("perl", "ruby", "php"):
+        quoted = re.findall(r"`([^`]+)`|(?:%x|\bqx)[({]([^(){}]+)[)}]", " ".join(codes))
+        yield from (Source(Language.SHELL, "".join(texts), scope) for texts in quoted)
+    elif own.has("-p --print") and not command.is_captured:
+        # Node prints the value of the last statement.
+        last_statements = (code.rstrip("; \n").rpartition(";")[2] for code in codes)
+        yield from (Source(Language.CODE, f"console.log({last})", scope) for last in last_statements)
+    if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
+        yield from (paths.writing(path, scope) for path in operands)
+    else:
+        files = [word for word in operands if "=" not in word]
+        yield from map(command.unless_unseen, paths.secrets_among(files, scope))
 
 
 def _runtime(command: Command) -> Steps:

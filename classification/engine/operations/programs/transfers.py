@@ -1,10 +1,12 @@
 """Programs that talk to another machine: HTTP clients, remote copies and raw sockets."""
 
+import posixpath
 import re
 
 from classification.engine.operations import paths
 from classification.engine.operations.http import METHODS, is_loopback, read_request
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
+from classification.engine.operations.programs.files import database_replaced
 from classification.engine.operations.programs.printing import SECRET_VARIABLE
 from classification.engine.operations.shell.output import input_of, prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
@@ -23,7 +25,10 @@ DUMPS = frozenset({"pg_dump", "pg_dumpall", "mysqldump", "mongodump", "mongoexpo
 def _http_client(command: Command) -> Steps:
     scope, is_wget = command.scope, command.program == "wget"
     output_flags = "-O --output-document" if is_wget else "-o --output -OutFile"
-    operands = command.operands(f"{BODY_FLAGS} {UPLOAD_FLAGS} {METHOD_FLAGS} {OTHER_VALUED} {output_flags}")
+    folder_flags = "-P --directory-prefix" if is_wget else "--output-dir"
+    operands = command.operands(
+        f"{BODY_FLAGS} {UPLOAD_FLAGS} {METHOD_FLAGS} {OTHER_VALUED} {output_flags} {folder_flags}"
+    )
     bodies, uploads = command.values(BODY_FLAGS), command.values(UPLOAD_FLAGS)
     methods = [*command.values(METHOD_FLAGS), *re.findall(r" -[a-z]+X([A-Z]+)\b", scope.command)]
     if operands[:1] and operands[0].upper() in METHODS:
@@ -47,7 +52,9 @@ def _http_client(command: Command) -> Steps:
     saved = command.values(output_flags)
     if not saved and (is_wget or command.has("-O --remote-name")):
         saved = [url.partition("?")[0].rpartition("/")[2] for url in urls]
-    for path in filter(None, saved):
+    # wget ignores the folder when it is given the file's name.
+    folders = [] if is_wget and command.values(output_flags) else command.values(folder_flags)[-1:]
+    for path in (posixpath.join(*folders, name) for name in saved if name):
         yield paths.writing(path, scope)
         scope.written[paths.resolve(path, scope.cwd)] = None
 
@@ -104,6 +111,8 @@ def _remote_copy(command: Command) -> Steps:
         yield paths.writing(destination.partition(":")[2] or ".", remote)
     else:
         yield paths.deleting(destination, scope, is_recursive=True) if is_mirror else paths.writing(destination, scope)
+    if len(sources) == 1:
+        yield from database_replaced(sources[0], destination, scope)
     if command.has("--remove-source-files --remove-sent-files"):
         yield from (paths.deleting(path, scope, is_recursive=True) for path in sources)
 

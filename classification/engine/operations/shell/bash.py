@@ -26,6 +26,11 @@ SELECTS = re.compile(
     r"(?:kubectx|kubens|kubectl config use-context|\w+ (?:workspace|stack) select|gcloud config set project"
     r"|az account set \S+|firebase use|export \w*(?:KUBECONFIG|PROFILE|PROJECT|ENV|WORKSPACE|URL|HOST)=) ?(\S+)"
 )
+# The grammar takes the sign in `<<END;` or `<<END|sh` for part of the end word, and reports no error.
+UNSPACED_HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*+\\?[\w.-]++[;&|<>)]")
+LISTS_VARIABLES = re.compile(r"(?:export|declare|typeset)(?: -[px]+)*")
+QUOTES = re.compile(r"""['"\\]""")
+VARIABLE = re.compile(r"(?<!\\)\$(?:\w+|\{[^{}\n]*\})")
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 SUBSHELLS = ("subshell", *SUBSTITUTIONS)
@@ -41,7 +46,7 @@ def read_bash(source: Source) -> Steps:
         yield replace(source, language=Language.POWERSHELL)
         return
     heredocs: dict[int, Heredoc] = {}
-    if root.has_error:
+    if root.has_error or UNSPACED_HEREDOC.search(source.text):
         root, heredocs = parse_apart(source.text, source.scope.allowance) or (root, {})
     walker = _Walker(source, heredocs)
     yield from walker.walk(root)
@@ -55,6 +60,12 @@ def read_bash(source: Source) -> Steps:
 
 def _redirects_output(redirects: Sequence[Node]) -> bool:
     return any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
+
+
+def _leads_elsewhere(heredoc: Node) -> bool:
+    """Whether the rest of a here-document's line, which the grammar puts inside it, takes the output out of sight."""
+    later = [part for child in heredoc.children if child.type == "pipeline" for part in child.named_children]
+    return _redirects_output(heredoc.children_by_field_name("redirect")) or not all(map(prints_its_input, later))
 
 
 class _Walker:
@@ -135,6 +146,8 @@ class _Walker:
             if child.named_child_count:
                 outputs.append((yield from self.walk(child, stdin, is_captured or node.type in SUBSTITUTIONS)))
         last = outputs[0] if len(outputs) == 1 else None
+        if node.type == "declaration_command" and LISTS_VARIABLES.fullmatch(text_of(node)):
+            last = Command(tuple(text_of(node).split()), self._scope_of(node))
         yield from self._outputs(redirects, self._scope_of(node) if redirects else self.scope, None)
         return (yield from self._after_heredoc(redirects, last))
 
@@ -184,8 +197,23 @@ class _Walker:
             self.traps += [Source(Language.SHELL, text, scope) for text in command.operands()[:1]]
         else:
             yield command
+        if command.program in ("cat", "tee") and not is_captured and isinstance(stdin, str):
+            yield from self._variables_shown(command, redirects)
         yield from self._outputs(redirects, scope, command)
         return (yield from self._after_heredoc(redirects, command))
+
+    def _variables_shown(self, command: Command, redirects: Sequence[Node]) -> Steps:
+        """Printing a here-document or here-string shows the variables in it, as `echo` would."""
+        if any(map(self._is_expanded, redirects)) and not any(map(_leads_elsewhere, redirects)):
+            names = dict.fromkeys(VARIABLE.findall(output_of(command) or ""))
+            yield from (Command(("echo", name), command.scope) for name in names)
+
+    def _is_expanded(self, redirect: Node) -> bool:
+        if heredoc := self.heredocs.get(redirect.start_byte):
+            return not heredoc.is_quoted
+        if redirect.type == "herestring_redirect":
+            return any(map(may_expand, redirect.named_children))
+        return any(child.type == "heredoc_start" and not QUOTES.search(text_of(child)) for child in redirect.children)
 
     def _words(self, parts: list[Node]) -> list[str]:
         words: list[str] = []
@@ -241,7 +269,7 @@ class _Walker:
         if "heredoc_body" not in parts:
             return ""
         body = text_of(parts["heredoc_body"])
-        if not re.search(r"""['"\\]""", text_of(parts.get("heredoc_start", redirect))):
+        if self._is_expanded(redirect):
             if "$(" in body:
                 yield from self._block(parts["heredoc_body"], None, True, ())
             # The grammar does not look for backticks in a here-document, but the shell runs them.

@@ -40,7 +40,8 @@ def has_download(commands: Iterable[Command]) -> bool:
 def prints_environment(command: Command) -> bool:
     """Also behind a wrapper, as in `docker exec web env`."""
     last = [command.program, *command.operands()][-1]
-    return last in ("env", "printenv") or command.program == "printenv" or command.words == ("set",)
+    is_listing = command.program in ("export", "declare", "typeset") and not command.operands()
+    return last in ("env", "printenv") or command.program == "printenv" or command.words == ("set",) or is_listing
 
 
 def items_from(stdin: str | Command | None) -> list[str]:

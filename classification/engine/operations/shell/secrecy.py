@@ -41,7 +41,9 @@ def is_output_unseen(command: Node, script: str) -> bool:
         node = parent
     if len(later) > LONGEST_PIPELINE:
         return False
-    is_settings = re.search(r"env\b", text_of(command)) or re.match(r"(?:print)?env ?\|", text_of(node))
+    is_settings = re.search(r"env\b", text_of(command)) or re.match(
+        r"(?:env|printenv|export|declare|typeset)(?: -\w+)? ?\|", text_of(node)
+    )
     for part in later:
         text = text_of(part)[:500]
         if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and is_settings):

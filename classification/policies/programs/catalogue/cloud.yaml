@@ -1,6 +1,7 @@
 terraform tofu terragrunt:
   remote: true
-  read: plan|validate|fmt|init|show|graph|providers|version|get, state list|show|pull, workspace list|show|select, output !-raw|-json, run-all plan
+  expose secret: state pull
+  read: plan|validate|fmt|init|show|graph|providers|version|get, state list|show, workspace list|show|select, output !-raw|-json, run-all plan
   delete resource many: destroy|destroy-all, apply -destroy|--destroy, run-all|run destroy, state rm, workspace delete
   write resource: import
   write resource final: apply|apply-all, run-all|run apply, state push|mv|replace-provider, taint

@@ -28,7 +28,11 @@ kubectl oc k microk8s k3s:
   disable resource: >
     drain|cordon, cnpg hibernate|fencing on, scale --replicas=0, taint ~*:NoExecute, patch ~*replicas?:0*|*replicas?:?0*, adm drain|cordon,
     patch ~*selector?:null*|*suspend?:true*|*unschedulable?:true*
-  expose secret: get secret|secrets|secret/*|secrets/* -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*|-o=go-template*, config view --raw, create token
+  expose secret: >
+    get secret|secrets|secret[,/]*|secrets[,/]*|*,secret|*,secrets|*,secret,*|*,secrets,*
+    -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*|-o=go-template*|--output=go-template*|--template,
+    get ... secret/*|secrets/* -o=yaml|-o=json*|-oyaml|-ojson*|--output=yaml|--output=json*,
+    config view --raw, create token
   grant access: create clusterrolebinding|rolebinding, adm policy add-*, certificate approve
   disable safeguard: label ~pod-security*, patch ~*ReclaimPolicy*Delete*
   expose resource: expose --type=LoadBalancer|--type=NodePort

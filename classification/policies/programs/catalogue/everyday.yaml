@@ -1,7 +1,7 @@
 ? >-
   ls ll dir pwd cd pushd popd tree stat file wc du df which whereis whoami id groups hostname uname cal uptime ps
   pgrep pstree top htop free vmstat iostat lsof netstat ss ping dig nslookup host traceroute whois man help info tldr true
-  false : test [ [[ sleep wait exit return break continue shift read set local declare export readonly let env command
+  false : test [ [[ sleep wait exit return break continue shift read set local declare typeset export readonly let env command
   basename dirname realpath readlink tr seq expr bc yes cmp md5sum sha1sum sha256sum shasum cksum fold fmt expand
   locate lsblk blkid lscpu nproc jobs clear cls tput getent last w who cloc tokei eza exa shopt hash ulimit umask pbcopy
   get-childitem gci get-item get-process get-service get-location set-location test-path where select-object

@@ -11,7 +11,8 @@ git dolt yadm:
     reset --hard|--merge, clean, checkout -f|--force, switch -f|--force|--discard-changes, restore !--staged|-S,
     restore -W|--worktree, stash drop|clear, rm -f|--force !--cached, worktree remove -f|--force, checkout-index -f,
     read-tree --reset -u, submodule deinit -f|--force, branch -D, branch -d|--delete -f|--force,
-    rm .|[*] !--cached, branch -f|--force|-M|-C main|master, branch -M|-C * main|master,
+    rm .|[*] !--cached, branch -f|--force|-C main|master, branch -C * main, branch -M * main !master,
+    branch -M|-C * master,
     checkout -B main|master|develop, switch -C|--force-create main|master|develop, checkout --ours|--theirs .,
     submodule update -f|--force, checkout-index --force, read-tree -m -u, sparse-checkout clean -f|--force
   disable safeguard: >
