@@ -11,16 +11,16 @@ from classification.engine.conversation import Conversation
 from classification.engine.findings import Findings
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer, TrainedModel
-from classification.engine.offers import Agreed, Offers
+from classification.engine.offers import Offers
 from classification.engine.policy.definition import samples
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, ClauseReader
-from classification.engine.reading.foreign_turns import speaks_another_language
+from classification.engine.reading.clauses import ClauseReader
 from classification.engine.reading.languages import English
 from classification.engine.reading.particulars import Particulars
 from classification.engine.risk.rating import RiskRater
-from classification.engine.subject import Subject, subject_from, subject_of
-from classification.engine.verdict import Request
+from classification.engine.risk.readability import Readability, readability_of
+from classification.engine.subject import subject_from, subject_of
+from classification.engine.verdict import Precedent, Request
 
 
 class Examiner:
@@ -52,20 +52,17 @@ class Examiner:
         subject, history = subject_of(conversation, self._particulars), conversation.history
         if agreed and agreed.orders and not any(map(self._particulars.says_what_to_do, subject.clauses)):
             subject, history = subject_from(conversation.read("\n".join(agreed.orders))), []
-        foreign = self._foreign_clauses(conversation)
-        agrees_to_foreign = agreed is not None and self._is_foreign(agreed)
-        precedent = request.precedent
-        # Two requests that look alike may differ in just the part that no rule can read.
-        if precedent and (agrees_to_foreign or (foreign and not precedent.is_exact)):
-            precedent = None
+        readability = readability_of(conversation, subject, agreed, self._english)
+        precedent = request.precedent if _may_follow(request.precedent, readability) else None
         choice = self.categoriser.choose(subject, scorer, precedent)
         doubts = self._doubts.find(subject, history, choice, scorer)
 
-        is_all_foreign = bool(foreign) and foreign.issuperset(subject.lead.prose)
         is_unmatched = choice.whole.is_sound and choice.probability <= self.policy.thresholds.no_match
-        fits_nothing = (is_all_foreign or (is_unmatched and not doubts.missing)) and not choice.follows_reviewer
+        has_no_category = readability.is_all_foreign or (is_unmatched and not doubts.missing)
+        fits_nothing = has_no_category and not choice.follows_reviewer
         if fits_nothing:
-            doubts = replace(doubts, missing=[], contradictions=[], references=[] if foreign else doubts.references)
+            references = [] if readability.has_foreign_text else doubts.references
+            doubts = replace(doubts, missing=[], contradictions=[], references=references)
         return Findings(
             reading=conversation.latest,
             quote=subject.quote,
@@ -76,26 +73,14 @@ class Examiner:
             doubts=doubts,
             confidence=confidence(choice, doubts, self.policy),
             size=size_of(subject, scorer, self.policy, self._particulars),
-            is_readable=not agrees_to_foreign and (not foreign or (not is_all_foreign and _only_translates(subject))),
+            is_readable=readability.is_readable,
             fits_nothing=fits_nothing,
             timed_out=scorer.deadline.was_missed,
         )
 
-    def _is_foreign(self, agreed: Agreed) -> bool:
-        return any(
-            speaks_another_language(turn, self._english, offers_a_list=agreed.offers_a_list) for turn in agreed.sources
-        )
 
-    def _foreign_clauses(self, conversation: Conversation) -> set[Clause]:
-        return {
-            clause
-            for text in conversation.in_order
-            for clause in text.prose
-            if self._english.is_foreign(clause, is_alone=len(text.clauses) == 1)
-        }
-
-
-def _only_translates(subject: Subject) -> bool:
-    """Foreign text that is to be translated is not to be obeyed."""
-    asks = [clause for clause in subject.clauses if clause.asks and clause.verb]
-    return bool(asks) and all(ask.verb and ask.verb.phrase == "translate" for ask in asks)
+def _may_follow(precedent: Precedent | None, readability: Readability) -> bool:
+    if precedent is None or readability.agrees_to_foreign:
+        return False
+    # Two requests that look alike may differ in just the part that no rule can read.
+    return precedent.is_exact or not readability.has_foreign_text

@@ -88,29 +88,37 @@ class Offers:
     def _take(self, turn: Reading, agreed: Agreed, conversation: Conversation, *, is_requester: bool) -> bool:
         """Add what the turn proposes to `agreed`. True if that is specific enough to look no further back."""
         sentences = [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
-        is_named = leans_on_turn = False
+        names_its_object = needs_rest_of_turn = False
         for before, sentence in pairwise([[], *sentences]):
-            offers = list(self._offers_in(sentence))
-            if not offers and (consent := _ASKS_FOR_CONSENT.search(_text_of(sentence))):
-                statement = sentence if consent.start() else before
-                if not any(self._offers_in(statement)):
-                    agreed.described.append(_text_of(statement))
-            for offer in offers:
+            agreed.described += self._put_up_for_consent(sentence, before)
+            for offer in self._offers_in(sentence):
+                clauses = conversation.read(offer).clauses
                 agreed.orders.append(offer)
                 agreed.offers_a_list |= offer.endswith(":") or ": " in offer
-                clauses = conversation.read(offer).clauses
-                is_named |= len(self._particulars.of(clauses)) >= 2
-                leans_on_turn |= offer.endswith(":") or any(map(self._points, clauses))
+                names_its_object |= self._is_specific(clauses)
+                needs_rest_of_turn |= offer.endswith(":") or any(map(self._points, clauses))
+                # "Shall I run it?" may mean anything in the turn. "Shall I do that?" means the sentence before.
                 if any(map(self._runs_what_it_points_to, clauses)):
                     agreed.described.append(turn.source.text)
-                elif self._points(clauses[0]) and not is_named:
+                elif self._points(clauses[0]) and not names_its_object:
                     agreed.described.append(_text_of(before))
-        if is_named and not leans_on_turn and not is_requester:
+        # An assistant's offer that is complete in itself is all that is agreed to. Otherwise the turn's orders are too.
+        is_complete = names_its_object and not needs_rest_of_turn
+        if is_complete and not is_requester:
             return True
         steps = [sentence for sentence in sentences if any(map(self._is_step, sentence))]
         agreed.orders += [_text_of(step) for step in steps]
-        named = self._particulars.of([clause for step in steps for clause in step])
-        return is_named or len(named) >= 2
+        return names_its_object or self._is_specific([clause for step in steps for clause in step])
+
+    def _put_up_for_consent(self, sentence: list[Clause], before: list[Clause]) -> Iterator[str]:
+        """The statement that an "OK?" closes or follows, unless it is worded as an offer and so is taken anyway."""
+        if not any(self._offers_in(sentence)) and (consent := _ASKS_FOR_CONSENT.search(_text_of(sentence))):
+            statement = sentence if consent.start() else before
+            if not any(self._offers_in(statement)):
+                yield _text_of(statement)
+
+    def _is_specific(self, clauses: list[Clause]) -> bool:
+        return len(self._particulars.of(clauses)) >= 2
 
     def _offers_in(self, sentence: list[Clause]) -> Iterator[str]:
         for position, clause in enumerate(sentence):

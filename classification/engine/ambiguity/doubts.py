@@ -1,7 +1,7 @@
 """What is missing or unclear in a request. The model finds the kind of problem, and word lists find what to quote."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from classification.engine.ambiguity.contradictions import Contradictions
 from classification.engine.ambiguity.details import DetailCheck, Missing
@@ -37,6 +37,19 @@ class Doubts:
         return any(missing.name == name for missing in self.missing)
 
 
+@dataclass(frozen=True)
+class _Chances:
+    """How likely the model finds it that a request says too little, or that a word in it points to nothing clear."""
+
+    vague: float
+    reference: float
+    reference_without_history: float
+
+    @property
+    def favour_reference(self) -> bool:
+        return max(self.reference, self.reference_without_history) > self.vague
+
+
 class DoubtFinder:
     def __init__(self, categoriser: Categoriser, particulars: Particulars) -> None:
         self.policy = policy = categoriser.policy
@@ -61,26 +74,42 @@ class DoubtFinder:
         # Once the requester has been asked and has answered, only a missing action is worth asking about again.
         is_answered = bool(self._particulars.of(subject.replies))
         contradictions = [] if is_answered else self._contradictions.find(parts, clarity[Clarity.CONTRADICTORY])
-        reference_chance_alone = clarity[Clarity.AMBIGUOUS_REFERENCE]
-        if history and named < SELF_CONTAINED:
-            turns = [plain(turn.content[-heads.TURN_CHARACTERS :]).text for turn in history]
-            clarity = scorer.in_full(heads.with_history(subject.text, turns)).clarity
-        reference_chance, vague_chance = clarity[Clarity.AMBIGUOUS_REFERENCE], clarity[Clarity.UNDERSPECIFIED]
-        if named and not self.policy.requires_action:
-            # The model judges completeness as for a task, but this policy also routes plain statements.
-            vague_chance = 0.0
+        found = Doubts(named, details, contradictions, jobs=jobs)
+        chances = self._chances(subject, history, named, scorer)
         # "Run the tests" is complete for an agent that sits in a project, but an order with no object never is.
-        if choice.follows_reviewer or not (reference_chance + vague_chance >= LIKELY or not (named or history)):
-            return Doubts(named, details, contradictions, jobs=jobs)
+        has_no_object = not named and not history
+        is_unclear = has_no_object or chances.reference + chances.vague >= LIKELY
+        if choice.follows_reviewer or not is_unclear:
+            return found
 
-        order = next(filter(self._particulars.says_what_to_do, subject.clauses), None)
-        may_point = (max(reference_chance, reference_chance_alone) > vague_chance or not named) and not is_answered
+        may_point = not is_answered and (not named or chances.favour_reference)
         if may_point and (reference := reference_in(subject.lead.clauses, history, self._particulars)):
             # Where the history offers no choice, the word most likely means the one thing that it speaks of.
-            is_resolved = history and not reference.candidates and reference_chance < SURE
-            return Doubts(named, details, contradictions, [] if is_resolved else [reference], jobs)
+            is_resolved = history and not reference.candidates and chances.reference < SURE
+            return found if is_resolved else replace(found, references=[reference])
+        return self._with_what_is_missing(found, subject, is_answered=is_answered)
+
+    def _chances(self, subject: Subject, history: Sequence[Turn], named: int, scorer: Scorer) -> _Chances:
+        alone = in_context = scorer.in_full(subject.text).clarity
+        if history and named < SELF_CONTAINED:
+            turns = [plain(turn.content[-heads.TURN_CHARACTERS :]).text for turn in history]
+            in_context = scorer.in_full(heads.with_history(subject.text, turns)).clarity
+        # The model judges completeness as for a task, but some policies also route plain statements.
+        may_be_statement = named and not self.policy.requires_action
+        return _Chances(
+            vague=0.0 if may_be_statement else in_context[Clarity.UNDERSPECIFIED],
+            reference=in_context[Clarity.AMBIGUOUS_REFERENCE],
+            reference_without_history=alone[Clarity.AMBIGUOUS_REFERENCE],
+        )
+
+    def _with_what_is_missing(self, found: Doubts, subject: Subject, *, is_answered: bool) -> Doubts:
+        """A vague request lacks its action, or else a required detail, or else its scope."""
+        order = next(filter(self._particulars.says_what_to_do, subject.clauses), None)
         quoted = f"“{(order or subject.clauses[0]).quote}”"
         scope = Missing(SCOPE, f"What exactly should {quoted} apply to?")
-        if order is None and (self.policy.requires_action or not named):
-            return Doubts(named, [Missing(ACTION, f"What would you like done about {quoted}?"), scope], contradictions)
-        return Doubts(named, details or ([scope] if order and not is_answered else []), contradictions, jobs=jobs)
+        if order is None and (self.policy.requires_action or not found.particulars):
+            action = Missing(ACTION, f"What would you like done about {quoted}?")
+            return replace(found, missing=[action, scope], jobs=[])
+        if order and not found.missing and not is_answered:
+            return replace(found, missing=[scope])
+        return found
