@@ -93,12 +93,17 @@ def precedent_for(classification: Classification) -> Precedent | None:
     categorised = sharing.exclude(label__category="")
     candidates = chain.from_iterable(map(_likeliest, [categorised.filter(label__text=text), categorised]))
     same = (label for label in candidates if precedents.content_of(label.text) == content)
-    deciding = next((label for label in same if _has_same_setting(label.classification, classification)), None)
+    fitting = [label for label in same if _has_same_setting(label.classification, classification)]
+    # Only the engine can tell a "yes", and for one it follows no label but that with the same history.
+    with_same_history = [label for label in fitting if _has_same_history(label.classification, classification)]
+    deciding = next(iter(with_same_history or fitting), None)
     if not deciding and not raised:
         return None
     is_exact = any(label.text == text for label in ([deciding] if deciding else raised))
     category = deciding.category if deciding else None
-    return Precedent(category, Risk.highest(label.risk for label in raised), is_exact)
+    return Precedent(
+        category, Risk.highest(label.risk for label in raised), is_exact, has_same_history=bool(with_same_history)
+    )
 
 
 @compiled
@@ -116,10 +121,14 @@ def _has_same_setting(labelled: Classification, repeat: Classification) -> bool:
     """Who "them" is depends on the history, and what "yes" means on the question."""
     if said(pairs_of(labelled), "question") != said(pairs_of(repeat), "question"):
         return False
-    if labelled.context.get("history", []) == repeat.context.get("history", []):
+    if _has_same_history(labelled, repeat):
         return True
     # Words that point into the history are known in English only, so text in another language may always do so.
     return labelled.verdict["explanation"]["is_readable"] and not precedents.points_elsewhere(_whole_text(repeat))
+
+
+def _has_same_history(labelled: Classification, repeat: Classification) -> bool:
+    return bool(labelled.context.get("history", []) == repeat.context.get("history", []))
 
 
 def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:

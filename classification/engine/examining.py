@@ -11,14 +11,14 @@ from classification.engine.conversation import Conversation
 from classification.engine.findings import Findings
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer, TrainedModel
-from classification.engine.offers import Offers
+from classification.engine.offers import Agreed, Offers
 from classification.engine.policy.definition import samples
 from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import ClauseReader
 from classification.engine.reading.languages import English
 from classification.engine.reading.particulars import Particulars
 from classification.engine.risk.rating import RiskRater
-from classification.engine.risk.readability import Readability, readability_of
+from classification.engine.risk.readability import LanguageCheck, Readability
 from classification.engine.subject import subject_from, subject_of
 from classification.engine.verdict import Precedent, Request
 
@@ -30,8 +30,8 @@ class Examiner:
         verbs += [verb for action in policy.risk.actions.values() for verb in action.verbs]
         self._reader = ClauseReader(policy.language, verbs)
         own = (example.text for example in fitted.examples[len(samples()) if fitted.corrects else 0 :])
-        self._english = English(policy.language, trained.english, own)
         self._particulars = Particulars(policy)
+        self._language_check = LanguageCheck(English(policy.language, trained.english, own), self._particulars)
         self._offers = Offers(policy, self._particulars)
         self.rater = RiskRater(policy, self._offers, raised)
         self.categoriser = Categoriser(policy, fitted, self._particulars)
@@ -52,8 +52,8 @@ class Examiner:
         subject, history = subject_of(conversation, self._particulars), conversation.history
         if agreed and agreed.orders and not any(map(self._particulars.says_what_to_do, subject.clauses)):
             subject, history = subject_from(conversation.read("\n".join(agreed.orders))), []
-        readability = readability_of(conversation, subject, agreed, self._english)
-        precedent = request.precedent if _may_follow(request.precedent, readability) else None
+        readability = self._language_check.of(conversation, subject, agreed)
+        precedent = request.precedent if _may_follow(request.precedent, agreed, readability) else None
         choice = self.categoriser.choose(subject, scorer, precedent)
         doubts = self._doubts.find(subject, history, choice, scorer)
 
@@ -79,8 +79,11 @@ class Examiner:
         )
 
 
-def _may_follow(precedent: Precedent | None, readability: Readability) -> bool:
-    if precedent is None or readability.agrees_to_foreign:
+def _may_follow(precedent: Precedent | None, agreed: Agreed | None, readability: Readability) -> bool:
+    if precedent is None:
+        return False
+    # The same "yes" agrees to something else after another history.
+    if agreed and not precedent.has_same_history:
         return False
     # Two requests that look alike may differ in just the part that no rule can read.
-    return precedent.is_exact or not readability.has_foreign_text
+    return precedent.is_exact or not (readability.has_foreign_text or readability.agrees_to_foreign)

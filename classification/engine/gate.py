@@ -78,6 +78,9 @@ def _assess(findings: Findings, risk: Risk | None, targets: Collection[str], thr
     if doubts.missing:
         reason = f"“{quote}” does not give the {' or the '.join(missing.name for missing in doubts.missing)}."
         return unclear(Clarity.UNDERSPECIFIED, reason, doubts.missing[0].question)
+    if not findings.is_readable and not choice.follows_reviewer:
+        reason = f"“{quote}” comes with text in another language, whose risk could not be read."
+        return unclear(Clarity.UNDERSPECIFIED, reason, questions.for_restatement(quote))
     if findings.confidence.score < threshold:
         offered = [name for name in choice.scores if name in targets][:3]
         return unclear(

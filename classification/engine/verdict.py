@@ -33,6 +33,8 @@ class Precedent:
     risk: Risk | None
     """Only ever a risk that the reviewer raised."""
     is_exact: bool
+    has_same_history: bool = False
+    """The reviewer who gave the category saw the very same history."""
 
 
 @dataclass(frozen=True)

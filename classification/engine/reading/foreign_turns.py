@@ -31,15 +31,15 @@ def speaks_another_language(turn: str, english: English, *, offers_a_list: bool)
     prose = [sentence for _, sentence, is_pasted in sentences_of(text) if not is_pasted]
     if not any(english.is_surely_english(words(sentence)) for sentence in prose):
         # Sentences that are each too short to tell may be enough together.
-        return any(_is_foreign(sentence, english) for sentence in [*prose, " ".join(prose) + "."])
+        return any(is_foreign_prose(sentence, english) for sentence in [*prose, " ".join(prose) + "."])
     return any(
-        _is_foreign(sentence, english)
+        is_foreign_prose(sentence, english)
         for before, sentence in pairwise(["", *prose])
         if offers_a_list or _NUMBER.fullmatch(before) or _STATEMENT.fullmatch(sentence) or _is_question(sentence)
     )
 
 
-def _is_foreign(sentence: str, english: English) -> bool:
+def is_foreign_prose(sentence: str, english: English) -> bool:
     ordinary_words = _NAME.sub("", _IDENTIFIER.sub(",", sentence))
     return english.is_foreign_sentence(ordinary_words, is_question=_is_question(sentence))
 

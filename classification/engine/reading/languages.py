@@ -61,6 +61,9 @@ class English:
         # A few words of English grammar, such as "was" and "for", are words of other languages too.
         return count >= max(4 * grammar, 2 if markers else 4) and share < FOREIGN_BELOW
 
+    def has_foreign_word(self, text: str) -> bool:
+        return not self._markers.isdisjoint(words(text))
+
     def is_surely_english(self, tokens: list[str]) -> bool:
         is_grammatical = self._markers.isdisjoint(tokens) and not self._grammar.isdisjoint(tokens)
         return is_grammatical and self._known_share(tokens)[1] >= SURELY_ENGLISH_FROM
