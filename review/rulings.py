@@ -13,6 +13,7 @@ from classification.errors import Conflict, Refusal
 from classification.exchanges.rounds import request_of
 from classification.models import Classification, DecidedBy
 from classification.outcomes import LABELS, current_labels
+from escalation import relabelling
 from escalation.models import Escalation
 from review import approvals, claims, people, standing, teams
 from review.models import Decision, SpotCheck
@@ -61,7 +62,7 @@ class Effect:
 
 def effect_of(classification: Classification, ruling: Ruling, item: claims.Item | None, reviewer: User) -> Effect:
     """Raises a Refusal if the ruling lacks something, or is not this reviewer's to make."""
-    if ruling.standing_minutes and not (ruling.action is Action.APPROVE and may_stand(classification, item)):
+    if ruling.standing_minutes and not (ruling.action is Action.APPROVE and may_stand(classification, item, reviewer)):
         raise Refusal("NOT_STANDING", standing.LIMITS)
     occasion = {Escalation: Occasion.HOLD, SpotCheck: Occasion.SPOT_CHECK}[type(item)] if item else Occasion.CORRECTION
     before = current_labels(classification) | {"state": state_judged(classification)}
@@ -114,10 +115,10 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
     return None
 
 
-def may_stand(classification: Classification, item: claims.Item | None) -> bool:
-    """Whether an approval of it may become a standing approval."""
+def may_stand(classification: Classification, item: claims.Item | None, reviewer: User) -> bool:
+    """Whether their approval of it may become a standing approval."""
     is_coverable = isinstance(item, Escalation) and standing.could_cover(classification)
-    return is_coverable and not approvals.first_of(classification)
+    return is_coverable and teams.is_their_own(classification, reviewer) and not approvals.first_of(classification)
 
 
 def needs_confirmation(classification: Classification, risk: str | None) -> bool:
@@ -165,10 +166,10 @@ def _check(classification: Classification, ruling: Ruling, occasion: Occasion, b
 def _rules_set_off(classification: Classification, after: Json) -> list[house_rules.Fired]:
     """A house rule about a category or a risk holds whoever gives the request that label."""
     verdict = classification.verdict
-    if all(after[label] == verdict[label] for label in house_rules.LABEL_OF.values()):
+    if not house_rules.changed_labels(verdict, after):
         return []
     request = request_of(classification, stored_calls.replayed(classification))
-    return house_rules.stopping_once_relabelled(policy_of(classification.policy), request, verdict, after)
+    return relabelling.rules_set_off(policy_of(classification.policy), request, verdict, after)
 
 
 def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
@@ -183,9 +184,11 @@ def _check_rules(classification: Classification, rules: list[house_rules.Fired],
 def _check_none_newly_takes_two(classification: Classification, rules: list[house_rules.Fired], approved: Json) -> None:
     """A second approval or a correction takes effect at once, so nobody else would see the labels that it changes."""
     met = {fired.rule.name for fired in _rules_set_off(classification, approved)}
-    if rule := next((fired.rule for fired in rules if fired.rule.approvals > 1 and fired.rule.name not in met), None):
-        cause = f"With these labels, the house rule “{rule.name}” takes two people."
-        raise Refusal("HOUSE_RULE", f"{cause} Deny it first, and then two can release it under them.")
+    for fired in (fired for fired in rules if fired.rule.name not in met):
+        if (approvals.needed(classification) if fired.is_lapsed_allow else fired.rule.approvals) > 1:
+            effect = "does not allow it, so it takes two people" if fired.is_lapsed_allow else "takes two people"
+            cause = f"With these labels, the house rule “{fired.rule.name}” {effect}."
+            raise Refusal("HOUSE_RULE", f"{cause} Deny it first, and then two can release it under them.")
 
 
 def _check_release(

@@ -20,7 +20,7 @@ from review.models import Decision, StandingApproval
 MOST_MINUTES = 24 * 60
 LIMITS = (
     "Only the approval of a held tool call can stand, and not for a critical risk, a `min_risk` that holds, "
-    "a later round, a call that was not read in full, or where two must approve."
+    "a later round, a call that was not read in full, where two must approve, or another team's call."
 )
 
 
@@ -119,7 +119,7 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
         == (original.policy, original.named_team, _rules(original))
         and reviewer is not None
         and reviewer.has_perm(people.DECIDE)
-        and teams.is_assigned(original, reviewer)
+        and teams.is_their_own(repeat, reviewer)
         and not people.is_among(reviewer, [repeat.requester])
     )
 

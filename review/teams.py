@@ -30,6 +30,12 @@ def is_assigned(classification: Classification, user: User) -> bool:
     return assigned(Classification.objects.filter(pk=classification.pk), user).exists()
 
 
+def is_their_own(classification: Classification, user: User) -> bool:
+    """Whether it is of one of this person's teams or of none, and so did not merely fall back to them."""
+    owner = Roster().owner_of(classification)
+    return owner is None or user.teams.filter(pk=owner.pk).exists()
+
+
 def is_for_others(team_name: str, user: User) -> bool:
     """Whether a new hold for the team of that name would be kept from this person."""
     roster = Roster()

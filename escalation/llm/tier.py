@@ -20,7 +20,7 @@ from classification.engine.verdict import Request, Step
 from classification.exchanges import events, rounds
 from classification.models import DecidedBy
 from classification.outcomes import Outcome, current_labels
-from escalation import holds
+from escalation import holds, relabelling
 from escalation.llm import client, consulting, meter
 from escalation.llm.meter import LlmError
 from escalation.models import Escalation
@@ -92,7 +92,7 @@ def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy
     question = assessment.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
-    rules = house_rules.stopping_once_relabelled(policy, request, result, _labels(result, result, assessment))
+    rules = relabelling.rules_set_off(policy, request, result, _labels(result, result, assessment))
     if assessment.risk_level and assessment.risk_level.hold_priority:
         return Report("raised the risk", None, assessment, rules)
     if rules:

@@ -139,6 +139,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
         "unsent": sent,
         "final": final,
+        "may_stand": rulings.may_stand(classification, item, request.user),
         **({} if final else _decision_forms(classification, item, sent, labels, cannot_release)),
         **_timeline(classification, sent),
     }
@@ -158,7 +159,6 @@ def _decision_forms(
     return {
         "cannot_release": cannot_release,
         "critical": critical,
-        "may_stand": rulings.may_stand(classification, item),
         "forms": forms,
         "open_form": typed["action"] if forms.get(typed.get("action", "")) else None,
         "typed": typed,

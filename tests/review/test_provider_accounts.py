@@ -12,8 +12,9 @@ from classification.models import Team
 from review import people
 from review.models import ProviderAccount
 from review.provider_accounts import Profile, admit
+from tests.support.clients import decide_now
 from tests.support.requests import RISKY
-from tests.support.teams import Token, through_slack
+from tests.support.teams import Token, configure, through_slack
 
 
 @pytest.fixture(autouse=True)
@@ -100,3 +101,15 @@ def test_without_a_provider_nothing_offers_one(settings):
     settings.OIDC_CLIENT_SECRET = ""
     assert "single sign-on" not in Client().get("/review/sign-in/").text
     assert Client().get("/review/sign-in/provider/").status_code == 404
+
+
+def test_removal_at_the_provider_voids_a_first_approval_for_good(api, colleague):
+    configure(approvals={"HIGH": 2})
+    held = api.store(RISKY)
+    decide_now(held, "approve", sign_in())
+    with pytest.raises(Forbidden, match="no group"):
+        sign_in(groups=[])
+    returned = sign_in()
+    assert decide_now(held, "approve", colleague).occasion == "first_approval"
+    decide_now(held, "approve", returned)
+    assert api.result(held)["outcome"]["state"] == "CLASSIFIED"

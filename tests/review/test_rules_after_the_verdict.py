@@ -15,6 +15,9 @@ from tests.support.teams import configure, person
 ON_TEXT = {"name": "borealis", "when": 'text.contains("borealis")'}
 ON_CATEGORY = {"name": "releases", "when": 'category == "DEPLOYMENT"'}
 AS_DEPLOYMENT = {"changes": {"primary_category": "DEPLOYMENT"}, "note": "It ships something"}
+AS_ANALYSIS = {"changes": {"primary_category": "ANALYSIS"}, "note": "It is a report"}
+ON_BOTH = {"name": "releases", "when": 'category == "DEPLOYMENT" && text.contains("borealis")', "then": "deny"}
+OFFER = [{"role": "assistant", "content": "Shall I write unit tests for the borealis parser?"}]
 
 
 @pytest.mark.parametrize(("then", "state"), [("hold", "ESCALATED"), ("deny", "REJECTED")])
@@ -28,8 +31,7 @@ def test_a_rule_reads_the_answer_to_a_question(api, then, state):
 @pytest.mark.parametrize(("reply", "state"), [("Yes, go ahead", "REJECTED"), (ROUTINE, "CLASSIFIED")])
 def test_a_rule_reads_an_offer_only_once_it_is_agreed_to(api, reply, state):
     configure(house_rules=[ON_TEXT | {"then": "deny"}])
-    history = [{"role": "assistant", "content": "Shall I write unit tests for the borealis parser?"}]
-    assert api.submit(reply, history=history)["state_transition"] == state
+    assert api.submit(reply, history=OFFER)["state_transition"] == state
 
 
 def test_a_milder_round_after_a_rules_denial_goes_to_a_person(api):
@@ -195,3 +197,50 @@ def test_a_policys_own_regression_case_catches_a_rule_that_stops_too_much(db):
             house_rules=[{"name": "broad", "when": "true", "then": "hold"}],
             regression_cases=[{"text": ROUTINE, "held": False}],
         )
+
+
+def test_a_reviewers_category_meets_a_rule_together_with_what_was_agreed_to(api, reviewer):
+    configure(house_rules=[ON_BOTH])
+    with pytest.raises(Refusal, match="releases"):
+        decide_now(api.store("Yes, go ahead", history=OFFER), "override", reviewer, **AS_DEPLOYMENT)
+    not_agreed = api.store(ROUTINE, history=OFFER)
+    decide_now(not_agreed, "override", reviewer, **AS_DEPLOYMENT)
+    assert api.result(not_agreed)["outcome"]["primary_category"] == "DEPLOYMENT"
+
+
+def test_a_category_from_the_llm_meets_a_rule_together_with_what_was_agreed_to(api, llm):
+    configure(house_rules=[ON_BOTH], thresholds={"probability": 1})
+    llm.script = [says(opinion(routing_target="DEPLOYMENT"))]
+    held = api.store("Yes, go ahead", history=OFFER)
+    tier.run_next()
+    result = api.result(held)
+    assert result["outcome"] is None
+    assert result["hold"]["escalation_reason"] == "HOUSE_RULE"
+
+
+def routed_as_allowed(api, **config):
+    allow = {"name": "allowed", "when": 'requester == "reviewer" && category != "ANALYSIS"', "then": "allow"}
+    configure(house_rules=[allow], on_uncertain="guess", **config)
+    routed = api.store(RISKY, requester="reviewer")
+    assert (routed.outcome_state, routed.risk) == ("CLASSIFIED", "HIGH")
+    return routed
+
+
+def test_a_correction_that_ends_an_allowance_is_not_the_requesters_to_make(api, reviewer, colleague):
+    routed = routed_as_allowed(api)
+    with pytest.raises(Refusal, match="You asked for this"):
+        decide_now(routed, "override", reviewer, **AS_ANALYSIS)
+    decide_now(routed, "override", colleague, **AS_ANALYSIS)
+    assert api.result(routed)["outcome"]["primary_category"] == "ANALYSIS"
+
+
+def test_a_correction_that_ends_an_allowance_takes_two_where_its_risk_does(api, colleague):
+    routed = routed_as_allowed(api, approvals={"HIGH": 2})
+    decide_now(routed, "override", colleague, changes={"primary_category": "TESTING"}, note="It is still allowed")
+    with pytest.raises(Refusal, match="takes two people"):
+        decide_now(routed, "override", colleague, **AS_ANALYSIS)
+
+    decide_now(routed, "deny", colleague, note="It is a report")
+    assert decide_now(routed, "override", colleague, **AS_ANALYSIS).occasion == "first_approval"
+    decide_now(routed, "approve", person("third"), note="So it is")
+    assert api.result(routed)["outcome"].items() >= {"state": "CLASSIFIED", "primary_category": "ANALYSIS"}.items()

@@ -11,7 +11,7 @@ from review.models import StandingApproval
 from tests.support.clients import Api, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.requests import HARMLESS_CALL, RISKY, RISKY_CALL, bash
-from tests.support.teams import Token, client_of, configure, person, rule
+from tests.support.teams import Token, client_of, configure, falls_back, make_overdue, person, rule
 
 HERE = {"cwd": "/srv/shop", "environment": "staging"}
 CRITICAL_CALL = {"name": "refund", "arguments": {"order": 7, "amount": 95_000}}
@@ -180,3 +180,34 @@ def test_the_api_gives_one_for_a_day_at_most(api, reviewer):
     held, token = call(api), Token(reviewer)
     assert [token.decide(held, "approve", standing_minutes=n).status_code for n in (1441, 1440)] == [400, 200]
     assert goes_ahead(api)
+
+
+def test_a_fallback_may_approve_an_overdue_call_but_not_its_repeats(db):
+    finance, _, noa = client_of("finance"), person("kim", "finance"), person("noa", "legal")
+    falls_back("finance", to="legal")
+    held = call(finance)
+    make_overdue()
+    assert OFFER not in signed_in(noa).get(page_of(held)).text
+    with pytest.raises(Refusal, match="another team's call"):
+        decide_now(held, "approve", noa, standing_minutes=60)
+    decide_now(held, "approve", noa)
+    assert not goes_ahead(finance)
+
+
+def test_moving_to_the_fallback_team_suspends_one_given_on_an_overdue_call(db):
+    finance, kim, _ = client_of("finance"), person("kim", "finance"), person("lee", "finance")
+    noa = person("noa", "legal")
+    falls_back("finance", to="legal")
+    held = call(finance)
+    make_overdue()
+    decide_now(held, "approve", kim, standing_minutes=60)
+    assert goes_ahead(finance)
+    kim.teams.set(noa.teams.all())
+    assert not goes_ahead(finance)
+
+
+def test_a_stand_in_is_refused_one_that_would_cover_nothing(db):
+    finance, noa = client_of("finance"), person("noa", "legal")
+    falls_back("finance", to="legal")
+    with pytest.raises(Refusal, match="another team's call"):
+        decide_now(call(finance), "approve", noa, standing_minutes=60)

@@ -58,20 +58,30 @@ def apply(
     return HouseRuling(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
 
 
-def stopping_once_relabelled(policy: Policy, request: Request, result: Json, labels: Json) -> list[Fired]:
+def changed_labels(result: Json, labels: Json) -> set[str]:
+    """By the names that they have in a rule."""
+    return {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
+
+
+def read_text_and_labels(policy: Policy) -> bool:
+    variables = {name for rule in policy.house_rules for name in compiled(rule.when).variables()}
+    return "text" in variables and not variables.isdisjoint(LABEL_OF)
+
+
+def stopping_once_relabelled(
+    policy: Policy, request: Request, result: Json, labels: Json, agreed_to: Sequence[str]
+) -> list[Fired]:
     """The rules that stop a request under the category and risk that the LLM or a reviewer gives it.
 
     Holds that the verdict has already are left out. An `allow` that does not cover the new labels counts as a hold.
     """
-    changed = {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
-    if not changed:
-        return []
+    changed = changed_labels(result, labels)
     fired_before = result["explanation"].get("house_rules", ())
     stopped_by = {rule["name"] for rule in fired_before if rule["then"] != "allow"}
     allowed_by = [rule["name"] for rule in fired_before if rule["then"] == "allow"]
     rules = [rule for rule in policy.house_rules if changed.intersection(compiled(rule.when).variables())]
     facts = _facts(request, result.get("operations", []), labels["primary_category"], labels["risk_level"])
-    texts = _texts(request)
+    texts = _texts(request, agreed_to)
     stopping = [one for one in _stopping(rules, facts, texts) if one.then == "deny" or one.rule.name not in stopped_by]
     return [*stopping, *_lapsed(allowed_by, policy, facts, texts)]
 
@@ -118,7 +128,7 @@ def _facts(request: Request, operations: list[Json], category: str | None, risk:
     }
 
 
-def _texts(request: Request, agreed_to: Sequence[str] = ()) -> list[str]:
+def _texts(request: Request, agreed_to: Sequence[str]) -> list[str]:
     """The text alone, and with all that completes it. Either can stop a request, and only both can allow it."""
     # After a hold or a denial a milder round is for a person to decide, so it is not denied for its earlier wording.
     earlier = () if request.earlier_hold or request.tool_call else request.earlier_texts
