@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from classification import active_policies, model_files
 from classification.engine.policy.definition import define
@@ -55,6 +56,12 @@ def only_the_built_in_policy(engine):
     """Rolled-back ids are used again, so an engine left by one test could pass for the next one's."""
     active_policies._engines.clear()
     active_policies._engines["default"] = None, engine
+
+
+@pytest.fixture
+def at_midday(settings):
+    """A time zone in which it is about noon, so that the date does not change under a test that counts by the day."""
+    settings.TIME_ZONE = f"Etc/GMT{timezone.now().hour - 12:+d}"
 
 
 @pytest.fixture

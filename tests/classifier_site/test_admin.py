@@ -5,6 +5,7 @@ import json
 import pytest
 from django.contrib.auth.models import Group, User
 from django.test import Client
+from django.utils import timezone
 
 from classification.audit import trail
 from classification.handoff import push
@@ -125,11 +126,12 @@ def test_search_finds_a_request_by_id_hash_text_requester_or_reviewer(reviewed, 
         assert list(browser.get(LIST, {"q": term}).context["cl"].result_list) == [reviewed]
 
 
+@pytest.mark.usefixtures("at_midday")
 def test_lists_filter_by_date(reviewed, auditor):
     def count(**days):
         return signed_in(auditor).get(LIST, days).context["cl"].result_count
 
-    today = reviewed.created_at.date()
+    today = timezone.localdate()
     assert count(created_at__gte=today, created_at__lte=today) == count(created_at__gte="", created_at__lte=today) == 2
     assert count(created_at__lte="2001-01-01") == 0
 
@@ -214,3 +216,8 @@ def test_configuration_changes_work_and_are_audited(api, administrator, reviewer
     assert "t0ken" not in str(records)
     assert api.get("classifications/").status_code == 401
     assert User.objects.get(pk=reviewer.pk).is_staff
+
+
+@pytest.mark.parametrize("path", ["/admin/", LIST])
+def test_pages_name_an_icon_so_that_browsers_ask_for_no_missing_one(auditor, path):
+    assert '<link rel="icon" href="/static/review/icon.svg">' in signed_in(auditor).get(path).text

@@ -239,6 +239,7 @@ def test_the_sweep_hands_on_what_no_worker_took(api, llm):
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(("tokens", "places", "code"), [(350, 8, "ALLOWANCE_SPENT"), (10_000, 3, "BUSY")])
+@pytest.mark.usefixtures("at_midday")
 def test_the_allowance_and_the_cap_are_exact_under_concurrency(settings, tokens, places, code):
     settings.LLM_DAILY_TOKENS, settings.LLM_CONCURRENCY = tokens, places
     results = at_once(*[lambda: meter.reserve(100, purpose="tier", about=None)] * 8)

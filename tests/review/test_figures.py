@@ -105,9 +105,10 @@ def test_a_query_saved_by_release_1_opens_even_if_it_must_be_mended(api, reviewe
     assert page.context["table"].rows == found if found else f'value="{category}"' in page.text
 
 
+@pytest.mark.usefixtures("at_midday")
 def test_a_chart_has_every_day_and_a_cut_series_keeps_the_newest(api, reviewer):
     stored_days_ago(api, 0, 2, 2, 80)
-    form, today = FORM | {"group": "day", "hours": 90 * 24}, str(timezone.now().date())
+    form, today = FORM | {"group": "day", "hours": 90 * 24}, str(timezone.localdate())
     chart = signed_in(reviewer).post(QUERIES, form).context["chart"]
     assert (len(chart), chart[-1].label, chart[10].value) == (91, today, "1")
     cut = signed_in(reviewer).post(QUERIES, form | {"limit": 3})
@@ -117,6 +118,7 @@ def test_a_chart_has_every_day_and_a_cut_series_keeps_the_newest(api, reviewer):
     assert len(exported.splitlines()) == 1 + 91
 
 
+@pytest.mark.usefixtures("at_midday")
 def test_a_day_with_no_requests_has_no_rate(api, reviewer):
     stored_days_ago(api, 0)
     chart = signed_in(reviewer).get(QUERIES, {"saved": "Escalation rate, last 7 days"}).context["chart"]
@@ -138,6 +140,7 @@ def test_an_export_of_nothing_has_its_header(reviewer):
     assert exported.getvalue().decode("utf-8-sig") == "risk,count\r\n"
 
 
+@pytest.mark.usefixtures("at_midday")
 def test_insights_shows_every_day_and_every_category(api):
     stored_days_ago(api, 2, *[0] * 17)
     for number, id in enumerate(Classification.objects.values_list("id", flat=True)):
@@ -159,6 +162,7 @@ def test_tool_calls_are_counted_apart_and_have_no_confidence(api, rows):
     ]
 
 
+@pytest.mark.usefixtures("at_midday")
 def test_insights_and_the_built_in_query_give_one_escalation_rate(api, reviewer):
     trial = Api("trial")
     Client.objects.filter(name="trial").update(observing=True)

@@ -28,11 +28,12 @@ def traffic(api):
         api.submit(text, requester="=cmd()")
 
 
+@pytest.mark.usefixtures("at_midday")
 def test_the_built_in_queries(traffic, reviewer):
     commonest, confidence, rate = (running.run(query, user=reviewer).rows for query in BUILT_IN.values())
     assert commonest == [["CODE_GENERATION", 3], ["DEPLOYMENT", 1]]
     assert confidence == [["CODE_GENERATION", 1.0, 3], ["DEPLOYMENT", 1.0, 1]]
-    assert rate[-1] == [str(timezone.now().date()), 0.25, 4]
+    assert rate[-1] == [str(timezone.localdate()), 0.25, 4]
 
 
 def test_filters_periods_and_the_row_limit(traffic, reviewer):
