@@ -60,6 +60,8 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
     if verdict.state is State.NEEDS_CLARIFICATION:
         fields["previous_clarification_id"] = classification.clarification_id and str(classification.clarification_id)
     classification.verdict = fields
+    if verdict.agreed_to:
+        classification.context["agreed_to"] = list(verdict.agreed_to)
     classification.state = verdict.state
     classification.reason = verdict.reason or ""
     classification.category = verdict.category or ""

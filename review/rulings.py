@@ -13,7 +13,6 @@ from classification.errors import Conflict, Refusal
 from classification.exchanges.rounds import request_of
 from classification.models import Classification, DecidedBy
 from classification.outcomes import LABELS, current_labels
-from escalation import relabelling
 from escalation.models import Escalation
 from review import approvals, claims, people, standing, teams
 from review.models import Decision, SpotCheck
@@ -169,7 +168,8 @@ def _rules_set_off(classification: Classification, after: Json) -> list[house_ru
     if not house_rules.changed_labels(verdict, after):
         return []
     request = request_of(classification, stored_calls.replayed(classification))
-    return relabelling.rules_set_off(policy_of(classification.policy), request, verdict, after)
+    policy = policy_of(classification.policy)
+    return house_rules.stopping_once_relabelled(policy, request, verdict, after, classification.agreed_to)
 
 
 def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:

@@ -50,6 +50,7 @@ def of_words(decision: Decision, findings: Findings, ruling: HouseRuling, explai
         confidence=findings.confidence.score,
         probability=choice.probability,
         candidates=choice.candidates,
+        agreed_to=findings.agreed_to,
         # A request that is routed on a guess reports no failure code, unless no category fitted at all.
         failure=None if decision.is_guess and not findings.fits_nothing else findings.failure,
         ambiguity=gate.assess(findings, targets=policy.categories, threshold=policy.thresholds.confidence)[0],

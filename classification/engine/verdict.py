@@ -94,6 +94,8 @@ class Verdict:
     review_actions: tuple[str, ...] = ()
     operations: tuple[Json, ...] = ()
     explanation: Json | None = None
+    agreed_to: tuple[str, ...] = ()
+    """The parts of the history that the request says yes to. House rules read them; they are not in the result."""
     warnings: tuple[str, ...] = ()
     """About fields of the submission that were ignored."""
     details: Json = field(default_factory=dict)

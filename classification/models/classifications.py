@@ -100,6 +100,11 @@ class Classification(models.Model):
         """Whichever of `cwd`, `environment` and `session` were sent."""
         return dict(self.context.get("call_context", {}))
 
+    @property
+    def agreed_to(self) -> list[str]:
+        """What it says yes to in its history, kept so that house rules can be asked again under other labels."""
+        return list(self.context.get("agreed_to", ()))
+
     def hold_priority_at(self, risk: str | None) -> Priority | None:
         """What a level of risk calls for. A house rule's `allow` leaves the level as it is, but lifts its hold."""
         rules = (self.verdict["explanation"] or {}).get("house_rules", ())

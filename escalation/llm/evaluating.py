@@ -19,7 +19,7 @@ def with_llm(judged: Judged, policy: Policy) -> Judged:
     except LlmError as error:
         step = tier.Report(tier.TROUBLE[str(error)]).as_step()
         return replace(judged, verdict=replace(verdict, ladder=(*verdict.ladder, step)))
-    report = tier.weigh(said, request, result, policy)
+    report = tier.weigh(said, request, result, policy, verdict.agreed_to)
     is_risky = said.risk_level and said.risk_level.hold_priority
     verdict = replace(
         verdict,

@@ -20,7 +20,7 @@ from classification.engine.verdict import Request, Step
 from classification.exchanges import events, rounds
 from classification.models import DecidedBy
 from classification.outcomes import Outcome, current_labels
-from escalation import holds, relabelling
+from escalation import holds
 from escalation.llm import client, consulting, meter
 from escalation.llm.meter import LlmError
 from escalation.models import Escalation
@@ -88,11 +88,13 @@ def sweep() -> None:
         _conclude(escalation, Report(TROUBLE["TIMEOUT"]), ms=0)
 
 
-def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy) -> Report:
+def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy, agreed_to: Sequence[str]) -> Report:
     question = assessment.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
-    rules = relabelling.rules_set_off(policy, request, result, _labels(result, result, assessment))
+    rules = house_rules.stopping_once_relabelled(
+        policy, request, result, _labels(result, result, assessment), agreed_to
+    )
     if assessment.risk_level and assessment.risk_level.hold_priority:
         return Report("raised the risk", None, assessment, rules)
     if rules:
@@ -120,7 +122,7 @@ def _run(escalation: Escalation) -> None:
         assessment = consulting.consult(
             request, classification.verdict, policy, examples=examples, about=classification
         )
-        report = weigh(assessment, request, classification.verdict, policy)
+        report = weigh(assessment, request, classification.verdict, policy, classification.agreed_to)
     except LlmError as error:
         report = Report(TROUBLE[str(error)])
     _conclude(escalation, report, ms=round((time.monotonic() - started) * 1000))

@@ -63,11 +63,6 @@ def changed_labels(result: Json, labels: Json) -> set[str]:
     return {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
 
 
-def read_text_and_labels(policy: Policy) -> bool:
-    variables = {name for rule in policy.house_rules for name in compiled(rule.when).variables()}
-    return "text" in variables and not variables.isdisjoint(LABEL_OF)
-
-
 def stopping_once_relabelled(
     policy: Policy, request: Request, result: Json, labels: Json, agreed_to: Sequence[str]
 ) -> list[Fired]:
@@ -75,7 +70,8 @@ def stopping_once_relabelled(
 
     Holds that the verdict has already are left out. An `allow` that does not cover the new labels counts as a hold.
     """
-    changed = changed_labels(result, labels)
+    if not (changed := changed_labels(result, labels)):
+        return []
     fired_before = result["explanation"].get("house_rules", ())
     stopped_by = {rule["name"] for rule in fired_before if rule["then"] != "allow"}
     allowed_by = [rule["name"] for rule in fired_before if rule["then"] == "allow"]
