@@ -268,21 +268,23 @@ SLACK_API_URL = url("SLUICE_SLACK_API_URL", "https://slack.com/api").geturl()
 # Database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# A web process has far more threads than it needs connections, so they share a pool. The background workers fork,
+# which a pool does not survive.
+_is_web = os.environ.get("SLUICE_PROCESS") == "web"
 _database: dict[str, Any]
 if os.environ.get("DATABASE_URL"):
     if urlsplit(os.environ["DATABASE_URL"]).scheme not in ("postgres", "postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
-    _database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True, "CONN_MAX_AGE": 600}
+    _database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True, "CONN_MAX_AGE": 0 if _is_web else 600}
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-    # Web threads far outnumber the connections they need. The workers fork, which a pool does not survive.
-    if os.environ.get("SLUICE_PROCESS") == "web":
-        _database["CONN_MAX_AGE"] = 0
+    if _is_web:
         _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 8, "timeout": 10}
 else:
     _database = {
         "ENGINE": "classifier_site.sqlite",
         "NAME": HOME / "sluice.sqlite3",
-        "CONN_MAX_AGE": None,
+        "CONN_MAX_AGE": 0 if _is_web else None,
+        "SPARE_CONNECTIONS": 8 if _is_web else 0,
         "OPTIONS": {
             "timeout": 30,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
