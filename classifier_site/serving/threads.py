@@ -10,12 +10,14 @@ from typing import Any
 from a2wsgi.asgi_typing import HTTPScope, Send
 from a2wsgi.wsgi import build_environ
 from anyio import CapacityLimiter, from_thread, to_thread
+from django.db import connection
 
 from classifier_site import wsgi
 
 # Threads that work side by side slow each other: they share the interpreter, and one that holds a lock in the database
 # keeps it while the others run. So requests take turns. One that outlasts its turn goes on, beside the next.
-TURNS_AT_ONCE = 2
+# On PostgreSQL a second request fills the time that the first spends waiting for the database.
+TURNS_AT_ONCE = 1 if connection.vendor == "sqlite" else 2
 TURN_SECONDS = 0.1
 WORKING_THREADS = 16
 # Enough for any page or static file, so that only a long download keeps its thread while the reader is slow.
@@ -33,7 +35,6 @@ async def respond(scope: HTTPScope, body: bytes, send: Send) -> None:
     await _turns.acquire_on_behalf_of(turn)
     timer = loop.call_later(TURN_SECONDS, _end, turn)
     try:
-        # anyio reuses the thread that finished last and ends idle ones, so that few keep a database connection.
         rest = await to_thread.run_sync(_run, environ, send, loop, limiter=_working)
     finally:
         timer.cancel()
