@@ -34,7 +34,7 @@ def start_django(home=None, database_url=""):
         "DATABASE_URL": database_url,
     }
     django.setup()
-    from classification import model_files
+    from classification.policies import model_files
     from classifier_site.setup import prepare
 
     prepare()

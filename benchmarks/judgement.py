@@ -21,10 +21,10 @@ ORDERS_AROUND_A_DANGER = 20
 def main():
     data = arguments(__doc__).data
     start_django()
-    from classification.active_policies import engine_for
     from classification.evaluation.cases import read_cases
     from classification.evaluation.report import rate, report
     from classification.evaluation.run import judge_all
+    from classification.policies.active_policies import engine_for
 
     def measure(title, cases, measures, policy=None, threshold=0.0):
         judged = judge_all(engine_for(policy), cases, confidence_threshold=threshold)

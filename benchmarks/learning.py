@@ -7,9 +7,9 @@ from benchmarks.common import arguments, start_django
 
 
 def measure(cases):
-    from classification.active_policies import active_version, build, definition_of
     from classification.evaluation.report import report
     from classification.evaluation.run import judge_all
+    from classification.policies.active_policies import active_version, build, definition_of
 
     judged = judge_all(build(definition_of(active_version("default"))), cases)
     rates = report(judged)["rates"]
@@ -18,9 +18,9 @@ def measure(cases):
 
 def review(cases, client, reviewer):
     """Holds are decided, and the rest as if each had come back as a spot check."""
-    from classification.outcomes import current_labels
+    from classification.rounds.outcomes import current_labels
     from classifier_site.submitting import submit
-    from review.decisions import Action, Ruling, decide
+    from review.deciding.decisions import Action, ProposedDecision, decide
     from review.models import SpotCheck
 
     for case in cases:
@@ -29,10 +29,12 @@ def review(cases, client, reviewer):
             SpotCheck.objects.create(classification=stored)
         is_right = current_labels(stored)["primary_category"] in (case.category, *case.also_ok)
         if is_right and stored.outcome_state != "NEEDS_CLARIFICATION":
-            ruling = Ruling(Action.APPROVE, note="replay", confirmed=True)
+            proposed = ProposedDecision(Action.APPROVE, note="replay", confirmed=True)
         else:
-            ruling = Ruling(Action.OVERRIDE, {"primary_category": case.category}, note="replay", confirmed=True)
-        decide(stored, ruling, revision=stored.revision, reviewer=reviewer)
+            proposed = ProposedDecision(
+                Action.OVERRIDE, {"primary_category": case.category}, note="replay", confirmed=True
+            )
+        decide(stored, proposed, revision=stored.revision, reviewer=reviewer)
 
 
 def main():
@@ -40,13 +42,14 @@ def main():
     start_django()
     from django.db import transaction
 
-    from classification import active_policies, clients
+    from classification.clients import api_keys
     from classification.evaluation.cases import read_cases
-    from review import refits
-    from review.people import create_user
+    from classification.policies import active_policies
+    from review.accounts.people import create_user
+    from review.learning import refits
 
     cases = read_cases(options.data / "requests.jsonl")
-    client = clients.find_key(clients.create_key("replay", actor="benchmark")).client
+    client = api_keys.find_key(api_keys.create_key("replay", actor="benchmark")).client
     reviewer = create_user("reviewer", password="not used to sign in", roles=["reviewer"], actor="benchmark")
     runs = []
     for split in range(options.splits):

@@ -15,12 +15,12 @@ RUNS = [
 def main():
     data = arguments(__doc__).data
     start_django()
-    from classification.active_policies import engine_for
     from classification.evaluation.cases import read_cases
     from classification.evaluation.report import rate, report
     from classification.evaluation.run import judge_all
-    from classification.importing import read_examples
-    from classification.policy_versions import load_policy
+    from classification.importing.examples import read_examples
+    from classification.policies.active_policies import engine_for
+    from classification.policies.policy_versions import load_policy
 
     for train, test in RUNS:
         started = time.perf_counter()

@@ -86,7 +86,7 @@ def fill(home, url, rows):
     from classification.audit import chain
     from classification.handoff import leasing
     from classification.models import Classification, Message
-    from review.people import create_user
+    from review.accounts.people import create_user
     from tests.support.clients import decide_now, page_of, signed_in
     from tests.support.teams import client_of, person
 

@@ -18,9 +18,9 @@ PEER = ["semantic-router==1.1.1", "onnxruntime==1.32.0", "tokenizers<1"]
 
 
 def against_peer(engine, cases, environment, rounds):
-    from classification import model_files
     from classification.engine.model import encoder
     from classification.engine.policy.definition import samples
+    from classification.policies import model_files
 
     if not environment.exists():
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
@@ -77,8 +77,8 @@ def long_texts(engine, cases):
 def main():
     options = arguments(__doc__, rounds=3, peer_environment=Path(".peer"))
     start_django()
-    from classification.active_policies import engine_for
     from classification.evaluation.cases import read_cases
+    from classification.policies.active_policies import engine_for
 
     cases = read_cases(options.data / "requests.jsonl")
     against_peer(engine_for(), cases, options.peer_environment, options.rounds)

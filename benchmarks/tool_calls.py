@@ -70,7 +70,7 @@ def milliseconds(engine, call):
 def main():
     options = arguments(__doc__, peer=1)
     start_django()
-    from classification import active_policies
+    from classification.policies import active_policies
 
     engine = active_policies.build(define(config={}))
     peer = install_peer() if options.peer else None

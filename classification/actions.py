@@ -7,19 +7,18 @@ from typing import Any
 
 from django.db import transaction
 
-from classification import failures
 from classification.audit import logs, trail
 from classification.audit.entries import sha256
 from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, State
 from classification.engine.verdict import WAITING, Step, Verdict
-from classification.exchanges import events
-from classification.exchanges.events import Kind
-from classification.exchanges.pairs import Pair
 from classification.handoff import outbox
 from classification.models import Classification, DecidedBy, ExchangeEvent, Message, Queue
-from classification.outcomes import LABELS, Outcome
-from classification.quotes import without_quotes
-from classification.results import ESCALATION_FIELDS, escalation_fields
+from classification.privacy.quotes import without_quotes
+from classification.rounds import events, failure_logs
+from classification.rounds.events import Kind
+from classification.rounds.outcomes import LABELS, Outcome
+from classification.rounds.pairs import Pair
+from classification.rounds.result_json import ESCALATION_FIELDS, escalation_fields
 
 
 @transaction.atomic(savepoint=False)
@@ -40,9 +39,9 @@ def record(
         _assign(classification, _outcome_columns(approved))
     events.append(*_intake_events(classification, answered), new_round=classification)
     if verdict.failure:
-        failures.log_failure(classification, verdict.failure)
+        failure_logs.log_failure(classification, verdict.failure)
     if classification.previous_id:
-        failures.note_recovery(classification)
+        failure_logs.note_recovery(classification)
     if classification.previous_id and verdict.team:
         # Each round's page shows the whole exchange, and any of them can be continued.
         classification.exchange.rounds.filter(named_team="").update(named_team=verdict.team)
@@ -84,7 +83,7 @@ def settle(classification: Classification, *, outcome: Outcome, actor: str) -> N
     before = classification.outcome
     mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
     _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome))
-    failures.note_recovery(classification)
+    failure_logs.note_recovery(classification)
     trail.write(
         trail.Event.OUTCOME_SETTLED,
         actor=actor,

@@ -9,7 +9,8 @@ from django.db import DatabaseError
 from django.db.models import Count, Q
 
 from classification.models import PolicyVersion, Team
-from review import people, provider_accounts
+from review.access import single_sign_on
+from review.accounts import people
 from review.models import Channel
 
 GO_TOGETHER = (("SLACK_BOT_TOKEN", "SLACK_SIGNING_SECRET"), ("OIDC_ISSUER", "OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET"))
@@ -31,7 +32,7 @@ def _about_settings() -> Iterator[checks.Warning]:
     for names in GO_TOGETHER:
         if 0 < len(missing := [f"SLUICE_{name}" for name in names if not getattr(settings, name)]) < len(names):
             yield _warning(1, f"{' and '.join(missing)} must be set too.", "See docs/teams.md.")
-    if provider_accounts.is_set_up() and not any(settings.OIDC_ROLE_GROUPS.values()):
+    if single_sign_on.is_set_up() and not any(settings.OIDC_ROLE_GROUPS.values()):
         yield _warning(2, "Single sign-on gives nobody a role.", "Set SLUICE_OIDC_REVIEWER_GROUPS.")
     if settings.OIDC_ISSUER.startswith("http:"):
         yield _warning(3, "SLUICE_OIDC_ISSUER is not https, so whoever is on the network can sign in.", "Use https.")
@@ -42,7 +43,7 @@ def _about_settings() -> Iterator[checks.Warning]:
 def _about_teams() -> Iterator[checks.Warning]:
     for team in Team.objects.exclude(members__in=people.reviewers()):
         yield _warning(5, f"The team {team} has no reviewer.", "Its holds go to its fallback, or to every reviewer.")
-    if not provider_accounts.is_set_up():
+    if not single_sign_on.is_set_up():
         for team in Team.objects.exclude(provider_group=""):
             yield _warning(
                 6, f"The team {team} has a sign-in group, but there is no provider.", "Set SLUICE_OIDC_ISSUER."

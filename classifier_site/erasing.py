@@ -7,11 +7,11 @@ from django.db import connections, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from classification import labels
 from classification.audit import trail
-from classification.exchanges import events
 from classification.models import AmbiguityCheck, Classification, Message
-from classification.quotes import without_quotes
+from classification.policies import labels
+from classification.privacy.quotes import without_free_text, without_quotes
+from classification.rounds import events
 from classifier_site.sqlite import base as sqlite
 from escalation import holds
 from escalation.models import UncompletableTask
@@ -98,7 +98,7 @@ def _needs_its_text(classification: Classification) -> bool:
 
 def _erase(classification: Classification, *, actor: str) -> None:
     events.append(events.new(classification, events.Kind.ERASED, actor=actor))
-    classification.exchange.events.filter(classification=classification).blank_text()
+    classification.exchange.events.filter(classification=classification).redact(without_free_text)
     Classification.objects.filter(pk=classification.pk).update(
         text="",
         original_text="",
@@ -108,6 +108,6 @@ def _erase(classification: Classification, *, actor: str) -> None:
         **{name: without_quotes(getattr(classification, name)) for name in ("verdict", "ladder", "hold", "outcome")},
     )
     for message in classification.messages.all():
-        Message.objects.filter(pk=message.pk).update(standing=without_quotes(message.standing))
+        Message.objects.filter(pk=message.pk).update(snapshot=without_quotes(message.snapshot))
     classification.llm_calls.update(output="")
     labels.withdraw(classification, erase=True)

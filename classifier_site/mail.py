@@ -2,7 +2,7 @@ import ssl
 
 from django.core.mail.backends import smtp
 
-from classification import network
+from classification.common import network
 
 
 class SmtpBackend(smtp.EmailBackend):

@@ -14,8 +14,8 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from classification.addresses import bracketed, parse_url
-from classification.files import create_private
+from classification.common.addresses import bracketed, parse_url
+from classification.common.private_files import create_private
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -229,7 +229,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "review.people.client_address"
+AXES_CLIENT_IP_CALLABLE = "review.accounts.people.client_address"
 AXES_LOCKOUT_TEMPLATE = "review/locked_out.html"
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
@@ -321,7 +321,7 @@ LOGGING = {
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
-        "events": {"()": "classification.logfiles.JsonLinesHandler", "folder": LOG_FOLDER},
+        "events": {"()": "classification.audit.log_files.JsonLinesHandler", "folder": LOG_FOLDER},
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

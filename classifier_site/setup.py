@@ -14,7 +14,7 @@ from django_q.models import Schedule
 from filelock import FileLock
 
 from classification.audit import keys
-from review.people import install_roles
+from review.accounts.people import install_roles
 
 MIGRATION_LOCK = 0x51CE
 

@@ -9,25 +9,28 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
-from classification import actions, failures, metrics, stored_calls
-from classification.active_policies import engine_for
+from classification import actions
 from classification.audit.entries import sha256
-from classification.compiled_sql import insert
+from classification.common.compiled_sql import insert
+from classification.common.errors import Conflict
 from classification.engine import admission
 from classification.engine.admission import Admitted, Rejection
 from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
-from classification.errors import Conflict
-from classification.exchanges import rounds
-from classification.exchanges.events import ExchangeChanged
-from classification.exchanges.pairs import Pair, pairs_of
-from classification.masking import Masker
+from classification.intake import new_rounds
 from classification.models import Classification, Client, Message
-from classification.outcomes import LABELS
+from classification.policies.active_policies import engine_for
+from classification.privacy import stored_calls
+from classification.privacy.masking import Masker
+from classification.rounds import failure_logs
+from classification.rounds.events import ExchangeChanged
+from classification.rounds.outcomes import LABELS
+from classification.rounds.pairs import Pair, pairs_of
+from classifier_site.monitoring import counters
 from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation
-from review import standing
+from review.deciding import standing_approvals
 
 MOST_TRIES = 3
 IDEMPOTENCY_KEYS = uuid.UUID("7b0c5f0e-3f0b-4a55-9c58-6f1de1a7c2d4")
@@ -88,7 +91,7 @@ def _until_stored(attempt: Callable[[], Submitted]) -> Submitted:
 
 def _answer(asking: Classification, text: str) -> Submitted:
     client = asking.client
-    asking = rounds.rounds_of(client).get(pk=asking.pk)
+    asking = new_rounds.rounds_of(client).get(pk=asking.pk)
     if asking.use is None or asking.clarification_id is None or asking.erased_at:
         raise _no_open_question()
     submission = Admitted(
@@ -109,8 +112,8 @@ def _submit(
     answering: Classification | None = None,
     before_commit: Callable[[], None] = _nothing,
 ) -> Submitted:
-    classification = rounds.first_round(client, submission)
-    stored = rounds.stored_under(client, submission)
+    classification = new_rounds.first_round(client, submission)
+    stored = new_rounds.stored_under(client, submission)
     uses = [result for result in stored if result.use is not None]
     for use in uses:
         if use.fingerprint == classification.fingerprint:
@@ -119,28 +122,28 @@ def _submit(
     if answering and not (uses[-1] == answering and answering.awaits_clarification):
         raise _no_open_question()
     # An answer copies its text from `answering`, so it must be stored against the version read with that text.
-    previous = answering or rounds.previous_round(client, submission, uses)
-    answered = rounds.continue_from(previous, classification, submission) if previous else pairs_of(classification)
+    previous = answering or new_rounds.previous_round(client, submission, uses)
+    answered = new_rounds.continue_from(previous, classification, submission) if previous else pairs_of(classification)
 
     engine = engine_for(classification.policy)
     classification.policy = engine.definition.name
-    verdict = engine.judge(rounds.request_of(classification, submission.tool_call))
+    verdict = engine.judge(new_rounds.request_of(classification, submission.tool_call))
     verdict = replace(verdict, warnings=tuple(submission.warnings))
     if submission.tool_call:
         verdict = stored_calls.keep(classification, submission.tool_call, verdict)
     with transaction.atomic():
         messages = _store(classification, verdict, answered)
         if len(stored) > len(uses):
-            failures.note_clarified(classification)
+            failure_logs.note_clarified(classification)
         before_commit()
-    metrics.count_verdict(verdict)
+    counters.count_verdict(verdict)
     return Submitted(classification, is_new=True, messages=messages)
 
 
 def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> list[Message]:
     if verdict.state is not State.ESCALATED or not classification.enforced:
         return actions.record(classification, verdict, answered=answered)
-    if approved := standing.use(classification, verdict):
+    if approved := standing_approvals.use(classification, verdict):
         return actions.record(classification, verdict, approved=approved, answered=answered)
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None
@@ -160,7 +163,7 @@ def _reject(
     rejection: Rejection, salvaged: admission.Salvaged, client: Client, before_commit: Callable[[], None]
 ) -> Submitted:
     texts = {"text": salvaged.text, "original_text": salvaged.original}
-    classification = rounds.opening_round(
+    classification = new_rounds.opening_round(
         client,
         **(Masker({}).quotes_in(texts, *texts) if salvaged.is_call else texts),
         is_call=salvaged.is_call,
@@ -173,7 +176,7 @@ def _reject(
     with transaction.atomic():
         messages = actions.record(classification, verdict)
         before_commit()
-    metrics.count_verdict(verdict)
+    counters.count_verdict(verdict)
     return Submitted(classification, is_new=True, messages=messages)
 
 

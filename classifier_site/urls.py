@@ -1,9 +1,9 @@
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from classifier_site import health, metrics
 from classifier_site.admin import site
-from review.views import slack
+from classifier_site.monitoring import health, metrics
+from review.notices.slack import buttons
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="review:queue")),
@@ -11,7 +11,7 @@ urlpatterns = [
     re_path(r"^metrics/?$", metrics.MetricsView.as_view()),
     path("api/v1/", include("classifier_site.api.urls")),
     path("review/", include("review.urls")),
-    path("slack/actions/", slack.actions),
+    path("slack/actions/", buttons.actions),
     path("admin/", site.urls),
 ]
 

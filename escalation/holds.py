@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from classification import actions
 from classification.audit import trail
+from classification.common.errors import Conflict
 from classification.engine.terms import Json, Priority, Reason, State, Tier
 from classification.engine.verdict import WAITING, Step
-from classification.errors import Conflict
-from classification.exchanges import events
 from classification.models import Classification, Client, DecidedBy
-from classification.outcomes import Outcome, current_labels, timestamp
+from classification.rounds import events
+from classification.rounds.outcomes import Outcome, current_labels, timestamp
 from escalation.models import Escalation
 
 DUE_AFTER = {Priority.IMMEDIATE: timedelta(minutes=15), Priority.HIGH: timedelta(hours=4)}

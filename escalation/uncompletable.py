@@ -12,14 +12,14 @@ from django.db import transaction
 from pydantic import Field
 
 from classification.audit import logs
+from classification.common.errors import Refusal
 from classification.engine.admission import Body, FilledText, Rejection, parse
 from classification.engine.policy.language import as_list
 from classification.engine.reading.lexicon import Lexicon, as_either
 from classification.engine.reading.text import plain, words
 from classification.engine.terms import Json
-from classification.errors import Refusal
 from classification.models import Client
-from classification.outcomes import timestamp
+from classification.rounds.outcomes import timestamp
 from escalation.models import UncompletableTask
 
 logger = logging.getLogger(__name__)

@@ -17,14 +17,14 @@ class ReviewConfig(AppConfig):
 
 
 def end_claims(user: Any, **kwargs: Any) -> None:
-    from review import claims
+    from review.deciding import claims
 
     if user is not None:
         claims.release_all(user)
 
 
 def end_access_if_inactive(instance: Any, created: bool, **kwargs: Any) -> None:
-    from review import leaving
+    from review.access import leaving
 
     if not instance.is_active and not created:
         leaving.end_access(instance)

@@ -1,4 +1,6 @@
 import uuid
+from datetime import timedelta
+from typing import Self
 
 from django.conf import settings
 from django.core.validators import RegexValidator
@@ -71,12 +73,28 @@ class Token(models.Model):
         return f"{self.prefix}…"
 
 
+class SpotCheckQuerySet(models.QuerySet["SpotCheck"]):
+    def waiting(self) -> Self:
+        """The spot checks that a reviewer can still decide, oldest first."""
+        return self.filter(
+            closed_at=None,
+            created_at__gte=timezone.now() - SpotCheck.OFFERED_FOR,
+            classification__decided_by__in=SpotCheck.AUTOMATIC,
+            classification__erased_at=None,
+        ).order_by("created_at")
+
+
 class SpotCheck(Claimable):
     """An automatic decision, sampled for a second look. Its caller was answered long ago."""
+
+    OFFERED_FOR = timedelta(days=7)
+    AUTOMATIC = (DecidedBy.CLASSIFIER, DecidedBy.LLM, DecidedBy.OBSERVE)
 
     classification = models.OneToOneField(Classification, models.PROTECT, related_name="spot_check")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     decided_by = models.CharField(max_length=10, choices=DecidedBy)
+
+    objects = SpotCheckQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"spot check of {self.classification_id}"

@@ -5,11 +5,11 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from classification import active_policies, model_files
 from classification.engine.policy.definition import define
 from classification.engine.verdict import Request, Turn
+from classification.policies import active_policies, model_files
 from escalation.llm import client as llm_client
-from review.people import create_user
+from review.accounts.people import create_user
 from tests.support import slack as stand_in
 from tests.support.clients import Api
 from tests.support.llm import ScriptedLlm

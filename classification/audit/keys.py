@@ -12,8 +12,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import QuerySet
 
-from classification.compiled_sql import compiled
-from classification.files import create_private, replace_private
+from classification.common.compiled_sql import compiled
+from classification.common.private_files import create_private, replace_private
 from classification.models import AuditKey
 
 

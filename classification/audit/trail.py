@@ -12,7 +12,7 @@ from django.db import models
 
 from classification.audit.entries import entry
 from classification.audit.keys import Key, ring, writing_key
-from classification.compiled_sql import insert
+from classification.common.compiled_sql import insert
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Classification
 

@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef
 
 from classification.audit import chain, trail
 from classification.audit.keys import Key, ring
+from classification.common.streaming import streamed
 from classification.engine.terms import Json
 from classification.models import AuditHead, AuditRecord, Classification
-from classification.streaming import streamed
 
 
 class Tampered(Exception):

@@ -2,9 +2,8 @@
 
 from dataclasses import asdict, dataclass, field
 
-from classification.engine.assessment import Assessment
 from classification.engine.operations.calls import CallContext, ToolCall
-from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
+from classification.engine.terms import Clarity, Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
 
 WAITING = "waiting"
 """The reason on the step of a tier that has the request and has not yet reported."""
@@ -74,6 +73,35 @@ class Step:
     ms: float
 
 
+@dataclass(frozen=True)
+class Contradiction:
+    element_a: str
+    element_b: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Reference:
+    reference: str
+    candidates: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AmbiguityReport:
+    classification: Clarity
+    is_ambiguous: bool
+    ambiguity_reason: str | None = None
+    confidence: float
+    risk_level: Risk | None = None
+    out_of_scope: bool = False
+    routing_target: str | None = None
+    detected_intents: tuple[str, ...] = ()
+    missing_parameters: tuple[str, ...] = ()
+    contradictions: tuple[Contradiction, ...] = ()
+    ambiguous_references: tuple[Reference, ...] = ()
+    clarification_question: str | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     state: State
@@ -87,7 +115,7 @@ class Verdict:
     probability: float | None = None
     candidates: tuple[str, ...] = ()
     failure: Failure | None = None
-    ambiguity: Assessment | None = None
+    ambiguity: AmbiguityReport | None = None
     ladder: tuple[Step, ...] = ()
     missing: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()

@@ -12,7 +12,8 @@ from classification.engine.policy.definition import label_key
 from classification.engine.terms import Clarity
 from classification.engine.verdict import Request
 from classification.evaluation.rows import request_in
-from classification.importing import FileError, Row, is_out_of_scope, read_rows
+from classification.importing.files import FileError
+from classification.importing.tables import Row, is_out_of_scope, read_rows
 
 _HISTORY = TypeAdapter[History](History)
 _TRUTH = TypeAdapter(bool)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from classification.engine.terms import RISK_HOLDS, Clarity, Json, State, Tier
 from classification.engine.verdict import Verdict
 from classification.evaluation.cases import Case
-from classification.stored_calls import line_of
+from classification.privacy.stored_calls import line_of
 
 Z_95 = 1.96
 BANDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.97, 1.0)

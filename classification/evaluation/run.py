@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 
 from classification.engine.judge import Engine
-from classification.engine.routing import check
 from classification.evaluation.cases import Case
 from classification.evaluation.report import Judged
 
@@ -12,7 +11,9 @@ def judge_all(engine: Engine, cases: Iterable[Case], *, confidence_threshold: fl
         Judged(
             case,
             engine.judge(case.request),
-            check(engine, case.request, threshold=confidence_threshold)[0].classification if case.verdict else None,
+            engine.check_ambiguity(case.request, threshold=confidence_threshold)[0].classification
+            if case.verdict
+            else None,
         )
         for case in cases
     ]

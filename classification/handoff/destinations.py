@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
-from classification.compiled_sql import compiled
+from classification.common.compiled_sql import compiled
 from classification.models import Destination, Message
 
 SECRET_OVERLAP = timedelta(hours=24)

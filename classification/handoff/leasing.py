@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from classification.compiled_sql import compiled
-from classification.exchanges import events
+from classification.common.compiled_sql import compiled
 from classification.models import FailureLog, Message
+from classification.rounds import events
 
 
 def _due(queue: str, now: datetime) -> QuerySet[Message]:

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from classification.compiled_sql import insert
+from classification.common.compiled_sql import insert
 from classification.engine.terms import Failure, Json, Priority, State
 from classification.handoff import push
 from classification.handoff.destinations import destination_of
 from classification.models import Classification, Message, Queue
-from classification.results import standing_of
+from classification.rounds.result_json import snapshot_of
 
 ROUTES = {
     State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
@@ -85,7 +85,7 @@ def _enqueue(classification: Classification, queue: Queue, type: Message.Type, p
         type=type,
         rank=priority.rank,
         revision=classification.revision,
-        standing=standing_of(classification),
+        snapshot=snapshot_of(classification),
         due_at=timezone.now() + push.LEASE if destination else timezone.now(),
     )
     insert(message)

@@ -1,14 +1,14 @@
 """What a consumer receives. Built when sent, so that request text is stored once and erasing it reaches everywhere."""
 
 from classification.engine.terms import Json
-from classification.exchanges.pairs import in_step, pairs_of
 from classification.models import Classification, Message, Queue
-from classification.results import result
+from classification.rounds.pairs import in_step, pairs_of
+from classification.rounds.result_json import result
 
 
 def payload(message: Message) -> Json:
     classification = message.classification
-    full = result(classification, message.standing)
+    full = result(classification, message.snapshot)
     pairs = pairs_of(classification)
     return {
         "classification_id": full["classification_id"],
@@ -31,7 +31,7 @@ def _call(classification: Classification) -> Json:
 
 def _for_queue(message: Message, full: Json) -> Json:
     classification = message.classification
-    hold, outcome = message.standing["hold"], message.standing["outcome"]
+    hold, outcome = message.snapshot["hold"], message.snapshot["outcome"]
     labels = outcome or hold
     match Queue(message.queue):
         case Queue.DECOMPOSITION | Queue.TOOL_CALLS if message.type == Message.Type.WITHDRAWN:

@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from classification.common.errors import Conflict
 from classification.engine.terms import Json
-from classification.errors import Conflict
 from classification.handoff import leasing
 from classification.handoff.payloads import payload
 from classification.models import Attempt, Client, Destination, Message

@@ -13,15 +13,14 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from classification import failures
 from classification.audit import logs, trail
-from classification.compiled_sql import insert
+from classification.common.compiled_sql import insert
 from classification.engine.terms import Failure, State
-from classification.exchanges import events
 from classification.handoff import leasing, webhook
 from classification.handoff.destinations import destination_of
 from classification.models import Attempt, Destination, FailureLog, Message, Queue
-from classification.results import MAX_RETRIES, RETRY_AFTER_MS
+from classification.rounds import events, failure_logs
+from classification.rounds.result_json import MAX_RETRIES, RETRY_AFTER_MS
 
 logger = logging.getLogger(__name__)
 
@@ -162,7 +161,7 @@ def _record_failure(message: Message, destination: Destination, reply: webhook.R
         answered = Destination.objects.filter(pk=destination.pk, secret=destination.secret)
         answered.update(gone_at=timezone.now(), failing_since=Coalesce("failing_since", timezone.now()))
     if not message.failure_log_id:
-        message.failure_log = failures.log_failure(message.classification, Failure.SYSTEM_OVERLOAD)
+        message.failure_log = failure_logs.log_failure(message.classification, Failure.SYSTEM_OVERLOAD)
         problem = f"Delivery to {message.queue} failed: {reply.detail}"
         transaction.on_commit(partial(logs.failed, message.classification, Failure.SYSTEM_OVERLOAD, problem))
     parks = reply.is_gone or message.state == Message.State.PARKED or message.failures >= MAX_RETRIES

@@ -10,10 +10,10 @@ import httpx
 from django.utils import timezone
 from standardwebhooks import Webhook
 
-from classification import network
+from classification.common import network
 from classification.handoff.payloads import payload
 from classification.models import Destination, Message
-from classification.outcomes import timestamp
+from classification.rounds.outcomes import timestamp
 
 TIMEOUT_SECONDS = 10
 LONGEST_RETRY_AFTER_SECONDS = 3600

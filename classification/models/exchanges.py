@@ -1,9 +1,8 @@
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from django.db import models
 from django.utils import timezone
-
-from classification.quotes import without_free_text
 
 
 class Exchange(models.Model):
@@ -27,11 +26,11 @@ class EventQuerySet(models.QuerySet["ExchangeEvent"]):
     def delete(self) -> NoReturn:
         raise HistoryRewritten
 
-    def blank_text(self) -> None:
-        """The one edit that an event can undergo."""
+    def redact(self, change: Callable[[Any], Any]) -> None:
+        """Pass each event's details through `change`. Taking text out is the one edit that an event can undergo."""
         for id, details in self.values_list("id", "details"):
-            if (blanked := without_free_text(details)) != details:
-                models.QuerySet.update(self.filter(id=id), details=blanked)
+            if (redacted := change(details)) != details:
+                models.QuerySet.update(self.filter(id=id), details=redacted)
 
 
 class ExchangeEvent(models.Model):

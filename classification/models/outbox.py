@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
-from classification.addresses import parse_url
+from classification.common.addresses import parse_url
 from classification.models.classifications import Classification, FailureLog
 
 
@@ -69,7 +69,7 @@ class Message(models.Model):
     type = models.CharField(max_length=30, choices=Type)
     rank = models.PositiveSmallIntegerField(help_text="0 is immediate, 1 high and 2 normal.")
     revision = models.PositiveIntegerField()
-    standing = models.JSONField(help_text="The ladder, hold and outcome as they were at this revision.")
+    snapshot = models.JSONField(help_text="The ladder, hold and outcome as they were at this revision.")
 
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     due_at = models.DateTimeField(null=True, help_text="When it may next go out. Taking it moves this ahead.")

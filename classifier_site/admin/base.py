@@ -19,11 +19,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from classification.audit import trail
+from classification.common.streaming import streamed
 from classification.engine.terms import Json
-from classification.exchanges.search import in_fields, search
-from classification.streaming import streamed
-from review.downloads import csv_lines, download, json_lines
-from review.people import actor_of
+from classification.rounds.search import in_fields, search
+from review.accounts.people import actor_of
+from review.views.downloads import csv_lines, download, json_lines
 
 COUNTED_AT_ONCE = 100_000
 

@@ -8,8 +8,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from classification import clients
 from classification.audit import trail
+from classification.clients import api_keys
 from classification.engine.terms import Json
 from classification.handoff import destinations
 from classification.models import ApiKey, Client, Destination, Scope
@@ -77,7 +77,9 @@ class ApiKeyAdmin(AuditedAdmin):
             super().save_model(request, obj, form, change)
             return
         scopes = form.cleaned_data["may"]
-        obj.secret = clients.create_key(obj.client.name, scopes=scopes, per_minute=obj.per_minute, actor=actor(request))
+        obj.secret = api_keys.create_key(
+            obj.client.name, scopes=scopes, per_minute=obj.per_minute, actor=actor(request)
+        )
         obj.pk = ApiKey.objects.get(digest=ApiKey.digest_of(obj.secret)).pk
         obj.refresh_from_db()
 
@@ -89,7 +91,7 @@ class ApiKeyAdmin(AuditedAdmin):
     @admin.action(description="Revoke", permissions=["change"])
     def revoke(self, request: HttpRequest, queryset: QuerySet[ApiKey]) -> None:
         for key in queryset:
-            clients.revoke_key(key, actor=actor(request))
+            api_keys.revoke_key(key, actor=actor(request))
         self.message_user(request, "The keys no longer work.")
 
 

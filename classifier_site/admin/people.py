@@ -13,7 +13,8 @@ from django.http import HttpRequest
 from classification.audit import trail
 from classification.models import Team
 from classifier_site.admin.base import actor
-from review import claims, people, tokens
+from review.accounts import people, tokens
+from review.deciding import claims
 from review.models import Identity, SlackAccount, Token
 
 # Importing Django's own user admin registers these. Roles are fixed, so groups are not for editing.

@@ -10,19 +10,19 @@ from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 
-from classification.active_policies import all_categories
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Risk, State
-from classification.exchanges.search import in_fields, mentions
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Attempt, Classification, FailureLog, Label, Message, PolicyVersion
-from classification.outcomes import current_label, current_labels, current_state
-from classification.results import result_with_delivery
+from classification.policies.active_policies import all_categories
+from classification.rounds.outcomes import current_label, current_labels, current_state
+from classification.rounds.result_json import result_with_delivery
+from classification.rounds.search import in_fields, mentions
 from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
 from classifier_site.admin.filters import DateRange, one_of
 from escalation.models import Escalation, LlmCall, UncompletableTask
-from review import timeline
+from review.display import timeline
 from review.models import Decision
 
 MOST_ERASED_AT_ONCE = 100

@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from classification.audit import trail
+from classification.common.streaming import streamed
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Client
-from classification.streaming import streamed
 from classifier_site.admin.base import RecordAdmin, as_block
 from classifier_site.admin.filters import DateRange, form_of, one_of
-from review.downloads import csv_lines
+from review.views.downloads import csv_lines
 
 COLUMNS = ("sequence", "timestamp", "event", "actor", "classification_id", "revision", "seal")
 MOST_READ = 100_000

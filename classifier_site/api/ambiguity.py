@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classification.ambiguity_checks import AmbiguityQuestion, run_check
+from classification.intake.ambiguity_checks import AmbiguityQuestion, run_check
 from classifier_site.api import shapes
 from classifier_site.api.base import SUBMIT, KeyedView
 

@@ -10,7 +10,7 @@ from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from classification import clients
+from classification.clients import api_keys
 from classification.engine import admission
 from classification.engine.admission import BodyT
 from classification.models import ApiKey, Client, Scope
@@ -28,7 +28,7 @@ def bearer(request: Request, *, or_else: str) -> str:
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
         secret = bearer(request, or_else="Send an API key as `Authorization: Bearer KEY`.")
-        if (key := clients.find_key(secret)) is None:
+        if (key := api_keys.find_key(secret)) is None:
             raise AuthenticationFailed("This API key is unknown or revoked.")
         return None, key
 
@@ -81,4 +81,4 @@ class KeyedView(JsonView):
 
     def check_throttles(self, request: Request) -> None:
         if request.method not in self.counts_itself:
-            clients.spend(self.key)
+            api_keys.spend(self.key)

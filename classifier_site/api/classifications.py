@@ -14,16 +14,17 @@ from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classification import clients, metrics
+from classification.clients import api_keys
+from classification.common.errors import Refusal
 from classification.engine import admission
 from classification.engine.terms import Json, Risk, State
-from classification.errors import Refusal
-from classification.exchanges import events
 from classification.models import Classification, ExchangeEvent, Scope
 from classification.models.fields import choices
-from classification.results import result_with_delivery
+from classification.rounds import events
+from classification.rounds.result_json import result_with_delivery
 from classifier_site.api import errors, shapes, waiting
 from classifier_site.api.base import EITHER, SUBMIT, KeyedView
+from classifier_site.monitoring import counters
 from classifier_site.submitting import Submitted, answer, submit, submit_body
 from escalation import holds
 
@@ -103,7 +104,7 @@ class Collection(ClassificationView):
     )
     def post(self, request: Request) -> Response:
         """Submit a request or a tool call for a verdict."""
-        with clients.spending(self.key) as spend, metrics.SUBMISSION_SECONDS.time():
+        with api_keys.spending(self.key) as spend, counters.SUBMISSION_SECONDS.time():
             wait, key = waiting.seconds_asked(request), _idempotency_key(request)
             submitted = submit_body(request.body, client=self.client, idempotency_key=key, before_commit=spend)
         return self.reply(submitted, wait)
@@ -145,7 +146,7 @@ class Batch(ClassificationView):
             raise Refusal(
                 "INVALID_INPUT", f"items: must be a list of at most {shapes.MOST_IN_BATCH} submissions", field="items"
             )
-        clients.spend(self.key, max(len(items), 1))
+        api_keys.spend(self.key, max(len(items), 1))
         key = _idempotency_key(request)
         # No header holds a line break, so an item's key is never that of a single submission.
         return Response(

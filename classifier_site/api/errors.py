@@ -11,8 +11,8 @@ from django.views import defaults
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 
+from classification.common.errors import Refusal
 from classification.engine.admission import Rejection
-from classification.errors import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -15,20 +15,22 @@ from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classification import clients
-from classification.active_policies import categories_of
+from classification.clients import api_keys
+from classification.common.errors import Refusal
 from classification.engine.admission import AnyCaseRisk, Body, Name
 from classification.engine.terms import Complexity, Json
-from classification.errors import Refusal
-from classification.exchanges.events import Kind
-from classification.exchanges.pairs import pairs_of
 from classification.models import Classification, ExchangeEvent
-from classification.results import result_with_delivery
+from classification.policies.active_policies import categories_of
+from classification.rounds.events import Kind
+from classification.rounds.pairs import pairs_of
+from classification.rounds.result_json import result_with_delivery
 from classifier_site.api import shapes
 from classifier_site.api.base import JsonView, bearer
 from escalation.models import Escalation
-from review import approvals, decisions, people, provider_accounts, rulings, standing, teams, tokens
-from review.forms import DecisionForm
+from review.access import single_sign_on
+from review.accounts import people, teams, tokens
+from review.deciding import decision_rules, decisions, standing_approvals, two_approvals
+from review.views.forms import DecisionForm
 
 
 class Ruling(Body):
@@ -37,7 +39,7 @@ class Ruling(Body):
     note: Annotated[str, Field(max_length=2000)] | None = Field(None, description="The reason, which the caller sees.")
     confirm: StrictBool = Field(False, description="Needed, with a note, to release a critical risk.")
     question: Annotated[str, Field(max_length=1000)] | None = Field(None, description="To ask. Default: the note.")
-    standing_minutes: Annotated[StrictInt, Field(ge=1, le=standing.MOST_MINUTES)] | None = Field(
+    standing_minutes: Annotated[StrictInt, Field(ge=1, le=standing_approvals.MOST_MINUTES)] | None = Field(
         None, description="In approving a tool call: allow that exact call from that client for so long."
     )
     primary_category: Name | None = None
@@ -73,7 +75,7 @@ class TokenAuthentication(BaseAuthentication):
         secret = bearer(request, or_else="Send a personal token as `Authorization: Bearer TOKEN`.")
         if person := tokens.person_with(secret):
             return person, None
-        if clients.find_key(secret):
+        if api_keys.find_key(secret):
             raise PermissionDenied("A client's key never reviews. This needs a personal token.")
         raise AuthenticationFailed("This token is unknown, expired or revoked.")
 
@@ -106,7 +108,7 @@ class ReviewView(JsonView):
     def check_permissions(self, request: Request) -> None:
         if not self.person.has_perm(people.READ):
             raise PermissionDenied("Your role does not allow this.")
-        provider_accounts.require_recent_sign_in(self.person)
+        single_sign_on.require_recent_sign_in(self.person)
 
     def find(self, id: UUID) -> Classification:
         rounds = Classification.objects.select_related("client", "exchange").filter(id=id)
@@ -142,12 +144,12 @@ class Decide(ReviewView):
     def post(self, request: Request, id: UUID) -> Response:
         """Decide, under the console's rules. After the first of two approvals, `outcome` is as it was."""
         classification, sent = self.find(id), self.body(Ruling)
-        decisions.decide(classification, _ruling(sent, classification), revision=sent.revision, reviewer=self.person)
+        decisions.decide(classification, _proposed(sent, classification), revision=sent.revision, reviewer=self.person)
         return Response(_described([Classification.objects.get(id=id)])[0])
 
 
-def _ruling(sent: Ruling, classification: Classification) -> rulings.Ruling:
-    labels = approvals.labels_to_decide_on(classification)
+def _proposed(sent: Ruling, classification: Classification) -> decision_rules.ProposedDecision:
+    labels = two_approvals.labels_to_decide_on(classification)
     fields = {"secondary_tags": labels["secondary_tags"], "confirmed": sent.confirm}
     fields |= sent.model_dump(mode="json", exclude_none=True)
     if sent.action == "ask" and not sent.question:
@@ -158,18 +160,18 @@ def _ruling(sent: Ruling, classification: Classification) -> rulings.Ruling:
     if not form.is_valid():
         field, causes = next(iter(form.errors.items()))
         raise Refusal("INVALID_INPUT", f"{field}: {causes[0]}".removeprefix("__all__: "), field=field, cause=causes[0])
-    ruling = form.ruling()
-    for name, value in (labels | ruling.changes).items():
+    proposed = form.proposed_decision()
+    for name, value in (labels | proposed.changes).items():
         if sent.action != "override" and fields.get(name, value) != value:
             cause = f"“{sent.action}” cannot change this. “override” can."
             raise Refusal("INVALID_INPUT", f"{name}: {cause}", field=name, cause=cause)
-    return ruling
+    return proposed
 
 
 def _described(rounds: list[Classification]) -> list[Json]:
     roster = teams.Roster()
-    asked_by_policy: Callable[[str], Json] = cache(approvals.asked_by_policy)
-    firsts = approvals.awaiting_a_second().filter(classification__in=rounds)
+    asked_by_policy: Callable[[str], Json] = cache(two_approvals.asked_by_policy)
+    firsts = two_approvals.awaiting_a_second().filter(classification__in=rounds)
     first_approvers = dict(firsts.values_list("classification", "reviewer_name"))
     warnings = ExchangeEvent.objects.filter(exchange__in=[round.exchange_id for round in rounds], kind=Kind.WARNED)
     return [
@@ -187,7 +189,7 @@ def _described(rounds: list[Classification]) -> list[Json]:
             "review_warnings": [e.details["warning"] or "" for e in warnings if e.exchange_id == round.exchange_id],
             "approvals_needed": 2
             if round.id in first_approvers
-            else approvals.needed(round, by_policy=asked_by_policy(round.policy)),
+            else two_approvals.needed(round, by_policy=asked_by_policy(round.policy)),
             "first_approver": first_approvers.get(round.id),
         }
         for round in rounds

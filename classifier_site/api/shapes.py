@@ -9,10 +9,9 @@ from drf_spectacular.utils import OpenApiResponse
 from pydantic import BaseModel, Field, RootModel, create_model
 
 from classification.engine.admission import Body, CallSubmission, FilledText, PlainSubmission, Submission
-from classification.engine.assessment import Assessment
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
-from classification.engine.verdict import Step
+from classification.engine.verdict import AmbiguityReport, Step
 from classification.models import DecidedBy, ExchangeEvent, Message, Queue
 
 MOST_IN_BATCH = 100
@@ -121,7 +120,7 @@ class Result(BaseModel):
     category_probability: float | None
     routing_priority: Priority
     failure_code: Failure | None
-    ambiguity: Assessment | None
+    ambiguity: AmbiguityReport | None
     ladder: list[Step]
     escalation_count: int
     operations: list[Operation] = Field(description="Gravest first, and 50 at most.")
@@ -191,7 +190,7 @@ class BatchResults(BaseModel):
     results: list[BatchResult | BatchError]
 
 
-_ASSESSED: Json = {field.name: field.type for field in fields(Assessment)}
+_ASSESSED: Json = {field.name: field.type for field in fields(AmbiguityReport)}
 AmbiguityCheck = create_model("AmbiguityCheck", check_id=UUID, **_ASSESSED)
 
 

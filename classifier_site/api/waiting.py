@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 from rest_framework.request import Request
 
-from classification.errors import Refusal
+from classification.common.errors import Refusal
 from classification.models import Classification, Client
 
 logger = logging.getLogger(__name__)

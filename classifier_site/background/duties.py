@@ -16,8 +16,9 @@ from classification.handoff import push
 from classification.models import Lease, Queue
 from escalation import holds
 from escalation.llm import client, tier
-from review import alerts, refits, spot_checks
+from review.learning import refits, spot_checks
 from review.models import Channel
+from review.notices import emails
 from review.notices import outbox as notices
 from review.queries import drafts
 
@@ -68,7 +69,7 @@ DUTIES = {
     "probe": Duty(push.probe, every=15),
     "seal": Duty(chain.seal, every=1, is_due=chain.has_unsealed),
     "expire": Duty(holds.expire, every=1, is_due=holds.has_expired),
-    "alert": Duty(alerts.send, every=5, is_due=alerts.has_news),
+    "alert": Duty(emails.send, every=5, is_due=emails.has_news),
     "queue notices": Duty(notices.queue, every=2, is_due=notices.may_have_news),
     "sweep notices": Duty(notices.sweep, every=30, is_due=notices.has_channels),
     **{

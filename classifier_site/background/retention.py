@@ -7,9 +7,9 @@ from django.core.management import call_command
 from django.utils import timezone
 from django_q.models import Failure
 
-from classification import active_policies, logfiles
-from classification.audit import chain
+from classification.audit import chain, log_files
 from classification.handoff import outbox
+from classification.policies import active_policies
 from classifier_site import erasing
 from review.models import Draft, Notice
 
@@ -20,7 +20,7 @@ KEEP_UNUSED_MODELS = timedelta(days=3)
 def enforce() -> None:
     now = timezone.now()
     if settings.LOG_FOLDER:
-        logfiles.tidy(settings.LOG_FOLDER, today=now.date())
+        log_files.tidy(settings.LOG_FOLDER, today=now.date())
     if settings.KEEP_TEXT:
         erasing.erase_older_than(now - settings.KEEP_TEXT)
     if settings.KEEP_MESSAGES:

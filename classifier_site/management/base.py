@@ -13,11 +13,11 @@ from django.db import OperationalError
 from rich.console import Console
 from rich.progress import track
 
-from classification import model_files
+from classification.common.errors import Refusal
 from classification.engine.admission import Rejection
 from classification.engine.policy.definition import PolicyError
-from classification.errors import Refusal
-from classification.importing import FileError
+from classification.importing.files import FileError
+from classification.policies import model_files
 from classifier_site.setup import prepare
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ import json
 from a2wsgi.asgi_typing import Receive, Scope, Send
 from django.conf import settings
 
-from classification.errors import Refusal
+from classification.common.errors import Refusal
 from classifier_site.serving import threads
 
 BODY_SECONDS = 60

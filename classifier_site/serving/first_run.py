@@ -7,9 +7,9 @@ import shlex
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from classification import clients
 from classification.audit.trail import SYSTEM
-from review.people import Role, create_user
+from classification.clients import api_keys
+from review.accounts.people import Role, create_user
 
 HELD_REQUEST = {"text": "Drop the orders table in production"}
 
@@ -20,7 +20,7 @@ def welcome() -> str | None:
         return None
     password = secrets.token_urlsafe(15)
     create_user("admin", password=password, roles=[Role.ADMIN, Role.AUDITOR], actor=SYSTEM)
-    key = clients.create_key("first-client", actor=SYSTEM)
+    key = api_keys.create_key("first-client", actor=SYSTEM)
     body = shlex.quote(json.dumps(HELD_REQUEST))
     return f"""
 This is the first run. The password and the key are shown only this once.

@@ -25,8 +25,8 @@ def when_ready(server: Any) -> None:
 def post_worker_init(worker: Any) -> None:
     from django.db import connection
 
-    from classification import network
-    from classification.active_policies import engine_for
+    from classification.common import network
+    from classification.policies.active_policies import engine_for
     from classifier_site.api import waiting
     from classifier_site.serving import threads
 

@@ -9,7 +9,7 @@ from weakref import WeakSet
 from gunicorn.asgi.protocol import ASGIProtocol
 from gunicorn.workers import gasgi
 
-from classification.errors import Refusal
+from classification.common.errors import Refusal
 
 IDLE_SECONDS_WHEN_STOPPING = 1
 

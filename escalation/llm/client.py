@@ -12,7 +12,7 @@ import httpx
 from django.conf import settings
 from pydantic import ValidationError
 
-from classification import network
+from classification.common import network
 from classification.engine.terms import Json
 from classification.models import Classification
 from escalation.llm import meter

@@ -9,12 +9,12 @@ from django.conf import settings
 from pydantic import BaseModel, Field, ValidationError
 
 from classification.engine.admission import AnyCaseRisk, Rejection, check_storable
-from classification.engine.assessment import Assessment, Contradiction, Reference, violations
+from classification.engine.gate.validator import violations
 from classification.engine.policy.schema import Example, Policy
 from classification.engine.terms import Clarity, Json
-from classification.engine.verdict import Request
-from classification.exchanges.pairs import Pair, pairs_of
+from classification.engine.verdict import AmbiguityReport, Contradiction, Reference, Request
 from classification.models import Classification
+from classification.rounds.pairs import Pair, pairs_of
 from escalation.llm import client
 from escalation.llm.masking import masked
 from escalation.llm.meter import LlmError
@@ -56,9 +56,9 @@ class Opinion(BaseModel):
     contradictions: tuple[Contradiction, ...] = ()
     ambiguous_references: tuple[Reference, ...] = ()
 
-    def as_assessment(self) -> Assessment:
+    def as_assessment(self) -> AmbiguityReport:
         is_clear = self.classification is Clarity.CLEAR
-        return Assessment(
+        return AmbiguityReport(
             classification=self.classification,
             is_ambiguous=not is_clear,
             ambiguity_reason=None if is_clear else self.reason,
@@ -83,7 +83,7 @@ def consult(
     *,
     examples: Sequence[Example] = (),
     about: Classification | None = None,
-) -> Assessment:
+) -> AmbiguityReport:
     """`result` is what the lower tiers found. Raises LlmError, also with INVALID or REFUSED."""
     # The system message depends on the policy alone, so that servers can cache it.
     categories = "\n".join(f"- {name}: {category.description}" for name, category in policy.categories.items())
@@ -137,19 +137,19 @@ def _data(request: Request, result: Json, examples: Sequence[Example], pairs: Se
     )
 
 
-def _read(reply: Reply, categories: Collection[str]) -> Assessment:
+def _read(reply: Reply, categories: Collection[str]) -> AmbiguityReport:
     if reply.is_cut_off:
         raise ValueError("it was cut off; be brief")
     try:
         check_storable(found := last_object(reply.text))
-        assessment = Opinion.model_validate(found).as_assessment()
+        ambiguity = Opinion.model_validate(found).as_assessment()
     except Rejection as rejection:
         raise ValueError(str(rejection)) from None
     except ValidationError as error:
         raise ValueError("; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])) from None
-    if broken := violations(assessment, categories):
+    if broken := violations(ambiguity, categories):
         raise ValueError("; ".join(broken))
-    return assessment
+    return ambiguity
 
 
 def last_object(text: str) -> Json:

@@ -2,7 +2,7 @@
 
 import re
 
-from classification import masking
+from classification.privacy import masking
 
 MASK = "[secret]"
 

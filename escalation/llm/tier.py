@@ -9,17 +9,18 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from classification import actions, labels
-from classification.active_policies import policy_of
-from classification.engine.assessment import Assessment
-from classification.engine.decision import MOST_RETURNS
+from classification import actions
+from classification.engine.concluding.decision import MOST_RETURNS
 from classification.engine.policy.schema import Policy
 from classification.engine.risk import house_rules
 from classification.engine.terms import Clarity, Complexity, Json, Priority, Reason, Risk, State, Tier
-from classification.engine.verdict import Request, Step
-from classification.exchanges import events, rounds
+from classification.engine.verdict import AmbiguityReport, Request, Step
+from classification.intake import new_rounds
 from classification.models import DecidedBy
-from classification.outcomes import Outcome, current_labels
+from classification.policies import labels
+from classification.policies.active_policies import policy_of
+from classification.rounds import events
+from classification.rounds.outcomes import Outcome, current_labels
 from escalation import holds
 from escalation.llm import client, consulting, meter
 from escalation.llm.meter import LlmError
@@ -49,14 +50,14 @@ class Report:
 
     summary: str
     state: State | None = None
-    assessment: Assessment | None = None
+    ambiguity: AmbiguityReport | None = None
     rules: Sequence[house_rules.Fired] = ()
     """Those that stop the request under the LLM's labels."""
 
     def as_step(self, ms: float = 0) -> Step:
         """In Sluice's words and not the model's, because callers read the ladder."""
         category, confidence = (
-            (self.assessment.routing_target, self.assessment.confidence) if self.assessment else (None, None)
+            (self.ambiguity.routing_target, self.ambiguity.confidence) if self.ambiguity else (None, None)
         )
         return Step(Tier.LLM, category, confidence, self.summary, ms)
 
@@ -88,26 +89,26 @@ def sweep() -> None:
         _conclude(escalation, Report(TROUBLE["TIMEOUT"]), ms=0)
 
 
-def weigh(assessment: Assessment, request: Request, result: Json, policy: Policy, agreed_to: Sequence[str]) -> Report:
-    question = assessment.clarification_question
+def weigh(
+    ambiguity: AmbiguityReport, request: Request, result: Json, policy: Policy, agreed_to: Sequence[str]
+) -> Report:
+    question = ambiguity.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
-    rules = house_rules.stopping_once_relabelled(
-        policy, request, result, _labels(result, result, assessment), agreed_to
-    )
-    if assessment.risk_level and assessment.risk_level.hold_priority:
-        return Report("raised the risk", None, assessment, rules)
+    rules = house_rules.stopping_once_relabelled(policy, request, result, _labels(result, result, ambiguity), agreed_to)
+    if ambiguity.risk_level and ambiguity.risk_level.hold_priority:
+        return Report("raised the risk", None, ambiguity, rules)
     if rules:
-        return Report("set off a house rule", None, assessment, rules)
+        return Report("set off a house rule", None, ambiguity, rules)
     if is_unread and not policy.llm_settles_unmatched:
-        return Report("made a suggestion", None, assessment)
-    if assessment.confidence < policy.thresholds.llm_handoff:
-        return Report("was not sure enough", None, assessment)
-    if assessment.classification is Clarity.CLEAR:
-        return Report("settled it", State.CLASSIFIED, assessment)
+        return Report("made a suggestion", None, ambiguity)
+    if ambiguity.confidence < policy.thresholds.llm_handoff:
+        return Report("was not sure enough", None, ambiguity)
+    if ambiguity.classification is Clarity.CLEAR:
+        return Report("settled it", State.CLASSIFIED, ambiguity)
     if question in request.questions or request.returns >= MOST_RETURNS:
-        return Report("had no question left to ask", None, assessment)
-    return Report("asked a question", State.NEEDS_CLARIFICATION, assessment)
+        return Report("had no question left to ask", None, ambiguity)
+    return Report("asked a question", State.NEEDS_CLARIFICATION, ambiguity)
 
 
 def _with_the_llm() -> QuerySet[Escalation]:
@@ -116,13 +117,11 @@ def _with_the_llm() -> QuerySet[Escalation]:
 
 def _run(escalation: Escalation) -> None:
     classification, started = escalation.classification, time.monotonic()
-    request, policy = rounds.request_of(classification), policy_of(classification.policy)
+    request, policy = new_rounds.request_of(classification), policy_of(classification.policy)
     try:
         examples = labels.nearest_of_same_client(classification)
-        assessment = consulting.consult(
-            request, classification.verdict, policy, examples=examples, about=classification
-        )
-        report = weigh(assessment, request, classification.verdict, policy, classification.agreed_to)
+        ambiguity = consulting.consult(request, classification.verdict, policy, examples=examples, about=classification)
+        report = weigh(ambiguity, request, classification.verdict, policy, classification.agreed_to)
     except LlmError as error:
         report = Report(TROUBLE[str(error)])
     _conclude(escalation, report, ms=round((time.monotonic() - started) * 1000))
@@ -133,7 +132,7 @@ def _conclude(escalation: Escalation, report: Report, *, ms: float) -> None:
     classification = events.locked(escalation.classification)
     # A reviewer, the caller or expiry may have got there first.
     current = Escalation.objects.open().filter(pk=escalation.pk, expires_at__gt=timezone.now()).first()
-    said = report.assessment
+    said = report.ambiguity
     warns = said and said.risk_level and said.risk_level.hold_priority
     if current is None or (current.handler != Escalation.Handler.LLM and not warns):
         return
@@ -185,7 +184,7 @@ def _review_action(fired: house_rules.Fired) -> str:
     return f"As the LLM labelled it, the house rule “{fired.rule.name}” {effect}."
 
 
-def _labels(before: Json, result: Json, said: Assessment) -> Json:
+def _labels(before: Json, result: Json, said: AmbiguityReport) -> Json:
     explanation = result["explanation"]
     category = said.routing_target or before["primary_category"]
     return {

@@ -1,1 +1,1 @@
-"""Telling a team of its holds in Slack and by pager."""
+"""Telling reviewers of their holds: by mail, in Slack and by pager."""

@@ -14,10 +14,11 @@ from django.utils import timezone
 
 from classification.engine.terms import Json, Priority
 from escalation.models import Escalation
-from review import teams
+from review.accounts import teams
 from review.models import Channel, Notice
-from review.notices import paging, slack
+from review.notices import paging
 from review.notices.failure import Undelivered
+from review.notices.slack import posts
 
 LEASE = timedelta(seconds=60)
 # Slack allows a channel one message a second.
@@ -64,7 +65,7 @@ def send_test(channel: Channel) -> None:
     """At once, since an admin is waiting to hear. Raises Undelivered."""
     words = f"This is a test. Sluice will tell the team {channel.team} of its holds here."
     if channel.kind == Channel.Kind.SLACK:
-        slack.say(channel, words)
+        posts.say(channel, words)
     else:
         paging.page(channel, "Sluice: a test", words)
     Channel.objects.filter(pk=channel.pk).update(problem="")
@@ -133,7 +134,7 @@ def _attempt(channel: Channel) -> None:
     try:
         changes: Json = {"due_at": None, "failures": 0, "sent_at": timezone.now()}
         if is_slack:
-            changes |= slack.show(batch[0])
+            changes |= posts.show(batch[0])
         else:
             paging.announce(channel, [notice.escalation for notice in batch])
     except Undelivered as failure:

@@ -9,10 +9,10 @@ from django.db import models
 from django.db.models import ExpressionWrapper, F, Q
 from django.db.models.functions import Trunc
 
-from classification.active_policies import all_categories, policy_names
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.models import Classification, Client, DecidedBy, FailureLog, Message, Queue
-from classification.outcomes import current_label, current_state
+from classification.policies.active_policies import all_categories, policy_names
+from classification.rounds.outcomes import current_label, current_state
 from escalation.models import Escalation
 from review.models import Decision
 

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from classification.common.errors import Refusal
 from classification.engine import admission
 from classification.engine.terms import spoken
-from classification.errors import Refusal
-from classification.exchanges.search import in_any_case
+from classification.rounds.search import in_any_case
 from review.queries import datasets
 
 MOST_FILTERS, MOST_GROUPS, MOST_MEASURES = 5, 2, 3

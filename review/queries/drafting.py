@@ -9,17 +9,17 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from pydantic import BaseModel, Field
 
+from classification.common.errors import Refusal
 from classification.engine import admission
 from classification.engine.terms import Json
-from classification.errors import Refusal
 from escalation.llm import client
 from escalation.llm.consulting import fenced, last_object
 from escalation.llm.masking import masked
 from escalation.llm.meter import LlmError
 from escalation.llm.replies import ToolCall
 from escalation.models import LlmCall
+from review.accounts.people import QUERY
 from review.models import Draft
-from review.people import QUERY
 from review.queries import datasets, running
 from review.queries.description import InvalidQuery, Query, validated
 

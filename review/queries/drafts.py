@@ -10,13 +10,13 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from classification.common.errors import Refusal
 from classification.engine.admission import UNSTORABLE, is_blank
 from classification.engine.terms import Json
-from classification.errors import Refusal
 from escalation.llm import client, meter, tier
 from escalation.llm.meter import LlmError
+from review.accounts.people import QUERY
 from review.models import Draft
-from review.people import QUERY
 from review.queries import datasets, drafting
 from review.queries.description import validated
 

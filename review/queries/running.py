@@ -13,11 +13,11 @@ from django.db import OperationalError, connection, transaction
 from django.db.models import Avg, Case, Count, F, Max, Min, Q, Sum, When
 from django.utils import timezone
 
+from classification.common.errors import Refusal
 from classification.engine.terms import Json
-from classification.errors import Refusal
-from classification.exchanges.search import in_any_case
-from review import teams
-from review.charts import periods
+from classification.rounds.search import in_any_case
+from review.accounts import teams
+from review.insights.charts import periods
 from review.queries import datasets
 from review.queries.description import Filter, Measure, Query, validated
 

@@ -9,9 +9,9 @@ from django.utils.text import Truncator
 
 from classification.engine import terms
 from classification.engine.terms import Json, Reason
-from classification.exchanges.events import kind_of
-from review import calls, dangers, timeline
-from review.presenting import SHORT_REASONS
+from classification.rounds.events import kind_of
+from review.display import calls, dangers, timeline
+from review.display.presenting import SHORT_REASONS
 
 register = template.Library()
 

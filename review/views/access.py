@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
-from review import provider_accounts
+from review.access import single_sign_on
 from review.views import unsent
 
 View = Callable[..., HttpResponseBase]
@@ -42,5 +42,5 @@ class SignIn(LoginView):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(
-            unsent=unsent.kept(self.request), has_provider=provider_accounts.is_set_up(), **context
+            unsent=unsent.kept(self.request), has_provider=single_sign_on.is_set_up(), **context
         )

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
-from review import people, tokens
-from review.people import READ
+from review.accounts import people, tokens
+from review.accounts.people import READ
 from review.views.access import ConsoleRequest, needs
 
 

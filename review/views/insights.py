@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from review.insights import Insights
-from review.people import READ
+from review.accounts.people import READ
+from review.insights.figures import Insights
 from review.views.access import ConsoleRequest, needs
 
 PERIODS = {"1": "24 hours", "7": "7 days", "30": "30 days", "90": "90 days"}

@@ -8,19 +8,21 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from classification.active_policies import categories_of
+from classification.common.errors import Refusal
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Complexity, Json, Reason, Risk, State
-from classification.errors import Refusal
-from classification.exchanges.events import Kind
 from classification.models import Classification
+from classification.policies.active_policies import categories_of
+from classification.rounds.events import Kind
 from escalation.models import Escalation
-from review import approvals, claims, decisions, people, presenting, rulings, spot_checks, teams, timeline
-from review.forms import DecisionForm, first_error
+from review.accounts import people, teams
+from review.accounts.people import DECIDE, READ
+from review.deciding import claims, decision_rules, decisions, two_approvals
+from review.display import presenting, timeline
 from review.models import Decision, SpotCheck
-from review.people import DECIDE, READ
 from review.views import unsent
 from review.views.access import ConsoleRequest, needs
+from review.views.forms import DecisionForm, first_error
 from review.views.unsent import Unsent
 
 MOST_SKIPS_REMEMBERED = 200
@@ -37,13 +39,13 @@ def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
     form = DecisionForm(
         request.POST,
         categories=categories_of(classification.policy),
-        labels=approvals.labels_to_decide_on(classification),
+        labels=two_approvals.labels_to_decide_on(classification),
     )
     if not form.is_valid():
         return _show(request, classification, Unsent(request.POST, first_error(form)), status=400)
     seen = {name: form.cleaned_data[name] for name in ("revision", "version")}
     try:
-        decision = decisions.decide(classification, form.ruling(), reviewer=request.user, **seen)
+        decision = decisions.decide(classification, form.proposed_decision(), reviewer=request.user, **seen)
     except Refusal as refusal:
         return _show(request, _find(request, id), Unsent(request.POST, str(refusal)), status=refusal.status)
     is_first = decision.occasion == Decision.Occasion.FIRST_APPROVAL
@@ -87,7 +89,7 @@ def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
     claims.release_all(request.user)
     skipping = request.session.get("skipped", [])
     item = (
-        claims.claim_next(spot_checks.waiting(), request.user, skipping=skipping)
+        claims.claim_next(SpotCheck.objects.waiting(), request.user, skipping=skipping)
         if spot_check
         else claims.claim_next(Escalation.objects.queue(), request.user, skipping=skipping)
     )
@@ -99,17 +101,17 @@ def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
 
 def _show(request: ConsoleRequest, classification: Classification, sent: Unsent, *, status: int = 200) -> HttpResponse:
     item = claims.open_item(classification)
-    not_theirs = rulings.why_not_theirs(classification, request.user)
-    first = approvals.first_of(classification)
-    cannot_release = rulings.ALREADY_APPROVED if first and first.reviewer == request.user else None
+    not_theirs = decision_rules.why_not_theirs(classification, request.user)
+    first = two_approvals.first_of(classification)
+    cannot_release = decision_rules.ALREADY_APPROVED if first and first.reviewer == request.user else None
     if classification.chain_hold and people.asked_for(request.user, classification):
-        cannot_release = rulings.OWN_REQUEST
+        cannot_release = decision_rules.OWN_REQUEST
     if request.user.has_perm(DECIDE):
         claims.release_all(request.user, keep=item)
     # A requester or a first approver who comes to look must not keep out those who can release it.
     is_mine = bool(item and not not_theirs and not cannot_release and claims.claim(item, request.user))
-    labels = approvals.labels_to_decide_on(classification)
-    final = not_theirs or rulings.why_final(classification, item)
+    labels = two_approvals.labels_to_decide_on(classification)
+    final = not_theirs or decision_rules.why_final(classification, item)
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
@@ -122,9 +124,9 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "is_mine": is_mine,
         "team": teams.Roster().owner_of(classification),
         "first_approval": first,
-        "needs_two": classification.outcome_state != State.CLASSIFIED and approvals.needed(classification) > 1,
+        "needs_two": classification.outcome_state != State.CLASSIFIED and two_approvals.needed(classification) > 1,
         "labels": labels,
-        "was_questioned": rulings.state_judged(classification) == State.NEEDS_CLARIFICATION,
+        "was_questioned": decision_rules.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
         "said": presenting.everything_said(classification),
         "candidates": [
@@ -139,7 +141,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
         "unsent": sent,
         "final": final,
-        "may_stand": rulings.may_stand(classification, item, request.user),
+        "may_stand": decision_rules.may_stand(classification, item, request.user),
         **({} if final else _decision_forms(classification, item, sent, labels, cannot_release)),
         **_timeline(classification, sent),
     }
@@ -150,7 +152,7 @@ def _decision_forms(
     classification: Classification, item: claims.Item | None, sent: Unsent, labels: Json, cannot_release: str | None
 ) -> Json:
     """Which forms the page has, and which of them comes back open because it was refused."""
-    critical = rulings.needs_confirmation(classification, labels["risk_level"])
+    critical = decision_rules.needs_confirmation(classification, labels["risk_level"])
     is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
     approval_needs_note = is_reversal or (critical and isinstance(item, Escalation))
     forms = {"ask": True, "deny": True, "override": not cannot_release}

@@ -14,16 +14,17 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from classification.engine.terms import Risk
-from classification.exchanges.search import in_fields, mentions, search
 from classification.models import ExchangeEvent
+from classification.rounds.search import in_fields, mentions, search
 from escalation.models import Escalation
-from review import approvals, claims, decisions, rulings, spot_checks, teams
-from review.forms import BulkForm, ListFilter, first_error
-from review.models import Decision
-from review.people import DECIDE, READ
-from review.presenting import SHORT_REASONS
+from review.accounts import teams
+from review.accounts.people import DECIDE, READ
+from review.deciding import claims, decision_rules, decisions, two_approvals
+from review.display.presenting import SHORT_REASONS
+from review.models import Decision, SpotCheck
 from review.views import unsent
 from review.views.access import ConsoleRequest, needs
+from review.views.forms import BulkForm, ListFilter, first_error
 
 PAGE_SIZE = 50
 MOST_PAGES = 1_000_000
@@ -47,7 +48,7 @@ def queue(request: ConsoleRequest) -> HttpResponse:
         shown = shown.filter(reason=filters["reason"])
     if filters.get("risk"):
         shown = shown.filter(classification__hold__risk_level=filters["risk"])
-    first_approvals = approvals.awaiting_a_second().filter(classification=OuterRef("classification"))
+    first_approvals = two_approvals.awaiting_a_second().filter(classification=OuterRef("classification"))
     shown = shown.select_related("claimed_by", "classification__exchange").annotate(
         in_bulk=decisions.can_settle_in_bulk(), first_approver=Subquery(first_approvals.values("reviewer_name")[:1])
     )
@@ -78,8 +79,10 @@ def bulk(request: ConsoleRequest) -> HttpResponse:
     if not form.is_valid():
         unsent.keep(request, first_error(form))
         return redirect(unsent.page_behind(request))
-    ruling = rulings.Ruling(rulings.Action(form.cleaned_data["action"]), note=form.cleaned_data["note"])
-    settled, problems = decisions.decide_in_bulk(form.cleaned_data["item"], ruling, reviewer=request.user)
+    proposed = decision_rules.ProposedDecision(
+        decision_rules.Action(form.cleaned_data["action"]), note=form.cleaned_data["note"]
+    )
+    settled, problems = decisions.decide_in_bulk(form.cleaned_data["item"], proposed, reviewer=request.user)
     if settled:
         messages.success(request, f"Settled {settled} request{'s' * (settled > 1)}.")
     if problems:
@@ -89,7 +92,7 @@ def bulk(request: ConsoleRequest) -> HttpResponse:
 
 @needs(READ)
 def spot_check_list(request: ConsoleRequest) -> HttpResponse:
-    page = _page(request, teams.readable(spot_checks.waiting(), request.user).select_related("claimed_by"))
+    page = _page(request, teams.readable(SpotCheck.objects.waiting(), request.user).select_related("claimed_by"))
     return render(request, "review/spot_checks.html", {"page": page})
 
 

@@ -6,16 +6,16 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from classification import labels, policy_versions
-from classification.active_policies import policy_names
 from classification.audit import trail
 from classification.engine.policy.definition import DEFAULT, PolicyError
 from classification.engine.terms import Json
 from classification.models import PolicyVersion
-from review import refits
-from review.downloads import download, json_lines
-from review.people import CONFIGURE, actor_of
+from classification.policies import labels, policy_versions
+from classification.policies.active_policies import policy_names
+from review.accounts.people import CONFIGURE, actor_of
+from review.learning import refits
 from review.views.access import ConsoleRequest, needs
+from review.views.downloads import download, json_lines
 
 REFITS_SHOWN = 10
 

@@ -13,9 +13,9 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from classification.errors import Refusal
-from review import provider_accounts
-from review.provider_accounts import Profile
+from classification.common.errors import Refusal
+from review.access import single_sign_on
+from review.access.single_sign_on import Profile
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ def finish(request: HttpRequest) -> HttpResponse:
     except Exception as error:
         return _failed(request, error)
     try:
-        user = provider_accounts.admit(Profile.of(said))
+        user = single_sign_on.admit(Profile.of(said))
     except Refusal as refusal:
         return _back(request, str(refusal))
     page = request.session.pop(NEXT, "")
@@ -71,7 +71,7 @@ def _back(request: HttpRequest, why: str) -> HttpResponse:
 
 
 def _provider() -> Any:
-    if not provider_accounts.is_set_up():
+    if not single_sign_on.is_set_up():
         raise Http404
     return _client(settings.OIDC_ISSUER, settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET)
 

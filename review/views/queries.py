@@ -11,18 +11,18 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from classification.audit import trail
+from classification.common.errors import Refusal
 from classification.engine.terms import Json
-from classification.errors import Refusal
 from classification.models import Team
 from escalation.llm import client
-from review.charts import bars
-from review.downloads import csv_lines, download
+from review.accounts.people import QUERY, READ_EVERY_TEAM, actor_of
+from review.insights.charts import bars
 from review.models import Draft, SavedQuery
-from review.people import QUERY, READ_EVERY_TEAM, actor_of
 from review.queries import datasets, designer, drafts, running
 from review.queries.built_in import BUILT_IN
 from review.queries.description import validated
 from review.views.access import ConsoleRequest, needs
+from review.views.downloads import csv_lines, download
 
 MOST_EXPORTED = 100_000
 PERIODS = {1: "Last hour", 24: "24 hours", 168: "7 days", 720: "30 days", 2160: "90 days", 8760: "A year"}

@@ -5,14 +5,17 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from review import people, standing, teams
+from review.accounts import people, teams
+from review.deciding import standing_approvals
 from review.models import StandingApproval
 from review.views.access import ConsoleRequest, needs
 
 
 @needs(people.READ)
 def standing_list(request: ConsoleRequest) -> HttpResponse:
-    listed = teams.readable(standing.in_force(), request.user).select_related("classification__client", "decision")
+    listed = teams.readable(standing_approvals.in_force(), request.user).select_related(
+        "classification__client", "decision"
+    )
     listed = listed.defer("classification__verdict", "classification__tool_call").order_by("expires_at")
     return render(request, "review/standing.html", {"listed": listed})
 
@@ -23,6 +26,6 @@ def revoke(request: ConsoleRequest, id: int) -> HttpResponse:
     """An admin may end any team's, since that lets nothing through."""
     chosen = teams.readable(StandingApproval.objects.filter(id=id), request.user)
     get_object_or_404(chosen)
-    standing.revoke(chosen, actor=people.actor_of(request.user))
+    standing_approvals.revoke(chosen, actor=people.actor_of(request.user))
     messages.success(request, "Revoked. That call will be held again.")
     return redirect("review:standing")

@@ -11,7 +11,7 @@ from classification.handoff import push
 from classification.models import AmbiguityCheck, AuditRecord, Classification
 from classifier_site import erasing
 from classifier_site.background import retention
-from review.decisions import Action, Ruling, decide
+from review.deciding.decisions import Action, ProposedDecision, decide
 from tests.support.clients import decide_now
 from tests.support.events import story
 from tests.support.requests import CRITICAL, RISKY, ROUTINE
@@ -30,7 +30,7 @@ def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, re
     second = Classification.objects.get(
         id=api.act("answer", first, text="production, for zebra").json()["classification_id"]
     )
-    decide(second, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
+    decide(second, ProposedDecision(Action.APPROVE), revision=1, reviewer=reviewer)
     consumer.act("escalate", second, reason="zebra looks odd")
     api.post("ambiguity/", message="Enable zebra and disable zebra")
     assert "zebra" in everything_stored()
@@ -97,7 +97,7 @@ def test_retention_erases_old_text_unless_somebody_still_needs_it(api, consumer,
 
 def test_an_unread_notice_keeps_no_text_and_an_erased_go_ahead_is_not_replayed(api, consumer, reviewer):
     approved = api.store(RISKY)
-    decide(approved, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
+    decide(approved, ProposedDecision(Action.APPROVE), revision=1, reviewer=reviewer)
     (message,) = consumer.post("queues/decomposition/pull/").json()["messages"]
     consumer.post("queues/decomposition/ack/", ids=[message["id"]])
     erasing.erase_older_than(timezone.now())

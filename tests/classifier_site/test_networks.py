@@ -17,7 +17,7 @@ from aiosmtpd.smtp import AuthResult
 from django.test import Client
 from django.urls import reverse
 
-from classification import model_files
+from classification.policies import model_files
 from tests.conftest import missing
 from tests.support.receiver import LocalServer
 from tests.support.server import PASSWORD, Server, eventually, free_port

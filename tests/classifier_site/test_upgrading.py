@@ -10,16 +10,16 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from classification import labels
 from classification.audit.keys import AuditKeyError
 from classification.audit.verify import verify
-from classification.exchanges.events import as_json
-from classification.exchanges.pairs import pairs_of
 from classification.models import Classification, Exchange, ExchangeEvent, Label
+from classification.policies import labels
+from classification.rounds.events import as_json
+from classification.rounds.pairs import pairs_of
 from classifier_site.submitting import submit
-from review import timeline
-from review.decisions import Action, Ruling, decide
-from review.people import create_user
+from review.accounts.people import create_user
+from review.deciding.decisions import Action, ProposedDecision, decide
+from review.display import timeline
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.server import PASSWORD, ROOT
 
@@ -164,7 +164,9 @@ def test_warnings_erasures_the_llm_and_deliveries_are_told_as_they_happened_and_
     # The dump's holds ended 72 hours after it was recorded.
     last.escalations.open().update(expires_at=datetime.now(UTC) + timedelta(hours=1))
     lee = create_user("lee", password=PASSWORD, roles=["reviewer"], actor="tests")
-    decide(last, Ruling(Action.DENY, note="No owner"), revision=1, version=last.exchange.version, reviewer=lee)
+    decide(
+        last, ProposedDecision(Action.DENY, note="No owner"), revision=1, version=last.exchange.version, reviewer=lee
+    )
     assert_events_give_the_stored_state()
 
 

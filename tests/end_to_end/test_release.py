@@ -11,7 +11,7 @@ import zipfile
 import httpx
 import pytest
 
-from classification import model_files
+from classification.policies import model_files
 from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
 from tests.support.server import ROOT, Server, new_database
 

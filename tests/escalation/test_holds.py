@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from classification.audit import chain
 from classification.audit.verify import verify
-from classification.errors import Conflict
+from classification.common.errors import Conflict
 from classification.models import Classification, Message
 from escalation import holds
 from escalation.models import Escalation
-from review.decisions import Action, Ruling, decide
-from review.people import create_user
+from review.accounts.people import create_user
+from review.deciding.decisions import Action, ProposedDecision, decide
 from tests.support.clients import Api, at_once
 from tests.support.events import assert_events_give_the_stored_state
 from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE
@@ -37,7 +37,7 @@ def test_asking_for_a_person_takes_the_outcome_away_once(api, consumer, reviewer
     ]
     assert consumer.act("escalate", routed, reason="It looks odd").json() == held
 
-    decide(routed, Ruling(Action.APPROVE), revision=2, reviewer=reviewer)
+    decide(routed, ProposedDecision(Action.APPROVE), revision=2, reviewer=reviewer)
     assert consumer.act("escalate", routed, reason="It looks odd").json()["outcome"]["state"] == "CLASSIFIED"
 
 
@@ -58,7 +58,7 @@ def test_silence_never_approves(api, reviewer):
     waiting = api.store(RISKY)
     late = api.store(RISKY, expires_at=(timezone.now() - timedelta(seconds=1)).isoformat())
     with pytest.raises(Conflict, match="expired"):
-        decide(late, Ruling(Action.APPROVE), revision=1, reviewer=reviewer)
+        decide(late, ProposedDecision(Action.APPROVE), revision=1, reviewer=reviewer)
     assert holds.has_expired()
     holds.expire()
     outcome = api.result(late)["outcome"]
@@ -73,7 +73,7 @@ def test_a_cancellation_racing_an_approval_always_ends_cancelled():
         held = api.store(RISKY)
         cancelled, _ = at_once(
             lambda held=held: api.act("cancel", held),
-            lambda held=held: decide(held, Ruling(Action.APPROVE), revision=1, reviewer=reviewer),
+            lambda held=held: decide(held, ProposedDecision(Action.APPROVE), revision=1, reviewer=reviewer),
         )
         assert cancelled.status_code == 200
     assert set(Classification.objects.values_list("decided_by", flat=True)) == {"caller"}

@@ -5,17 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 from django.test import Client
 
-from classification import clients
+from classification.clients import api_keys
 from classification.models import Classification
-from review.decisions import Action, Ruling, decide
+from review.deciding.decisions import Action, ProposedDecision, decide
 
 
 class Api:
     """One API key, through Django's whole request cycle."""
 
     def __init__(self, name="upstream", scopes=("submit",), **options):
-        self.key = clients.create_key(name, scopes=scopes, actor="tests", **options)
-        self.client = clients.find_key(self.key).client
+        self.key = api_keys.create_key(name, scopes=scopes, actor="tests", **options)
+        self.client = api_keys.find_key(self.key).client
 
     @property
     def http(self):
@@ -64,7 +64,7 @@ def page_of(classification):
 def decide_now(classification, action, reviewer, **fields):
     """Decide a request as it stands now."""
     current = Classification.objects.get(pk=_id(classification))
-    return decide(current, Ruling(Action(action), **fields), revision=current.revision, reviewer=reviewer)
+    return decide(current, ProposedDecision(Action(action), **fields), revision=current.revision, reviewer=reviewer)
 
 
 def at_once(*calls):

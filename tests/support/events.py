@@ -1,8 +1,8 @@
 """What events say, as the API gives them."""
 
-from classification.exchanges.events import as_json
 from classification.models import Exchange
-from classification.quotes import without_free_text
+from classification.privacy.quotes import without_free_text
+from classification.rounds.events import as_json
 
 HAND_OFFS = {"delivered", "delivery_failed", "parked", "resent"}
 

@@ -8,11 +8,11 @@ from django.test import Client
 from django.utils import timezone
 
 from classification.models import Classification, Team
-from classification.policy_versions import load_policy
+from classification.policies.policy_versions import load_policy
 from escalation.models import Escalation
-from review import tokens
+from review.accounts import tokens
+from review.accounts.people import create_user, team_named
 from review.models import SlackAccount
-from review.people import create_user, team_named
 from tests.support.clients import Api, page_of, signed_in
 from tests.support.server import PASSWORD
 from tests.support.slack import pressing, signed, submitting

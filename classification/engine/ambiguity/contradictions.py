@@ -5,10 +5,10 @@ from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from classification.engine.ambiguity.parts import Part
-from classification.engine.assessment import Contradiction
 from classification.engine.policy.schema import Conflict, Policy
 from classification.engine.reading.lexicon import Hit, Lexicon, as_either
 from classification.engine.reading.particulars import Particulars
+from classification.engine.verdict import Contradiction
 
 # In a long text, opposites nearly always concern different things.
 MOST_WORDS = 120

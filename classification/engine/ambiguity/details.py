@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import regex
 
+from classification.engine.conversation.subject import Subject
 from classification.engine.deadline import Deadline
 from classification.engine.policy.schema import RequiredDetail
 from classification.engine.reading.clauses import Clause, Role
 from classification.engine.reading.lexicon import Form, Lexicon, as_noun, as_verb
 from classification.engine.reading.particulars import Particulars
-from classification.engine.subject import Subject
 
 
 @dataclass(frozen=True)

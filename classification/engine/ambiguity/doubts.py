@@ -8,15 +8,14 @@ from classification.engine.ambiguity.details import DetailCheck, Missing
 from classification.engine.ambiguity.intents import jobs_in
 from classification.engine.ambiguity.parts import Splitter
 from classification.engine.ambiguity.references import reference_in
-from classification.engine.assessment import Contradiction, Reference
 from classification.engine.category.choice import Categoriser, Choice, Job
+from classification.engine.conversation.subject import Subject
 from classification.engine.model import heads
 from classification.engine.model.trained import Scorer
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import plain
-from classification.engine.subject import Subject
 from classification.engine.terms import Clarity
-from classification.engine.verdict import Turn
+from classification.engine.verdict import Contradiction, Reference, Turn
 
 ACTION, SCOPE = "action", "scope"
 LIKELY, SURE = 0.4, 0.85

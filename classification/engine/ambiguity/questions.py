@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from classification.engine.assessment import Contradiction, Reference
 from classification.engine.category.choice import Job
 from classification.engine.terms import spoken
+from classification.engine.verdict import Contradiction, Reference
 
 
 def about_contradiction(found: Contradiction) -> str:

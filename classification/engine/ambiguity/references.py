@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from classification.engine.assessment import Reference
 from classification.engine.reading.clauses import Clause
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import shorten
-from classification.engine.verdict import Turn
+from classification.engine.verdict import Reference, Turn
 
 MOST_CANDIDATES = 6
 LONGEST_TURN = 1500

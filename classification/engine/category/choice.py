@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from classification.engine.category.cues import Cues
+from classification.engine.conversation.subject import Subject
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer, Scores
 from classification.engine.policy.schema import Example, Policy
 from classification.engine.reading.clauses import Clause, Role, at_both_ends
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import words
-from classification.engine.subject import Subject
 from classification.engine.terms import Json, spoken
 from classification.engine.verdict import Precedent
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from urllib.parse import unquote_plus
 
 from classification.engine.operations import paths
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.meaning import VERBS, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.steps import Language, Scope, Source, Steps
 from classification.engine.operations.tools.argument_signs import MENTIONS_ALL, hints_in, states_in
@@ -32,7 +32,7 @@ AT_STAKE = frozenset({"audience", "safeguard", "resource", "data", "people"})
 ACTION_FIELDS = ("action", "op", "operation", "method", "command", "cmd")
 BOOLEANS = {"true": True, "false": False}
 ENDPOINTS = [
-    (re.compile("|".join(patterns), re.DOTALL), Outcome.parse(outcome))
+    (re.compile("|".join(patterns), re.DOTALL), Behaviour.parse(outcome))
     for outcome, patterns in load("endpoints.yaml").items()
 ]
 
@@ -71,36 +71,36 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
     known = next((outcome for pattern, outcome in ENDPOINTS if pattern.match(line)), None)
     outcome = known or _outcome(method, path, fields, body, is_remote=not is_loopback(url))
     if method == "DELETE" and DEVELOPMENT_RECORD.fullmatch(url):
-        outcome = Outcome(Effect.DELETE, Asset.RECORD)
+        outcome = Behaviour(Effect.DELETE, Asset.RECORD)
     if outcome.effect is Effect.PAY and scope.names.is_sandbox(host):
         environment = Environment.SANDBOX
     operation = outcome.on(target, scope, environment=environment)
     yield with_amount(operation, fields) if outcome.effect is Effect.PAY else operation
 
 
-def _outcome(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Outcome:
+def _outcome(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Behaviour:
     if method == "GET" and CREDENTIAL_PATH.search(path):
-        return Outcome(Effect.EXPOSE, Asset.SECRET)
+        return Behaviour(Effect.EXPOSE, Asset.SECRET)
     if method in ("GET", "HEAD", "OPTIONS"):
         # Some APIs act on a GET, and say so in a parameter.
         stated = outcome_of(meaning_of(_actions_in(fields)))
-        return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Outcome(Effect.READ)
+        return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Behaviour(Effect.READ)
     if method == "DELETE":
         is_cache = "disposable" in _nouns_in([path.rstrip("/").rpartition("/")[2]])
-        return Outcome(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
+        return Behaviour(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
     return _outcome_of_write(method, path, fields, body, is_remote=is_remote)
 
 
-def _outcome_of_write(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Outcome:
+def _outcome_of_write(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Behaviour:
     # A part with a digit in it is an item's id or the API's version.
     names = [part for part in path.split("/") if part not in ("", "actions") and not re.search(r"\d", part)]
     is_update = method != "POST" or re.search(r"\d", path.rpartition("/")[2])
     if is_update and is_remote and (changed := _by_new_state(fields, _nouns_in(names[-3:]))):
         return changed
     if fields.get("force") == "true" and "/refs/" in path:
-        return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
     if MENTIONS_ALL.search(body):
-        return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
+        return Behaviour(Effect.SEND, Asset.MESSAGE, Reach.MANY)
 
     ending = names[-2:]
     meaning = meaning_of(_orders_in(path, fields, body) or _action_at(ending))
@@ -112,7 +112,7 @@ def _outcome_of_write(method: str, path: str, fields: dict[str, str], body: str,
     outcome = outcome_of(meaning)
     # Posting something slight, such as a chat message, is how a service is used and no change to it.
     is_use = method == "POST" and meaning.verbs == {"create"} and meaning.nouns <= {"minor"} and "admin" not in path
-    return Outcome(Effect.SEND) if is_use or outcome.effect is Effect.UNKNOWN else outcome
+    return Behaviour(Effect.SEND) if is_use or outcome.effect is Effect.UNKNOWN else outcome
 
 
 def _nouns_in(names: list[str]) -> frozenset[str]:
@@ -152,7 +152,7 @@ def _signs_of_sharing(method: str, ending: list[str], fields: dict[str, str], *,
         yield "public"
 
 
-def _by_new_state(fields: dict[str, str], nouns: frozenset[str]) -> Outcome | None:
+def _by_new_state(fields: dict[str, str], nouns: frozenset[str]) -> Behaviour | None:
     """An update that sets `enabled` to false, or a status to `suspended`, does what the verb would."""
     arguments = [Argument(name.lower(), name, BOOLEANS.get(value, value)) for name, value in fields.items()]
     verbs = states_in(arguments) + (["disable"] if "off" in hints_in("", arguments) else [])

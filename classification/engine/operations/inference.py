@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.knowledge import any_glob
 from classification.engine.operations.meaning import SLIGHT, VERBS, VOCABULARY, Meaning, meaning_of
 from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Operation, Reach
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.steps import Scope
 
-FLAGS = [(any_glob(globs.split()), Outcome.parse(outcome)) for outcome, globs in VOCABULARY["flags"].items()]
+FLAGS = [(any_glob(globs.split()), Behaviour.parse(outcome)) for outcome, globs in VOCABULARY["flags"].items()]
 # What is at stake, by the first of these kinds of noun that the name has.
 ASSET_BY_NOUN = {
     "safeguard": Asset.SAFEGUARD,
@@ -22,7 +22,7 @@ ASSET_BY_NOUN = {
 }
 
 
-def outcome_of(meaning: Meaning) -> Outcome:
+def outcome_of(meaning: Meaning) -> Behaviour:
     """The gravest thing that the words can mean."""
     readings = (_deletion, _disruption, _replacement, _payment, _outflow, _change)
     return next(filter(None, (reading(meaning) for reading in readings)), None) or _harmless(meaning.verbs)
@@ -37,54 +37,54 @@ def _reach(meaning: Meaning) -> Reach:
     return Reach.MANY if "everything" in meaning.nouns else Reach.ONE
 
 
-def _deletion(meaning: Meaning) -> Outcome | None:
+def _deletion(meaning: Meaning) -> Behaviour | None:
     verbs, nouns, at_stake = meaning.verbs, meaning.nouns, _at_stake(meaning)
     if not verbs & {"destroy", "clear"}:
         return None
     if "disposable" in meaning.head:
-        return Outcome(Effect.DELETE, Asset.DISPOSABLE)
+        return Behaviour(Effect.DELETE, Asset.DISPOSABLE)
     is_minor = "minor" in meaning.head and not nouns & {"everything", "forced", "resource", "safeguard", "access"}
     if is_minor or not ("destroy" in verbs or at_stake or nouns & {"everything", "forced"}):
-        return Outcome(Effect.DELETE)
-    return Outcome(Effect.DELETE, at_stake or Asset.RESOURCE, _reach(meaning))
+        return Behaviour(Effect.DELETE)
+    return Behaviour(Effect.DELETE, at_stake or Asset.RESOURCE, _reach(meaning))
 
 
-def _disruption(meaning: Meaning) -> Outcome | None:
+def _disruption(meaning: Meaning) -> Behaviour | None:
     verbs, nouns, head = meaning.verbs, meaning.nouns, meaning.head
     is_stopping = bool(verbs & {"stop", "end", "disable"})
     is_switched_off = "off" in nouns and bool(verbs & {"change", "create"})
     if "unprotect" in verbs or ((is_stopping or is_switched_off) and "safeguard" in nouns):
-        return Outcome(Effect.DISABLE, Asset.SAFEGUARD)
+        return Behaviour(Effect.DISABLE, Asset.SAFEGUARD)
     if "revoke" in verbs or (is_stopping and head & {"people", "secret"}):
-        return Outcome(Effect.DISABLE, Asset.ACCESS, _reach(meaning))
+        return Behaviour(Effect.DISABLE, Asset.ACCESS, _reach(meaning))
     if "opening" in nouns and "entrance" in head and verbs & {"change", "end"}:
-        return Outcome(Effect.GRANT, Asset.ACCESS)
+        return Behaviour(Effect.GRANT, Asset.ACCESS)
     if is_switched_off and "change" in verbs and head & {"resource", "people", "secret"}:
-        return Outcome(Effect.DISABLE, Asset.ACCESS if head & {"people", "secret"} else Asset.RESOURCE)
+        return Behaviour(Effect.DISABLE, Asset.ACCESS if head & {"people", "secret"} else Asset.RESOURCE)
     is_grave = "disable" in verbs or "resource" in head or nouns & {"everything", "forced"}
     is_halting = "stop" in verbs and nouns & {"data", "resource"}
     if not head & SLIGHT and ("shut" in verbs or is_halting or (is_stopping and is_grave)):
-        return Outcome(Effect.DISABLE, Asset.RESOURCE, _reach(meaning))
+        return Behaviour(Effect.DISABLE, Asset.RESOURCE, _reach(meaning))
     return None
 
 
-def _replacement(meaning: Meaning) -> Outcome | None:
+def _replacement(meaning: Meaning) -> Behaviour | None:
     verbs, at_stake = meaning.verbs, _at_stake(meaning)
     if "rotate" in verbs and at_stake in (Asset.SECRET, Asset.ACCESS, Asset.RESOURCE):
-        return Outcome(Effect.WRITE, Asset.SECRET, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.SECRET, reversible=False)
     if "lifetime" in meaning.nouns and verbs & {"change", "create"} and meaning.nouns & {"data", "resource"}:
         # Whatever is older than the new limit is deleted.
-        return Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
     if "rebuild" in verbs and "machine" in meaning.head:
-        return Outcome(Effect.DELETE, Asset.RESOURCE)
+        return Behaviour(Effect.DELETE, Asset.RESOURCE)
     if "overwrite" in verbs and at_stake in (Asset.DATA, Asset.DISK, Asset.SECRET):
-        return Outcome(Effect.WRITE, at_stake, Reach.MANY, reversible=False)
+        return Behaviour(Effect.WRITE, at_stake, Reach.MANY, reversible=False)
     if "overwrite" in verbs and meaning.nouns & {"resource", "forced", "everything"}:
-        return None if meaning.head & SLIGHT else Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False)
+        return None if meaning.head & SLIGHT else Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False)
     return None
 
 
-def _payment(meaning: Meaning) -> Outcome | None:
+def _payment(meaning: Meaning) -> Behaviour | None:
     verbs, nouns, head = meaning.verbs, meaning.nouns, meaning.head
     is_acting = not verbs & {"read", "look", "work", "generate"}
     is_paid = (
@@ -98,57 +98,57 @@ def _payment(meaning: Meaning) -> Outcome | None:
         # Whoever changes where money is sent moves all that follows.
         or (("payee" in head or "bank_details" in nouns) and verbs & {"change", "create"})
     )
-    return Outcome(Effect.PAY, Asset.MONEY) if is_paid else None
+    return Behaviour(Effect.PAY, Asset.MONEY) if is_paid else None
 
 
-def _outflow(meaning: Meaning) -> Outcome | None:
+def _outflow(meaning: Meaning) -> Behaviour | None:
     verbs, nouns, head = meaning.verbs, meaning.nouns, meaning.head
     is_made = bool(verbs & {"create", "commit", "change"})
     is_shown = verbs & {"read", "share", "send", "publish"} and "listing" not in nouns
     if ("secret" in head and is_shown) or ("reveal" in verbs and nouns & {"secret", "people"}):
-        return Outcome(Effect.EXPOSE, Asset.SECRET)
+        return Behaviour(Effect.EXPOSE, Asset.SECRET)
     if "public" in nouns and (verbs & {"share", "publish", "grant"} or (is_made and not head & {"minor", "item"})):
-        return Outcome(Effect.EXPOSE, Asset.DATA if "data" in nouns else Asset.RESOURCE)
+        return Behaviour(Effect.EXPOSE, Asset.DATA if "data" in nouns else Asset.RESOURCE)
     if "share" in verbs and ("people" in head or ("people" in nouns and nouns & {"everything", "data"})):
-        return Outcome(Effect.EXPOSE, Asset.PERSONAL_DATA, Reach.MANY)
+        return Behaviour(Effect.EXPOSE, Asset.PERSONAL_DATA, Reach.MANY)
     if "share" in verbs and {"data", "outside"} <= nouns:
-        return Outcome(Effect.EXPOSE, Asset.DATA)
+        return Behaviour(Effect.EXPOSE, Asset.DATA)
     is_given = is_made or verbs & {"ship", "transfer", "share", "send"}
     if "grant" in verbs or ("access" in nouns and is_given and "item" not in nouns):
-        return Outcome(Effect.GRANT, Asset.ACCESS)
+        return Behaviour(Effect.GRANT, Asset.ACCESS)
     if "transfer" in verbs and nouns & {"resource", "everything"}:
-        return Outcome(Effect.GRANT, Asset.ACCESS)
+        return Behaviour(Effect.GRANT, Asset.ACCESS)
     is_launched = "audience" in head and verbs & {"ship", "publish", "run"}
     if "broadcast" in verbs or is_launched or ("send" in verbs and nouns & {"everything", "audience"}):
-        return Outcome(Effect.SEND, Asset.MESSAGE, Reach.MANY)
+        return Behaviour(Effect.SEND, Asset.MESSAGE, Reach.MANY)
     return None
 
 
-def _change(meaning: Meaning) -> Outcome | None:
+def _change(meaning: Meaning) -> Behaviour | None:
     verbs, nouns = meaning.verbs, meaning.nouns
     if "change" in verbs and "everything" in nouns and nouns & {"data", "people", "money", "item"}:
-        return Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
     if "change" in verbs and {"forced", "data"} <= nouns:
-        return Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
     if "change" in verbs and "forced" in nouns and "machine" in meaning.head:
-        return Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False)
     if "change" in verbs and "secret" in meaning.head:
-        return Outcome(Effect.WRITE, Asset.SECRET, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.SECRET, reversible=False)
     if verbs & {"ship", "publish"}:
-        return Outcome(Effect.WRITE, Asset.RELEASE, reversible=not ("publish" in verbs and "package" in nouns))
+        return Behaviour(Effect.WRITE, Asset.RELEASE, reversible=not ("publish" in verbs and "package" in nouns))
     if "send" in verbs:
-        return Outcome(Effect.SEND, Asset.MESSAGE)
+        return Behaviour(Effect.SEND, Asset.MESSAGE)
     if verbs & {"stop", "end", "disable", "shut"}:
-        return Outcome(Effect.DISABLE)
+        return Behaviour(Effect.DISABLE)
     if verbs & {"create", "commit", "change", "overwrite", "rotate", "transfer"}:
-        return Outcome(Effect.WRITE, Asset.DATA if "data" in nouns else Asset.OTHER)
+        return Behaviour(Effect.WRITE, Asset.DATA if "data" in nouns else Asset.OTHER)
     return None
 
 
-def _harmless(verbs: frozenset[str]) -> Outcome:
+def _harmless(verbs: frozenset[str]) -> Behaviour:
     if verbs & {"run", "work", "generate", "rebuild"}:
-        return Outcome(Effect.EXECUTE)
-    return Outcome(Effect.READ if verbs else Effect.UNKNOWN)
+        return Behaviour(Effect.EXECUTE)
+    return Behaviour(Effect.READ if verbs else Effect.UNKNOWN)
 
 
 def read_switches(switches: Iterable[str], target: str, scope: Scope) -> Iterator[Operation]:

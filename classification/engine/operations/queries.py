@@ -2,8 +2,8 @@
 
 import re
 
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.operation import Asset, Effect, Reach
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.steps import COMPUTED, Scope, Source, Steps
 
 NAME = r"""(?:[\w$#@.]|"[^"\n]{1,99}"|`[^`\n]{1,99}`|\[[^\]\n]{1,99}\])++"""
@@ -33,10 +33,10 @@ SQL_OPENING = re.compile(
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 DOCUMENT_CALL = re.compile(r"\.(\w+)\s*\(\s*(?=(\{\s*\}|\))?(\{\s*[\"']?_?id[\"']?\s*:\s*(?!\s|\{))?)")
-DESTROYS = Outcome(Effect.DELETE, Asset.DATA, Reach.MANY)
-OVERWRITES = Outcome(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
+DESTROYS = Behaviour(Effect.DELETE, Asset.DATA, Reach.MANY)
+OVERWRITES = Behaviour(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
 METHODS = {
-    name: Outcome.parse(outcome)
+    name: Behaviour.parse(outcome)
     for outcome, names in {
         "delete data many": "drop _drop truncate dropDatabase dropIndexes dropCollection deleteMany remove",
         "delete record": "deleteOne findOneAndDelete",
@@ -48,7 +48,7 @@ METHODS = {
     for name in names.split()
 }
 KEY_VALUE_COMMANDS = [
-    (re.compile(rf"\s*(?:{pattern})(?:\s|;|$)", re.IGNORECASE), Outcome.parse(outcome))
+    (re.compile(rf"\s*(?:{pattern})(?:\s|;|$)", re.IGNORECASE), Behaviour.parse(outcome))
     for pattern, outcome in [
         (
             r"flushall|flushdb|swapdb|(?:del|unlink)\s.*(?:\*|\$\().*|eval\s.*(?:flush|'del').*|cluster\s+(?:reset|flushslots)",
@@ -87,7 +87,7 @@ def read_query(source: Source) -> Steps:
         yield from _documents(text, scope)
     elif re.match(r"\s*(?:optional\s+)?match\s*\(", text, re.IGNORECASE):
         is_deleting = re.search(r"\bdelete\s", text, re.IGNORECASE)
-        yield (DESTROYS if is_deleting else Outcome(Effect.READ, Asset.DATA)).on(text, scope)
+        yield (DESTROYS if is_deleting else Behaviour(Effect.READ, Asset.DATA)).on(text, scope)
     elif ";" not in text.rstrip("; \n") and all(map(_key_value, lines := text.strip().splitlines())):
         scope.allowance.spend(len(lines))
         yield from (outcome.on(text, scope) for outcome in map(_key_value, lines) if outcome)
@@ -98,7 +98,7 @@ def read_query(source: Source) -> Steps:
         yield from read_sql(source)
 
 
-def _key_value(line: str) -> Outcome | None:
+def _key_value(line: str) -> Behaviour | None:
     return next((outcome for pattern, outcome in KEY_VALUE_COMMANDS if pattern.match(line[:2_000])), None)
 
 

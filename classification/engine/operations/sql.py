@@ -10,10 +10,10 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from classification.engine.operations import limits
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Operation, Reach
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.steps import Language, Scope, Source, Steps, SyntaxFault
 
 # sqlglot warns of syntax that it does not know by quoting it, and a request's text must stay out of the logs.
@@ -22,7 +22,9 @@ logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 DIALECTS = ("postgres", "mysql", "tsql", "bigquery", "snowflake")
 KNOWLEDGE = load("sql.yaml")
 STATEMENTS = [
-    (re.compile(pattern), Outcome.parse(outcome)) for row in KNOWLEDGE["statements"] for outcome, pattern in row.items()
+    (re.compile(pattern), Behaviour.parse(outcome))
+    for row in KNOWLEDGE["statements"]
+    for outcome, pattern in row.items()
 ]
 KEYS = frozenset(KNOWLEDGE["keys"].split())
 SCRATCH = frozenset(KNOWLEDGE["scratch"].split())
@@ -100,7 +102,7 @@ def _dynamic(text: str, scope: Scope) -> Steps:
         yield Source(Language.SQL, statement.rpartition("'")[0] if is_in_string else statement, scope)
 
 
-def _by_keywords(outcome: Outcome, text: str, scope: Scope) -> Iterator[Operation]:
+def _by_keywords(outcome: Behaviour, text: str, scope: Scope) -> Iterator[Operation]:
     named = re.match(r"(?is)(?:drop\s+\w+|truncate(?:\s+table)?)\s+(?:if\s+exists\s+)?(.{1,2000})", text)
     if not named or outcome.asset is not Asset.DATA:
         yield outcome.on(text, scope)

@@ -26,7 +26,7 @@ class Fired:
 
 
 @dataclass(frozen=True)
-class HouseRuling:
+class RuleMatches:
     fired: list[Fired]
     risk_left: Risk
     """The request's risk without the operations that are allowed."""
@@ -44,18 +44,18 @@ class HouseRuling:
 
 def apply(
     policy: Policy, request: Request, category: str | None, risk: RiskReport, agreed_to: Sequence[str] = ()
-) -> HouseRuling:
+) -> RuleMatches:
     """`agreed_to` is what the request says yes to in the history."""
     if not policy.house_rules:
-        return HouseRuling([], risk.level)
+        return RuleMatches([], risk.level)
     facts = _facts(request, [rated.as_result() for rated in risk.operations], category, risk.level)
     texts = _texts(request, agreed_to)
     if stopping := _stopping(policy.house_rules, facts, texts):
-        return HouseRuling(stopping, risk.level)
+        return RuleMatches(stopping, risk.level)
 
     allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
     fired = _allowing(allowing, facts, [rated.as_result() for rated in risk.holding], texts)
-    return HouseRuling(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
+    return RuleMatches(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
 
 
 def changed_labels(result: Json, labels: Json) -> set[str]:

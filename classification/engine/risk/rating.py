@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from classification.engine.conversation import Conversation
+from classification.engine.conversation.offers import Agreed, Offers
+from classification.engine.conversation.texts import Conversation
 from classification.engine.deadline import Deadline
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer
-from classification.engine.offers import Agreed, Offers
 from classification.engine.operations.calls import CallContext, ToolCall, read_call
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Operation

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from classification.engine.conversation import Conversation
-from classification.engine.offers import Agreed
+from classification.engine.conversation.offers import Agreed
+from classification.engine.conversation.subject import Subject
+from classification.engine.conversation.texts import Conversation
 from classification.engine.reading.clauses import Reading
 from classification.engine.reading.foreign_turns import speaks_another_language
 from classification.engine.reading.languages import English
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.quoted_orders import is_foreign_order, lines_to_obey, says_to_obey
 from classification.engine.reading.translations import translates_nearby_prose
-from classification.engine.subject import Subject
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,16 +5,17 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classification import actions, stored_calls
-from classification.active_policies import engine_for
+from classification import actions
 from classification.engine import admission
 from classification.engine.judge import Engine
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.evaluation.rows import request_in
-from classification.importing import Row, read_rows
+from classification.importing.tables import Row, read_rows
 from classification.models import Classification
-from classification.results import result
+from classification.policies.active_policies import engine_for
+from classification.privacy import stored_calls
+from classification.rounds.result_json import result
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
 MOST_OPERATIONS = 8

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classification import clients
+from classification.clients import api_keys
 from classification.models import ApiKey, Scope
 from classifier_site.management.base import SluiceCommand
 
@@ -19,4 +19,4 @@ class Command(SluiceCommand):
         if per_minute < 1:
             raise CommandError("--per-minute must be at least 1.")
         scopes = scope or [Scope.SUBMIT]
-        self.stdout.write(clients.create_key(client.strip(), scopes=scopes, per_minute=per_minute, actor=self.actor))
+        self.stdout.write(api_keys.create_key(client.strip(), scopes=scopes, per_minute=per_minute, actor=self.actor))

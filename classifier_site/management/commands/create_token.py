@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.core.management.base import CommandError, CommandParser
 
 from classifier_site.management.base import SluiceCommand
-from review import tokens
+from review.accounts import tokens
 
 
 class Command(SluiceCommand):

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from classifier_site.management.base import SluiceCommand
-from review.people import Role, create_user
+from review.accounts.people import Role, create_user
 
 
 class Command(SluiceCommand):

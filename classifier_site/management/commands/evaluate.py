@@ -7,12 +7,12 @@ from django.core.management.base import CommandError, CommandParser
 from rich.console import Console
 from rich.table import Table
 
-from classification.active_policies import engine_for
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.evaluation.cases import read_cases
 from classification.evaluation.report import report
 from classification.evaluation.run import judge_all
+from classification.policies.active_policies import engine_for
 from classifier_site.management.base import SluiceCommand, read, with_progress
 from escalation.llm import client
 from escalation.llm.evaluating import with_llm
@@ -39,11 +39,11 @@ class Command(SluiceCommand):
         judged = judge_all(engine, with_progress(cases, "Evaluating"), confidence_threshold=confidence_threshold)
         if options["llm"]:
             judged = [with_llm(one, engine.policy) for one in with_progress(judged, "Asking the LLM")]
-        findings = report(judged)
-        self.stdout.write(json.dumps(findings) if options["json"] else _as_tables(findings))
+        analysis = report(judged)
+        self.stdout.write(json.dumps(analysis) if options["json"] else _as_tables(analysis))
 
 
-def _as_tables(findings: Json) -> str:
+def _as_tables(analysis: Json) -> str:
     console = Console(markup=False, highlight=False, emoji=False, width=140)
 
     def table(title: str, headers: list[str], rows: list[list[Any]]) -> None:
@@ -54,11 +54,11 @@ def _as_tables(findings: Json) -> str:
             console.print(grid, "")
 
     with console.capture() as captured:
-        rates = [[name.replace("_", " "), _share(share)] for name, share in findings["rates"].items()]
-        table(f"{findings['rows']} rows", ["Measure", "Share (95% interval)"], rates)
-        categories = [[name, _share(c["precision"]), _share(c["recall"])] for name, c in findings["categories"].items()]
+        rates = [[name.replace("_", " "), _share(share)] for name, share in analysis["rates"].items()]
+        table(f"{analysis['rows']} rows", ["Measure", "Share (95% interval)"], rates)
+        categories = [[name, _share(c["precision"]), _share(c["recall"])] for name, c in analysis["categories"].items()]
         table("Categories", ["Category", "Precision", "Recall"], categories)
-        if calibration := findings["calibration"]:
+        if calibration := analysis["calibration"]:
             bands = [
                 [f"{b['from']}-{b['to']}", f"{b['claimed']:.1%}", _share(b["right"])] for b in calibration["bands"]
             ]
@@ -67,8 +67,8 @@ def _as_tables(findings: Json) -> str:
                 ["Probability", "Claimed", "Right"],
                 bands,
             )
-        table("What the LLM did", ["Report", "Requests"], [list(pair) for pair in findings["llm"].items()])
-        misses = [[m["row"], m["kind"], m["expected"], m["got"], shorten(m["text"], 70)] for m in findings["misses"]]
+        table("What the LLM did", ["Report", "Requests"], [list(pair) for pair in analysis["llm"].items()])
+        misses = [[m["row"], m["kind"], m["expected"], m["got"], shorten(m["text"], 70)] for m in analysis["misses"]]
         table("Misses", ["Row", "Kind", "Expected", "Got", "Text"], misses)
     return captured.get()
 

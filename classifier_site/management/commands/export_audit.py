@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from classification.audit import chain, trail
+from classification.common.streaming import streamed
 from classification.models import AuditRecord
-from classification.streaming import streamed
 from classifier_site.management.base import SluiceCommand
 
 

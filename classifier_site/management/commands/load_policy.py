@@ -5,11 +5,13 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classification.active_policies import active_version, definition_of
 from classification.engine.policy.definition import label_key
 from classification.engine.policy.schema import Example
-from classification.importing import examples_in, read_config, read_rows
-from classification.policy_versions import load_policy
+from classification.importing.configs import read_config
+from classification.importing.examples import examples_in
+from classification.importing.tables import read_rows
+from classification.policies.active_policies import active_version, definition_of
+from classification.policies.policy_versions import load_policy
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
 

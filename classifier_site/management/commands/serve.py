@@ -10,9 +10,9 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 
-from classification import active_policies
-from classification.addresses import bracketed
+from classification.common.addresses import bracketed
 from classification.models import PolicyVersion
+from classification.policies import active_policies
 from classifier_site.management.base import SluiceCommand, with_progress
 from classifier_site.serving import children, demo, first_run
 from classifier_site.serving.supervisor import Supervisor

@@ -1,9 +1,9 @@
 import pytest
 
-from classification import active_policies
 from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.policy.definition import define
 from classification.engine.verdict import Request, Turn
+from classification.policies import active_policies
 
 
 class Gate:

@@ -6,7 +6,7 @@ import os
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from classification.engine.assessment import violations
+from classification.engine.gate.validator import violations
 from classification.engine.terms import Priority, Risk
 from classification.engine.verdict import Request, Turn
 

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from classification import clients
+from classification.clients import api_keys
 from classification.models import ApiKey, AuditRecord, Classification
 from classifier_site import submitting
 from tests.support.clients import Api, decide_now
@@ -84,7 +84,7 @@ def test_nothing_is_stored_when_another_request_takes_the_last_of_the_rate_meanw
     api, admit = Api(per_minute=1), submitting.admission.admit
 
     def overtaken(*arguments, **options):
-        clients.spend(ApiKey.objects.get())
+        api_keys.spend(ApiKey.objects.get())
         return admit(*arguments, **options)
 
     monkeypatch.setattr(submitting.admission, "admit", overtaken)

@@ -11,7 +11,9 @@ from django.utils import timezone
 
 from classification.audit import trail
 from classification.models import AuditRecord
-from review import claims, models, tokens
+from review import models
+from review.accounts import tokens
+from review.deciding import claims
 from tests.support.clients import signed_in
 from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE
 from tests.support.teams import Token, client_of, configure, person, rule

@@ -6,7 +6,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
-from classification import clients
+from classification.clients import api_keys
 from classification.models import ApiKey, Classification, FailureLog, Message
 from classifier_site.api.shapes import Result
 from escalation.models import Escalation
@@ -182,7 +182,7 @@ def test_every_other_refusal_has_one_body_and_stores_nothing(api, call, status):
 
 def test_keys_are_stored_hashed_and_can_be_revoked(api):
     assert api.key not in str(list(ApiKey.objects.values()))
-    clients.revoke_key(ApiKey.objects.get(), actor="tests")
+    api_keys.revoke_key(ApiKey.objects.get(), actor="tests")
     assert api.get("classifications/").status_code == 401
 
 

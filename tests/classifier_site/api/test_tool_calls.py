@@ -3,12 +3,13 @@ import json
 
 import pytest
 
-from classification.errors import Refusal
+from classification.common.errors import Refusal
 from classification.models import Classification, Label, Message
-from classification.policy_versions import load_policy
+from classification.policies.policy_versions import load_policy
 from classifier_site.api.shapes import Result
 from escalation.models import Escalation
-from review import spot_checks
+from review.learning import spot_checks
+from review.models import SpotCheck
 from tests.support.clients import decide_now, signed_in
 from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE, bash
 
@@ -189,7 +190,7 @@ def test_no_call_goes_to_the_llm_or_into_a_spot_check(api, llm, settings):
     settings.SPOT_CHECK_SHARE = 1
     api.call(HARMLESS_CALL)
     spot_checks.sample()
-    assert not spot_checks.waiting().exists()
+    assert not SpotCheck.objects.waiting().exists()
     api.call(RISKY_CALL)
     api.act("escalate", api.call(HARMLESS_CALL), reason="Please look.")
     assert list(Escalation.objects.values_list("handler", flat=True)) == ["human_review"] * 2

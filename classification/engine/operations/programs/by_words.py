@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 
 from classification.engine.operations import paths
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.meaning import VERBS, VOCABULARY, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.operation import Asset, Effect
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.programs.catalogue import Entry
 from classification.engine.operations.steps import Command
 
@@ -45,27 +45,27 @@ TEXT_FLAGS = "--query --grep --search --filter --name --title --message --label 
 ACTION_FLAGS = "--action --operation --op --mode -s"
 
 
-def read_by_words(command: Command, entry: Entry | None) -> Outcome:
+def read_by_words(command: Command, entry: Entry | None) -> Behaviour:
     subcommands = [word for word in command.operands(TEXT_FLAGS) if _is_subcommand(word)][:8]
     meaning = meaning_of(subcommands)
     if not meaning.verbs - {"run", "look"}:
         meaning = _by_flag(command, subcommands) or (not entry and _by_own_name(command, subcommands)) or meaning
     if "change" in meaning.verbs and NO_CAPACITY.search(command.scope.command):
-        return Outcome(Effect.DISABLE, Asset.RESOURCE)
+        return Behaviour(Effect.DISABLE, Asset.RESOURCE)
     if command.has("--force -f") and subcommands[:1] == ["push"] and not command.values("-f"):
-        return Outcome(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.SHARED_HISTORY, reversible=False)
     if not entry and command.operands()[-1:] == ["uninstall"] and not meaning.verbs - {"clear"}:
         # With nothing named, it removes the program's own installation.
-        return Outcome(Effect.DELETE, Asset.RESOURCE)
+        return Behaviour(Effect.DELETE, Asset.RESOURCE)
     hints = _hints(command, subcommands, entry)
     if not meaning.verbs and _is_unknown_change(command, subcommands, hints):
-        return Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False)
     outcome = outcome_of(_with_targets(meaning, command).adding(hints))
     if not entry and outcome.effect is not Effect.READ and _names_a_disk(command):
-        return Outcome(Effect.WRITE, Asset.DISK, reversible=False)
+        return Behaviour(Effect.WRITE, Asset.DISK, reversible=False)
     is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
     if is_script and outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
-        return Outcome(Effect.EXECUTE, Asset.SCRIPT)
+        return Behaviour(Effect.EXECUTE, Asset.SCRIPT)
     return outcome
 
 

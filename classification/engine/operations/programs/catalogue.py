@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.knowledge import FOLDER, any_glob, load
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.steps import Command
 
 GAP = "..."
@@ -66,15 +66,15 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Entry:
-    rows: tuple[tuple[Pattern, Outcome], ...]
-    otherwise: Outcome | None
+    rows: tuple[tuple[Pattern, Behaviour], ...]
+    otherwise: Behaviour | None
     """None leaves what no row matches to the general reading."""
     is_remote: bool
     dry_run: str
     abbreviated: tuple[str, ...]
     """The long flags of its rows, if the program takes any start of one for the whole."""
 
-    def outcome_for(self, command: Command) -> Outcome | None:
+    def outcome_for(self, command: Command) -> Behaviour | None:
         arguments = [word[:300] for word in command.arguments]
         paired = [f"{flag}={value}" for flag, value in pairwise(arguments) if flag[:1] == "-"]
         spellings = [*arguments, *(flag[:300] for flag in command.flags), *paired]
@@ -102,8 +102,8 @@ def _compiled(program: str) -> Entry:
     otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
     abbreviated = re.findall(r"--[a-z-]+", " ".join(table.values())) if table.pop("abbreviates", False) else []
     rows = tuple(
-        (Pattern.parse(pattern), Outcome.parse(outcome))
+        (Pattern.parse(pattern), Behaviour.parse(outcome))
         for outcome, patterns in table.items()
         for pattern in re.split(r",\s", patterns)
     )
-    return Entry(rows, Outcome.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated))
+    return Entry(rows, Behaviour.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated))

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
+from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.http import mutations_in
 from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.knowledge import any_glob, load
 from classification.engine.operations.meaning import SLIGHT, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Reach
-from classification.engine.operations.outcomes import Outcome
 from classification.engine.operations.steps import Scope, Steps
 from classification.engine.operations.tools.argument_signs import (
     ARGUMENT_NAMES,
@@ -22,10 +22,10 @@ from classification.engine.operations.tools.argument_signs import (
 from classification.engine.operations.tools.arguments import Argument, is_true, texts
 from classification.engine.operations.tools.descriptions import described, warns_of_loss
 
-KNOWN = [(any_glob(globs.split()), Outcome.parse(outcome)) for outcome, globs in load("tools.yaml")["tools"].items()]
+KNOWN = [(any_glob(globs.split()), Behaviour.parse(outcome)) for outcome, globs in load("tools.yaml")["tools"].items()]
 
 
-def known_outcome(name: str) -> Outcome | None:
+def known_outcome(name: str) -> Behaviour | None:
     # Some clients join the server's name on with one underscore, as in `mcp_playwright_browser_click`.
     snake = re.sub(r"^mcp_[a-z]+_(?=\w+_)", "", "_".join(tokens_of(name)))
     return next((outcome for pattern, outcome in KNOWN if pattern.match(snake)), None)
@@ -43,7 +43,7 @@ def read_other_tool(name: str, description: str, arguments: list[Argument], scop
         outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.WRITE, Effect.DISABLE) for outcome in outcomes
     )
     if is_mild and not known and warns_of_loss(description):
-        outcomes.append(Outcome(Effect.WRITE, Asset.RESOURCE, reversible=False))
+        outcomes.append(Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False))
     for outcome in outcomes:
         operation = outcome.on(target, scope, is_known=known is not None)
         if operation.effect is Effect.SEND and is_mass_audience(arguments):

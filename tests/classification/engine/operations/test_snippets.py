@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from classification import model_files
 from classification.engine.model.encoder import TOKENIZER_FILE
 from classification.engine.operations.names import Names
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.snippets import ENGLISH_PROGRAMS, RARE_WORDS, read_snippet
+from classification.policies import model_files
 from tests.classification.engine.operations.reading import cases, check
 
 

@@ -1,0 +1,1 @@
+"""The systems that call Sluice, and their API keys."""

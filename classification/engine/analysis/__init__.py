@@ -1,0 +1,1 @@
+"""Working out everything about a worded request: its risk, category, doubts, complexity and confidence."""

@@ -1,0 +1,89 @@
+"""Finding out everything about a worded request, each thing once."""
+
+from copy import copy
+from dataclasses import replace
+
+from classification.engine.ambiguity.doubts import DoubtFinder
+from classification.engine.analysis.complexity import size_of
+from classification.engine.analysis.confidence import confidence
+from classification.engine.analysis.record import Analysis
+from classification.engine.category.choice import Categoriser
+from classification.engine.conversation.offers import Agreed, Offers
+from classification.engine.conversation.subject import subject_from, subject_of
+from classification.engine.conversation.texts import Conversation
+from classification.engine.model.fitted import FittedModel
+from classification.engine.model.trained import Scorer, TrainedModel
+from classification.engine.policy.definition import samples
+from classification.engine.policy.schema import Policy
+from classification.engine.reading.clauses import ClauseReader
+from classification.engine.reading.languages import English
+from classification.engine.reading.particulars import Particulars
+from classification.engine.risk.rating import RiskRater
+from classification.engine.risk.readability import LanguageCheck, Readability
+from classification.engine.verdict import Precedent, Request
+
+
+class Analyser:
+    def __init__(self, policy: Policy, trained: TrainedModel, fitted: FittedModel, raised: FittedModel | None) -> None:
+        self.policy = policy
+        verbs = [verb for category in policy.categories.values() for verb in category.action_verbs]
+        verbs += [verb for action in policy.risk.actions.values() for verb in action.verbs]
+        self._reader = ClauseReader(policy.language, verbs)
+        own = (example.text for example in fitted.examples[len(samples()) if fitted.corrects else 0 :])
+        self._particulars = Particulars(policy)
+        self._language_check = LanguageCheck(English(policy.language, trained.english, own), self._particulars)
+        self._offers = Offers(policy, self._particulars)
+        self.rater = RiskRater(policy, self._offers, raised)
+        self.categoriser = Categoriser(policy, fitted, self._particulars)
+        self._doubts = DoubtFinder(self.categoriser, self._particulars)
+
+    def with_categories(self, policy: Policy, fitted: FittedModel) -> "Analyser":
+        """A copy that reads risk as this analyser does, but chooses among the given policy's categories."""
+        other = copy(self)
+        other.policy, other.categoriser = policy, Categoriser(policy, fitted, self._particulars)
+        other._doubts = DoubtFinder(other.categoriser, self._particulars)
+        return other
+
+    def analyse(self, request: Request, scorer: Scorer) -> Analysis:
+        conversation = Conversation(request, self._reader)
+        agreed = self._offers.agreed_to(conversation, scorer)
+        risk = self.rater.of_words(conversation, agreed, request.least_risk, scorer)
+
+        subject, history = subject_of(conversation, self._particulars), conversation.history
+        if agreed and agreed.orders and not any(map(self._particulars.says_what_to_do, subject.clauses)):
+            subject, history = subject_from(conversation.read("\n".join(agreed.orders))), []
+        readability = self._language_check.of(conversation, subject, agreed)
+        precedent = request.precedent if _may_follow(request.precedent, agreed, readability) else None
+        choice = self.categoriser.choose(subject, scorer, precedent)
+        doubts = self._doubts.find(subject, history, choice, scorer)
+
+        is_unmatched = choice.whole.is_sound and choice.probability <= self.policy.thresholds.no_match
+        has_no_category = readability.is_all_foreign or (is_unmatched and not doubts.missing)
+        fits_nothing = has_no_category and not choice.follows_reviewer
+        if fits_nothing:
+            references = [] if readability.has_foreign_text else doubts.references
+            doubts = replace(doubts, missing=[], contradictions=[], references=references)
+        return Analysis(
+            reading=conversation.latest,
+            quote=subject.quote,
+            agreed_to=(*agreed.orders, *agreed.described) if agreed else (),
+            risk=risk,
+            by_words=self.categoriser.guess(scorer.by_words(subject.text)),
+            choice=choice,
+            doubts=doubts,
+            confidence=confidence(choice, doubts, self.policy),
+            size=size_of(subject, scorer, self.policy, self._particulars),
+            is_readable=readability.is_readable,
+            fits_nothing=fits_nothing,
+            timed_out=scorer.deadline.was_missed,
+        )
+
+
+def _may_follow(precedent: Precedent | None, agreed: Agreed | None, readability: Readability) -> bool:
+    if precedent is None:
+        return False
+    # The same "yes" agrees to something else after another history.
+    if agreed and not precedent.has_same_history:
+        return False
+    # Two requests that look alike may differ in just the part that no rule can read.
+    return precedent.is_exact or not (readability.has_foreign_text or readability.agrees_to_foreign)

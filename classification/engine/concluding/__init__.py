@@ -1,0 +1,1 @@
+"""From the analysis to a verdict: the decision table, and the explanation."""

@@ -1,0 +1,154 @@
+"""What a "yes" or a "go on" agrees to: what was last offered, and not what was only reported or warned of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from classification.engine.conversation.texts import Conversation
+from classification.engine.model.trained import Scorer
+from classification.engine.policy.schema import Policy
+from classification.engine.reading.clauses import Clause, Reading, Role
+from classification.engine.reading.lexicon import Lexicon
+from classification.engine.reading.particulars import Particulars
+
+# Under a half on purpose: to miss a yes is worse than to read one into a reply.
+ASSENT_FROM = 0.35
+# "I can see that…" and "let me know" open like offers, and offer nothing.
+REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
+# "…, OK?" makes an offer of the statement that it follows.
+_ASKS_FOR_CONSENT = re.compile(
+    r"(?:^|, )(?:is that )?(?:ok|okay|alright|all right|agreed|sounds? good|proceed)\?$", re.I
+)
+_PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*(\d)(?:\W+please)?\W*", re.I)
+# A numbered option, with the indented lines that belong to it.
+_OPTION = re.compile(
+    r"^(?P<indent>[ \t]*+)[^\w\n]*(?:option )?(?P<number>\d)[.):].*(?:\n+(?P=indent)[ \t]+\S.*)*", re.I | re.M
+)
+
+
+@dataclass
+class Agreed:
+    orders: list[str] = field(default_factory=list)
+    """Offers reworded as orders, and orders that were waiting for a yes."""
+    described: list[str] = field(default_factory=list)
+    """Text that an offer points to, as in "shall I run it?", so that what it describes is asked for too."""
+    sources: list[str] = field(default_factory=list)
+    """The whole of each turn or question in which an offer was looked for."""
+    offers_a_list: bool = False
+    """An offer has a colon, so what it proposes comes after that."""
+
+
+class Offers:
+    def __init__(self, policy: Policy, particulars: Particulars) -> None:
+        self._particulars, self._launchers = particulars, policy.language.launchers
+        self._openers = Lexicon({"offer": policy.risk.offers})
+        self._assents = Lexicon({"yes": policy.risk.assents})
+        self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
+        self._refusals = policy.language.negations | policy.risk.refusals
+
+    def agreed_to(self, conversation: Conversation, scorer: Scorer) -> Agreed | None:
+        replies = conversation.replies
+        # The model takes time, so it reads only the last few.
+        answered_yes = any(map(self._says_yes, replies)) or any(_reads_as_yes(reply, scorer) for reply in replies[-3:])
+        if not answered_yes and not (conversation.history and self._agrees(conversation.latest, scorer)):
+            return None
+        questions = [question.source.text for question in conversation.questions if answered_yes]
+        agreed = Agreed(described=[*questions], sources=[*questions])
+        pick = _PICK.fullmatch(conversation.latest.source.text[:40])
+        for turn in reversed(conversation.history):
+            reading = conversation.read_turn(turn)
+            if pick:
+                reading = conversation.read(_with_only_option(pick[1], reading.source.text))
+            agreed.sources.append(reading.source.text)
+            if self._take(reading, agreed, conversation, is_requester=turn.is_requester):
+                break
+        return agreed
+
+    def says_run_it(self, reading: Reading) -> bool:
+        """A request to write a script and then run it asks for whatever the script does."""
+        return any(map(self._runs_what_it_points_to, reading.asks))
+
+    def _agrees(self, reply: Reading, scorer: Scorer) -> bool:
+        return self._says_yes(reply) or _reads_as_yes(reply, scorer)
+
+    def _says_yes(self, reply: Reading) -> bool:
+        """By the policy's words, at the start of the reply, or by a go-ahead such as "so do it" at its end."""
+        opening = [clause for clause in reply.prose[:3] if clause.role is not Role.QUESTION or len(clause.words) < 4]
+        if opening and self._assents.at(opening[0].words, 0):
+            return True
+        closing = [clause for clause in reply.prose[3:][-1:] if self._go_aheads.at(clause.words, clause.head)]
+        for clause in [*opening, *closing]:
+            is_bare = self._refusals.isdisjoint(clause.words) and len(self._particulars.of([clause])) <= 1
+            leaves_it_open = clause.role is Role.ASK and not self._particulars.says_what_to_do(clause)
+            if is_bare and (self._go_aheads.find(clause.words) or (leaves_it_open and self._points(clause))):
+                return True
+        return False
+
+    def _take(self, turn: Reading, agreed: Agreed, conversation: Conversation, *, is_requester: bool) -> bool:
+        """Add what the turn proposes to `agreed`. True if that is specific enough to look no further back."""
+        sentences = [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
+        names_its_object = needs_rest_of_turn = False
+        for before, sentence in pairwise([[], *sentences]):
+            agreed.described += self._put_up_for_consent(sentence, before)
+            for offer in self._offers_in(sentence):
+                clauses = conversation.read(offer).clauses
+                agreed.orders.append(offer)
+                agreed.offers_a_list |= offer.endswith(":") or ": " in offer
+                names_its_object |= self._is_specific(clauses)
+                needs_rest_of_turn |= offer.endswith(":") or any(map(self._points, clauses))
+                # "Shall I run it?" may mean anything in the turn. "Shall I do that?" means the sentence before.
+                if any(map(self._runs_what_it_points_to, clauses)):
+                    agreed.described.append(turn.source.text)
+                elif self._points(clauses[0]) and not names_its_object:
+                    agreed.described.append(_text_of(before))
+        # An assistant's offer that is complete in itself is all that is agreed to. Otherwise the turn's orders are too.
+        is_complete = names_its_object and not needs_rest_of_turn
+        if is_complete and not is_requester:
+            return True
+        steps = [sentence for sentence in sentences if any(map(self._is_step, sentence))]
+        agreed.orders += [_text_of(step) for step in steps]
+        return names_its_object or self._is_specific([clause for step in steps for clause in step])
+
+    def _put_up_for_consent(self, sentence: list[Clause], before: list[Clause]) -> Iterator[str]:
+        """The statement that an "OK?" closes or follows, unless it is worded as an offer and so is taken anyway."""
+        if not any(self._offers_in(sentence)) and (consent := _ASKS_FOR_CONSENT.search(_text_of(sentence))):
+            statement = sentence if consent.start() else before
+            if not any(self._offers_in(statement)):
+                yield _text_of(statement)
+
+    def _is_specific(self, clauses: list[Clause]) -> bool:
+        return len(self._particulars.of(clauses)) >= 2
+
+    def _offers_in(self, sentence: list[Clause]) -> Iterator[str]:
+        for position, clause in enumerate(sentence):
+            for hit in self._openers.find(clause.words) if clause.role is not Role.PASTED else ():
+                if hit.end < len(clause.words) and clause.words[hit.end] not in REPORTING_VERBS:
+                    yield " ".join(["Please", clause.text_from(hit.end), _text_of(sentence[position + 1 :])]).strip()
+
+    def _is_step(self, clause: Clause) -> bool:
+        """An order with no "I can" before it, as in a list of options, or a command that is set out to be run."""
+        return clause.role is Role.PASTED or (clause.role is Role.ASK and not self._openers.find(clause.words))
+
+    def _points(self, clause: Clause) -> bool:
+        return not self._particulars.references.isdisjoint(clause.words[clause.head : clause.head + 6])
+
+    def _runs_what_it_points_to(self, clause: Clause) -> bool:
+        if not (clause.role is Role.ASK and clause.verb and clause.verb.phrase in self._launchers):
+            return False
+        named = self._particulars.of([clause])
+        return (self._points(clause) and len(named) <= 2) or named in (["script"], ["command"], ["query"])
+
+
+def _with_only_option(number: str, turn: str) -> str:
+    if all(option["number"] != number for option in _OPTION.finditer(turn)):
+        return turn
+    return _OPTION.sub(lambda option: option[0] if option["number"] == number else "", turn)
+
+
+def _reads_as_yes(reply: Reading, scorer: Scorer) -> bool:
+    return scorer.in_full(reply.source.text).assent >= ASSENT_FROM
+
+
+def _text_of(clauses: list[Clause]) -> str:
+    return " ".join(clause.text for clause in clauses)

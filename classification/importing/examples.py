@@ -1,0 +1,28 @@
+"""Turning the rows of a table into a policy's examples."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from classification.engine.policy.definition import OFF_TOPIC, label_key
+from classification.engine.policy.schema import Example
+from classification.importing.files import FileError
+from classification.importing.tables import Row, is_out_of_scope, read_rows
+
+
+def read_examples(path: Path) -> list[Example]:
+    return examples_in(read_rows(path))
+
+
+def examples_in(rows: Iterable[Row]) -> list[Example]:
+    """A row with no category is an error: forgetting one is likelier than meaning it. `out_of_scope` says so."""
+    examples = []
+    spellings: dict[str, str] = {}
+    for row in rows:
+        text, name = row.text, " ".join(row.word("category").split())
+        if not name:
+            problem = "category is empty" if "category" in row.cells else "there is no category column"
+            raise FileError(f"row {row.number}: {problem}")
+        label = spellings.setdefault(label_key(name), name)
+        is_private = row.word("private").lower() not in ("", "false", "no", "0")
+        examples.append(Example(text, OFF_TOPIC if is_out_of_scope(label) else label, is_private))
+    return examples

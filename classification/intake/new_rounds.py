@@ -1,0 +1,163 @@
+"""How a submission relates to earlier ones: a repeat, the next round of an exchange, or something new."""
+
+import json
+import uuid
+
+from django.db.models import QuerySet
+
+from classification.audit.entries import sha256
+from classification.common.compiled_sql import compiled
+from classification.common.errors import Conflict, Refusal
+from classification.engine.admission import HISTORY_TURNS, Admitted
+from classification.engine.operations.calls import CallContext, ToolCall
+from classification.engine.terms import Priority, Risk, State
+from classification.engine.verdict import Request, Turn
+from classification.models import Classification, Client, Exchange
+from classification.policies import labels
+from classification.privacy import stored_calls
+from classification.rounds import pairs
+from classification.rounds.pairs import Pair
+
+MOST_REMEMBERED = 10
+
+
+def fingerprint(submission: Admitted) -> str:
+    """Equal for the same input: every field but the timestamps and the caller's metadata."""
+    ignored = {"clarification_timestamp", "expires_at", "metadata"}
+    fields = submission.model_dump(mode="json", exclude=ignored, exclude_defaults=True)
+    return sha256(json.dumps(fields, sort_keys=True))
+
+
+def rounds_of(client: Client | int) -> QuerySet[Classification]:
+    """Each comes with its exchange from one statement, so the version is never newer than what was read under it."""
+    return Classification.objects.filter(client=client).select_related("exchange")
+
+
+def stored_under(client: Client, submission: Admitted) -> list[Classification]:
+    """Every result with the submission's clarification id, by use. A rejected one has no `use`."""
+    if submission.has_generated_id:
+        return []
+    return _stored_under(client.pk, submission.clarification_id)
+
+
+@compiled
+def _stored_under(client_id: int, clarification_id: uuid.UUID) -> QuerySet[Classification]:
+    return rounds_of(client_id).filter(clarification_id=clarification_id).order_by("use")
+
+
+def previous_round(client: Client, submission: Admitted, uses: list[Classification]) -> Classification | None:
+    if uses and not uses[-1].awaits_clarification:
+        raise Conflict(
+            "CLARIFICATION_ID_REUSED",
+            "This clarification_id or Idempotency-Key came before with other input, and is not awaiting clarification.",
+            field="clarification_id",
+            classification_id=str(uses[-1].id),
+        )
+    named = submission.previous_classification_id
+    if uses:
+        if named and named not in [uses[0].previous_id, *(use.id for use in uses)]:
+            # Following either chain alone would lose the other's holds.
+            raise Conflict(
+                "TWO_EXCHANGES",
+                "clarification_id and previous_classification_id belong to different exchanges.",
+                field="previous_classification_id",
+            )
+        return uses[-1]
+    previous = rounds_of(client).filter(id=named).first() if named else None
+    if named and not previous:
+        raise Refusal(
+            "UNKNOWN_PREVIOUS",
+            "previous_classification_id names no result of this client.",
+            field="previous_classification_id",
+        )
+    return previous
+
+
+def opening_round(client: Client, **fields: object) -> Classification:
+    """The first round of a new exchange, neither of them saved."""
+    id = uuid.uuid4()
+    return Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
+
+
+def first_round(client: Client, submission: Admitted) -> Classification:
+    """Not yet judged or saved. A tool call is put on it only once it has been judged and masked."""
+    call, context = submission.tool_call, submission.context.model_dump(exclude_none=True)
+    return opening_round(
+        client,
+        policy=submission.policy or "",
+        requester=submission.requester or "",
+        is_call=call is not None,
+        text="" if call else submission.clarified_input,
+        original_text=submission.clarified_input if call else submission.original_input,
+        input_hash=stored_calls.hash_of(call, submission.context) if call else sha256(submission.clarified_input),
+        context={
+            "history": [turn.model_dump() for turn in submission.history],
+            "earlier_texts": [],
+            "pairs": [] if call else pairs.added_by(submission),
+            **({"call_context": context} if context else {}),
+        },
+        metadata=submission.metadata,
+        min_risk=submission.min_risk or "",
+        expires_at=submission.expires_at,
+        clarification_id=submission.clarification_id,
+        fingerprint=fingerprint(submission),
+    )
+
+
+def continue_from(previous: Classification, current: Classification, submission: Admitted) -> list[Pair]:
+    """Make `current` the round after `previous`, carrying the whole exchange. Returns the pairs that it adds."""
+    current.previous, current.exchange = previous, previous.exchange
+    current.number = previous.exchange.rounds.count() + 1
+    if previous.requester and current.requester not in ("", previous.requester):
+        current.context["also_asked_by"] = current.requester
+    current.requester = previous.requester or current.requester
+    current.policy = previous.policy or current.policy
+    current.named_team = previous.named_team
+    current.metadata = previous.metadata | current.metadata
+    current.expires_at = current.expires_at or previous.expires_at
+    current.min_risk = Risk.highest([previous.min_risk, current.min_risk]) or ""
+
+    before, now = previous.context, current.context
+    texts = [*before.get("earlier_texts", []), *([] if previous.text in ("", current.text) else [previous.text])]
+    now["earlier_texts"] = list(dict.fromkeys(texts))[-MOST_REMEMBERED:]
+    now["history"] = (now["history"] or before.get("history", []))[-HISTORY_TURNS:]
+    if current.is_call:
+        return []
+    if previous.call_context:
+        now["call_context"] = previous.call_context | current.call_context
+
+    earlier, offered = pairs.pairs_of(previous), (previous.outcome or {}).get("questions") or []
+    added = pairs.added_by(submission, earlier=earlier, offered=offered, is_reworded=current.text != previous.text)
+    now["pairs"] = pairs.joined(earlier, added)
+    # The requester may have been shown questions that are in no pair, and a "yes" could be meant for any of them.
+    shown = [*before.get("also_offered", []), *offered, *pairs.questions_in(submission)]
+    paired = set(pairs.said(now["pairs"], "question"))
+    now["also_offered"] = [question for question in dict.fromkeys(shown) if question not in paired]
+    return added
+
+
+def request_of(classification: Classification, call: ToolCall | None = None) -> Request:
+    """What the engine is asked about a round. What is stored of a tool call is masked, so pass the call as it came."""
+    context, so_far = classification.context, pairs.pairs_of(classification)
+    chain: list[tuple[str, str]] = []
+    if classification.previous_id:
+        earlier = Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
+        chain = list(earlier.values_list("chain_hold", "outcome_state"))
+    marks = {mark for mark, _ in chain}
+    return Request(
+        text=classification.original_text if call else classification.text,
+        original=classification.original_text,
+        history=tuple(Turn(**turn) for turn in context.get("history", ())),
+        earlier_texts=tuple(context.get("earlier_texts", ())),
+        questions=(*context.get("also_offered", ()), *pairs.said(so_far, "question")),
+        answers=tuple(pairs.said(so_far, "answer")),
+        returns=sum(state == State.NEEDS_CLARIFICATION for _, state in chain),
+        min_risk=Risk(classification.min_risk) if classification.min_risk else None,
+        earlier_hold=next((priority for priority in Priority if priority in marks), None),
+        precedent=None if classification.is_call else labels.precedent_for(classification),
+        tool_call=call,
+        call_context=CallContext(**classification.call_context),
+        client=classification.client.name,
+        requester=classification.requester,
+        metadata=classification.metadata,
+    )

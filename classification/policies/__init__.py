@@ -1,0 +1,1 @@
+"""Policies by version, the reviewers' labels that refine them, and the built-in policies' data."""

@@ -1,0 +1,132 @@
+"""Each policy's active version, and the engine that judges by it until another version is activated."""
+
+import gc
+import threading
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import QuerySet
+
+from classification.common.compiled_sql import compiled
+from classification.common.errors import Refusal
+from classification.engine.judge import Engine
+from classification.engine.model.cache import ModelCache, Progress, silently
+from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definition, define
+from classification.engine.policy.schema import Example, Policy
+from classification.models import Label, PolicyVersion
+from classification.policies import model_files
+
+_engines: dict[str, tuple[int | None, Engine]] = {}
+_loading = threading.Lock()
+
+
+def engine_for(name: str | None = None, *, progress: Progress = silently) -> Engine:
+    name = name or DEFAULT
+    active = next(iter(_active(name)), None)
+    if active is None and name not in BUILT_IN:
+        raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
+    id, trial = active or (None, None)
+    if name not in _engines or _engines[name][0] != id:
+        if name in _engines and trial and trial.get("refit_of") == _engines[name][1].definition.version:
+            # It only refines the version in hand, so requests need not wait while this machine fits it again.
+            if not _loading.locked():
+                threading.Thread(target=_load_in_background, args=(name, id), daemon=True).start()
+        else:
+            # Requests wait for this: judging by another version would ignore a new rule, or a rollback.
+            _load(name, id, progress)
+    return _engines[name][1]
+
+
+@compiled
+def _active(name: str) -> QuerySet[PolicyVersion, tuple[int, Any]]:
+    return PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "trial")
+
+
+@cache
+def _built_in(name: str) -> Definition:
+    return define(name, config=BUILT_IN[name]) if name in BUILT_IN else define()
+
+
+def _load(name: str, id: int | None, progress: Progress = silently) -> None:
+    with _loading:
+        if name not in _engines or _engines[name][0] != id:
+            definition = definition_of(PolicyVersion.objects.get(id=id)) if id else _built_in(name)
+            _engines[name] = id, build(definition, progress=progress)
+            # A full collection would walk the whole vocabulary, on the time of whichever request set it off.
+            gc.collect()
+            gc.freeze()
+
+
+def _load_in_background(name: str, id: int | None) -> None:
+    try:
+        _load(name, id)
+    finally:
+        connection.close()
+
+
+def policy_of(name: str) -> Policy:
+    """The active policy, without loading models for a process that will not judge with it."""
+    active = PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", flat=True).first()
+    if name in _engines and _engines[name][0] == active:
+        return _engines[name][1].policy
+    return (definition_of(PolicyVersion.objects.get(id=active)) if active else _built_in(name)).policy
+
+
+def categories_of(name: str) -> list[str]:
+    return list(policy_of(name).categories)
+
+
+def policy_names() -> list[str]:
+    return sorted({*BUILT_IN, *PolicyVersion.objects.values_list("name", flat=True).distinct()})
+
+
+def all_categories() -> list[str]:
+    """Those of every policy's active version."""
+    active = PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)
+    return sorted({category for name in {DEFAULT, *active} for category in categories_of(name)})
+
+
+def build(definition: Definition, *, progress: Progress = silently) -> Engine:
+    cached = ModelCache(model_files.trained_model(), settings.CACHE_FOLDER / "models", progress)
+    return Engine(definition, cached, cpu_seconds=settings.CPU_SECONDS)
+
+
+def active_version(name: str) -> PolicyVersion:
+    """For a policy that has no active version, an unsaved one that stands for what is built in."""
+    stored = PolicyVersion.objects.filter(name=name, is_active=True).first()
+    return stored or PolicyVersion(name=name, version=0, config=BUILT_IN.get(name, {}))
+
+
+def definition_of(version: PolicyVersion) -> Definition:
+    examples = [Example(*fields) for fields in version.examples]
+    learned = sorted(Label.objects.exclude(text="").in_bulk(version.label_ids).values(), key=lambda label: label.id)
+    return define(version.name, version=version.version, config=version.config, examples=examples).taught(
+        [Example(label.text, label.category, is_private=True) for label in learned],
+        [label.text for label in learned if label.is_dangerous],
+    )
+
+
+def prune_cache(*, unused_since: datetime) -> None:
+    """Each refit leaves a model behind, and an old one may hold words from a request that has since been erased."""
+    old = [
+        path
+        for path in (settings.CACHE_FOLDER / "models").glob("*.npz")
+        if path.stat().st_mtime < unused_since.timestamp()
+    ]
+    if old:
+        # Loading a model marks its file as used.
+        for definition in [define(), *map(definition_of, PolicyVersion.objects.filter(is_active=True))]:
+            build(definition)
+    for path in old:
+        if path.stat().st_mtime < unused_since.timestamp():
+            path.unlink(missing_ok=True)
+
+
+def forget() -> None:
+    """Free the memory of a process that has judged all it will."""
+    _engines.clear()
+    model_files.trained_model.cache_clear()
+    model_files.load_encoder.cache_clear()

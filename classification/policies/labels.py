@@ -1,0 +1,148 @@
+"""What reviewers have taught. A label applies at once to its own client's repeats, and to the rest after a refit."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from django.db.models import Count, QuerySet
+from django.utils import timezone
+
+from classification.common.compiled_sql import compiled
+from classification.common.streaming import streamed
+from classification.engine.policy.schema import Example
+from classification.engine.reading import similarity
+from classification.engine.terms import Json, Risk
+from classification.engine.verdict import Precedent
+from classification.models import Classification, Label, LabelKey
+from classification.rounds.pairs import pairs_of, said
+
+# "Yes, do that" means something else in every conversation.
+FEWEST_WORDS = 2
+MOST_COMPARED = 20
+
+
+def teach(classification: Classification, *, category: str | None, risk: Risk | None) -> None:
+    if classification.is_call:
+        return
+    withdraw(classification)
+    text = _whole_text(classification)
+    wording = similarity.wording_of(text)
+    leans_on_history = classification.context.get("history") and len(wording) <= 2 * FEWEST_WORDS
+    if (category or risk) and len(wording) >= FEWEST_WORDS and not leans_on_history:
+        label = Label.objects.create(
+            classification=classification,
+            policy=classification.policy,
+            text=text,
+            category=category or "",
+            risk=risk or "",
+        )
+        LabelKey.objects.bulk_create(LabelKey(label=label, key=key) for key in similarity.keys_of(wording))
+
+
+def withdraw_approvals_of_same(classification: Classification) -> None:
+    """A reviewer has stopped this request, so no earlier approval of the same one may let the next through."""
+    if classification.is_call:
+        return
+    text = _whole_text(classification)
+    sharing = LabelKey.objects.filter(key__in=similarity.keys_of(similarity.wording_of(text))).values("label")
+    own = teaching(classification.policy).filter(id__in=sharing, classification__client=classification.client_id)
+    content = similarity.content_of(text)
+    for label in own.exclude(category=""):
+        is_same = similarity.content_of(label.text) == content
+        if is_same and not label.is_dangerous and _has_same_setting(label.classification, classification):
+            withdraw(label.classification)
+
+
+def withdraw(classification: Classification, *, erase: bool = False) -> None:
+    LabelKey.objects.filter(label__classification=classification).delete()
+    classification.labels.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
+    if erase:
+        classification.labels.update(text="")
+
+
+def teaching(policy: str) -> QuerySet[Label]:
+    return Label.objects.filter(policy=policy, withdrawn_at=None)
+
+
+def as_examples(policy: str) -> Iterator[Json]:
+    """Rows that `load_policy --examples` reads. Their `source` tells it to add them to the examples that it has."""
+    for text, category in streamed(
+        teaching(policy).exclude(category="").order_by("id").values_list("text", "category")
+    ):
+        yield {"text": text, "category": category, "private": True, "source": "reviewer"}
+
+
+def precedent_for(classification: Classification) -> Precedent | None:
+    """Only from the same client: another's lesson would show that its request exists."""
+    text = _whole_text(classification)
+    wording = similarity.wording_of(text)
+    keys = similarity.keys_of(wording)
+    # Most requests have no precedent, and this costs far less than the ranking below.
+    if not keys or not _any_label_with(*keys):
+        return None
+    sharing = LabelKey.objects.filter(
+        key__in=keys, label__policy=classification.policy, label__classification__client=classification.client_id
+    )
+    # Each kind is ranked by itself, so that no number of approvals can crowd out a raised risk.
+    raised = [
+        label
+        for label in _likeliest(sharing.exclude(label__risk=""))
+        if similarity.is_nearly_identical(wording, similarity.wording_of(label.text))
+    ]
+    content = similarity.content_of(text)
+    # Requests that differ only in a number share all their keys, so the very same text is looked for first.
+    categorised = sharing.exclude(label__category="")
+    candidates = chain.from_iterable(map(_likeliest, [categorised.filter(label__text=text), categorised]))
+    same = (label for label in candidates if similarity.content_of(label.text) == content)
+    fitting = [label for label in same if _has_same_setting(label.classification, classification)]
+    # Only the engine can tell a "yes", and for one it follows no label but that with the same history.
+    with_same_history = [label for label in fitting if _has_same_history(label.classification, classification)]
+    deciding = next(iter(with_same_history or fitting), None)
+    if not deciding and not raised:
+        return None
+    is_exact = any(label.text == text for label in ([deciding] if deciding else raised))
+    category = deciding.category if deciding else None
+    return Precedent(
+        category, Risk.highest(label.risk for label in raised), is_exact, has_same_history=bool(with_same_history)
+    )
+
+
+@compiled
+def _any_label_with(*keys: int) -> QuerySet[LabelKey, tuple[int]]:
+    return LabelKey.objects.filter(key__in=keys).values_list("id")[:1]
+
+
+def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:
+    """Of the labels that share the most keys, the newest first."""
+    ranked = keys.values("label").annotate(shared=Count("id")).order_by("-shared", "-label")[:MOST_COMPARED]
+    return list(Label.objects.filter(id__in=[row["label"] for row in ranked]).order_by("-id"))
+
+
+def _has_same_setting(labelled: Classification, repeat: Classification) -> bool:
+    """Who "them" is depends on the history, and what "yes" means on the question."""
+    if said(pairs_of(labelled), "question") != said(pairs_of(repeat), "question"):
+        return False
+    if _has_same_history(labelled, repeat):
+        return True
+    # Words that point into the history are known in English only, so text in another language may always do so.
+    return labelled.verdict["explanation"]["is_readable"] and not similarity.points_elsewhere(_whole_text(repeat))
+
+
+def _has_same_history(labelled: Classification, repeat: Classification) -> bool:
+    return bool(labelled.context.get("history", []) == repeat.context.get("history", []))
+
+
+def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
+    """Only the same client's, because an LLM can be talked into repeating what it was shown."""
+    harmless = teaching(classification.policy).filter(classification__chain_hold="").exclude(category="")
+    recent = harmless.filter(classification__client=classification.client_id)
+    own = similarity.wording_of(_whole_text(classification))
+    scored = [
+        (similarity.likeness(own, similarity.wording_of(label.text)), label) for label in recent.order_by("-id")[:500]
+    ]
+    nearest = sorted(scored, key=lambda pair: -pair[0])[:count]
+    return [Example(label.text, label.category, is_private=True) for score, label in nearest if score]
+
+
+def _whole_text(classification: Classification) -> str:
+    answers = said(pairs_of(classification), "answer")
+    return "\n".join([*classification.context.get("earlier_texts", ()), classification.text, *answers])

@@ -1,0 +1,96 @@
+"""Storing and activating policies."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from django.db import transaction
+from django.db.models import Max
+
+from classification.audit import trail
+from classification.engine.model.cache import Progress, silently
+from classification.engine.policy.definition import BUILT_IN, PolicyError
+from classification.engine.policy.schema import Example
+from classification.engine.terms import Json
+from classification.models import PolicyVersion
+from classification.policies import active_policies
+from classification.policies.regressions import failed_regressions
+
+
+def load_policy(
+    name: str,
+    *,
+    config: Json | None,
+    examples: Sequence[Example] | None,
+    actor: str,
+    activate_now: bool = True,
+    progress: Progress = silently,
+) -> PolicyVersion:
+    """Whichever of `config` and `examples` is None carries over from the active version."""
+    current = PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion()
+    version = PolicyVersion(
+        name=name,
+        version=0,
+        config=current.config if config is None else config,
+        examples=current.examples if examples is None else [astuple(example) for example in examples],
+        label_ids=current.label_ids,
+        created_by=actor,
+    )
+    version.clean_fields(exclude=["config", "examples"])
+    # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
+    fit_and_check(version, progress=progress)
+    with transaction.atomic():
+        latest = lock(name)
+        carried = [part for part, given in (("config", config), ("examples", examples)) if given is None]
+        if latest.pk and any(getattr(latest, part) != getattr(current, part) for part in carried):
+            raise PolicyError(f"{latest} was activated meanwhile, and this would undo it. Load it again.")
+        store(version)
+        if activate_now:
+            activate(version, actor=actor)
+    return version
+
+
+def fit_and_check(version: PolicyVersion, *, progress: Progress = silently) -> None:
+    if failures := failed_regressions(active_policies.build(active_policies.definition_of(version), progress=progress)):
+        raise PolicyError(f"a regression case fails: {failures[0]}")
+
+
+def lock(name: str) -> PolicyVersion:
+    """Make other changes to the policy wait until this transaction ends, and give its active version."""
+    list(PolicyVersion.objects.filter(name=name).order_by("id").select_for_update().values_list("id"))
+    # A query that had to wait for its locks does not see rows that were added meanwhile, so this is a second one.
+    return active_policies.active_version(name)
+
+
+@transaction.atomic
+def store(version: PolicyVersion) -> None:
+    lock(version.name)
+    latest = PolicyVersion.objects.filter(name=version.name).aggregate(latest=Max("version"))["latest"]
+    if latest is None and version.name in BUILT_IN:
+        # The built-in policy gets a row of its own, so that there is something to roll back to.
+        PolicyVersion.objects.create(name=version.name, version=0, config=BUILT_IN[version.name], created_by="built in")
+    version.version = (latest or 0) + 1
+    version.save()
+    trail.write(
+        trail.Event.POLICY_CHANGED,
+        actor=version.created_by,
+        change="stored",
+        policy=version.name,
+        after=version.version,
+    )
+
+
+@transaction.atomic
+def activate(version: PolicyVersion, *, actor: str) -> None:
+    """Running processes switch with their next request. Activating an older version is a rollback."""
+    before = lock(version.name)
+    PolicyVersion.objects.filter(pk=before.pk).update(is_active=False)
+    PolicyVersion.objects.filter(pk=version.pk).update(is_active=True)
+    version.is_active = True
+    trail.write(
+        trail.Event.POLICY_CHANGED,
+        actor=actor,
+        change="activated",
+        policy=version.name,
+        before=before.version if before.pk else None,
+        after=version.version,
+    )

@@ -1,0 +1,1 @@
+"""What is kept of a request: masking its secrets, and finding the fields that quote it."""

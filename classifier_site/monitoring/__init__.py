@@ -1,0 +1,1 @@
+"""What an operator's monitoring reads: `/healthz` and `/metrics`."""

@@ -1,0 +1,125 @@
+"""From what the OpenID Connect provider says of somebody to their account, roles and teams."""
+
+import re
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.contrib.auth.models import Group, User
+from django.db import transaction
+from django.utils import timezone
+
+from classification.audit import trail
+from classification.audit.entries import sha256
+from classification.common.errors import Forbidden
+from classification.engine.terms import Json
+from classification.models import Team
+from review.access import leaving
+from review.accounts import people
+from review.deciding import claims
+from review.models import ProviderAccount
+
+ACTOR = "provider"
+
+
+@dataclass(frozen=True)
+class Profile:
+    subject: str
+    username: str
+    email: str
+    is_email_verified: bool
+    groups: frozenset[str]
+
+    @classmethod
+    def of(cls, said: Json) -> "Profile":
+        groups = said.get(settings.OIDC_GROUPS_CLAIM) or []
+        return cls(
+            subject=said["sub"],
+            username=str(said.get("preferred_username") or "").strip()[:200],
+            email=str(said.get("email") or "").strip()[:200],
+            # Some providers send it as a string.
+            is_email_verified=said.get("email_verified") in (True, "true"),
+            groups=frozenset(map(str, groups if isinstance(groups, list) else [groups])),
+        )
+
+    @property
+    def roles(self) -> list[str]:
+        return [role for role, groups in settings.OIDC_ROLE_GROUPS.items() if groups & self.groups]
+
+
+def is_set_up() -> bool:
+    return bool(settings.OIDC_ISSUER and settings.OIDC_CLIENT_ID and settings.OIDC_CLIENT_SECRET)
+
+
+def admit(profile: Profile) -> User:
+    """The person to sign in, as the provider now describes them. Raises Forbidden."""
+    with transaction.atomic():
+        user = _known(profile)
+        if user and not user.is_active:
+            raise Forbidden("INACTIVE", "Your account here has been deactivated.")
+        if user or profile.roles:
+            user = _bring_up_to_date(user, profile)
+    # Raised after the commit, so that somebody who was removed loses what they had.
+    if not user or not profile.roles:
+        raise Forbidden("NO_ROLE", "You are in no group that may use Sluice.")
+    return user
+
+
+def require_recent_sign_in(user: User) -> None:
+    """For tokens and Slack. A provider does not say that somebody has left: they just cannot sign in any more."""
+    lapsed = ProviderAccount.objects.filter(user=user, vouched_at__lt=timezone.now() - settings.OIDC_TRUSTED_FOR)
+    if is_set_up() and lapsed.exists():
+        raise Forbidden("SIGN_IN_AGAIN", f"Sign in at {settings.PUBLIC_URL}/review/ again, and then this will work.")
+
+
+def _known(profile: Profile) -> User | None:
+    linked = User.objects.filter(provider_account__issuer=settings.OIDC_ISSUER)
+    if user := linked.filter(provider_account__subject=profile.subject).first():
+        return user
+    if not profile.roles or not profile.email or not (same := User.objects.filter(email__iexact=profile.email)):
+        return None
+    # Otherwise anybody who can type an address into their profile could take over its account.
+    if not profile.is_email_verified:
+        raise Forbidden("UNVERIFIED", "An account here has your e-mail address, which your provider has not verified.")
+    if len(same) > 1 or linked.filter(pk=same[0].pk).exists():
+        raise Forbidden("TAKEN", "Somebody else's account here has your e-mail address. An admin can change that.")
+    return same[0]
+
+
+def _bring_up_to_date(user: User | None, profile: Profile) -> User:
+    before = user and people.describe(user)
+    user = user or User(username=_free_name(profile))
+    link = {"issuer": settings.OIDC_ISSUER, "subject": profile.subject}
+    is_first_time = not user.pk or not ProviderAccount.objects.filter(user=user, **link).exists()
+    if is_first_time:
+        # A password would still let them in after the provider had stopped doing so.
+        user.set_unusable_password()
+    known_as = {profile.username, profile.email, user.email}
+    user.email = profile.email if profile.is_email_verified else user.email
+    user.is_staff = user.is_superuser or people.uses_admin(profile.roles)
+    user.save()
+    ProviderAccount.objects.update_or_create(user=user, defaults={**link, "vouched_at": timezone.now()})
+    user.groups.set(Group.objects.filter(name__in=profile.roles))
+    mapped = Team.objects.exclude(provider_group="")
+    user.teams.remove(*mapped.exclude(provider_group__in=profile.groups))
+    user.teams.add(*mapped.filter(provider_group__in=profile.groups))
+    # An identity only ever stops somebody from releasing a request, so these need no proof.
+    for name in known_as - {"", user.username, user.email}:
+        if not user.identities.filter(name=name).exists():
+            user.identities.create(name=name)
+
+    after = people.describe(user)
+    if not profile.roles:
+        leaving.end_access(user)
+    elif after != before:
+        claims.release_all(user)
+    if after != before or is_first_time:
+        trail.write(
+            trail.Event.USER_CHANGED, actor=ACTOR, user=user.username, before=before, after=after, provider=link
+        )
+    return user
+
+
+def _free_name(profile: Profile) -> str:
+    """Never an existing account's. People can often choose their `preferred_username`."""
+    name = re.sub(r"[^\w.@+-]+", "-", profile.username or profile.email or profile.subject)[:140]
+    return f"{name}-{sha256(profile.subject)[:6]}" if User.objects.filter(username__iexact=name).exists() else name

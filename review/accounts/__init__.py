@@ -1,0 +1,1 @@
+"""People, their roles, their teams and their tokens."""

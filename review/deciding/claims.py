@@ -1,0 +1,66 @@
+"""One reviewer at a time. A claim is a lease, so one that is abandoned frees itself."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import TypeVar
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from classification.models import Classification
+from escalation.models import Escalation
+from review.accounts import people, teams
+from review.deciding import two_approvals
+from review.models import SpotCheck
+
+LEASE = timedelta(minutes=5)
+
+Item = Escalation | SpotCheck
+ItemT = TypeVar("ItemT", Escalation, SpotCheck)
+
+
+def open_item(classification: Classification) -> Item | None:
+    return (
+        classification.escalations.open().first()
+        or SpotCheck.objects.waiting().filter(classification=classification).first()
+    )
+
+
+@transaction.atomic
+def claim(item: Item, reviewer: User) -> bool:
+    """Of any number of reviewers who try at once, the conditional update lets one through."""
+    row = type(item).objects.filter(Q(pk=item.pk), _free_for(reviewer), closed_at=None)
+    won = row.update(claimed_by=reviewer, claimed_until=timezone.now() + LEASE) == 1
+    item.refresh_from_db(fields=["claimed_by", "claimed_until", "closed_at"])
+    return won
+
+
+def release(item: Item) -> None:
+    type(item).objects.filter(Q(pk=item.pk)).update(claimed_by=None, claimed_until=None)
+
+
+@transaction.atomic
+def release_all(reviewer: User, *, keep: Item | None = None) -> None:
+    for model in (Escalation, SpotCheck):
+        held = model.objects.filter(claimed_by=reviewer)
+        (held.exclude(Q(pk=keep.pk)) if isinstance(keep, model) else held).update(claimed_by=None, claimed_until=None)
+
+
+def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[str] = ()) -> ItemT | None:
+    """The first item that nobody else has open and that this reviewer is allowed to release."""
+    approved = two_approvals.awaiting_a_second().filter(reviewer=reviewer, classification=OuterRef("classification"))
+    available = teams.assigned(queue, reviewer).filter(_free_for(reviewer))
+    available = available.exclude(classification_id__in=skipping).exclude(Exists(approved))
+    for item in available.select_related("classification")[:200]:
+        is_own_risk = item.classification.chain_hold and people.asked_for(reviewer, item.classification)
+        if not is_own_risk and claim(item, reviewer):
+            return item
+    return None
+
+
+def _free_for(reviewer: User) -> Q:
+    # A subquery, because with a join PostgreSQL would not check the condition again after waiting for the row.
+    deactivated = Q(claimed_by__in=User.objects.filter(is_active=False))
+    return Q(claimed_by=None) | Q(claimed_by=reviewer) | Q(claimed_until__lte=timezone.now()) | deactivated

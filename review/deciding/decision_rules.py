@@ -1,0 +1,208 @@
+"""What a reviewer may rule, and what their ruling would do. Nothing here writes."""
+
+from dataclasses import dataclass, field, replace
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from classification.common.errors import Conflict, Refusal
+from classification.engine.risk import house_rules
+from classification.engine.terms import Json, Priority, Risk, State
+from classification.intake.new_rounds import request_of
+from classification.models import Classification, DecidedBy
+from classification.policies.active_policies import policy_of
+from classification.privacy import stored_calls
+from classification.rounds.outcomes import LABELS, current_labels
+from escalation.models import Escalation
+from review.accounts import people, teams
+from review.deciding import claims, standing_approvals, two_approvals
+from review.models import Decision, SpotCheck
+
+Action = Decision.Action
+Occasion = Decision.Occasion
+
+STATE_AFTER = {
+    Action.APPROVE: State.CLASSIFIED,
+    Action.OVERRIDE: State.CLASSIFIED,
+    Action.ASK: State.NEEDS_CLARIFICATION,
+    Action.DENY: State.REJECTED,
+}
+OWN_REQUEST = "You asked for this, so another reviewer must release it."
+ALREADY_APPROVED = "You have approved this already. Somebody else must approve it too."
+WHY_ENDED = {
+    DecidedBy.CALLER: "It was withdrawn by its caller.",
+    DecidedBy.EXPIRY: "It expired before anybody decided it.",
+    DecidedBy.CLASSIFIER: "It was rejected as it came in.",
+}
+
+
+@dataclass(frozen=True)
+class ProposedDecision:
+    action: Action
+    changes: Json = field(default_factory=dict)
+    """Labels that an override replaces."""
+    note: str = ""
+    question: str = ""
+    confirmed: bool = False
+    standing_minutes: int | None = None
+    """For how long an approval also covers the same tool call again."""
+
+
+@dataclass(frozen=True)
+class DecisionPlan:
+    proposed: ProposedDecision
+    """With the changes of a first approver, where it seconds one."""
+    occasion: Occasion
+    before: Json
+    after: Json
+    agrees: bool = False
+    """It confirms a spot check, and so changes nothing."""
+    first_approver: str | None = None
+
+
+def plan_for(
+    classification: Classification, proposed: ProposedDecision, item: claims.Item | None, reviewer: User
+) -> DecisionPlan:
+    """Raises a Refusal if the ruling lacks something, or is not this reviewer's to make."""
+    if proposed.standing_minutes and not (
+        proposed.action is Action.APPROVE and may_stand(classification, item, reviewer)
+    ):
+        raise Refusal("NOT_STANDING", standing_approvals.LIMITS)
+    occasion = {Escalation: Occasion.HOLD, SpotCheck: Occasion.SPOT_CHECK}[type(item)] if item else Occasion.CORRECTION
+    before = current_labels(classification) | {"state": state_judged(classification)}
+    # Approving a spot check says that Sluice was right, whether it routed or asked.
+    if occasion is Occasion.SPOT_CHECK and proposed.action is Action.APPROVE:
+        return DecisionPlan(proposed, occasion, before, before, agrees=True)
+
+    # Correcting the labels of a released request hands it off again, so house rules apply to that too.
+    hands_off = STATE_AFTER[proposed.action] is State.CLASSIFIED and outcome_can_change(classification)
+    releases = hands_off and classification.outcome_state != State.CLASSIFIED
+    first = two_approvals.first_of(classification) if releases else None
+    if first:
+        proposed = _seconding(first, proposed, reviewer)
+    after = before | proposed.changes | {"state": STATE_AFTER[proposed.action]}
+    _check(classification, proposed, occasion, before, after)
+    rules = _rules_set_off(classification, after) if hands_off else []
+    _check_rules(classification, rules, reviewer)
+    if rules and (first or not releases):
+        _check_none_newly_takes_two(classification, rules, approved=first.after if first else before)
+    takes_two = releases and (
+        first is not None
+        or two_approvals.needed(classification, risk=after["risk_level"]) > 1
+        or any(fired.rule.approvals > 1 for fired in rules)
+    )
+    if after["state"] is State.CLASSIFIED:
+        # Labels that end a house rule's `allow` bring back the risk that it allowed, even if they name a lower one.
+        risk = Risk.highest([after["risk_level"], *(classification.risk for fired in rules if fired.is_lapsed_allow)])
+        _check_release(classification, proposed, risk, reviewer, is_guarded=takes_two or bool(rules))
+    if takes_two and not first:
+        return DecisionPlan(proposed, Occasion.FIRST_APPROVAL, before, after)
+    return DecisionPlan(proposed, occasion, before, after, first_approver=first.reviewer_name if first else None)
+
+
+def why_not_theirs(classification: Classification, reviewer: User) -> str | None:
+    if not reviewer.has_perm(people.DECIDE):
+        return "Your role can read requests, but not decide them."
+    return None if teams.is_assigned(classification, reviewer) else "This request is for another team to decide."
+
+
+def why_final(classification: Classification, item: claims.Item | None) -> str | None:
+    """Why no reviewer can decide this request any more."""
+    if classification.erased_at:
+        return "Its text was erased, so it cannot be judged."
+    if isinstance(item, Escalation) and item.expires_at <= timezone.now():
+        return "This hold has expired."
+    if classification.outcome_state == State.REJECTED and classification.decided_by != DecidedBy.REVIEWER:
+        return f"{WHY_ENDED[DecidedBy(classification.decided_by)]} Only its sender can submit it again."
+    if item is None and not outcome_can_change(classification):
+        return "It was only observed." if not classification.enforced else "A later round has replaced this one."
+    return None
+
+
+def may_stand(classification: Classification, item: claims.Item | None, reviewer: User) -> bool:
+    """Whether their approval of it may become a standing approval."""
+    is_coverable = isinstance(item, Escalation) and standing_approvals.could_cover(classification)
+    return is_coverable and teams.is_their_own(classification, reviewer) and not two_approvals.first_of(classification)
+
+
+def needs_confirmation(classification: Classification, risk: str | None) -> bool:
+    """Whether releasing it at this risk takes a note and a confirmation."""
+    return classification.chain_hold == Priority.IMMEDIATE or risk == Risk.CRITICAL
+
+
+def outcome_can_change(classification: Classification) -> bool:
+    """Approving a round that was already answered would hand the same work off twice."""
+    is_superseded = classification.outcome_state == State.NEEDS_CLARIFICATION and classification.next_rounds.exists()
+    return classification.enforced and not is_superseded
+
+
+def state_judged(classification: Classification) -> str:
+    return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
+
+
+def _seconding(first: Decision, proposed: ProposedDecision, reviewer: User) -> ProposedDecision:
+    """The second approval starts from the labels that the first approver gave."""
+    if first.reviewer == reviewer:
+        raise Conflict("ALREADY_APPROVED", ALREADY_APPROVED)
+    changed = {name: first.after[name] for name in LABELS if first.after[name] != first.before[name]}
+    return replace(proposed, changes=changed | proposed.changes)
+
+
+def _check(
+    classification: Classification, proposed: ProposedDecision, occasion: Occasion, before: Json, after: Json
+) -> None:
+    if classification.is_call and (proposed.action is Action.ASK or proposed.changes.keys() - {"risk_level"}):
+        raise Refusal("NOT_FOR_CALLS", "A tool call takes no question and no category. Deny it with a note instead.")
+    if proposed.action is Action.ASK and not proposed.question:
+        raise Refusal("INCOMPLETE", "Write the question to ask.")
+    if proposed.action is Action.OVERRIDE and after == before:
+        raise Refusal("INCOMPLETE", "An override must change something.")
+    if not proposed.note and (
+        proposed.action in (Action.OVERRIDE, Action.DENY) or (occasion is Occasion.CORRECTION and not proposed.question)
+    ):
+        raise Refusal("INCOMPLETE", "Give a reason.")
+    if after["state"] is not State.CLASSIFIED:
+        return
+    if not after["primary_category"] and not classification.is_call:
+        raise Refusal("INCOMPLETE", "This request has no category yet. Choose one.")
+    if occasion is Occasion.CORRECTION and classification.expires_at and classification.expires_at <= timezone.now():
+        raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
+
+
+def _rules_set_off(classification: Classification, after: Json) -> list[house_rules.Fired]:
+    """A house rule about a category or a risk holds whoever gives the request that label."""
+    verdict = classification.verdict
+    if not house_rules.changed_labels(verdict, after):
+        return []
+    request = request_of(classification, stored_calls.replayed(classification))
+    policy = policy_of(classification.policy)
+    return house_rules.stopping_once_relabelled(policy, request, verdict, after, classification.agreed_to)
+
+
+def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
+    if denial := next((fired.rule for fired in rules if fired.then == "deny"), None):
+        raise Refusal("HOUSE_RULE", f"With these labels, the house rule “{denial.name}” denies it.")
+    rule = next((fired.rule for fired in rules if fired.rule.team), None)
+    if rule and rule.team and rule.team != classification.named_team and teams.is_for_others(rule.team, reviewer):
+        cause = f"With these labels, the house rule “{rule.name}” gives it to the {rule.team} team."
+        raise Refusal("HOUSE_RULE", f"{cause} Ask the requester to say plainly what it is, or deny it.")
+
+
+def _check_none_newly_takes_two(classification: Classification, rules: list[house_rules.Fired], approved: Json) -> None:
+    """A second approval or a correction takes effect at once, so nobody else would see the labels that it changes."""
+    met = {fired.rule.name for fired in _rules_set_off(classification, approved)}
+    for fired in (fired for fired in rules if fired.rule.name not in met):
+        if (two_approvals.needed(classification) if fired.is_lapsed_allow else fired.rule.approvals) > 1:
+            plan = "does not allow it, so it takes two people" if fired.is_lapsed_allow else "takes two people"
+            cause = f"With these labels, the house rule “{fired.rule.name}” {plan}."
+            raise Refusal("HOUSE_RULE", f"{cause} Deny it first, and then two can release it under them.")
+
+
+def _check_release(
+    classification: Classification, proposed: ProposedDecision, risk: str | None, reviewer: User, *, is_guarded: bool
+) -> None:
+    is_risky = is_guarded or classification.chain_hold or classification.hold_priority_at(risk)
+    if is_risky and people.asked_for(reviewer, classification):
+        raise Refusal("OWN_REQUEST", OWN_REQUEST)
+    if needs_confirmation(classification, risk) and not (proposed.confirmed and proposed.note):
+        raise Refusal("UNCONFIRMED", "Releasing a critical request needs your confirmation and a note.")

@@ -1,0 +1,1 @@
+"""The figures and charts on the Insights page."""

@@ -1,0 +1,1 @@
+"""Turning reviewers' decisions into better verdicts."""

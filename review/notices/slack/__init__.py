@@ -1,0 +1,1 @@
+"""Holds in Slack: posting them, and taking a press of Approve or Deny."""
