@@ -1,5 +1,6 @@
 import uuid
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -28,6 +29,14 @@ class Classification(models.Model):
     enforced = models.BooleanField(default=True)
     policy = models.CharField(max_length=200)
     requester = models.CharField(max_length=200, blank=True)
+    person = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        db_index=False,
+        related_name="+",
+        help_text="Whose personal key opened the exchange.",
+    )
 
     # For a tool call, `text` is the call on one line, and `original_text` what the agent was asked to do.
     text = models.TextField(blank=True)
@@ -83,6 +92,11 @@ class Classification(models.Model):
         indexes = [
             models.Index(fields=["created_at", "id"], name="classification_age"),
             models.Index(fields=["client", "created_at"], name="classification_client_age"),
+            models.Index(
+                fields=["person", "created_at"],
+                condition=models.Q(person__isnull=False),
+                name="classification_person_age",
+            ),
             models.Index(fields=["state", "created_at"], name="classification_state_age"),
             models.Index(fields=["created_at"], condition=models.Q(erased_at=None), name="classification_with_text"),
         ]
@@ -99,6 +113,11 @@ class Classification(models.Model):
     def call_context(self) -> dict[str, str]:
         """Whichever of `cwd`, `environment` and `session` were sent."""
         return dict(self.context.get("call_context", {}))
+
+    @property
+    def client_environment(self) -> str:
+        """The environment that its client was bound to when it came in."""
+        return str(self.context.get("client_environment", ""))
 
     @property
     def agreed_to(self) -> list[str]:

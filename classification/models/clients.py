@@ -1,5 +1,8 @@
+"""The systems that call Sluice, and their keys."""
+
 import hashlib
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -27,6 +30,26 @@ class Client(models.Model):
         related_name="clients",
         help_text="Reviews its requests, unless a house rule names another. With none, every reviewer does.",
     )
+    policies = models.JSONField(
+        default=list,
+        blank=True,
+        help_text="It may name only these, and gets the first when it names none. "
+        "With none, it may name any policy that loosens nothing.",
+    )
+    kept_policies = models.JSONField(
+        default=list,
+        blank=True,
+        help_text="Those that it used before clients could be bound. "
+        "Until it is bound, it may name them even if they loosen something.",
+    )
+    environment = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="What its tool calls act on, such as production or sandbox. A request can only raise the risk of it.",
+    )
+    allows_personal_keys = models.BooleanField(
+        default=False, help_text="People may make keys of their own for it, on their account page."
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
@@ -41,6 +64,14 @@ class ApiKey(models.Model):
     DEFAULT_PER_MINUTE = 12_000
 
     client = models.ForeignKey(Client, models.PROTECT, related_name="keys")
+    person = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="api_keys",
+        help_text="The requester of all that it submits. It reads only their records, and ends when they leave.",
+    )
     prefix = models.CharField(max_length=16, editable=False, help_text="The key's first characters.")
     digest = models.CharField(max_length=64, unique=True, editable=False)
     scopes = models.JSONField(editable=False)
@@ -48,6 +79,7 @@ class ApiKey(models.Model):
     window_started_at = models.DateTimeField("last used", null=True, editable=False)
     used_in_window = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    expires_at = models.DateTimeField(null=True, editable=False)
     revoked_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
