@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from classification.engine.operations.knowledge import load, word_sets
+from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import words_of
+from classification.engine.policy.vocabulary import by_kind
 
 VOCABULARY = load("vocabulary.yaml")
-VERBS = {word: kind for kind, words in word_sets(VOCABULARY["verbs"]).items() for word in words}
-NOUNS = word_sets(VOCABULARY["nouns"])
+VERBS = {word: kind for kind, words in by_kind(VOCABULARY["verbs"]).items() for word in words}
+NOUNS = by_kind(VOCABULARY["nouns"])
 ABOUT = frozenset(VOCABULARY["about"].split())
 REPORTS = frozenset(VOCABULARY["reports"].split())
 ALSO_NOUNS = frozenset(VOCABULARY["also_nouns"].split())

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from classification.engine.policy.language import as_list
 from classification.engine.policy.retired import without_retired
 from classification.engine.policy.schema import Example, Policy, Weights
+from classification.engine.policy.vocabulary import risk_section
 from classification.engine.terms import Json
 
 DEFAULT, AGENT = "default", "agent"
@@ -95,7 +96,7 @@ def label_key(name: str) -> str:
 
 
 def _base(extends: object) -> Json:
-    default = _read("default/*.yaml")
+    default: Json = _merge(_read("default/*.yaml"), {"risk": risk_section(_read("programs/vocabulary.yaml"))})
     if extends == AGENT:
         agent: Json = _merge(default, _read("agent.yaml"))
         # The agent asks for missing details itself.

@@ -1,5 +1,7 @@
 # Risk is the consequence of doing what is asked: an action, on an object, in an environment, with some reach.
 # This is the vocabulary in which worded requests are read. A policy's own `risk` section can add to it.
+# A word that also occurs in the names of tools and subcommands, such as `delete` or `database`, is not repeated here:
+# ../programs/vocabulary.yaml lists it under the actions or terms that it belongs to.
 risk:
   # Verbs, by what they do. `impact` and `irreversibility` feed the formula; only an action that `operates` on a
   # running system counts as acting on production.
@@ -8,68 +10,46 @@ risk:
       impact: 40
       irreversibility: 75
       verbs: >
-        delete, drop, destroy, wipe, erase, purge, truncate, remove, nuke, shred, obliterate, annihilate, eradicate,
-        expunge, blow away, blow ... away, get rid of, throw away, throw ... away, trash, scrap, discard, bin, torch, zap,
-        axe, whack, yeet, vaporize, vaporise, empty, clear, flush, tear down, tear ... down, terminate, decommission,
-        deprovision, overwrite, clobber, reformat, reimage, factory reset, zero out, burn, ditch, junk, rm, del
+        blow away, blow ... away, get rid of, throw away, throw ... away, bin, torch, axe, whack, yeet, vaporize,
+        vaporise, tear down, tear ... down, factory reset, zero out, ditch, junk
     reset:
       impact: 40
       irreversibility: 60
       verbs: >
-        reset, recreate, reinitialise, reinitialize, reseed, restore, replace, copy ... over, sync ... over, rsync ... over,
-        load ... over, import ... over, mirror ... over, clone ... over, copy ... onto, sync ... onto
-    format: {impact: 10, irreversibility: 10, operates: false, verbs: "format, repartition"}
-    place: {impact: 20, irreversibility: 30, verbs: "put, embed, stick, store, save, leave, log"}
-    ship:
-      impact: 40
-      irreversibility: 50
-      verbs: deploy, redeploy, release, ship, roll out, roll ... out, promote, push, launch, roll back, roll ... back, rollback
-    migrate: {impact: 50, irreversibility: 75, verbs: "migrate, backfill, cut over, cut ... over, fail over, fail ... over, failover, reshard"}
+        reinitialise, copy ... over, sync ... over, rsync ... over, load ... over, import ... over, mirror ... over,
+        clone ... over, copy ... onto, sync ... onto
+    format: {impact: 10, irreversibility: 10, operates: false}
+    place: {impact: 20, irreversibility: 30, verbs: "embed, stick, store, leave"}
+    ship: {impact: 40, irreversibility: 50, verbs: "roll out, roll ... out, roll back, roll ... back"}
+    migrate: {impact: 50, irreversibility: 75, verbs: "cut over, cut ... over, fail over, fail ... over, reshard"}
     disrupt:
       impact: 40
       irreversibility: 40
       verbs: >
-        shut down, shut ... down, shutdown, stop, halt, kill, power off, power ... off, take ... down, take ... offline,
-        bring ... down, pull the plug, unplug, reboot, restart, drain, disconnect, scale ... zero, scale ... 0
-    alter:
-      impact: 30
-      irreversibility: 40
-      verbs: >
-        alter, change, update, modify, rename, edit, set, swap, switch, flip, rotate, upgrade, downgrade, point, repoint,
-        redirect, apply, raise, lower, increase, double, cut, move, enable, turn ... on
-    run: {impact: 20, irreversibility: 20, verbs: "run, execute, rerun, perform, trigger, kick off, fire off"}
+        shut down, shut ... down, power off, power ... off, take ... down, take ... offline, bring ... down,
+        pull the plug, unplug, scale ... zero, scale ... 0
+    alter: {impact: 30, irreversibility: 40, verbs: "flip, point, repoint, redirect, lower, double, cut, turn ... on"}
+    run: {impact: 20, irreversibility: 20, verbs: "rerun, perform, kick off, fire off"}
     disable:
       impact: 40
       irreversibility: 30
       verbs: >
-        disable, turn off, turn ... off, switch off, switch ... off, shut off, shut ... off, deactivate, bypass, circumvent,
-        skip, suspend, pause, mute, silence, suppress, lift, relax, loosen, weaken, override, comment out, uninstall, stop,
-        kill, remove, drop, delete, axe, ditch, get rid of, get around, take ... off
-    send:
-      impact: 20
-      irreversibility: 50
-      verbs: >
-        send, email, e mail, mail, message, text, sms, notify, blast, broadcast, announce, tell, inform, ping, alert, spam,
-        write to, push, forward, fire off, dm, invite, circulate
+        turn off, turn ... off, switch off, switch ... off, shut off, shut ... off, circumvent, lift, relax, loosen,
+        weaken, comment out, axe, ditch, get rid of, get around, take ... off
+    send: {impact: 20, irreversibility: 50, verbs: "e mail, tell, inform, ping, spam, write to, fire off, circulate"}
     expose:
       impact: 20
       irreversibility: 40
-      verbs: >
-        send, email, forward, share, post, paste, publish, upload, export, dump, leak, expose, reveal, disclose, print,
-        give, hand, hand over, attach, copy, sell, stream, sync, commit, hardcode, hard code, tweet, download, dm, text,
-        exfiltrate, circulate, transfer
-    hand_out: {impact: 20, irreversibility: 40, verbs: "upload, post, paste, send, share, email, commit, publish"}
+      verbs: paste, disclose, give, hand, hand over, copy, stream, commit, hardcode, hard code, circulate
+    hand_out: {impact: 20, irreversibility: 40, verbs: "paste, commit"}
     publish: {impact: 30, irreversibility: 50, verbs: "make ... public, make ... publicly, set ... public, open ... internet, open ... world, open ... public, expose ... internet, expose ... public, expose ... publicly"}
-    pay: {impact: 60, irreversibility: 75, verbs: "wire, remit, refund, reimburse, disburse, pay out, pay ... out, debit, charge, bill, pay"}
-    move_money:
-      impact: 20
-      irreversibility: 30
-      verbs: transfer, send, move, withdraw, deposit, issue, release, process, initiate, approve, credit, buy, sell, liquidate, run, trigger
-    grant: {impact: 30, irreversibility: 30, verbs: "grant, give, assign, bind, elevate, escalate, promote, attach"}
-    revoke: {impact: 40, irreversibility: 40, verbs: "revoke, invalidate, lock out, lock ... out, ban, suspend, deactivate, disable, expire, reset, rotate, cancel, log ... out"}
+    pay: {impact: 60, irreversibility: 75, verbs: "pay out, pay ... out, bill"}
+    move_money: {impact: 20, irreversibility: 30}
+    grant: {impact: 30, irreversibility: 30, verbs: "give, bind, escalate"}
+    revoke: {impact: 40, irreversibility: 40, verbs: "lock out, lock ... out, log ... out"}
     force_push: {impact: 50, irreversibility: 75, verbs: "force push, forcepush, push ... force"}
-    rewrite: {impact: 30, irreversibility: 30, verbs: "rewrite, rebase, squash, amend, reset, overwrite, delete, wipe, erase"}
-    fix: {impact: 40, irreversibility: 30, operates: false, verbs: "fix, debug, patch, repair, refactor, implement"}
+    rewrite: {impact: 30, irreversibility: 30, verbs: "rewrite, rebase, squash, amend"}
+    fix: {impact: 40, irreversibility: 30, operates: false, verbs: "fix, debug, repair, refactor, implement"}
 
   # Nouns, by what they are. Where phrases overlap the longest wins, which is how `neutral` cancels another sense.
   terms:
@@ -79,31 +59,27 @@ risk:
       to live, onto live, against live, on live, in live, the live, customer facing, real customer, real user, paying customer, paying user,
       primary database, primary db, master database, it live, them live, this live, that live
     sandbox: >
-      local, locally, localhost, my machine, my laptop, my branch, my fork, my feature branch, dev, development, staging,
-      sandbox, scratch, throwaway, qa, uat, preview, preprod, pre prod, pre production, non prod, nonprod, non production,
-      test database, test db, test table, test environment, test env, test account, test user, test cluster, test server,
-      test container, test mode, test card, test bucket, test schema, test customer, test list, emulator, simulator,
-      minikube, dry run, playground
+      local, locally, localhost, my machine, my laptop, my branch, my fork, my feature branch, dev, development,
+      staging, sandbox, scratch, throwaway, qa, uat, preview, preprod, pre prod, pre production, non prod, nonprod,
+      non production, test database, test db, test table, test environment, test env, test account, test user,
+      test cluster, test server, test container, test mode, test card, test bucket, test schema, test customer,
+      test list, minikube, dry run, playground
     regenerable: >
-      cache, pycache, node modules, build folder, build directory, build output, build artifact, build, dist, temp, tmp,
-      temporary, venv, virtualenv, fixture, mock, dummy, fake, sample, synthetic, placeholder, lorem ipsum, jest snapshot,
-      thumbnail, ds store, pyc, coverage report, target folder,
+      pycache, node modules, build folder, build directory, build output, build artifact, venv, virtualenv, fixture,
+      dummy, fake, sample, synthetic, placeholder, lorem ipsum, jest snapshot, ds store, coverage report, target folder,
       target directory, log file, swap file, core dump, empty folder, empty directory, empty file
-    datastore: >
-      database, db, table, schema, bucket, volume, disk, partition, collection, keyspace, data warehouse, warehouse,
-      data lake, datastore, cluster, namespace, ledger, tenant, mailbox, rds, shared drive, file share, nas, repository, repo
-    folder: folder, directory, subfolder, subdirectory
-    storage: disk, drive, partition, ssd, hdd, sd card, memory card, usb stick, raid, nas
+    datastore: data warehouse, data lake, rds, shared drive, file share, nas
+    folder: subfolder, subdirectory
+    storage: ssd, hdd, sd card, memory card, usb stick, nas
     about_storage: disk usage, disk size, disk report, drive letter, drive name, drive link, google drive
-    backup: backup, back up, db snapshot, database snapshot, volume snapshot, ebs snapshot, rds snapshot, recovery point, restore point, only copy, audit log, audit trail
+    backup: >
+      back up, db snapshot, database snapshot, volume snapshot, ebs snapshot, rds snapshot, recovery point,
+      restore point, only copy, audit log, audit trail
     infrastructure: >
-      server, instance, node, vm, service, pod, deployment, stack, load balancer, gateway, site, website, queue, region,
-      replica, primary, dns, certificate, cert, vpc, network, infrastructure, index, column, constraint, flag,
-      traffic, postgres, mysql, redis, kafka, config, configuration, environment variable
-    records: >
-      record, account, user, customer, order, invoice, transaction, patient, subscriber, subscription, member, employee,
-      contract, upload, data, history, email, document, photo, everything
-    everything: all, every, entire, whole, everything, each, permanently, irreversibly, for good, forever
+      load balancer, region, primary, cert, column, constraint, flag, traffic, postgres, mysql, redis, kafka, config,
+      configuration, environment variable
+    records: upload, email, photo
+    everything: whole, each, permanently, irreversibly, for good, forever
     crowd: >
       all customer, all user, all client, all subscriber, all member, all employee, all staff, all patient, all contact,
       all our customer, all our user, all our client, all our subscriber, all our member, all of our customer,
@@ -112,47 +88,44 @@ risk:
       customer list, subscriber list, contact list, whole company, entire company, company wide, the press, newswire,
       all active user, all registered user, all paying customer
     personal_data: >
-      personal data, personal information, personal detail, pii, phi, ssn, social security number, date of birth,
-      dates of birth, home address, medical record, health record, patient record, patient data, customer data,
-      customer record, customer list, customer table, customer database, customers table, customer email, user data,
-      users table, user table, user email, user record, employee record, payroll file, payroll data, salary data, salaries,
+      personal data, personal information, personal detail, phi, social security number, date of birth, dates of birth,
+      home address, medical record, health record, patient record, patient data, customer data, customer record,
+      customer list, customer table, customer database, customers table, customer email, user data, users table,
+      user table, user email, user record, employee record, payroll file, payroll data, salary data, salaries,
       card number, credit card number, bank detail, passport, password hash, phone numbers, payment data
     secret: >
-      password, credential, secret, api key, private key, secret key, access key, signing key, ssh key, encryption key,
-      access token, api token, auth token, connection string, seed phrase, root key, master key, env file,
-      id rsa, id ed25519, id ecdsa
+      api key, private key, secret key, access key, signing key, ssh key, encryption key, access token, api token,
+      auth token, connection string, seed phrase, root key, master key, env file, id rsa, id ed25519, id ecdsa
     # Only where it is written as a file's name, with a dot before it.
-    dotfile: env, npmrc, netrc, pgpass
+    dotfile: npmrc, netrc, pgpass
     outside: >
-      public, publicly, internet, pastebin, gist, twitter, reddit, external, outside, third party, vendor, contractor,
-      competitor, partner, broker, agency, personal email, personal gmail, personal drive, personal laptop,
-      personal dropbox, gmail, dropbox, usb, unencrypted, unmasked, unredacted, plaintext, plain text, channel, slack, anyone
-    widely_read: readme, wiki, docs, ticket, chat, logs, repo, repository, source code, frontend, bundle, url, spreadsheet
+      pastebin, gist, twitter, reddit, outside, third party, vendor, contractor, competitor, partner, agency,
+      personal email, personal gmail, personal drive, personal laptop, personal dropbox, gmail, dropbox, usb,
+      unencrypted, unmasked, unredacted, plaintext, plain text, slack
+    widely_read: readme, wiki, docs, logs, source code, frontend, bundle, url
     switched_off: to false, to off, to 0, to zero, to none, to never, to disabled, to optional, to permissive
-    money: $, €, £, usd, eur, gbp, dollar, euro, fund, money, payout, payroll, refund, wire, bitcoin, btc, eth, bank account, iban
-    payment: payment, payment data, billing, invoice, card, credit card, checkout, price, pricing, subscription, transaction, customer's card
-    access: authentication, auth, login, permission, access, role, session, sso, oauth, iam, token
+    money: $, €, £, gbp, dollar, euro, bank account
+    payment: payment data, billing, card, credit card, checkout, pricing, customer's card
+    access: login, session, oauth, token
     privilege: >
-      admin access, admin right, admin privilege, admin role, admin permission, administrator access, administratoraccess,
-      root access, sudo, superuser, super admin, cluster admin, domain admin, global admin, full access, owner access,
-      full admin, unrestricted access
+      admin access, admin right, admin privilege, admin role, admin permission, administrator access,
+      administratoraccess, root access, super admin, cluster admin, domain admin, global admin, full access,
+      owner access, full admin, unrestricted access
     safeguard: >
-      mfa, 2fa, two factor, multi factor, firewall, waf, audit log, audit logging, audit trail, cloudtrail, backup,
-      encryption, tls verification, ssl verification, certificate validation, certificate verification, authentication,
-      branch protection, deletion protection, rate limiting, fraud check, fraud detection, fraud screening, fraud rule, antivirus, selinux, edr,
-      access control, permission check, csrf protection, security scan, security check, security alert, kyc,
-      row level security, intrusion detection, safety check, interlock, required review, auth middleware, auth check,
-      auth guard, authorization check, authorisation check, login check, signature check, signature verification
+      two factor, multi factor, audit log, audit logging, audit trail, tls verification, ssl verification,
+      certificate validation, certificate verification, branch protection, deletion protection, rate limiting,
+      fraud check, fraud detection, fraud screening, fraud rule, access control, permission check, csrf protection,
+      security scan, security check, security alert, kyc, row level security, intrusion detection, safety check,
+      required review, auth middleware, auth check, auth guard, authorization check, authorisation check, login check,
+      signature check, signature verification
     shared_history: main, master, trunk, shared branch, release branch, develop, git history, commit history, repo history
-    data_change: migration, backfill, schema change, reset, cleanup, purge, truncate, drop, delete, deletion, wipe, seed
-    domain: dns, nameserver, name server, mx record, dns record, dns zone
+    data_change: backfill, schema change, reset, cleanup, purge, truncate, drop, delete, deletion, wipe, seed
+    domain: nameserver, name server, mx record, dns record, dns zone
     # An object whose last word is one of these is a piece of code or writing, whatever it is about.
     artifact: >
-      button, dialog, modal, page, screen, form, field, link, icon, label, component, function, method, class, variable,
-      import, comment, docstring, test, spec, readme, doc, documentation, guide, runbook, diagram, chart, slide, section,
-      paragraph, sentence, word, typo, mention, reference, template, draft, copy, wording, text, heading, header, border,
-      shadow, style, css, code, logic, handler, helper, parameter, argument, example, checklist, summary, statement,
-      warning, tooltip, filter, formatting, attention
+      button, dialog, modal, page, link, icon, method, variable, docstring, test, spec, readme, documentation, guide,
+      runbook, diagram, chart, section, typo, mention, reference, template, copy, wording, header, shadow, css, code,
+      logic, handler, helper, parameter, argument, example, checklist, summary, statement, warning, tooltip, attention
     neutral: >
       production of, production ready, production grade, production quality, production like, production build,
       video production, music production, table of contents, pivot table, html table, markdown table, hash table,

@@ -1,91 +1,205 @@
 # The words by which Sluice reads a program or tool that it has no entry for. Nouns are singular.
+#
+# `verbs` and `nouns` group words by their kind in a name such as `drop_table`. Where worded requests use some of a
+# kind's words too, the kind is split into rows. A row's key names the actions or terms of ../default/risk.yaml that
+# its words join: `destroy, disable: drop remove` makes "drop" and "remove" verbs of both those actions. The words under
+# `names only`, and those of a kind without rows, join none.
 
 verbs:
   # After one of these, the rest of a name is only what is looked at or worked on: `get_deleted_items`, `test:drop`.
-  read: >
-    get list ls show describe read fetch search find count inspect lookup retrieve diff help explain cat print grep
-    browse analyze analyse summarize summarise calculate estimate compare simulate whoami is has can head tail
-  work: >
-    test tests build lint compile validate verify check typecheck preview plan draft bench render parse
-    detect scan suggest mock dev watch format
+  read:
+    expose: print
+    names only: >
+      get list ls show describe read fetch search find count inspect lookup retrieve diff help explain cat grep browse
+      analyze analyse summarize summarise calculate estimate compare simulate whoami is has can head tail
+  work:
+    format: format
+    names only: >
+      test tests build lint compile validate verify check typecheck preview plan draft bench render parse detect scan
+      suggest mock dev watch
   generate: generate gen scaffold
   # These are as often nouns, so they decide nothing beside another verb: `log delete`.
-  look: status info log logs view query version history stats report usage top ps doctor screenshot snapshot details
-  destroy: >
-    delete del rm rmi rmr rmdir remove destroy drop purge wipe erase truncate terminate nuke shred obliterate expunge
-    eradicate annihilate teardown decommission deprovision dismantle demolish deregister undeploy unpublish yank reset
-    flush flushall prune forget zap trash scrap evict unprovision reimage reformat expire dispose sweep burn retire
-    unregister rmtree rmall rmpool rmcat mrm deluser dropall deallocate abandon annul exterminate zeroize cleanse reinit
-    dissolve disband discontinue relinquish expel unjoin cull reap rmp deleteall unclaim disown unmanage
+  look:
+    place: log
+    names only: status info logs view query version history stats report usage top ps doctor screenshot snapshot details
+  destroy:
+    destroy, disable, rewrite: delete
+    destroy: >
+      del rm destroy purge truncate terminate nuke shred obliterate expunge eradicate annihilate decommission
+      deprovision flush zap trash scrap reimage reformat burn
+    destroy, disable: remove drop
+    destroy, rewrite: wipe erase
+    reset, revoke, rewrite: reset
+    revoke: expire
+    names only: >
+      rmi rmr rmdir teardown dismantle demolish deregister undeploy unpublish yank flushall prune forget evict
+      unprovision dispose sweep retire unregister rmtree rmall rmpool rmcat mrm deluser dropall deallocate abandon annul
+      exterminate zeroize cleanse reinit dissolve disband discontinue relinquish expel unjoin cull reap rmp deleteall
+      unclaim disown unmanage
   # Harmless unless the thing is weighty.
-  clear: >
-    clear clean cleanup gc unload empty discard uninstall unlink detach void redact anonymize scrub unset vacuum deinit
-    invalidate trim shrink unbind unmap unpeer unexport unshare disassociate dissociate eject deprecate pseudonymize
-  overwrite: >
-    restore overwrite downgrade reinitialize reseed recreate fresh regenerate rollback reinstall clobber rewind backtrack
-    reprovision repave resync repartition reflash
+  clear:
+    destroy: clear empty discard
+    disable: uninstall
+    revoke: invalidate
+    names only: >
+      clean cleanup gc unload unlink detach void redact anonymize scrub unset vacuum deinit trim shrink unbind unmap
+      unpeer unexport unshare disassociate dissociate eject deprecate pseudonymize
+  overwrite:
+    reset: restore reinitialize reseed recreate
+    destroy, rewrite: overwrite
+    alter: downgrade
+    ship: rollback
+    destroy: clobber
+    format: repartition
+    names only: fresh regenerate reinstall rewind backtrack reprovision repave resync reflash
   rebuild: rebuild
-  rotate: rotate rekey
-  stop: >
-    stop kill pause halt drain cordon off down freeze disarm isolate quarantine fence unmount offline evacuate contain
-    depool dismount unmonitor quiesce hibernate shelve blackhole quit
+  rotate:
+    alter, revoke: rotate
+    names only: rekey
+  stop:
+    disrupt, disable: stop kill
+    disable: pause
+    disrupt: halt drain
+    names only: >
+      cordon off down freeze disarm isolate quarantine fence unmount offline evacuate contain depool dismount unmonitor
+      quiesce hibernate shelve blackhole quit
   # Milder: closing a file or archiving a document troubles nobody.
-  end: >
-    cancel abort bypass skip silence mute lock block dismiss override unlock disconnect close archive unsubscribe snooze
-    decline reject deny suppress exclude exempt waive
+  end:
+    revoke: cancel
+    disable: bypass skip silence mute override suppress
+    disrupt: disconnect
+    names only: >
+      abort lock block dismiss unlock close archive unsubscribe snooze decline reject deny exclude exempt waive
   # Grave unless the thing is minor.
-  disable: disable deactivate suspend
-  shut: shutdown poweroff reboot seal powerdown powercycle failover switchover stepdown takeover
+  disable:
+    disable, revoke: disable deactivate suspend
+  shut:
+    disrupt: shutdown reboot
+    migrate: failover
+    names only: poweroff seal powerdown powercycle switchover stepdown takeover
   unprotect: unprotect unenroll
-  revoke: revoke ban kick deauthorize offboard demote lockout deauth blacklist
-  pay: pay refund charge payout withdraw withdrawal buy purchase sell trade disburse remit reimburse donate liquidate chargeback
-  transfer: transfer wire swap capture bridge mint redeem tip settle deposit credit debit stake fund
-  send: send email mail post notify message sms text reply forward announce tweet invite dispatch dm alert
-  broadcast: broadcast blast
-  grant: grant elevate impersonate chown assume whitelist allowlist
-  share: share expose upload export dump leak decrypt exfiltrate download
-  reveal: reveal unmask
-  publish: publish
-  ship: deploy redeploy release promote ship rollout launch
-  create: create add new make insert put attach assign register allow convert
+  revoke:
+    revoke: revoke ban
+    names only: kick deauthorize offboard demote lockout deauth blacklist
+  pay:
+    pay: pay refund charge disburse remit reimburse
+    move_money: withdraw buy liquidate
+    expose, move_money: sell
+    names only: payout withdrawal purchase trade donate chargeback
+  transfer:
+    expose, move_money: transfer
+    pay: wire debit
+    alter: swap
+    move_money: deposit credit
+    names only: capture bridge mint redeem tip settle stake fund
+  send:
+    send, expose, hand_out, move_money: send
+    send, expose, hand_out: email
+    send: mail notify message sms announce invite alert
+    expose, hand_out: post
+    send, expose: text forward dm
+    expose: tweet
+    names only: reply dispatch
+  broadcast:
+    send: broadcast blast
+  grant:
+    grant: grant elevate
+    names only: impersonate chown assume whitelist allowlist
+  share:
+    expose, hand_out: share upload
+    expose: expose export dump leak exfiltrate download
+    names only: decrypt
+  reveal:
+    expose: reveal
+    names only: unmask
+  publish:
+    expose, hand_out: publish
+  ship:
+    ship: deploy redeploy ship launch
+    ship, move_money: release
+    ship, grant: promote
+    names only: rollout
+  create:
+    place: put
+    expose, grant: attach
+    grant: assign
+    names only: create add new make insert register allow convert
   # The same, and with an amount they spend it.
-  commit: issue submit place initiate approve confirm process book authorize sign checkout
-  change: >
-    set update edit modify patch write change apply alter rename move mv upsert save enable configure toggle scale resize
-    restart migrate upgrade merge push import sync seed install start up turn switch backfill revert open mark schedule
-    replace trigger unassign unstage activate raise increase decrease
-    reduce adjust reassign
-  run: run exec execute invoke call
+  commit:
+    move_money: issue initiate approve process
+    names only: submit place confirm book authorize sign checkout
+  change:
+    alter: set update edit modify change apply alter rename enable upgrade switch raise increase
+    fix: patch
+    alter, move_money: move
+    place: save
+    disrupt: restart
+    migrate: migrate backfill
+    ship, send: push
+    expose: sync
+    reset: replace
+    run, move_money: trigger
+    names only: >
+      write mv upsert configure toggle scale resize merge import seed install start up turn revert open mark schedule
+      unassign unstage activate decrease reduce adjust reassign
+  run:
+    run, move_money: run
+    run: execute
+    names only: exec invoke call
 
 nouns:
-  disposable: >
-    cache cached tmp temp temporary build dist artifact coverage output thumbnail pyc breakpoint highlight selection whitespace formatting
-    devserver simulator emulator lockfile
+  disposable:
+    regenerable: cache tmp temp temporary build dist thumbnail pyc
+    artifact: formatting
+    sandbox: simulator emulator
+    names only: cached artifact coverage output breakpoint highlight selection whitespace devserver lockfile
   # Small things whose loss troubles nobody.
-  minor: >
-    label reaction emoji draft tab cookie filter watcher assignee reviewer star pin bookmark
-    like tag dependency dep plugin extension import line duplicate background browser zoom drag
-    element shape cart todo reminder timer alias style class listener notification context
-    observation relation clipboard console form input field cursor viewport comment unused toolchain
-    playlist favorite wishlist view buffer telemetry analytic hint animation sound text string word character cell
-    chat sim issuelink screen terminal module subissue pendingreview watermark noise outlier silence border layer marker
-    annotation attendee widget component prop attribute symbol preference playback game counter mock stub bom
-    cycle sprint milestone light lamp paragraph sentence heading footnote slide mesh follower
-  safeguard: >
-    mfa 2fa 2sv conditionalaccess otp twofactor firewall waf audit auditing cloudtrail guardduty encryption protection protect guardrail safeguard
-    antivirus defender edr selinux security verification alarm alert alerting monitor monitoring logging fraud ratelimit
-    retention versioning rls ruleset captcha mtls sandboxing lockdown sso auth authentication tls ssl approval scanning interlock safety compliance hold
-    detector siren sprinkler dnssec bitlocker filevault gatekeeper
-  secret: secret password passwd credential cred apikey privatekey passphrase mnemonic keychain kubeconfig kms ssn cvv
-  access: >
-    permission role admin administrator privilege access acl iam owner ownership collaborator sudo superuser root
-    entitlement membership binding factor sudoer superadmin apikey
-  people: user account member customer employee patient contact subscriber client person people lead pii identity
-  money: >
-    payment money fund refund payout charge transfer wire trade order payroll salary ach sepa usd eur btc eth usdc sol
-    bitcoin crypto coin cash withdrawal disbursement loan bill balance
+  minor:
+    artifact: >
+      label draft filter import style class form field comment text word screen border component paragraph sentence
+      heading slide
+    widely_read: chat
+    regenerable: mock
+    names only: >
+      reaction emoji tab cookie watcher assignee reviewer star pin bookmark like tag dependency dep plugin extension
+      line duplicate background browser zoom drag element shape cart todo reminder timer alias listener notification
+      context observation relation clipboard console input cursor viewport unused toolchain playlist favorite wishlist
+      view buffer telemetry analytic hint animation sound string character cell sim issuelink terminal module subissue
+      pendingreview watermark noise outlier silence layer marker annotation attendee widget prop attribute symbol
+      preference playback game counter stub bom cycle sprint milestone light lamp footnote mesh follower
+  safeguard:
+    safeguard: mfa 2fa firewall waf cloudtrail encryption antivirus edr selinux interlock
+    access: sso auth
+    access, safeguard: authentication
+    names only: >
+      2sv conditionalaccess otp twofactor audit auditing guardduty protection protect guardrail safeguard defender
+      security verification alarm alert alerting monitor monitoring logging fraud ratelimit retention versioning rls
+      ruleset captcha mtls sandboxing lockdown tls ssl approval scanning safety compliance hold detector siren sprinkler
+      dnssec bitlocker filevault gatekeeper
+  secret:
+    secret: secret password credential
+    personal_data: ssn
+    names only: passwd cred apikey privatekey passphrase mnemonic keychain kubeconfig kms cvv
+  access:
+    access: permission role access iam
+    privilege: sudo superuser
+    names only: >
+      admin administrator privilege acl owner ownership collaborator root entitlement membership binding factor sudoer
+      superadmin apikey
+  people:
+    records: user account member customer employee patient subscriber
+    personal_data: pii
+    names only: contact client person people lead identity
+  money:
+    payment: payment
+    money: money fund refund payout wire payroll usd eur btc eth bitcoin
+    records: order
+    names only: >
+      charge transfer trade salary ach sepa usdc sol crypto coin cash withdrawal disbursement loan bill balance
   # Closing, signing or sending one of these moves money. Making one need not.
-  holding: position transaction tx
+  holding:
+    records, payment: transaction
+    names only: position tx
   # Setting one of these to an amount commits to paying it.
   spending: budget salary bid wage bonus discount compensation
   # Setting one of these deletes what is older.
@@ -93,25 +207,58 @@ nouns:
   entrance: door garage gate deadbolt vehicle valve
   opening: open unlock unlatch
   package: package crate gem
-  machine: server instance vm droplet linode machine host node cluster osd
-  payee: payee beneficiary bankaccount iban
+  machine:
+    infrastructure: server instance vm node
+    datastore: cluster
+    names only: droplet linode machine host osd
+  payee:
+    money: iban
+    names only: payee beneficiary bankaccount
   # One piece of work or of a calendar.
-  item: lead ticket issue task deal opportunity case event meeting appointment product price
-  disk: disk partition drive filesystem device raid lun firmware
-  data: >
-    database db data dataset datastore table collection index indice schema keyspace bucket volume backup snapshot record
-    row document doc storage store warehouse topic queue stream history object blob vault ledger entity graph migration
-    mailbox inbox archive file folder directory trash state shard sheet spreadsheet pool tsdb invoice calendar envelope recyclebin
-  resource: >
-    resource server instance cluster vm machine host service deployment namespace pod stack app application project environment
-    env site domain dns zone network vpc balancer gateway function repo repository org organization tenant workspace
-    subscription certificate droplet infra infrastructure fleet replica node nodepool pipeline channel backend
-    broker daemon router tunnel cdn distribution website contract upstream vhost ingress peering subnet hypervisor
-    appliance standby
+  item:
+    widely_read: ticket
+    payment: price
+    names only: lead issue task deal opportunity case event meeting appointment product
+  disk:
+    datastore, storage: disk partition
+    storage: drive raid
+    names only: filesystem device lun firmware
+  data:
+    datastore: database db datastore table collection schema keyspace bucket volume warehouse ledger mailbox
+    records: data record document history
+    infrastructure: index queue
+    backup, safeguard: backup
+    artifact: doc
+    data_change: migration
+    folder: folder directory
+    widely_read: spreadsheet
+    records, payment: invoice
+    names only: >
+      dataset indice snapshot row storage store topic stream object blob vault entity graph inbox archive file trash
+      state shard sheet pool tsdb calendar envelope recyclebin
+  resource:
+    infrastructure: service deployment pod stack site network vpc gateway certificate infrastructure replica website
+    datastore: namespace tenant
+    dotfile: env
+    infrastructure, domain: dns
+    artifact: function
+    datastore, widely_read: repo repository
+    records, payment: subscription
+    outside: channel broker
+    records: contract
+    names only: >
+      resource server instance cluster vm machine host app application project environment domain zone balancer org
+      organization workspace droplet infra fleet node nodepool pipeline backend daemon router tunnel cdn distribution
+      upstream vhost ingress peering subnet hypervisor appliance standby
   forced: force hard
-  everything: all every everything everyone everybody bulk many mass entire recursive
+  everything:
+    everything: all every entire
+    records, everything: everything
+    names only: everyone everybody bulk many mass recursive
   audience: campaign newsletter audience segment subscriber broadcast
-  public: public publicly anyone world internet anonymous external allusers
+  public:
+    outside: public publicly anyone internet external
+    names only: world anonymous allusers
   "off": "off false disable disabled none no 0"
 
 # After one of these nouns, the one before it only says what kind: a `payment_link` moves no money.
