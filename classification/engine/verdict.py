@@ -53,7 +53,10 @@ class Request:
     tool_call: ToolCall | None = None
     """With one, the text and the history only say what the agent was asked to do."""
     call_context: CallContext = field(default_factory=CallContext)
+    """On the caller's word, so its `environment` can only raise the risk."""
     client: str = ""
+    client_environment: str = ""
+    """The one that the operator has bound the client to."""
     requester: str = ""
     metadata: Json = field(default_factory=dict)
 

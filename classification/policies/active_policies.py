@@ -20,15 +20,28 @@ from classification.models import Label, PolicyVersion
 from classification.policies import model_files
 
 _engines: dict[str, tuple[int | None, Engine]] = {}
+_under_default: dict[str, tuple[Engine, Engine]] = {}
 _loading = threading.Lock()
 
 
 def engine_for(name: str | None = None, *, progress: Progress = silently) -> Engine:
+    """The engine of the policy's active version, which also stops whatever the active `default` stops."""
     name = name or DEFAULT
-    active = next(iter(_active(name)), None)
-    if active is None and name not in BUILT_IN:
+    active = {policy: (id, trial) for policy, id, trial in _active(name, DEFAULT)}
+    if name not in active and name not in BUILT_IN:
         raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
-    id, trial = active or (None, None)
+    default = _current(DEFAULT, *active.get(DEFAULT, (None, None)), progress)
+    if name == DEFAULT:
+        return default
+    alone = _current(name, *active.get(name, (None, None)), progress)
+    made_from, engine = _under_default.get(name, (None, alone))
+    if made_from is not alone or engine.default is not default:
+        engine = alone.under(default)
+        _under_default[name] = alone, engine
+    return engine
+
+
+def _current(name: str, id: int | None, trial: Any, progress: Progress) -> Engine:
     if name not in _engines or _engines[name][0] != id:
         if name in _engines and trial and trial.get("refit_of") == _engines[name][1].definition.version:
             # It only refines the version in hand, so requests need not wait while this machine fits it again.
@@ -41,8 +54,8 @@ def engine_for(name: str | None = None, *, progress: Progress = silently) -> Eng
 
 
 @compiled
-def _active(name: str) -> QuerySet[PolicyVersion, tuple[int, Any]]:
-    return PolicyVersion.objects.filter(name=name, is_active=True).values_list("id", "trial")
+def _active(*names: str) -> QuerySet[PolicyVersion, tuple[str, int, Any]]:
+    return PolicyVersion.objects.filter(name__in=names, is_active=True).values_list("name", "id", "trial")
 
 
 @cache
@@ -75,6 +88,11 @@ def policy_of(name: str) -> Policy:
     return (definition_of(PolicyVersion.objects.get(id=active)) if active else _built_in(name)).policy
 
 
+def default_above(name: str) -> Policy | None:
+    """The active `default`, whose stops apply under the policy of this name. None for `default` itself."""
+    return None if name == DEFAULT else policy_of(DEFAULT)
+
+
 def categories_of(name: str) -> list[str]:
     return list(policy_of(name).categories)
 
@@ -84,7 +102,7 @@ def policy_names() -> list[str]:
 
 
 def all_categories() -> list[str]:
-    """Those of every policy's active version."""
+    """The categories of every policy's active version."""
     active = PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)
     return sorted({category for name in {DEFAULT, *active} for category in categories_of(name)})
 
@@ -95,7 +113,7 @@ def build(definition: Definition, *, progress: Progress = silently) -> Engine:
 
 
 def active_version(name: str) -> PolicyVersion:
-    """For a policy that has no active version, an unsaved one that stands for what is built in."""
+    """The policy's active version, or else an unsaved one that stands for what is built in."""
     stored = PolicyVersion.objects.filter(name=name, is_active=True).first()
     return stored or PolicyVersion(name=name, version=0, config=BUILT_IN.get(name, {}))
 
@@ -110,7 +128,7 @@ def definition_of(version: PolicyVersion) -> Definition:
 
 
 def prune_cache(*, unused_since: datetime) -> None:
-    """Each refit leaves a model behind, and an old one may hold words from a request that has since been erased."""
+    """Delete the fitted models that no active version uses, since one may hold words from an erased request."""
     old = [
         path
         for path in (settings.CACHE_FOLDER / "models").glob("*.npz")
@@ -128,5 +146,6 @@ def prune_cache(*, unused_since: datetime) -> None:
 def forget() -> None:
     """Free the memory of a process that has judged all it will."""
     _engines.clear()
+    _under_default.clear()
     model_files.trained_model.cache_clear()
     model_files.load_encoder.cache_clear()

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from classification.common.compiled_sql import compiled
 from classification.common.streaming import streamed
+from classification.engine.policy.definition import DEFAULT
 from classification.engine.policy.schema import Example
 from classification.engine.reading import similarity
 from classification.engine.terms import Json, Risk
@@ -79,8 +80,11 @@ def precedent_for(classification: Classification) -> Precedent | None:
     # Most requests have no precedent, and this costs far less than the ranking below.
     if not keys or not _any_label_with(*keys):
         return None
+    # A risk that was raised under `default` holds under every policy.
     sharing = LabelKey.objects.filter(
-        key__in=keys, label__policy=classification.policy, label__classification__client=classification.client_id
+        key__in=keys,
+        label__policy__in=[classification.policy, DEFAULT],
+        label__classification__client=classification.client_id,
     )
     # Each kind is ranked by itself, so that no number of approvals can crowd out a raised risk.
     raised = [
@@ -90,7 +94,7 @@ def precedent_for(classification: Classification) -> Precedent | None:
     ]
     content = similarity.content_of(text)
     # Requests that differ only in a number share all their keys, so the very same text is looked for first.
-    categorised = sharing.exclude(label__category="")
+    categorised = sharing.filter(label__policy=classification.policy).exclude(label__category="")
     candidates = chain.from_iterable(map(_likeliest, [categorised.filter(label__text=text), categorised]))
     same = (label for label in candidates if similarity.content_of(label.text) == content)
     fitting = [label for label in same if _has_same_setting(label.classification, classification)]

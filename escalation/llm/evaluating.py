@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from classification.engine.policy.schema import Policy
+from classification.engine.judge import Engine
 from classification.engine.terms import Reason, State
 from classification.evaluation.report import Judged
 from escalation.llm import consulting, tier
 from escalation.llm.meter import LlmError
 
 
-def with_llm(judged: Judged, policy: Policy) -> Judged:
-    verdict, request = judged.verdict, judged.case.request
+def with_llm(judged: Judged, engine: Engine) -> Judged:
+    verdict, request, policy = judged.verdict, judged.case.request, engine.policy
     if verdict.state is not State.ESCALATED or not tier.takes(verdict.reason):
         return judged
     result = verdict.as_result()
@@ -19,7 +19,9 @@ def with_llm(judged: Judged, policy: Policy) -> Judged:
     except LlmError as error:
         step = tier.Report(tier.TROUBLE[str(error)]).as_step()
         return replace(judged, verdict=replace(verdict, ladder=(*verdict.ladder, step)))
-    report = tier.weigh(said, request, result, policy, verdict.agreed_to)
+    report = tier.weigh(
+        said, request, result, policy, verdict.agreed_to, engine.default.policy if engine.default else None
+    )
     is_risky = said.risk_level and said.risk_level.hold_priority
     verdict = replace(
         verdict,

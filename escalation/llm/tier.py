@@ -18,7 +18,7 @@ from classification.engine.verdict import AmbiguityReport, Request, Step
 from classification.intake import new_rounds
 from classification.models import DecidedBy
 from classification.policies import labels
-from classification.policies.active_policies import policy_of
+from classification.policies.active_policies import default_above, policy_of
 from classification.rounds import events
 from classification.rounds.outcomes import Outcome, current_labels
 from escalation import holds
@@ -90,12 +90,19 @@ def sweep() -> None:
 
 
 def weigh(
-    ambiguity: AmbiguityReport, request: Request, result: Json, policy: Policy, agreed_to: Sequence[str]
+    ambiguity: AmbiguityReport,
+    request: Request,
+    result: Json,
+    policy: Policy,
+    agreed_to: Sequence[str],
+    default: Policy | None,
 ) -> Report:
+    """What to do with the LLM's answer. Under any other policy, pass `default`, whose rules apply too."""
     question = ambiguity.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]
-    rules = house_rules.stopping_once_relabelled(policy, request, result, _labels(result, result, ambiguity), agreed_to)
+    relabelled = _labels(result, result, ambiguity)
+    rules = house_rules.stopping_once_relabelled(policy, request, result, relabelled, agreed_to, default)
     if ambiguity.risk_level and ambiguity.risk_level.hold_priority:
         return Report("raised the risk", None, ambiguity, rules)
     if rules:
@@ -121,7 +128,8 @@ def _run(escalation: Escalation) -> None:
     try:
         examples = labels.nearest_of_same_client(classification)
         ambiguity = consulting.consult(request, classification.verdict, policy, examples=examples, about=classification)
-        report = weigh(ambiguity, request, classification.verdict, policy, classification.agreed_to)
+        default = default_above(classification.policy)
+        report = weigh(ambiguity, request, classification.verdict, policy, classification.agreed_to, default)
     except LlmError as error:
         report = Report(TROUBLE[str(error)])
     _conclude(escalation, report, ms=round((time.monotonic() - started) * 1000))

@@ -10,7 +10,7 @@ from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Priority, Risk, State
 from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
-from classification.policies.active_policies import policy_of
+from classification.policies.active_policies import default_above, policy_of
 from classification.privacy import stored_calls
 from classification.rounds.outcomes import LABELS, current_labels
 from escalation.models import Escalation
@@ -175,8 +175,8 @@ def _rules_set_off(classification: Classification, after: Json) -> list[house_ru
     if not house_rules.changed_labels(verdict, after):
         return []
     request = request_of(classification, stored_calls.replayed(classification))
-    policy = policy_of(classification.policy)
-    return house_rules.stopping_once_relabelled(policy, request, verdict, after, classification.agreed_to)
+    policy, default = policy_of(classification.policy), default_above(classification.policy)
+    return house_rules.stopping_once_relabelled(policy, request, verdict, after, classification.agreed_to, default)
 
 
 def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import F, QuerySet
 
+from classification.engine.policy.definition import DEFAULT
 from classification.engine.terms import Json, Priority, Risk
 from classification.models import Classification, PolicyVersion
 from classification.rounds.outcomes import LABELS, current_labels
@@ -12,13 +13,18 @@ RISK_OF_MARK: dict[str, Risk] = {Priority.IMMEDIATE: Risk.CRITICAL, Priority.HIG
 
 
 def asked_by_policy(name: str) -> Json:
-    """Read from the stored config, because building a whole policy is too slow for a list or a notification."""
-    active = PolicyVersion.objects.filter(name=name, is_active=True)
-    return active.values_list("config__approvals", flat=True).first() or {}
+    """For each risk level, the most approvals that the policy or `default` asks for."""
+    # From the stored config, because building a whole policy is too slow for a list or a notification.
+    active = PolicyVersion.objects.filter(name__in=[name, DEFAULT], is_active=True)
+    asked = [approvals or {} for approvals in active.values_list("config__approvals", flat=True)]
+    return {level: max(each.get(level, 1) for each in asked) for approvals in asked for level in approvals}
 
 
 def needed(classification: Classification, *, risk: str | None = None, by_policy: Json | None = None) -> int:
-    """`risk` is one that a reviewer is about to give it. Neither a lower risk nor a milder round lowers the number."""
+    """How many people must approve the request. Neither a lower risk nor a milder round lowers the number.
+
+    `risk` is one that a reviewer is about to give it.
+    """
     rounds = [classification]
     if classification.number > 1:
         rounds += Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
@@ -43,7 +49,7 @@ def awaiting_a_second() -> QuerySet[Decision]:
 
 
 def void_firsts_by(user: User) -> None:
-    """The decision stays in the history, but is of no revision, and so never counts again."""
+    """Stop this person's first approvals from counting. They stay in the history."""
     firsts = Decision.objects.filter(occasion=Decision.Occasion.FIRST_APPROVAL, reviewer=user)
     firsts.filter(revision=F("classification__revision")).update(revision=None)
 
@@ -53,6 +59,6 @@ def first_of(classification: Classification) -> Decision | None:
 
 
 def labels_to_decide_on(classification: Classification) -> Json:
-    """A second approver starts from what the first gave."""
+    """The labels that the first approver gave, or else the request's present ones."""
     first = first_of(classification)
     return {name: first.after[name] for name in LABELS} if first else current_labels(classification)

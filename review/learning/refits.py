@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from django.db import transaction
 from django.db.models import Max
 
 from classification.audit.trail import SYSTEM
 from classification.engine.judge import Engine
+from classification.engine.policy.definition import DEFAULT
 from classification.engine.terms import RISK_HOLDS, Json
 from classification.engine.verdict import Request, Verdict
 from classification.intake.new_rounds import request_of
@@ -138,11 +140,21 @@ class Difference:
 def preview(version: PolicyVersion) -> tuple[int, list[Difference]]:
     """How many recent requests were tried, and those that the version would judge differently from the active one."""
     candidate = _build(version)
-    recent = Classification.objects.filter(policy=version.name, erased_at=None).order_by("-created_at")[:PREVIEWED]
+
+    @cache
+    def previewing(name: str) -> Engine:
+        if version.name != DEFAULT:
+            return candidate.under(active_policies.engine_for(DEFAULT))
+        return candidate if name == DEFAULT else active_policies.engine_for(name).under(candidate)
+
+    # What `default` stops is stopped under every policy.
+    names = active_policies.policy_names() if version.name == DEFAULT else [version.name]
+    recent = Classification.objects.filter(policy__in=names, erased_at=None).order_by("-created_at")[:PREVIEWED]
     differences = []
     for classification in recent:
         request = request_of(classification, stored_calls.replayed(classification))
-        active, previewed = active_policies.engine_for(version.name).judge(request), candidate.judge(request)
+        active = active_policies.engine_for(classification.policy).judge(request)
+        previewed = previewing(classification.policy).judge(request)
         if _what_counts(active) != _what_counts(previewed):
             differences.append(Difference(classification, active, previewed))
     return len(recent), sorted(differences, key=lambda each: not each.releases_a_risk_hold)

@@ -18,11 +18,12 @@ VARIABLES = {
 }
 _TYPE_NAMES = {"bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"}
 _LOOP_VARIABLE = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map)\s*\(\s*(\w+)")
+_INDEX = re.compile(r"""\[\s*["'](\w+)["']\s*\]""")
 
 
 @lru_cache(maxsize=1024)
 def compiled(condition: str) -> Any:
-    """Raises ValueError with words that follow "the condition"."""
+    """The condition as a CEL program. A bad one raises ValueError, worded to follow "the condition"."""
     import cel  # Slow to import, and most policies have no house rules.
 
     try:
@@ -34,3 +35,11 @@ def compiled(condition: str) -> Any:
     if unknown := set(program.variables()) - VARIABLES - _TYPE_NAMES - set(_LOOP_VARIABLE.findall(condition)):
         raise ValueError(f"uses {min(unknown)!r}, which is not one of {', '.join(sorted(VARIABLES))}")
     return program
+
+
+@lru_cache(maxsize=1024)
+def ignores_currency(condition: str) -> bool:
+    """Whether the condition reads an amount and not the currency beside it, as `operation.amount <= 50` does."""
+    dotted = re.sub(r"\s*\.\s*", ".", _INDEX.sub(r".\1", condition))
+    with_amount, with_currency = (set(re.findall(rf"([\w.]*)\.{name}\b", dotted)) for name in ("amount", "currency"))
+    return bool(with_amount - with_currency) and "operation" not in with_currency

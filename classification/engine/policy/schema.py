@@ -230,6 +230,9 @@ class Policy(Section):
     on_uncertain: Literal["review", "ask", "route", "guess"] = "review"
     on_unknown_tool: Literal["judge", "hold"] = "judge"
     house_rules: tuple[HouseRule, ...] = ()
+    currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3,5}$"), AfterValidator(str.upper)] = Field(
+        "USD", description="What an `allow` that reads an amount, and not its currency, takes the amount to be in."
+    )
     approvals: dict[Literal["HIGH", "CRITICAL"], Literal[1, 2]] = Field(
         {}, description="How many people must release a hold of this risk or more."
     )

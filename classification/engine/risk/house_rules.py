@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from classification.engine.policy.conditions import compiled
+from classification.engine.policy.conditions import compiled, ignores_currency
 from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk.report import MOST_LISTED, RiskReport
 from classification.engine.terms import Json, Risk
@@ -14,6 +14,8 @@ LABEL_OF = {"category": "primary_category", "risk": "risk_level"}
 
 @dataclass(frozen=True)
 class Fired:
+    """A rule whose condition is true, or could not be evaluated."""
+
     rule: HouseRule
     error: str | None = None
     is_lapsed_allow: bool = False
@@ -21,7 +23,7 @@ class Fired:
 
     @property
     def then(self) -> str:
-        """A rule that could not be evaluated holds, whatever it would have done."""
+        """What the rule does to the request. One that could not be evaluated holds it."""
         return "hold" if self.error else self.rule.then
 
 
@@ -42,65 +44,98 @@ class RuleMatches:
         ]
 
 
-def apply(
-    policy: Policy, request: Request, category: str | None, risk: RiskReport, agreed_to: Sequence[str] = ()
-) -> RuleMatches:
-    """`agreed_to` is what the request says yes to in the history."""
-    if not policy.house_rules:
-        return RuleMatches([], risk.level)
-    facts = _facts(request, [rated.as_result() for rated in risk.operations], category, risk.level)
-    texts = _texts(request, agreed_to)
-    if stopping := _stopping(policy.house_rules, facts, texts):
-        return RuleMatches(stopping, risk.level)
+@dataclass(frozen=True)
+class Assessment:
+    """What one policy makes of a request, before its house rules are asked."""
 
+    risk: RiskReport
+    category: str | None = None
+    agreed_to: Sequence[str] = ()
+    """What the request says yes to in the history."""
+    timed_out: bool = False
+
+
+def apply(policy: Policy, request: Request, found: Assessment, by_default: Sequence[Fired] = ()) -> RuleMatches:
+    """Ask the policy's rules. `by_default` are those of `default` that stop the request, and they come first."""
+    risk = found.risk
+    own = [fired for fired in stopping(policy, request, found) if fired not in by_default]
+    if stops := [*by_default, *own]:
+        return RuleMatches(stops, risk.level)
     allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
-    fired = _allowing(allowing, facts, [rated.as_result() for rated in risk.holding], texts)
+    if not allowing or risk.is_held_by_default:
+        return RuleMatches([], risk.level)
+    holding = [rated.as_result() for rated in risk.holding]
+    fired = _allowing(allowing, _views_of(request, found, [found.category]), holding, policy.currency)
     return RuleMatches(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
 
 
+def stopping(policy: Policy, request: Request, found: Assessment, *, also_as: str | None = None) -> list[Fired]:
+    """The policy's `deny` and `hold` rules that fire.
+
+    `also_as` is the category that another policy gives the request. It counts too, if this policy has one of that name.
+    """
+    if not policy.house_rules:
+        return []
+    categories = [found.category, *([also_as] if also_as in policy.categories else [])]
+    return _stopping(policy.house_rules, _views_of(request, found, categories))
+
+
 def changed_labels(result: Json, labels: Json) -> set[str]:
-    """By the names that they have in a rule."""
+    """The labels that differ from the result's, by the names that they have in a rule."""
     return {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
 
 
 def stopping_once_relabelled(
-    policy: Policy, request: Request, result: Json, labels: Json, agreed_to: Sequence[str]
+    policy: Policy, request: Request, result: Json, labels: Json, agreed_to: Sequence[str], default: Policy | None
 ) -> list[Fired]:
     """The rules that stop a request under the category and risk that the LLM or a reviewer gives it.
 
-    Holds that the verdict has already are left out. An `allow` that does not cover the new labels counts as a hold.
+    Under any other policy, pass `default`, whose rules stop it too. Holds that the verdict has already are left out.
+    An `allow` that does not cover the new labels counts as a hold.
     """
     if not (changed := changed_labels(result, labels)):
         return []
-    fired_before = result["explanation"].get("house_rules", ())
-    stopped_by = {rule["name"] for rule in fired_before if rule["then"] != "allow"}
-    allowed_by = [rule["name"] for rule in fired_before if rule["then"] == "allow"]
-    rules = [rule for rule in policy.house_rules if changed.intersection(compiled(rule.when).variables())]
-    facts = _facts(request, result.get("operations", []), labels["primary_category"], labels["risk_level"])
-    texts = _texts(request, agreed_to)
-    stopping = [one for one in _stopping(rules, facts, texts) if one.then == "deny" or one.rule.name not in stopped_by]
-    return [*stopping, *_lapsed(allowed_by, policy, facts, texts)]
+
+    def views_as(category: str | None) -> list[Json]:
+        return _views(request, result.get("operations", []), [category], labels["risk_level"], agreed_to)
+
+    def asked_again(of: Policy, views: list[Json]) -> list[Fired]:
+        return _stopping([rule for rule in of.house_rules if changed & {*compiled(rule.when).variables()}], views)
+
+    category, explanation = labels["primary_category"], result["explanation"]
+    views = views_as(category)
+    stops = asked_again(policy, views)
+    if default:
+        known = category if category in default.categories else explanation.get("category_in_default")
+        by_default = asked_again(default, views_as(known))
+        stops = [*by_default, *(fired for fired in stops if fired not in by_default)]
+    before = explanation.get("house_rules", ())
+    held = {(rule["name"], rule["team"], rule["approvals"]) for rule in before if rule["then"] != "allow"}
+    new = [one for one in stops if one.then == "deny" or (one.rule.name, one.rule.team, one.rule.approvals) not in held]
+    return [*new, *_lapsed([rule["name"] for rule in before if rule["then"] == "allow"], policy, views)]
 
 
-def _lapsed(names: list[str], policy: Policy, facts: Json, texts: list[str]) -> list[Fired]:
+def _lapsed(names: list[str], policy: Policy, views: list[Json]) -> list[Fired]:
     """The `allow` rules of these names, as holds, unless they still allow every operation that would hold."""
     rules = [rule for rule in policy.house_rules if rule.then == "allow" and rule.name in names]
-    holding = [operation for operation in facts["operations"] if Risk(operation["risk_level"]).hold_priority]
+    holding = [operation for operation in views[0]["operations"] if Risk(operation["risk_level"]).hold_priority]
     # A result lists only so many operations, and the rules cannot be asked about the rest.
-    if len(holding) < MOST_LISTED and _allows(_allowing(rules, facts, holding, texts)):
+    if len(holding) < MOST_LISTED and _allows(_allowing(rules, views, holding, policy.currency)):
         return []
     # Only the name is certain to remain, because the policy may have changed since the verdict.
     return [Fired(HouseRule(name=name, when="true", then="hold"), is_lapsed_allow=True) for name in names]
 
 
-def _allowing(rules: Sequence[HouseRule], facts: Json, operations: list[Json], texts: list[str]) -> list[Fired]:
+def _allowing(rules: Sequence[HouseRule], views: list[Json], operations: list[Json], currency: str) -> list[Fired]:
     """The rules that between them allow every one of the operations, or else those that cannot be evaluated."""
     fired: dict[str, Fired] = {}
     for operation in operations:
-        by_rule = [_answers(rule, facts | {"operation": operation}, texts) for rule in rules]
+        is_foreign = operation.get("currency") not in (None, currency)
+        asked = [rule for rule in rules if not (is_foreign and ignores_currency(rule.when))]
+        by_rule = [[_evaluate(rule, view | {"operation": operation}) for view in views] for rule in asked]
         if failed := {answer.rule.name: answer for answers in by_rule for answer in answers if answer and answer.error}:
             return list(failed.values())
-        if not (allowed := [rule for rule, answers in zip(rules, by_rule, strict=True) if all(answers)]):
+        if not (allowed := [rule for rule, answers in zip(asked, by_rule, strict=True) if all(answers)]):
             return []
         fired |= {rule.name: Fired(rule) for rule in allowed}
     return list(fired.values())
@@ -110,40 +145,53 @@ def _allows(fired: list[Fired]) -> bool:
     return any(one.then == "allow" for one in fired)
 
 
-def _facts(request: Request, operations: list[Json], category: str | None, risk: str | None) -> Json:
-    call = request.tool_call
-    return {
+def _views_of(request: Request, found: Assessment, categories: list[str | None]) -> list[Json]:
+    operations = [rated.as_result() for rated in found.risk.operations]
+    return _views(request, operations, categories, found.risk.level, found.agreed_to)
+
+
+def _views(
+    request: Request, operations: list[Json], categories: list[str | None], risk: str | None, agreed_to: Sequence[str]
+) -> list[Json]:
+    """The values of a rule's variables, for each way of seeing the request.
+
+    Any one view can stop the request, and only all of them can allow it. That is why a caller who names an environment
+    can set off a `hold`, but can neither escape one nor earn an `allow`.
+    """
+    call, context = request.tool_call, {name: value or "" for name, value in asdict(request.call_context).items()}
+    facts = {
         "tool": asdict(call) if call else {"name": "", "arguments": {}, "description": "", "annotations": {}},
         "operations": operations,
-        "category": category,
         "risk": risk or Risk.MINIMAL,
         "client": request.client,
         "requester": request.requester,
         "metadata": request.metadata,
-        "context": {name: value or "" for name, value in asdict(request.call_context).items()},
     }
+    environments = [request.client_environment, context["environment"] or request.client_environment]
+    return [
+        facts | {"text": text, "category": category, "context": context | {"environment": environment}}
+        for text in _texts(request, agreed_to)
+        for category in dict.fromkeys(categories)
+        for environment in dict.fromkeys(environments)
+    ]
 
 
 def _texts(request: Request, agreed_to: Sequence[str]) -> list[str]:
-    """The text alone, and with all that completes it. Either can stop a request, and only both can allow it."""
+    """The text alone, and with the earlier rounds, answers and accepted offers that complete it."""
     # After a hold or a denial a milder round is for a person to decide, so it is not denied for its earlier wording.
     earlier = () if request.earlier_hold or request.tool_call else request.earlier_texts
     rest = [*earlier, *request.answers, *agreed_to]
     return [request.text, "\n".join([request.text, *rest])] if rest else [request.text]
 
 
-def _stopping(rules: Sequence[HouseRule], facts: Json, texts: list[str]) -> list[Fired]:
-    stopping = []
+def _stopping(rules: Sequence[HouseRule], views: list[Json]) -> list[Fired]:
+    stops = []
     for rule in (rule for rule in rules if rule.then != "allow"):
         is_for_each = "operation" in compiled(rule.when).variables()
-        cases = [facts | {"operation": operation} for operation in facts["operations"]] if is_for_each else [facts]
-        answers = [answer for case in cases for answer in _answers(rule, case, texts) if answer]
-        stopping += sorted(answers, key=lambda fired: bool(fired.error))[:1]
-    return stopping
-
-
-def _answers(rule: HouseRule, facts: Json, texts: list[str]) -> list[Fired | None]:
-    return [_evaluate(rule, facts | {"text": text}) for text in texts]
+        cases = [view | {"operation": each} for view in views for each in view["operations"]] if is_for_each else views
+        answers = [answer for case in cases if (answer := _evaluate(rule, case))]
+        stops += sorted(answers, key=lambda fired: bool(fired.error))[:1]
+    return stops
 
 
 def _evaluate(rule: HouseRule, facts: Json) -> Fired | None:

@@ -1,5 +1,7 @@
 """From a tool call or a conversation to a RiskReport: read the operations, then rate each."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from classification.engine.conversation.offers import Agreed, Offers
@@ -7,7 +9,7 @@ from classification.engine.conversation.texts import Conversation
 from classification.engine.deadline import Deadline
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer
-from classification.engine.operations.calls import CallContext, ToolCall, read_call
+from classification.engine.operations.calls import ToolCall, read_call
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Operation
 from classification.engine.operations.words.commands import commands_in
@@ -26,9 +28,10 @@ from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import Clause
 from classification.engine.risk import formula, learned
 from classification.engine.risk.policy_rules import PolicyRules
-from classification.engine.risk.report import LEARNED, Rated, RiskReport
+from classification.engine.risk.report import LEARNED, Rated, RiskReport, gravest_first
 from classification.engine.risk.rules import Rule, rule_for
 from classification.engine.terms import Risk
+from classification.engine.verdict import Request
 
 UNKNOWN_TOOL = Rule("is not known to Sluice", Risk.HIGH, "Find out what {quote} does; Sluice has no entry for it.")
 
@@ -44,20 +47,19 @@ class RiskRater:
         added = (policy.risk.terms[term][len(built_in[term]) :] for term in (PRODUCTION, SANDBOX, REGENERABLE))
         self._names = Names(*added)
 
-    def of_call(
-        self, call: ToolCall, context: CallContext, minimum: Risk | None, cpu_seconds: float
-    ) -> tuple[RiskReport, bool]:
+    def of_call(self, call: ToolCall, request: Request, cpu_seconds: float) -> tuple[RiskReport, bool]:
         """The report, and whether the policy's patterns ran out of time. Parsing the call has separate limits."""
+        context = replace(request.call_context, environment=self._environment(request))
         operations = read_call(call, context, self._names)
         deadline = Deadline(cpu_seconds)
         rated = [self._rate(operation, deadline) for operation in operations]
-        report = RiskReport(_gravest_first(rated), formula.of_topics(frozenset(), self.policy), minimum)
+        report = RiskReport(gravest_first(rated), formula.of_topics(frozenset(), self.policy), request.least_risk)
         return report, deadline.was_missed
 
     def of_words(
         self, conversation: Conversation, agreed: Agreed | None, minimum: Risk | None, scorer: Scorer
     ) -> RiskReport:
-        """The rules and the n-grams read every word, whatever the deadline."""
+        """The report on a worded request. The rules and the n-grams read every word, whatever the deadline."""
         mark, deadline = self._vocabulary.mark, scorer.deadline
         said = [
             mark(reading, field, is_endorsed=self._offers.says_run_it(reading))
@@ -75,16 +77,23 @@ class RiskRater:
             if rating.level.hold_priority or (found.operation.command and _only_reads(found.operation)):
                 ruled.setdefault(found.clause, set()).update(found.words)
         for text in texts:
-            rated += [self._under(rule, found.operation) for found, rule in self._policy_rules.of_text(text, deadline)]
+            rated += [
+                self._under(found.operation, added=[rule]) for found, rule in self._policy_rules.of_text(text, deadline)
+            ]
 
         doubt = learned.gravest(texts, ruled, scorer, self._raised)
         if doubt and doubt.probability >= self.policy.thresholds.learned_risk:
             unknown = Operation(effect=Effect.UNKNOWN, target=doubt.evidence.quote, evidence=doubt.evidence)
-            rated.append(self._under(LEARNED, unknown))
+            rated.append(self._under(unknown, built_in=LEARNED))
         topics = union(
             t for text in said for c, t in zip(text.reading.clauses, text.clause_terms, strict=True) if c.asks
         )
-        return RiskReport(_gravest_first(rated), formula.of_topics(topics, self.policy), minimum, doubt)
+        return RiskReport(gravest_first(rated), formula.of_topics(topics, self.policy), minimum, doubt)
+
+    def _environment(self, request: Request) -> str:
+        """The riskier of the client's environment and the one that the caller names, which is never a sandbox."""
+        bound, named = request.client_environment, request.call_context.environment
+        return bound if not named or self._names.is_sandbox(named) or self._names.is_production(bound) else named
 
     def _accepted(self, conversation: Conversation, agreed: Agreed) -> list[Mentions]:
         return [
@@ -104,19 +113,18 @@ class RiskRater:
         return Surroundings(union(text.terms for text in answers), history)
 
     def _rate(self, operation: Operation, deadline: Deadline) -> Rated:
-        rules = [*self._policy_rules.of_operation(operation, deadline), rule_for(operation)]
+        added = list(self._policy_rules.of_operation(operation, deadline))
+        built_in = rule_for(operation)
         if not operation.is_known and self.policy.on_unknown_tool == "hold":
-            rules.append(UNKNOWN_TOOL)
-        return self._under(max(filter(None, rules), key=lambda rule: rule.floor.floor, default=None), operation)
+            # A built-in rule tells the reviewer more, so it is the one that is shown.
+            added += filter(None, [built_in, UNKNOWN_TOOL])
+        return self._under(operation, added=added, built_in=built_in)
 
-    def _under(self, rule: Rule | None, operation: Operation) -> Rated:
-        holds = bool(rule and rule.floor.hold_priority)
-        return Rated(operation, rule, formula.of_operation(operation, self.policy, sets_off_a_rule=holds))
+    def _under(self, operation: Operation, *, added: Sequence[Rule] = (), built_in: Rule | None = None) -> Rated:
+        rule = max(filter(None, [*added, built_in]), key=lambda rule: rule.floor.floor, default=None)
+        scored = formula.of_operation(operation, self.policy, sets_off_a_rule=bool(rule and rule.floor.hold_priority))
+        return Rated(operation, rule, scored, is_held_by_added_rule=any(each.floor.hold_priority for each in added))
 
 
 def _only_reads(operation: Operation) -> bool:
     return operation.is_known and (operation.effect is Effect.READ or operation.asset is Asset.DISPOSABLE)
-
-
-def _gravest_first(rated: list[Rated]) -> list[Rated]:
-    return sorted(rated, key=lambda one: (-one.level.floor, -sum(one.formula.factors.values())))

@@ -1,6 +1,6 @@
 """Risk is the highest of the formula, the rules' floors, the learned model and the caller's own minimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from classification.engine.operations.describing import describe
@@ -19,13 +19,22 @@ LEARNED = Rule(
 
 @dataclass(frozen=True)
 class Rated:
+    """An operation, with the gravest rule that it sets off and its score by the formula."""
+
     operation: Operation
     rule: Rule | None
     formula: Formula
+    is_held_by_added_rule: bool = False
+    """One of the policy's own risk rules holds it, though a graver built-in one may be the `rule`."""
 
     @cached_property
     def level(self) -> Risk:
         return Risk.of(max(self.formula.score, self.rule.floor.floor if self.rule else 0))
+
+    @property
+    def act(self) -> tuple[object, ...]:
+        """What stays the same when another policy reads the same words."""
+        return self.operation.effect, self.operation.target, self.operation.evidence
 
     def as_result(self) -> Json:
         operation, evidence = self.operation, self.operation.evidence
@@ -55,6 +64,8 @@ class RiskReport:
     topics: Formula
     minimum: Risk | None
     learned: LearnedRisk | None = None
+    is_held_by_default: bool = False
+    """Under another policy: something that was added to `default` holds it, so no `allow` can release it."""
 
     @cached_property
     def level(self) -> Risk:
@@ -66,7 +77,34 @@ class RiskReport:
             del left[id(rated)]
         return Risk.highest([*left.values(), self.minimum, Risk.of(self.topics.score)]) or Risk.MINIMAL
 
-    @property
+    def covers(self, other: Rated) -> bool:
+        """Whether this report rates the same act, from the same words, at least as high."""
+        return self._floors.get(other.act, -1) >= other.level.floor
+
+    @cached_property
+    def _floors(self) -> dict[tuple[object, ...], int]:
+        return {rated.act: rated.level.floor for rated in reversed(self.operations)}
+
+    def with_holds_of(self, default: "RiskReport", *, built_in: "RiskReport", may_be_lower: bool) -> "RiskReport":
+        """This report, raised by what `default` holds in the same request.
+
+        With `may_be_lower`, only by what `default` holds through its own additions, and the built-in policy does not.
+        """
+        added = [rated for rated in default.holding if rated.is_held_by_added_rule or not built_in.covers(rated)]
+        missed = [] if may_be_lower else [rated for rated in default.holding if not self.covers(rated)]
+        taken = {id(rated): rated for rated in [*added, *missed]}.values()
+        levels = {rated.operation: rated.level.floor for rated in taken}
+        kept = [rated for rated in self.operations if rated.level.floor > levels.get(rated.operation, -1)]
+        topics = [self.topics, *([default.topics] if Risk.of(default.topics.score).hold_priority else [])]
+        return replace(
+            self,
+            operations=gravest_first([*taken, *kept]),
+            topics=max(topics, key=lambda formula: formula.score),
+            learned=default.learned if any(rated.rule is LEARNED for rated in taken) else self.learned,
+            is_held_by_default=bool(added),
+        )
+
+    @cached_property
     def holding(self) -> list[Rated]:
         """The operations that would each hold the request."""
         return [rated for rated in self.operations if rated.level.hold_priority]
@@ -103,3 +141,7 @@ class RiskReport:
             },
             "min_risk": self.minimum,
         }
+
+
+def gravest_first(rated: list[Rated]) -> list[Rated]:
+    return sorted(rated, key=lambda one: (-one.level.floor, -sum(one.formula.factors.values())))

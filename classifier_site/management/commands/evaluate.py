@@ -38,7 +38,7 @@ class Command(SluiceCommand):
         cases = read(partial(read_cases, categories=engine.policy.categories), file)
         judged = judge_all(engine, with_progress(cases, "Evaluating"), confidence_threshold=confidence_threshold)
         if options["llm"]:
-            judged = [with_llm(one, engine.policy) for one in with_progress(judged, "Asking the LLM")]
+            judged = [with_llm(one, engine) for one in with_progress(judged, "Asking the LLM")]
         analysis = report(judged)
         self.stdout.write(json.dumps(analysis) if options["json"] else _as_tables(analysis))
 

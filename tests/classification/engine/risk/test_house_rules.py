@@ -156,3 +156,73 @@ def test_a_hold_may_be_asked_of_each_operation(under):
 def test_a_mistake_in_a_rule_stops_the_load(rule, message):
     with pytest.raises(PolicyError, match=message):
         define(config={"house_rules": [{"name": "r", "when": "true", "then": "hold"} | rule]})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_allowed"),
+    [
+        ({"amount": 50, "currency": "usd"}, True),
+        ({"total": "$50"}, True),
+        ({"amount": 50, "token": "hunter"}, True),
+        ({"amount": 50, "currency": "BTC"}, False),
+        ({"amount": 50, "currency": "EUR"}, False),
+        ({"total": "50 ETH"}, False),
+        ({"amount_btc": 50}, False),
+        ({"amount": 50, "asset": "XMR"}, False),
+        ({"total": "49 BTC", "currency": "USD"}, False),
+        ({"items": [{"amount": 49, "currency": "BTC"}, {"amount": 1, "currency": "USD"}]}, False),
+    ],
+)
+def test_an_allow_on_the_amount_alone_covers_only_dollars_or_no_stated_currency(gate, arguments, is_allowed):
+    assert (gate.call("refund", arguments).state == "CLASSIFIED") is is_allowed
+
+
+@pytest.mark.parametrize(
+    ("when", "allowed"),
+    [
+        ("operation.amount <= 50", ["EUR"]),
+        ('operation["amount"] <= 50', ["EUR"]),
+        ("operations.all(each, each.amount <= 50)", ["EUR"]),
+        ("tool.arguments.amount <= 50", ["EUR"]),
+        ('operation.amount <= 50 && operation.currency != "BTC"', ["EUR", "USD"]),
+    ],
+)
+def test_a_policy_sets_its_currency_and_a_rule_may_read_it_itself(under, when, allowed):
+    gate = under(currency="eur", house_rules=[SMALL | {"when": when}])
+    states = {code: gate.call("refund", {"amount": 50, "currency": code}).state for code in ("EUR", "USD", "BTC")}
+    assert [code for code, state in states.items() if state == "CLASSIFIED"] == allowed
+
+
+@pytest.mark.parametrize(
+    ("bound", "named", "environment"),
+    [
+        ("", "sandbox", "unstated"),
+        ("staging", "sandbox", "unstated"),
+        ("production", "sandbox", "production"),
+        ("production", "staging", "production"),
+        ("sandbox", "production", "production"),
+        ("sandbox", "staging", "unstated"),
+        ("sandbox", "scratch", "sandbox"),
+        ("sandbox", None, "sandbox"),
+    ],
+)
+def test_only_the_clients_own_environment_makes_a_sandbox(gate, bound, named, environment):
+    verdict = gate.call("query", {"sql": "DROP TABLE orders"}, environment=named, client_environment=bound)
+    assert verdict.operations[0]["environment"] == environment
+    assert (verdict.state == "CLASSIFIED") is (environment == "sandbox")
+
+
+def test_naming_an_environment_can_set_off_a_rule_but_neither_escapes_one_nor_earns_an_allow(under):
+    gate = under(
+        house_rules=[
+            {"name": "frozen", "when": 'context.environment == "eu"', "then": "deny"},
+            {"name": "ours", "when": 'context.environment == "dev"', "then": "allow"},
+        ]
+    )
+
+    def state(bound, named):
+        return gate.bash("git push --force origin main", environment=named, client_environment=bound).state
+
+    assert state("eu", "dev") == state("dev", "eu") == "REJECTED"
+    assert state("", "dev") == state("dev", "qa") == "ESCALATED"
+    assert state("dev", None) == state("dev", "dev") == "CLASSIFIED"
