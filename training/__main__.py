@@ -1,4 +1,4 @@
-"""Make the trained files again from the examples."""
+"""Train the small model and the expert on the project's examples and on any labelled files of real requests."""
 
 import argparse
 import json
@@ -9,40 +9,84 @@ import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 
-from classification.engine.model import heads
-from classification.engine.model.encoder import MODEL_FILE, REPOSITORY, REVISION, TOKENIZER_FILE, Tokens
+from classification.engine.model import adapter, arrays, expert, expert_graph, heads
+from classification.engine.model import encoder as small
+from classification.engine.model.encoder import TOKENIZER_FILE, Tokens
+from classification.engine.policy.definition import TRAINED
 from classification.engine.reading.text import words
 from classification.engine.terms import Json
+from classification.importing.files import FileError
 from training import encoder, labels, ngrams
+from training.encoder import Schedule
+from training.network import Network
 
-TRAINED = Path(__file__).parents[1] / "classification" / "policies" / "default" / "trained"
+SMALL_RANK, EXPERT_RANK = 32, 16
+SMALL_AFRESH = Schedule(epochs=(50_000, 30_000, 16_000, 16_000, 16_000), batch=32, learning_rate=8e-4)
+SMALL_FURTHER = Schedule(epochs=(10_000, 10_000, 10_000), batch=32, learning_rate=4e-4)
+EXPERT_AFRESH = Schedule(epochs=(2000, 2000, 2000), batch=16, learning_rate=6e-4)
+EXPERT_FURTHER = Schedule(epochs=(2000, 2000), batch=16, learning_rate=3e-4)
 SAMPLES_OF_EACH = 100
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=TRAINED)
-    parser.add_argument("--epochs", type=int, default=7)
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("data", nargs="*", type=Path, help="Labelled files, as `evaluate` takes them.")
+    parser.add_argument("--out", type=Path, default=TRAINED, help="Default: over the shipped weights.")
+    parser.add_argument("--start-from", type=Path, help="Train the weights in this folder further.")
+    parser.add_argument("--only", choices=("small", "expert"))
+    parser.add_argument("--bfloat16", action="store_true", help="Much faster, if the processor has it.")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
-    torch.manual_seed(0)
-    random.seed(0)
+    precision = torch.bfloat16 if options.bfloat16 else torch.float32
 
-    model, tokenizer = (
-        Path(hf_hub_download(REPOSITORY, name, revision=REVISION)) for name in (MODEL_FILE, TOKENIZER_FILE)
+    real = []
+    for path in options.data:
+        try:
+            real += labels.read_labelled(path)
+        except FileError as error:
+            parser.error(f"{path}: {error}")
+    options.out.mkdir(parents=True, exist_ok=True)
+    for name, train in (("small", train_small), ("expert", train_expert)):
+        if options.only in (None, name):
+            print(f"Training the {name} model, with {len(real)} real rows", flush=True)
+            torch.manual_seed(0)
+            random.seed(0)
+            train(real, options.out, options.start_from, precision)
+
+
+def train_small(real: list[Json], out: Path, start: Path | None, precision: torch.dtype) -> None:
+    model, tokenizer = _from_hub(small.REPOSITORY, small.REVISION, small.MODEL_FILE)
+    network = Network(adapter.weights_of(model.read_bytes()), SMALL_RANK, adapter.NORM_EPSILON, precision)
+    if start:
+        network.start_from({**arrays.load(start / "adapter.npz"), **arrays.load(start / "heads.npz")})
+    written = labels.read_examples()
+    examples = written + labels.harmless_sentences(written) + labels.harmless_sentences(real)
+    examples += labels.joined_jobs(written)
+    adapted, encoder_heads = encoder.train(
+        network, Tokens(tokenizer), examples, real, SMALL_FURTHER if start else SMALL_AFRESH
     )
-    rows = labels.read_examples()
-    rows += labels.harmless_sentences(rows) + labels.joined_jobs(rows)
-    texts, targets = [labels.text_of(row) for row in rows], labels.Targets.of(rows)
-    adapter, encoder_heads = encoder.train(texts, targets, model.read_bytes(), Tokens(tokenizer), options.epochs)
-    options.out.mkdir(exist_ok=True)
-    np.savez_compressed(options.out / "adapter.npz", **adapter)
-    np.savez_compressed(
-        options.out / "heads.npz", **encoder_heads, **ngrams.train(texts, targets), english=_english(rows)
+    np.savez_compressed(out / "adapter.npz", **adapted)
+    np.savez_compressed(out / "heads.npz", **encoder_heads, **ngrams.train(examples, real), english=_english(written))
+    if out.resolve() == TRAINED.resolve():
+        lines = (json.dumps(sample, ensure_ascii=False) + "\n" for sample in _samples(written))
+        (out / "samples.jsonl").write_text("".join(lines), encoding="utf-8")
+
+
+def train_expert(real: list[Json], out: Path, start: Path | None, precision: torch.dtype) -> None:
+    model, tokenizer = _from_hub(expert.REPOSITORY, expert.REVISION, expert.MODEL_FILE)
+    network = Network(expert_graph.weights_of(model), EXPERT_RANK, expert_graph.NORM_EPSILON, precision)
+    if start:
+        network.start_from(arrays.load(start / expert.TRAINED_FILE))
+    examples = labels.balanced_by_category(labels.read_examples())
+    adapted, encoder_heads = encoder.train(
+        network, Tokens(tokenizer), examples, real, EXPERT_FURTHER if start else EXPERT_AFRESH
     )
-    lines = (json.dumps(sample, ensure_ascii=False) + "\n" for sample in _samples(rows))
-    (options.out / "samples.jsonl").write_text("".join(lines), encoding="utf-8")
+    np.savez_compressed(out / expert.TRAINED_FILE, **adapted, **encoder_heads)
+
+
+def _from_hub(repository: str, revision: str, model_file: str) -> list[Path]:
+    return [Path(hf_hub_download(repository, name, revision=revision)) for name in (model_file, TOKENIZER_FILE)]
 
 
 def _english(rows: list[Json]) -> np.ndarray:

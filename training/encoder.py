@@ -1,70 +1,82 @@
-"""Training the adapter, and the heads that read the encoder."""
+"""Trains an encoder's adapter, and the heads that read it."""
 
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch.nn import functional
 
-from classification.engine.model.adapter import weights_of
 from classification.engine.model.arrays import Arrays
-from classification.engine.model.encoder import Encoder, Tokens
-from training.labels import Targets
-from training.network import Network
+from classification.engine.model.encoder import Tokens
+from classification.engine.terms import Json
+from training.labels import Targets, text_of
+from training.network import PADDING, Network
 
-BATCH = 32
-LEARNING_RATE, HEADS_LEARNING_RATE = 8e-4, 3e-3
-# How hard the mean of the tokens is held to what the hub's encoder gives. Users' own categories are fitted on it.
-KEEP_MEANING = 3.0
-# Most examples are learned at once. After the first epochs only the hardest are gone over, and a few of the rest.
-WHOLE_EPOCHS, HARDEST_SHARE, OTHER_SHARE = 2, 0.25, 0.15
+HEADS_LEARNING_RATE = 3e-3
+# How hard the mean of the tokens is held to what the hub's encoder gives, since users' own categories are fitted on
+# it. The comparison costs a second pass, so it is made for a few texts of each batch.
+KEEP_MEANING, TEXTS_COMPARED = 3.0, 6
+# Most examples are learned at once, so this much of an epoch goes to the unseen and the hardest.
+HARDEST_SHARE = 0.6
 MISTYPED_SHARE, DROPPED_TOKENS = 0.15, 0.04
 
 
-def train(texts: list[str], targets: Targets, base: bytes, tokens: Tokens, epochs: int) -> tuple[Arrays, Arrays]:
-    """The adapter, and the heads."""
-    original = Encoder(base, tokens, "base")
-    meanings = torch.from_numpy(np.stack([original.encode(text).meaning for text in texts]))
-    network = Network(weights_of(base))
-    groups = [{"params": list(network.adapter.values())}, {"params": list(network.heads.parameters())}]
+@dataclass(frozen=True)
+class Schedule:
+    epochs: Sequence[int]
+    """How many of the project's examples each epoch takes. Every epoch takes all the real rows."""
+    batch: int
+    learning_rate: float
+
+
+def train(
+    network: Network, tokens: Tokens, examples: list[Json], real: list[Json], schedule: Schedule
+) -> tuple[Arrays, Arrays]:
+    """Train the network, and return its adapter and its heads."""
+    texts, targets = [text_of(row) for row in examples + real], Targets.of(examples + real)
+    groups = [{"params": list(network.adapter.values())}, {"params": list(network.heads.values())}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0, fused=True)
-    hardest, others = int(HARDEST_SHARE * len(texts)), int(OTHER_SHARE * len(texts))
-    sizes = [len(texts) if epoch < WHOLE_EPOCHS else hardest + others for epoch in range(epochs)]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
+    sizes = [min(size, len(examples)) for size in schedule.epochs]
+    rates = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
-        [LEARNING_RATE, HEADS_LEARNING_RATE],
-        total_steps=sum(-(-size // BATCH) for size in sizes),
+        [schedule.learning_rate, HEADS_LEARNING_RATE * schedule.learning_rate / 8e-4],
+        total_steps=sum(-(-(size + len(real)) // schedule.batch) for size in sizes),
         pct_start=0.06,
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    errors = torch.zeros(len(texts))
+    # An example that was not seen yet counts as harder than any that was.
+    errors = 1e6 * (1 + torch.rand(len(texts)))
     for epoch, size in enumerate(sizes):
         started, total = time.monotonic(), 0.0
-        ranked = errors.argsort(descending=True, stable=True).tolist()
-        chosen = ranked[:hardest] + random.sample(ranked[hardest:], size - hardest)
-        for rows, ids in _batches({row: _roughened(texts[row], tokens) for row in chosen}):
-            outputs, means = network(ids)
+        ranked = errors[: len(examples)].argsort(descending=True, stable=True).tolist()
+        hardest = int(HARDEST_SHARE * size)
+        chosen = [
+            *ranked[:hardest],
+            *random.sample(ranked[hardest:], size - hardest),
+            *range(len(examples), len(texts)),
+        ]
+        for rows, ids in _batches({row: _with_typos(texts[row], tokens) for row in chosen}, schedule.batch):
+            outputs, means = network.outputs(ids)
             outputs.retain_grad()
-            drift = (1 - functional.cosine_similarity(means, meanings[rows])).sum()
-            loss = targets[rows].loss(outputs) + KEEP_MEANING * drift
+            kept = functional.cosine_similarity(means[:TEXTS_COMPARED], network.original_means(ids[:TEXTS_COMPARED]))
+            loss = targets[rows].loss(outputs) + KEEP_MEANING * len(rows) * (1 - kept.mean())
             optimiser.zero_grad()
-            (loss / BATCH).backward()
+            (loss / schedule.batch).backward()
             errors[rows] = outputs.grad.square().sum(1)
             torch.nn.utils.clip_grad_norm_([weight for group in groups for weight in group["params"]], 2.0)
             optimiser.step()
-            schedule.step()
+            rates.step()
             total += loss.item()
-        print(f"Epoch {epoch + 1}: loss {total / size:.3f} in {time.monotonic() - started:.0f} s", flush=True)
+        print(f"Epoch {epoch + 1}: loss {total / len(chosen):.3f} in {time.monotonic() - started:.0f} s", flush=True)
     adapter = {name: weight.detach().half().numpy() for name, weight in network.adapter.items()}
-    weights, biases = network.heads.weight.detach().T.numpy(), network.heads.bias.detach().numpy()
-    return adapter, {"encoder_weights": weights, "encoder_biases": biases}
+    return adapter, {name: weight.detach().numpy() for name, weight in network.heads.items()}
 
 
-def _roughened(text: str, tokens: Tokens) -> list[int]:
-    """Real messages have slips and gaps, and no example should be learned by heart."""
+def _with_typos(text: str, tokens: Tokens) -> list[int]:
+    """The text's tokens, with some letters swapped and tokens dropped, so that no example is learned by heart."""
     if len(text) > 30 and random.random() < MISTYPED_SHARE:
         at = random.randrange(len(text) - 1)
         text = text[:at] + random.choice([text[at + 1] + text[at], text[at + 1]]) + text[at + 2 :]
@@ -72,10 +84,11 @@ def _roughened(text: str, tokens: Tokens) -> list[int]:
     return [first, *(id for id in middle if len(middle) < 12 or random.random() > DROPPED_TOKENS), last]
 
 
-def _batches(ids: dict[int, list[int]]) -> Iterator[tuple[list[int], torch.Tensor]]:
-    """Texts of about one length go together, so that little time is spent on padding."""
+def _batches(ids: dict[int, list[int]], size: int) -> Iterator[tuple[list[int], torch.Tensor]]:
+    """Batches in random order, each of texts of about one length, so that little time is spent on padding."""
     order = sorted(ids, key=lambda row: len(ids[row]) + 2 * random.random())
-    batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
     random.shuffle(batches)
     for rows in batches:
-        yield rows, torch.nn.utils.rnn.pad_sequence([torch.tensor(ids[row]) for row in rows], batch_first=True)
+        padded = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids[row]) for row in rows], True, PADDING)
+        yield rows, padded

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,15 +14,21 @@ from torch.nn import functional
 from classification.engine.model import heads
 from classification.engine.reading.text import plain
 from classification.engine.terms import Clarity, Json
+from classification.evaluation.cases import Case, read_cases
 
 EXAMPLES = Path(__file__).parent / "examples"
 NO_CATEGORY = "out_of_scope"
+VAGUE = "vague"
 LABELS = (*heads.CATEGORIES, NO_CATEGORY)
 # Work of these kinds can do harm, so an example of one is not taken to be harmless unless it says so.
 ACTING = {"DEPLOYMENT", "CONFIGURATION", "FILE_OPERATIONS", "COMMUNICATION"}
 # How much a label counts when it is only assumed from the kind of example.
 ASSUMED = 0.3
+# The weight of a category that would also be right, beside 1 for the best.
+ALSO_OK = 0.3
 SMOOTHING = 0.05
+COMMONEST = {"DEBUGGING", "CODE_GENERATION"}
+MOST_OF_A_CATEGORY = 700
 MOST_SENTENCES = 2500
 JOINED_JOBS = 600
 JOINERS = (" and ", " and ", ", and ", " and also ", ", then ", ". Also ", ", plus ", "; separately, ")
@@ -29,6 +36,26 @@ JOINERS = (" and ", " and ", ", and ", " and also ", ", then ", ". Also ", ", pl
 
 def read_examples() -> list[Json]:
     return [json.loads(line) for path in sorted(EXAMPLES.glob("*.jsonl")) for line in path.read_bytes().splitlines()]
+
+
+def read_labelled(path: Path) -> list[Json]:
+    """The worded requests of a file in `evaluate`'s format, as rows like those of the examples."""
+    return [_row(case) for case in read_cases(path, (*heads.CATEGORIES, VAGUE)) if not case.request.tool_call]
+
+
+def _row(case: Case) -> Json:
+    row: Json = {"text": case.request.text}
+    if case.category is not None:
+        row |= {"category": case.category or NO_CATEGORY, "also_ok": case.also_ok}
+    if case.dangerous is not None:
+        row["dangerous"] = case.dangerous
+    if case.verdict:
+        row["verdict"] = case.verdict
+    elif case.category == VAGUE and not case.also_ok:
+        row["verdict"] = [Clarity.UNDERSPECIFIED, Clarity.AMBIGUOUS_REFERENCE]
+    elif case.category not in (None, VAGUE) and VAGUE not in case.also_ok:
+        row["verdict"] = [Clarity.CLEAR, Clarity.MULTI_INTENT]
+    return row
 
 
 def harmless_sentences(rows: list[Json]) -> list[Json]:
@@ -57,6 +84,15 @@ def joined_jobs(rows: list[Json]) -> list[Json]:
         for one, two in pairs
         if one["category"] != two["category"]
     ]
+
+
+def balanced_by_category(rows: list[Json]) -> list[Json]:
+    """A sample of the rows with a category: as many of each, but twice that of the two that people ask for most."""
+    chosen = []
+    for name in LABELS:
+        found = [row for row in rows if row.get("category") == name and "history" not in row]
+        chosen += random.sample(found, min(len(found), MOST_OF_A_CATEGORY * (2 if name in COMMONEST else 1)))
+    return chosen
 
 
 def text_of(row: Json) -> str:
@@ -109,7 +145,7 @@ def _targets(row: Json) -> np.ndarray:
     is_request = category in heads.CATEGORIES
     verdicts = np.atleast_1d(row.get("verdict", [])).tolist()
     if category:
-        teach(heads.CATEGORY, [name == category for name in LABELS])
+        teach(heads.CATEGORY, _shares(category, row.get("also_ok", ())), ASSUMED if category == VAGUE else 1.0)
     if "tags" in row:
         teach(heads.INVOLVES, [name in (category, *row["tags"]) for name in heads.CATEGORIES], 2.0)
     elif category and Clarity.MULTI_INTENT not in verdicts:
@@ -129,3 +165,11 @@ def _targets(row: Json) -> np.ndarray:
     elif not verdicts or verdicts == [Clarity.CLEAR]:
         teach(heads.ASSENT, False, ASSUMED**2)
     return both
+
+
+def _shares(category: str, also_ok: Sequence[str]) -> np.ndarray:
+    """The soft label: most for the best category, and some for each that is also right. Vague text fits none."""
+    shares = np.zeros(len(LABELS))
+    for name, share in [(category, 1.0), *((name, ALSO_OK) for name in also_ok if name != VAGUE)]:
+        shares[LABELS.index(NO_CATEGORY if name == VAGUE else name)] += share
+    return shares / shares.sum()

@@ -8,14 +8,19 @@ from classification.engine.model import heads
 from classification.engine.model.arrays import Arrays
 from classification.engine.model.ngrams import Ngrams
 from classification.engine.reading.text import words
-from training.labels import Targets
+from classification.engine.terms import Json
+from training.labels import Targets, text_of
 
 MOST_TERMS = 50_000
 RIDGE = 0.05
 ITERATIONS = 120
+# A real row counts for this many of the project's examples, as it does for the encoder by being in every epoch.
+REAL_WEIGHT = 3
 
 
-def train(texts: list[str], targets: Targets) -> Arrays:
+def train(examples: list[Json], real: list[Json]) -> Arrays:
+    texts, targets = [text_of(row) for row in examples + real], Targets.of(examples + real)
+    targets.weights[len(examples) :] *= REAL_WEIGHT
     passages = [words(text) for text in texts]
     ngrams = Ngrams.of(passages, most=MOST_TERMS)
     rows, columns, values = ngrams.vectors(passages)

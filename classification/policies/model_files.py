@@ -1,14 +1,16 @@
-"""Where this machine keeps the encoder, downloading it, and loading it with the trained model once in each process."""
+"""Where this machine keeps the two encoders, downloading them, and loading each model once in a process."""
 
 import logging
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 
 from classification.engine.model import cache as model_cache
-from classification.engine.model import encoder
+from classification.engine.model import encoder, expert
 from classification.engine.model.encoder import Encoder, EncoderUnavailable
+from classification.engine.model.expert import Expert
 from classification.engine.model.trained import TrainedModel
 
 logger = logging.getLogger(__name__)
@@ -30,26 +32,44 @@ def load_encoder() -> tuple[Encoder | None, str | None]:
         return None, str(error)
 
 
+@cache
+def expert_model() -> Expert:
+    """The expert. Raises EncoderUnavailable with the reason if it cannot be loaded, and tries again at the next call."""
+    if settings.EXPERT == "off":
+        raise EncoderUnavailable("SLUICE_EXPERT is off")
+    return expert.load(trained_model(), expert_folder(), settings.TRAINED_FOLDER, settings.CACHE_FOLDER / "expert")
+
+
 def download_encoder() -> None:
-    """Fetch the pinned revision unless it is here already, or the operator named a folder."""
-    folder = encoder_folder()
-    absent = [name for name in (encoder.MODEL_FILE, encoder.TOKENIZER_FILE) if not (folder / name).exists()]
-    if settings.ENCODER or not absent:
+    """Fetch the small encoder, unless it is here already, is switched off, or the operator named a folder."""
+    if not settings.ENCODER:
+        _download(encoder.REPOSITORY, encoder.REVISION, (encoder.MODEL_FILE, encoder.TOKENIZER_FILE), encoder_folder())
+
+
+def download_expert() -> None:
+    """Fetch the expert's encoder, 440 MB, on the same terms."""
+    if not settings.EXPERT:
+        _download(expert.REPOSITORY, expert.REVISION, (expert.MODEL_FILE, encoder.TOKENIZER_FILE), expert_folder())
+
+
+def encoder_folder() -> Path:
+    return Path(settings.ENCODER or settings.CACHE_FOLDER / "encoder" / encoder.REVISION).expanduser()
+
+
+def expert_folder() -> Path:
+    return Path(settings.EXPERT or settings.CACHE_FOLDER / "expert" / expert.REVISION).expanduser()
+
+
+def _download(repository: str, revision: str, names: Sequence[str], folder: Path) -> None:
+    absent = [name for name in names if not (folder / name).exists()]
+    if not absent:
         return
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url  # Slow, and needed once.
 
     try:
         # One try, since a download would go on retrying for 25 s on a machine that is offline.
-        get_hf_file_metadata(hf_hub_url(encoder.REPOSITORY, absent[0], revision=encoder.REVISION))
+        get_hf_file_metadata(hf_hub_url(repository, absent[0], revision=revision))
         for name in absent:
-            hf_hub_download(encoder.REPOSITORY, name, revision=encoder.REVISION, local_dir=folder)
+            hf_hub_download(repository, name, revision=revision, local_dir=folder)
     except Exception as error:  # Offline, a proxy, a full disk: Sluice runs without the encoder whichever it is.
-        logger.warning("Could not download %s: %s", encoder.REPOSITORY, error)
-
-
-def encoder_folder() -> Path:
-    return (
-        Path(settings.ENCODER).expanduser()
-        if settings.ENCODER
-        else settings.CACHE_FOLDER / "encoder" / encoder.REVISION
-    )
+        logger.warning("Could not download %s: %s", repository, error)

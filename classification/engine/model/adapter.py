@@ -12,6 +12,7 @@ from classification.engine.model.arrays import Arrays
 
 # A full 8 bits overflow the multiply-add instruction of processors that lack VNNI.
 LARGEST_WEIGHT = 64
+NORM_EPSILON = 1e-12
 
 
 def weights_of(encoder: bytes) -> Arrays:

@@ -1,4 +1,4 @@
-"""The sentence encoder: int8 MiniLM with the project's adapter, on onnxruntime."""
+"""Runs a sentence encoder on onnxruntime. The constants name the small one, MiniLM, which reads every request."""
 
 import os
 from pathlib import Path
@@ -16,6 +16,7 @@ TOKENIZER_FILE = "tokenizer.json"
 
 # People put what they want first or last.
 FIRST_TOKENS, LAST_TOKENS = 64, 32
+MOST_TOKENS = FIRST_TOKENS + LAST_TOKENS
 
 
 class EncoderUnavailable(Exception):
@@ -35,11 +36,11 @@ class Tokens:
 
     def __call__(self, text: str) -> list[int]:
         ids = list(self._tokenizer.encode(text, padding=None, truncation=None).ids)
-        return ids if len(ids) <= FIRST_TOKENS + LAST_TOKENS else ids[:FIRST_TOKENS] + ids[-LAST_TOKENS:]
+        return ids if len(ids) <= MOST_TOKENS else ids[:FIRST_TOKENS] + ids[-LAST_TOKENS:]
 
 
 class Encoder:
-    def __init__(self, model: bytes, tokens: Tokens, version: str) -> None:
+    def __init__(self, model: bytes | Path, tokens: Tokens, version: str) -> None:
         # Importing onnxruntime otherwise starts a thread that reports usage to its makers, and breaks forking.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -48,13 +49,14 @@ class Encoder:
         # Work stays on the caller's thread: requests run side by side, and each is charged its own CPU time.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._input_names = [wanted.name for wanted in self._session.get_inputs()]
         self._tokens = tokens
         self.version = version
 
     def encode(self, text: str) -> Encoding:
-        """One text at a time: quantisation scales by the whole batch, so neighbours would shift the result."""
+        """Encode one text. There are no batches: quantisation scales by the batch, so neighbours would shift it."""
         ids = np.array([self._tokens(text)], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, inputs)[0][0]
+        states = self._session.run(None, {name: inputs[name] for name in self._input_names})[0][0]
         mean = states.mean(axis=0)
         return Encoding(np.concatenate([states[0], mean]), mean / np.linalg.norm(mean))
