@@ -58,6 +58,8 @@ except (RuntimeError, OSError) as error:
     # A container's user often has no home folder, or one that cannot be written to.
     CACHE_FOLDER = HOME / "cache"
 ENCODER = os.environ.get("SLUICE_ENCODER", "")
+EXPERT = os.environ.get("SLUICE_EXPERT", "")
+TRAINED = os.environ.get("SLUICE_TRAINED", "")
 AUDIT_KEYS = os.environ.get("SLUICE_AUDIT_KEYS", "").replace(",", " ").split()
 AUDIT_KEY_FILE = HOME / "audit.keys"
 

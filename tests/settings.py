@@ -5,9 +5,8 @@ import os
 import shutil
 import tempfile
 
-for name in [
-    name for name in os.environ if name.startswith("SLUICE_") and name not in ("SLUICE_CACHE", "SLUICE_ENCODER")
-]:
+MODEL_FILES = ("SLUICE_CACHE", "SLUICE_ENCODER", "SLUICE_TRAINED")
+for name in [name for name in os.environ if name.startswith("SLUICE_") and name not in MODEL_FILES]:
     del os.environ[name]
 os.environ["SLUICE_HOME"] = tempfile.mkdtemp(prefix="sluice-tests-")
 # No verdict in a test may depend on the machine's speed. The test of F07 sets its own limit.

@@ -12,6 +12,7 @@ from classification.engine.model import encoder, expert
 from classification.engine.model.encoder import Encoder, EncoderUnavailable
 from classification.engine.model.expert import Expert
 from classification.engine.model.trained import TrainedModel
+from classification.engine.policy.definition import TRAINED
 
 logger = logging.getLogger(__name__)
 
@@ -34,10 +35,10 @@ def load_encoder() -> tuple[Encoder | None, str | None]:
 
 @cache
 def expert_model() -> Expert:
-    """The expert. Raises EncoderUnavailable with the reason if it cannot be loaded, and tries again at the next call."""
+    """The expert. If it cannot be loaded, EncoderUnavailable says why, and the next call tries again."""
     if settings.EXPERT == "off":
         raise EncoderUnavailable("SLUICE_EXPERT is off")
-    return expert.load(trained_model(), expert_folder(), settings.TRAINED_FOLDER, settings.CACHE_FOLDER / "expert")
+    return expert.load(trained_model(), expert_folder(), trained_folder(), settings.CACHE_FOLDER / "expert")
 
 
 def download_encoder() -> None:
@@ -58,6 +59,11 @@ def encoder_folder() -> Path:
 
 def expert_folder() -> Path:
     return Path(settings.EXPERT or settings.CACHE_FOLDER / "expert" / expert.REVISION).expanduser()
+
+
+def trained_folder() -> Path:
+    """The shipped weights, or those that the team trained."""
+    return Path(settings.TRAINED or TRAINED).expanduser()
 
 
 def _download(repository: str, revision: str, names: Sequence[str], folder: Path) -> None:
