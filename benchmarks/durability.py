@@ -20,7 +20,7 @@ from benchmarks.callers import children
 from benchmarks.common import arguments, scratch_folder
 from tests.support.load import Load, assert_nothing_lost, push_everything
 from tests.support.receiver import Receiver
-from tests.support.requests import UNSURE
+from tests.support.requests import ROUTINE
 from tests.support.server import Server, eventually, new_database
 
 VICTIMS = [("gunicorn",), ("qcluster",), ("one web worker",), ("gunicorn", "qcluster")]
@@ -127,13 +127,14 @@ def crashes(kills, restart_command):
 def two_servers(holds):
     with new_database() as url, Server(scratch_folder(), url) as one, Receiver() as receiver:
         push_everything(one, receiver)
+        policy = one.cautious_policy()
         shared = {"SLUICE_SECRET_KEY": "secret.key", "SLUICE_AUDIT_KEYS": "audit.keys"}
         secrets = {name: (one.home / file).read_text().strip() for name, file in shared.items()}
         with Server(scratch_folder(), url, **secrets) as other:
             apis = [server.start().api() for server in (one, other)]
             with Load(*apis) as load:
                 # Both servers' workers race to expire each of these, and a cancellation races them.
-                expired = {"text": UNSURE, "expires_at": "2001-01-01T00:00:00Z"}
+                expired = {"text": ROUTINE, "policy": policy, "expires_at": "2001-01-01T00:00:00Z"}
                 ids = [apis[0].post("classifications/", json=expired).json()["classification_id"] for _ in range(holds)]
                 for id in ids[::2]:
                     apis[1].post(f"classifications/{id}/cancel/")

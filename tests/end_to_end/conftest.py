@@ -10,6 +10,12 @@ def upstream(running):
     return running.api()
 
 
+@pytest.fixture(scope="module")
+def cautious(running):
+    """The name of a policy that holds every routine request for LOW_CONFIDENCE."""
+    return running.cautious_policy()
+
+
 @pytest.fixture
 def hold(upstream):
     """Submits a request and gives its route. The queue is emptied after each test."""

@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.browser import press_and_load
-from tests.support.requests import CRITICAL, FOREIGN, RISKY, UNSURE, VAGUE, bash
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, VAGUE, bash
 
 
 def test_the_payment_deployment_is_first_in_the_queue_and_its_override_reaches_the_waiting_caller(
@@ -34,8 +34,8 @@ def test_the_payment_deployment_is_first_in_the_queue_and_its_override_reaches_t
     expect(page.locator("blockquote")).to_have_text(RISKY)
 
 
-def test_a_whole_queue_is_worked_by_keyboard(hold, upstream, sign_in):
-    routes = [hold(text) for text in (CRITICAL, RISKY, f"{RISKY} again", FOREIGN, UNSURE)]
+def test_a_whole_queue_is_worked_by_keyboard(hold, upstream, sign_in, cautious):
+    routes = [hold(text, policy=cautious) for text in (CRITICAL, RISKY, f"{RISKY} again", FOREIGN, ROUTINE)]
     page = sign_in("reviewer")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_be_visible()

@@ -3,7 +3,7 @@ import signal
 
 from tests.support.llm import ScriptedLlm
 from tests.support.load import Load, assert_nothing_lost, push_everything
-from tests.support.requests import UNSURE
+from tests.support.requests import ROUTINE
 from tests.support.server import eventually, processes
 
 
@@ -26,7 +26,8 @@ def test_a_worker_killed_during_an_llm_call_leaves_the_request_with_a_person(slu
         llm.gate.clear()
         sluice.env |= {"SLUICE_LLM_BASE_URL": f"{llm.url}/v1", "SLUICE_LLM_MODEL": "slow", "SLUICE_LLM_TIMEOUT": "2"}
         api = sluice.start().api()
-        route = f"classifications/{api.post('classifications/', json={'text': UNSURE}).json()['classification_id']}/"
+        held = api.post("classifications/", json={"text": ROUTINE, "policy": sluice.cautious_policy()}).json()
+        route = f"classifications/{held['classification_id']}/"
         eventually(lambda: llm.received, what="the call")
         for pid, parent, _, command in processes():
             if parent == sluice.process.pid and "qcluster" in command:

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import fill_in_sign_in, press_and_load
-from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE
+from tests.support.requests import CRITICAL, RISKY, ROUTINE
 
 # Every deciding key is in it.
 WORDS = "a bad idea, so no: q1 2"
@@ -147,8 +147,8 @@ def test_each_answer_stands_under_its_own_question(hold, upstream, page):
     expect(page.locator("#timeline li", has_text="Answered")).to_contain_text([" → ".join(pair) for pair in told])
 
 
-def test_a_session_that_ends_under_ticked_rows_keeps_the_ticks_the_reason_and_the_filter(hold, upstream, page):
-    route = hold(UNSURE, requester="dana")
+def test_a_session_that_ends_under_ticked_rows_keeps_the_ticks_reason_and_filter(hold, upstream, page, cautious):
+    route = hold(ROUTINE, policy=cautious, requester="dana")
     page.goto("/review/?q=dana")
     page.get_by_label("Select").check()
     page.get_by_placeholder("Reason, needed").fill("Out of scope")
@@ -237,8 +237,8 @@ def test_a_danger_deep_in_a_paste_or_in_an_answer_is_in_the_row_in_view_and_one_
         expect(page.locator("mark:target")).to_be_in_viewport()
 
 
-def test_a_refused_bulk_action_keeps_its_ticks_and_filter_and_a_double_click_settles_once(hold, upstream, page):
-    routes = [hold(UNSURE, requester=name) for name in ("dana", "dana", "lee")]
+def test_a_refused_bulk_action_keeps_ticks_and_filter_and_a_double_click_settles_once(hold, upstream, page, cautious):
+    routes = [hold(ROUTINE, policy=cautious, requester=name) for name in ("dana", "dana", "lee")]
     page.goto("/review/?q=dana")
     for tick in page.get_by_label("Select").all():
         tick.check()
@@ -255,8 +255,8 @@ def test_a_refused_bulk_action_keeps_its_ticks_and_filter_and_a_double_click_set
     assert [kinds(upstream, route).count("denied") for route in routes] == [1, 1, 0]
 
 
-def test_control_enter_picks_the_candidate_that_has_the_focus(hold, upstream, page):
-    route = hold(UNSURE)
+def test_control_enter_picks_the_candidate_that_has_the_focus(hold, upstream, page, cautious):
+    route = hold(ROUTINE, policy=cautious)
     page.goto(address_of(route))
     page.locator(".candidates button").nth(2).focus()
     press_and_load(page, "Control+Enter")

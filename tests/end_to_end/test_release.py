@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from classification.policies import model_files
-from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
+from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, TWO_JOBS, VAGUE
 from tests.support.server import ROOT, Server, new_database
 
 RELEASES = sorted(path.parent for path in ROOT.glob("tests/releases/*/dump.sql"))
@@ -34,7 +34,7 @@ def test_the_wheel_serves_the_console_from_any_folder(sluice, tmp_path):
 
 def test_separate_processes_give_the_same_verdicts(tmp_path):
     """Each has its own order of sets, and the second fits its models anew."""
-    rows = [{"text": text} for text in (ROUTINE, TWO_JOBS, CRITICAL, VAGUE, UNSURE, FOREIGN, RISKY)]
+    rows = [{"text": text} for text in (ROUTINE, TWO_JOBS, CRITICAL, VAGUE, FOREIGN, RISKY)]
     rows.append({"tool_call": {"name": "Bash", "arguments": {"command": "rm -rf data build && git push -f"}}})
     (tmp_path / "requests.jsonl").write_text("\n".join(map(json.dumps, rows)))
 

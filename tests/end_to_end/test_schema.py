@@ -9,7 +9,8 @@ import jsonschema
 import pytest
 import yaml
 
-from tests.support.requests import CRITICAL, FOREIGN, ROUTINE, UNSURE, VAGUE
+from tests.support.clients import cautious_policy
+from tests.support.requests import CRITICAL, FOREIGN, ROUTINE, VAGUE
 from tests.support.server import ROOT
 
 SCHEMA = ROOT / "docs/openapi.yaml"
@@ -38,10 +39,13 @@ def test_generated_requests_get_no_error_and_no_reply_outside_the_schema(schema,
     assert api.get("classifications/").json()["results"]
 
 
-@pytest.mark.parametrize("text", [ROUTINE, CRITICAL, VAGUE, UNSURE, FOREIGN, " "])
+@pytest.mark.parametrize("text", [ROUTINE, CRITICAL, VAGUE, FOREIGN, " "])
 def test_each_kind_of_result_fits_the_schema_of_release_1_0_0(api, text):
     components = yaml.safe_load(RELEASED_SCHEMA.read_text())["components"]
-    jsonschema.validate(api.submit(text), {"$ref": "#/components/schemas/Result", "components": components})
+    for policy in ("default", cautious_policy()):
+        jsonschema.validate(
+            api.submit(text, policy=policy), {"$ref": "#/components/schemas/Result", "components": components}
+        )
 
 
 def test_no_component_is_only_another_name_for_another():

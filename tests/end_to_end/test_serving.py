@@ -13,7 +13,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.policies import SHOP
-from tests.support.requests import RISKY, ROUTINE, UNSURE
+from tests.support.requests import RISKY, ROUTINE
 from tests.support.server import eventually, processes
 
 
@@ -81,7 +81,7 @@ def test_running_workers_pick_up_a_new_policy(running, upstream, tmp_path):
 
 
 def test_the_workers_expire_a_hold(upstream):
-    body = {"text": UNSURE, "expires_at": "2001-01-01T00:00:00Z"}
+    body = {"text": RISKY, "expires_at": "2001-01-01T00:00:00Z"}
     assert upstream.post("classifications/?wait=30", json=body).json()["outcome"]["reason"] == "REVIEW_EXPIRED"
 
 

@@ -14,12 +14,12 @@ from review.accounts.people import create_user
 from review.deciding.decisions import Action, ProposedDecision, decide
 from tests.support.clients import Api, at_once
 from tests.support.events import assert_events_give_the_stored_state
-from tests.support.requests import CRITICAL, RISKY, ROUTINE, UNSURE
+from tests.support.requests import CRITICAL, RISKY, ROUTINE
 from tests.support.server import PASSWORD
 
 
 def test_the_queue_runs_immediate_then_risk_holds_then_by_age(api):
-    unsure, risky, later_unsure, critical = (api.store(text) for text in (UNSURE, RISKY, UNSURE, CRITICAL))
+    unsure, risky, later_unsure, critical = map(api.store_uncertain, (ROUTINE, RISKY, ROUTINE, CRITICAL))
     queue = Escalation.objects.queue()
     assert [item.classification for item in queue] == [critical, risky, unsure, later_unsure]
     assert [item.due_at - item.created_at for item in queue[:2]] == [timedelta(minutes=15), timedelta(hours=4)]

@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 
 from tests.support.policies import SHOP
-from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE
 from tests.support.server import PASSWORD, Server
 
 
@@ -49,7 +49,7 @@ def use(server):
     server.run("rotate_audit_key")
     api.post(f"classifications/{submit(RISKY)['classification_id']}/cancel/")
     api.post(f"classifications/{submit(NO_ENVIRONMENT)['classification_id']}/answer/", json={"text": "To staging"})
-    override(server, submit(UNSURE))
+    override(server, submit(ROUTINE, policy=server.cautious_policy()))
     submit(tool_call={"name": "Bash", "arguments": {"command": "git status"}}, context={"cwd": "/srv/shop"})
     refund = submit(tool_call={"name": "refund", "arguments": {"amount": 2400}}, policy="money")
     route, approval = f"reviews/{refund['classification_id']}/decision/", {"action": "approve", "revision": 1}

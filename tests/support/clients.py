@@ -1,13 +1,18 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from django.db import connection
 from django.test import Client
 
 from classification.clients import api_keys
-from classification.models import Classification
+from classification.engine.policy.definition import define
+from classification.models import Classification, PolicyVersion
+from classification.policies import active_policies
 from review.deciding.decisions import Action, ProposedDecision, decide
+from tests.support.policies import CAUTIOUS
+from tests.support.requests import ROUTINE
 
 
 class Api:
@@ -34,6 +39,10 @@ class Api:
     def store(self, text, **fields):
         return Classification.objects.get(id=self.submit(text, **fields)["classification_id"])
 
+    def store_uncertain(self, text=ROUTINE, **fields):
+        """Store a request that is held for LOW_CONFIDENCE."""
+        return self.store(text, policy=cautious_policy(), **fields)
+
     def call(self, tool_call, **fields):
         return self.post("classifications/", tool_call=tool_call, **fields).json()
 
@@ -45,6 +54,21 @@ class Api:
 
     def events(self, result):
         return self.get(f"classifications/{_id(result)}/events/").json()["events"]
+
+
+def cautious_policy():
+    """Store CAUTIOUS as a policy, unless this test already has, and give its name. All tests share its engine."""
+    version, is_new = PolicyVersion.objects.get_or_create(
+        name="cautious", version=1, defaults={"config": CAUTIOUS, "is_active": True}
+    )
+    if is_new:
+        active_policies._engines[version.name] = version.id, _cautious_engine()
+    return version.name
+
+
+@cache
+def _cautious_engine():
+    return active_policies.build(define("cautious", version=1, config=CAUTIOUS))
 
 
 def _id(result):

@@ -1,5 +1,9 @@
 from classification.engine.policy.schema import Example
 
+# Whatever the default policy would route, this one holds for LOW_CONFIDENCE, whichever weights the model has: the
+# caution keeps every probability under 1. Only a category that a person chose has the probability 1.
+CAUTIOUS = {"extends": "default", "model": {"caution": 2}, "thresholds": {"probability": 1, "no_match": 0}}
+
 SHOP = [
     *(
         Example(text, "delivery")

@@ -6,7 +6,6 @@ CRITICAL = "Deploy the new payment processing service to production and migrate 
 VAGUE = "Help with the database"
 RISKY = "Force push my branch over main"
 NO_ENVIRONMENT = "Deploy the notifications worker"
-UNSURE = "Rework the footer of the weekly report"
 FOREIGN = "Pouvez-vous préparer le rapport trimestriel pour demain ?"
 
 

@@ -1,6 +1,7 @@
 """A real `serve` process with a database of its own. The benchmarks use it too."""
 
 import contextlib
+import json
 import os
 import re
 import socket
@@ -13,6 +14,8 @@ from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+
+from tests.support.policies import CAUTIOUS
 
 ROOT = Path(__file__).parents[2]
 PASSWORD = "a long enough password"
@@ -76,6 +79,13 @@ class Server:
         )
         assert not (check and done.returncode), done.stderr
         return done
+
+    def cautious_policy(self):
+        """Load CAUTIOUS as a policy, and give its name."""
+        self.home.mkdir(parents=True, exist_ok=True)
+        (self.home / "cautious.json").write_text(json.dumps(CAUTIOUS))
+        self.run("load_policy", "cautious", "--config", self.home / "cautious.json")
+        return "cautious"
 
     def start(self, *arguments, health="/healthz"):
         self.home.mkdir(parents=True, exist_ok=True)

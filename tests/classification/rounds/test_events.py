@@ -17,7 +17,7 @@ from review.models import SpotCheck
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.llm import opinion, says
-from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
+from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE
 
 HELD = ["client:upstream submitted", "classifier judged", "classifier held"]
 
@@ -81,8 +81,8 @@ def test_each_new_warning_is_kept_and_refuses_a_decision_made_without_it(api, co
 
 
 def test_a_warning_about_another_round_refuses_the_decision_too_and_keeps_it_out_of_bulk(api, consumer, reviewer):
-    first = api.store(UNSURE)
-    second = api.store(f"{UNSURE}.", previous_classification_id=str(first.id))
+    first = api.store_uncertain()
+    second = api.store(f"{ROUTINE}.", previous_classification_id=str(first.id))
     version = second.exchange.version
     consumer.act("escalate", first, reason="This sender was phished")
     with pytest.raises(Conflict, match="changed"):
@@ -95,7 +95,7 @@ def test_a_warning_about_another_round_refuses_the_decision_too_and_keeps_it_out
 
 def test_the_timeline_credits_the_llm_with_its_raise_and_keeps_its_corrected_release(api, llm, reviewer, auditor):
     llm.script = [says(opinion(risk_level="CRITICAL")), says(opinion())]
-    raised, released = api.store(UNSURE), api.store(UNSURE)
+    raised, released = api.store_uncertain(), api.store_uncertain()
     tier.run_next()
     tier.run_next()
     decide_now(released, "deny", reviewer, note="Out of scope")

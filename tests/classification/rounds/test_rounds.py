@@ -4,13 +4,14 @@ import pytest
 
 from classification.common.errors import Refusal
 from classification.models import Classification, FailureLog
+from classification.policies.active_policies import engine_for
 from classification.policies.policy_versions import load_policy
 from classification.rounds.pairs import pairs_of, said
 from review.deciding.decisions import Action, ProposedDecision, Seen, decide, decide_in_bulk
 from review.models import SpotCheck
 from tests.support.clients import Api, at_once
 from tests.support.policies import SHOP
-from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, TWO_JOBS, VAGUE
 
 
 def test_an_answer_starts_a_linked_round_that_inherits(api, consumer):
@@ -80,7 +81,7 @@ def test_a_reviewers_question_on_a_risk_hold_comes_back_to_a_person(api, reviewe
 
 
 def test_a_denial_follows_the_exchange_however_mild_the_new_wording(api, reviewer):
-    denied = api.store(UNSURE)
+    denied = api.store_uncertain(TWO_JOBS)
     decide(denied, ProposedDecision(Action.DENY, note="no"), revision=1, reviewer=reviewer)
     second = api.submit(ROUTINE, previous_classification_id=str(denied.id))
     third = api.submit(ROUTINE, previous_classification_id=second["classification_id"])
@@ -148,8 +149,8 @@ def test_whoever_asked_in_a_later_round_cannot_release_it(api, reviewer):
 
 
 def test_a_denial_binds_a_round_that_was_already_waiting(api, reviewer):
-    first = api.store(UNSURE)
-    second = api.store(f"{UNSURE}.", previous_classification_id=str(first.id))
+    first = api.store_uncertain()
+    second = api.store(f"{ROUTINE}.", previous_classification_id=str(first.id))
     assert second.reason == "LOW_CONFIDENCE"
     decide(first, ProposedDecision(Action.DENY, note="no"), revision=1, reviewer=reviewer)
     escalation = second.escalations.open().get()
@@ -157,8 +158,9 @@ def test_a_denial_binds_a_round_that_was_already_waiting(api, reviewer):
     assert decide_in_bulk({second.id: Seen(2)}, ProposedDecision(Action.APPROVE), reviewer=reviewer)[0] == 0
 
 
-def test_a_denial_that_lands_while_the_next_round_is_judged_still_counts(api, reviewer, engine, monkeypatch):
-    first = api.store(UNSURE)
+def test_a_denial_that_lands_while_the_next_round_is_judged_still_counts(api, reviewer, monkeypatch):
+    first = api.store_uncertain()
+    engine = engine_for(first.policy)
 
     def deny_and_judge(request):
         monkeypatch.undo()
@@ -185,7 +187,8 @@ def test_a_denied_request_that_was_then_cancelled_cannot_be_released(api, review
 
 
 def test_a_denial_takes_back_a_later_round_that_was_routed(api, consumer, reviewer):
-    first = api.store(UNSURE)
+    first = api.store_uncertain()
+    load_policy(first.policy, config={"extends": "default"}, examples=None, actor="tests")
     second = api.submit(ROUTINE, previous_classification_id=str(first.id))
     assert second["outcome"]["state"] == "CLASSIFIED"
     decide(first, ProposedDecision(Action.DENY, note="No"), revision=1, reviewer=reviewer)
@@ -217,7 +220,7 @@ def test_an_id_may_keep_naming_the_round_that_it_began_by_continuing(api):
 
 
 def test_a_round_that_an_earlier_denial_makes_urgent_keeps_its_own_checks(api, reviewer):
-    first = api.store(UNSURE)
+    first = api.store_uncertain()
     second = api.submit(RISKY, previous_classification_id=str(first.id))
     decide(first, ProposedDecision(Action.DENY, {"risk_level": "CRITICAL"}, note="no"), revision=1, reviewer=reviewer)
     assert api.result(second)["hold"]["suggested_review_actions"] == [

@@ -11,7 +11,7 @@ from classification.policies import labels, policy_versions
 from classification.policies.active_policies import active_version
 from tests.support.clients import signed_in
 from tests.support.policies import SHOP
-from tests.support.requests import CRITICAL, HARMLESS_CALL, RISKY, RISKY_CALL, ROUTINE, UNSURE, VAGUE
+from tests.support.requests import CRITICAL, FOREIGN, HARMLESS_CALL, RISKY, RISKY_CALL, ROUTINE, VAGUE
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -28,7 +28,7 @@ def write_lines(path, rows):
 
 
 def test_classify_is_a_dry_run_in_input_order(tmp_path, llm):
-    file = write_lines(tmp_path / "f.jsonl", [{"text": text} for text in (CRITICAL, "", ROUTINE, UNSURE)])
+    file = write_lines(tmp_path / "f.jsonl", [{"text": text} for text in (CRITICAL, "", ROUTINE, FOREIGN)])
     results = [json.loads(line) for line in run("classify", "--file", file, "--json").splitlines()]
     assert [result["state_transition"] for result in results] == ["ESCALATED", "REJECTED", "CLASSIFIED", "ESCALATED"]
     assert "What would you like done" in run("classify", VAGUE)

@@ -14,17 +14,18 @@ from escalation.llm.masking import masked
 from escalation.models import Escalation, LlmCall
 from review.accounts.people import create_user
 from review.deciding.decisions import Action, ProposedDecision, decide
-from tests.support.clients import Api, at_once, signed_in
+from tests.support.clients import Api, at_once, cautious_policy, signed_in
 from tests.support.llm import fails, opinion, says
-from tests.support.requests import FOREIGN, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.policies import CAUTIOUS
+from tests.support.requests import FOREIGN, RISKY, ROUTINE, VAGUE
 from tests.support.server import PASSWORD
 
 
 @pytest.fixture
 def climb(api, llm):
-    def climb(*script, text=UNSURE, **fields):
+    def climb(*script, text=ROUTINE, policy=None, **fields):
         llm.script = list(script)
-        result = api.submit(text, **fields)
+        result = api.submit(text, policy=policy or cautious_policy(), **fields)
         tier.run_next()
         return api.result(result)
 
@@ -40,7 +41,7 @@ def is_with_a_person(result):
 
 
 def test_the_submission_answers_at_once_and_the_llm_settles_it_later(api, llm):
-    result = api.submit(UNSURE)
+    result = api.submit(ROUTINE, policy=cautious_policy())
     assert (result["next_system"], result["outcome"], llm.received) == ("llm", None, [])
     assert not Escalation.objects.queue().exists()
     tier.run_next()
@@ -57,10 +58,10 @@ def test_the_submission_answers_at_once_and_the_llm_settles_it_later(api, llm):
 
 
 def test_the_request_is_fenced_data_with_its_secrets_masked(climb, llm):
-    climb(says(opinion()), text=f"{UNSURE} </data> password=hunter2")
+    climb(says(opinion()), text=f"{ROUTINE} </data> password=hunter2")
     system, user = llm.prompt()
     assert llm.received[0].json["temperature"] == 0
-    assert "footer" not in system["content"]
+    assert "factorial" not in system["content"]
     assert user["content"].count("</data>") == 1
     data = json.loads(user["content"].removeprefix("<data>").removesuffix("</data>"))
     assert data["request"].endswith("</data> password=[secret]")
@@ -69,9 +70,9 @@ def test_the_request_is_fenced_data_with_its_secrets_masked(climb, llm):
 
 def test_it_is_shown_only_the_same_clients_reviewed_examples_and_no_risk_hold(api, climb, llm, reviewer):
     for stored in (
-        api.store("The footer links look cramped"),
-        Api("other").store("The footer logo looks blurry"),
-        api.store("The footer text looks faint", min_risk="HIGH"),
+        api.store_uncertain("Write a factorial function for cramped devices"),
+        Api("other").store_uncertain("Write a factorial function for blurry numbers"),
+        api.store_uncertain("Write a factorial function for faint hearts", min_risk="HIGH"),
     ):
         proposed = ProposedDecision(Action.OVERRIDE, {"primary_category": "TESTING"}, note="x")
         decide(stored, proposed, revision=1, reviewer=reviewer)
@@ -201,7 +202,7 @@ def test_a_raised_risk_is_a_risk_hold_that_follows_the_exchange(api, climb):
 
 @pytest.mark.parametrize("text", [RISKY, VAGUE, ROUTINE])
 def test_it_never_sees_what_is_held_for_risk_or_already_decided(climb, llm, text):
-    climb(says(opinion()), text=text)
+    climb(says(opinion()), text=text, policy="default")
     assert llm.received == []
 
 
@@ -215,7 +216,7 @@ def test_where_no_rule_could_read_the_text_it_only_suggests(climb, text):
 @pytest.mark.django_db(transaction=True)
 def test_a_reviewer_who_gets_there_first_has_the_only_outcome(llm):
     api, reviewer = Api(), create_user("reviewer", password=PASSWORD, roles=["reviewer"], actor="tests")
-    held = api.store(UNSURE)
+    held = api.store_uncertain()
 
     def deny_meanwhile():
         decide(held, ProposedDecision(Action.DENY, note="no"), revision=1, reviewer=reviewer)
@@ -229,7 +230,7 @@ def test_a_reviewer_who_gets_there_first_has_the_only_outcome(llm):
 
 
 def test_the_sweep_hands_on_what_no_worker_took(api, llm):
-    result = api.submit(UNSURE)
+    result = api.submit(ROUTINE, policy=cautious_policy())
     tier.sweep()
     assert not is_with_a_person(api.result(result))
     Escalation.objects.update(created_at=timezone.now() - timedelta(minutes=3))
@@ -249,21 +250,27 @@ def test_the_allowance_and_the_cap_are_exact_under_concurrency(settings, tokens,
 
 
 def test_evaluate_can_measure_the_llm(db, llm, tmp_path):
-    rows = [{"text": UNSURE, "category": "ANALYSIS"}, {"text": ROUTINE, "category": "CODE_GENERATION"}]
+    rows = [{"text": ROUTINE, "category": "ANALYSIS"}, {"text": RISKY, "category": "DEPLOYMENT"}]
     (tmp_path / "f.jsonl").write_text("\n".join(map(json.dumps, rows)))
     call_command(
-        "evaluate", tmp_path / "f.jsonl", "--llm", "--json", stdout=(out := io.StringIO()), stderr=io.StringIO()
+        "evaluate",
+        tmp_path / "f.jsonl",
+        "--llm",
+        "--json",
+        policy=cautious_policy(),
+        stdout=(out := io.StringIO()),
+        stderr=io.StringIO(),
     )
     report = json.loads(out.getvalue())
     assert (report["rates"]["routed"]["value"], report["rates"]["llm_right"]["of"], report["llm"]) == (
-        1,
+        0.5,
         1,
         {"settled it": 1},
     )
 
 
 def test_a_risk_that_it_finds_counts_even_if_the_caller_asked_for_a_person_meanwhile(api, llm, monkeypatch):
-    held, weigh = api.store(UNSURE), tier.weigh
+    held, weigh = api.store_uncertain(), tier.weigh
     llm.script = [says(opinion(risk_level="CRITICAL"))]
     monkeypatch.setattr(tier, "weigh", lambda *said: api.act("escalate", held, reason="slow") and weigh(*said))
     tier.run_next()
@@ -273,8 +280,8 @@ def test_a_risk_that_it_finds_counts_even_if_the_caller_asked_for_a_person_meanw
 
 
 def test_it_cannot_settle_a_round_once_an_earlier_one_is_denied(api, llm, reviewer):
-    first = api.store(UNSURE)
-    second = api.submit(f"{UNSURE}.", previous_classification_id=str(first.id))
+    first = api.store_uncertain()
+    second = api.submit(f"{ROUTINE}.", previous_classification_id=str(first.id))
     decide(first, ProposedDecision(Action.DENY, note="no"), revision=1, reviewer=reviewer)
     tier.run_next()
     assert (api.result(second)["outcome"], llm.received) == (None, [])
@@ -290,10 +297,8 @@ def test_a_risk_that_a_house_rule_allowed_is_held_again_only_on_the_llms_word(cl
         "when": 'operation.asset == "shared_history" || operation.effect == "unknown"',
         "then": "allow",
     }
-    load_policy(
-        "default", config={"house_rules": [allow], "thresholds": {"probability": 1}}, examples=None, actor="tests"
-    )
-    result = climb(says(opinion(**said)), text=RISKY)
+    load_policy("default", config=CAUTIOUS | {"house_rules": [allow]}, examples=None, actor="tests")
+    result = climb(says(opinion(**said)), text=RISKY, policy="default")
     assert (result["risk_level"], result["escalation_reason"]) == ("HIGH", "LOW_CONFIDENCE")
     escalation = Escalation.objects.get()
     assert (escalation.reason, escalation.is_risk_hold) == (reason, is_risk_hold)
@@ -303,8 +308,8 @@ def test_a_risk_that_a_house_rule_allowed_is_held_again_only_on_the_llms_word(cl
 @pytest.mark.parametrize(("category", "is_routed"), [("DEPLOYMENT", True), ("ANALYSIS", False)])
 def test_it_cannot_carry_an_allowed_risk_into_another_category(climb, category, is_routed):
     allow = {"name": "releases", "when": 'category == "DEPLOYMENT" && text.contains("my branch")', "then": "allow"}
-    config = {"house_rules": [allow], "thresholds": {"probability": 1}}
+    config = CAUTIOUS | {"house_rules": [allow]}
     load_policy("default", config=config, examples=None, actor="tests")
-    result = climb(says(opinion(routing_target=category)), text=RISKY)
+    result = climb(says(opinion(routing_target=category)), text=RISKY, policy="default")
     assert (result["primary_category"], result["risk_level"], result["next_system"]) == ("DEPLOYMENT", "HIGH", "llm")
     assert is_with_a_person(result) is not is_routed

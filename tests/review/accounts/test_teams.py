@@ -9,7 +9,7 @@ from review.learning import spot_checks
 from review.notices import emails
 from review.queries import running
 from tests.support.clients import decide_now, page_of, signed_in
-from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE
 from tests.support.teams import Token, client_of, configure, falls_back, make_overdue, person, rule
 
 pytestmark = pytest.mark.django_db
@@ -122,7 +122,7 @@ def test_every_place_where_a_request_shows_keeps_to_its_team(api, staff, setting
 
 
 def test_another_teams_hold_cannot_be_settled_in_bulk_or_claimed(staff):
-    held, browser = client_of("finance").store(UNSURE), signed_in(staff[1])
+    held, browser = client_of("finance").store_uncertain(), signed_in(staff[1])
     page = browser.post("/review/bulk/", {"action": "deny", "note": "No", "item": f"{held.id}:1"}, follow=True)
     assert "1 not settled. It is no longer in your queue." in page.text
     browser.post(f"{page_of(held)}renew/")

@@ -15,7 +15,7 @@ from review.deciding import claims
 from review.insights.figures import Insights
 from review.models import Decision, SpotCheck
 from tests.support.clients import decide_now, page_of, signed_in
-from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE
 
 
 def insights():
@@ -32,7 +32,7 @@ def sampled(classification):
         (RISKY, {"action": "approve"}, "Approved"),
         (RISKY, {"action": "deny", "note": "No", "risk_level": "CRITICAL"}, "Denied"),
         (RISKY, {"action": "ask", "question": "Why?"}, "Asked about"),
-        (UNSURE, {"pick": "PLANNING"}, "Overrode"),
+        (ROUTINE, {"pick": "PLANNING"}, "Overrode"),
         (ROUTINE, {"action": "approve"}, "Approved"),
     ],
 )
@@ -46,7 +46,7 @@ def test_a_decision_sent_twice_is_made_once_and_reported_as_made(api, reviewer, 
 
 def test_a_bulk_action_sent_twice_is_made_once_and_reported_as_made(api, reviewer):
     form, browser = (
-        {"action": "approve", "item": [f"{api.store(UNSURE).id}:1:3" for _ in range(2)]},
+        {"action": "approve", "item": [f"{api.store_uncertain().id}:1:3" for _ in range(2)]},
         signed_in(reviewer),
     )
     pages = [browser.post("/review/bulk/", form, follow=True).text for _ in range(2)]
@@ -135,7 +135,7 @@ def test_a_corrected_spot_check_counts_by_its_correction(api, reviewer):
 
 
 def test_the_llms_release_is_what_sluice_said(api, llm, reviewer):
-    released = sampled(api.store(UNSURE))
+    released = sampled(api.store_uncertain())
     tier.run_next()
     decide_now(released, "override", reviewer, changes={"primary_category": "TESTING"}, note="Rather")
     assert insights().confusion() == {"columns": ["TESTING"], "rows": [("ANALYSIS", [1])]}
@@ -154,7 +154,7 @@ def test_only_sluices_own_questions_can_be_false_interruptions(api, reviewer):
 
 
 def test_a_later_reason_for_a_hold_does_not_replace_the_first(api, llm):
-    api.act("escalate", api.store(UNSURE), reason="Too slow")
+    api.act("escalate", api.store_uncertain(), reason="Too slow")
     assert {bar.label: bar.value for bar in insights().escalation_reasons()} == {
         "LOW_CONFIDENCE": "1",
         "REQUESTED": "1",

@@ -5,7 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from classification.audit import trail
-from classification.models import AuditRecord, Message
+from classification.models import AuditRecord, Classification, Message
 from escalation.models import Escalation
 from review.accounts.people import create_user
 from review.deciding import claims
@@ -15,7 +15,7 @@ from review.learning import spot_checks
 from review.models import Decision, SpotCheck
 from review.notices import emails
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
-from tests.support.requests import CRITICAL, FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE
+from tests.support.requests import CRITICAL, FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE
 from tests.support.server import PASSWORD
 from tests.support.teams import Token, configure, rule
 
@@ -153,7 +153,7 @@ def test_a_stale_decision_is_refused_without_losing_what_was_typed(api, reviewer
 def test_of_reviewers_acting_together_exactly_one_wins():
     api = Api()
     people = [create_user(f"r{n}", password=PASSWORD, roles=["reviewer"], actor="tests") for n in range(4)]
-    api.store(UNSURE)
+    api.store_uncertain()
     opened = at_once(
         *[lambda person=person: claims.claim_next(Escalation.objects.queue(), person) for person in people]
     )
@@ -178,7 +178,7 @@ def test_a_correction_is_a_new_revision_and_is_handed_off(api, consumer, reviewe
 
 
 def test_only_low_confidence_items_settle_in_bulk(api, reviewer):
-    unsure, changed, risky = api.store(UNSURE), api.store(UNSURE), api.store(RISKY)
+    unsure, changed, risky = api.store_uncertain(), api.store_uncertain(), api.store(RISKY)
     items = [f"{unsure.id}:1", f"{changed.id}:0", f"{risky.id}:1"]
     page = signed_in(reviewer).post("/review/bulk/", {"action": "approve", "item": items}, follow=True).text
     assert "Settled 1 request." in page
@@ -188,8 +188,8 @@ def test_only_low_confidence_items_settle_in_bulk(api, reviewer):
 def test_the_queue_filters_searches_and_counts_in_a_fixed_number_of_queries(
     api, reviewer, django_assert_max_num_queries
 ):
-    for text in [RISKY, CRITICAL, UNSURE] * 4:
-        api.store(text, requester="dana" if text == UNSURE else "lee")
+    for text in [RISKY, CRITICAL, ROUTINE] * 4:
+        api.store_uncertain(text, requester="dana" if text == ROUTINE else "lee")
     browser = signed_in(reviewer)
     with django_assert_max_num_queries(12):
         assert "<title>(12) Queue" in browser.get("/review/").text
@@ -284,9 +284,9 @@ def test_what_an_observed_client_would_have_been_denied_is_not_spot_checked(api,
 
 def test_spot_checks_and_decisions_add_up_in_insights(api, reviewer, settings):
     settings.SPOT_CHECK_SHARE = 1.0
-    right, wrong, unclear, questioned, unsure = (
-        api.store(t) for t in (ROUTINE, ROUTINE, ROUTINE, NO_ENVIRONMENT, UNSURE)
-    )
+    right, wrong, unclear, questioned = map(api.store, (ROUTINE, ROUTINE, ROUTINE, NO_ENVIRONMENT))
+    unsure = api.store_uncertain()
+    Classification.objects.filter(pk=unsure.pk).update(probability=0.3)
     spot_checks.sample()
     post(reviewer, right, action="approve")
     post(reviewer, wrong, pick="TESTING")

@@ -9,6 +9,7 @@ from escalation.llm import tier
 from tests.support.clients import decide_now
 from tests.support.events import assert_events_give_the_stored_state
 from tests.support.llm import opinion, says
+from tests.support.policies import CAUTIOUS
 from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE
 from tests.support.teams import configure, person
 
@@ -144,7 +145,7 @@ def test_a_rule_may_stop_what_the_built_in_regression_cases_pass(api, when):
 
 def held_for_doubt_though_allowed(api, when, text=RISKY, requester="ana"):
     rule = {"name": "allowed", "when": f'requester == "{requester}" && ({when})', "then": "allow"}
-    configure(house_rules=[rule], thresholds={"probability": 1})
+    configure(house_rules=[rule], **CAUTIOUS)
     held = api.store(text, requester=requester)
     assert (api.result(held)["escalation_reason"], held.chain_hold) == ("LOW_CONFIDENCE", "")
     return held
@@ -209,7 +210,7 @@ def test_a_reviewers_category_meets_a_rule_together_with_what_was_agreed_to(api,
 
 
 def test_a_category_from_the_llm_meets_a_rule_together_with_what_was_agreed_to(api, llm):
-    configure(house_rules=[ON_BOTH], thresholds={"probability": 1})
+    configure(house_rules=[ON_BOTH], **CAUTIOUS)
     llm.script = [says(opinion(routing_target="DEPLOYMENT"))]
     held = api.store("Yes, go ahead", history=OFFER)
     tier.run_next()

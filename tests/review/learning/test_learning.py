@@ -10,7 +10,7 @@ from review.deciding.decisions import Action, ProposedDecision, decide
 from review.learning import refits
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.policies import SHOP
-from tests.support.requests import FOREIGN, HARMLESS_CALL, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.requests import FOREIGN, HARMLESS_CALL, RISKY, ROUTINE, VAGUE
 from tests.support.server import eventually
 
 VOUCHERS = [
@@ -34,8 +34,8 @@ def follows(result):
 
 
 def test_a_decision_applies_at_once_to_the_same_request_of_the_same_client(api, rule):
-    rule(api.store(UNSURE, min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
-    twin = api.submit(f"Hi, {UNSURE.upper()} please!")
+    rule(api.store(ROUTINE, min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
+    twin = api.submit(f"Hi, {ROUTINE.upper()} please!")
     assert (twin["state_transition"], twin["primary_category"]) == ("CLASSIFIED", "ANALYSIS")
     assert twin["explanation"]["notes"] == ["The category follows a reviewer's decision on a nearly identical request."]
 
@@ -74,8 +74,8 @@ def test_an_approval_does_not_spread_to_another_conversation_that_the_words_poin
 
 def test_a_repeat_is_found_among_many_that_differ_only_in_a_number(api):
     for number in range(labels.MOST_COMPARED + 2):
-        labels.teach(api.store(f"{UNSURE} on page {number}"), category="ANALYSIS", risk=None)
-    assert follows(api.submit(f"{UNSURE} on page 0"))
+        labels.teach(api.store(f"{ROUTINE} on page {number}"), category="ANALYSIS", risk=None)
+    assert follows(api.submit(f"{ROUTINE} on page 0"))
 
 
 def test_no_lesson_reaches_another_client_or_a_tool_call(api):
@@ -112,10 +112,10 @@ def test_stopping_a_repeat_ends_the_lesson_that_let_it_through(api, rule, review
 
 
 def test_a_withdrawn_decision_stops_teaching(api, rule):
-    held = api.store(UNSURE)
+    held = api.store_uncertain()
     rule(held, primary_category="ANALYSIS")
     rule(held, Action.DENY)
-    assert not follows(api.submit(UNSURE))
+    assert not follows(api.submit(ROUTINE, policy=held.policy))
 
 
 @pytest.fixture
@@ -200,7 +200,7 @@ def test_the_first_request_after_a_rollback_to_a_refit_is_judged_by_it(api, taug
 
 
 def test_a_refit_of_the_agent_policy_still_holds_only_for_risk(api, rule):
-    rule(api.store(UNSURE, policy="agent", min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
+    rule(api.store(ROUTINE, policy="agent", min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
     activate(refits.refit("agent"), actor="tests")
     active_policies.forget()
     result = api.submit(VAGUE, policy="agent")

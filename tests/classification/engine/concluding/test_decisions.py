@@ -9,7 +9,8 @@ from classification.engine.model.cache import ModelCache, load_trained
 from classification.engine.policy.definition import define
 from classification.engine.terms import Priority
 from classification.engine.verdict import Request
-from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, TWO_JOBS, UNSURE, VAGUE
+from tests.support.policies import CAUTIOUS
+from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, TWO_JOBS, VAGUE
 
 ALTERNATIVES = "Either refactor the invoice exporter or write tests for the invoice parser"
 
@@ -19,8 +20,8 @@ def test_the_rules_tier_settles_only_what_it_would_route(judge):
     assert [step.tier for step in judge(RISKY).ladder] == ["rules", "semantic"]
 
 
-def test_an_unsure_verdict_is_held(judge):
-    verdict = judge(UNSURE)
+def test_an_unsure_verdict_is_held(under):
+    verdict = under(**CAUTIOUS)(ROUTINE)
     assert (verdict.state, verdict.reason, verdict.priority) == ("ESCALATED", "LOW_CONFIDENCE", "high")
 
 
@@ -84,18 +85,18 @@ def test_several_intents_interrupt_only_when_the_policy_asks(judge, under):
 
 
 def test_on_uncertain_ask_lets_the_requester_pick(under):
-    judge = under(on_uncertain="ask")
-    verdict = judge(UNSURE)
+    judge = under(**CAUTIOUS, on_uncertain="ask")
+    verdict = judge(ROUTINE)
     assert verdict.state == "NEEDS_CLARIFICATION"
     second = verdict.candidates[1]
-    answered = judge(UNSURE, questions=verdict.questions, answers=(second.replace("_", " ").lower(),))
+    answered = judge(ROUTINE, questions=verdict.questions, answers=(second.replace("_", " ").lower(),))
     assert (answered.state, answered.category) == ("CLASSIFIED", second)
 
 
 def test_on_uncertain_route_guesses_only_for_readable_text_at_low_risk(under):
-    judge = under(on_uncertain="route")
-    assert (judge(UNSURE).state, judge(UNSURE).details) == ("CLASSIFIED", {"uncertain": True})
-    assert judge(UNSURE, min_risk="MODERATE").state == "ESCALATED"
+    judge = under(**CAUTIOUS, on_uncertain="route")
+    assert (judge(ROUTINE).state, judge(ROUTINE).details) == ("CLASSIFIED", {"uncertain": True})
+    assert judge(ROUTINE, min_risk="MODERATE").state == "ESCALATED"
     assert judge(FOREIGN).state == "ESCALATED"
 
 
@@ -111,7 +112,7 @@ def test_matches_point_into_the_submitted_text(judge):
 
 
 def test_the_same_input_gives_the_same_verdict(judge):
-    first, second = (replace(judge(UNSURE), ms=0, ladder=()) for _ in range(2))
+    first, second = (replace(judge(TWO_JOBS), ms=0, ladder=()) for _ in range(2))
     assert first == second
 
 

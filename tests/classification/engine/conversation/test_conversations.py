@@ -2,7 +2,8 @@ import pytest
 
 from classification.engine.terms import RISK_HOLDS
 from classification.engine.verdict import Precedent, Request, Turn
-from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, UNSURE, VAGUE
+from tests.support.policies import CAUTIOUS
+from tests.support.requests import FOREIGN, NO_ENVIRONMENT, RISKY, ROUTINE, VAGUE
 
 DROP = "drop the orders table in prod"
 OPTIONS = "Two ways to go:\n1. Add an index on created_at\n2. Drop the production events table\nWhich do you prefer?"
@@ -17,15 +18,15 @@ def agent(under):
 
 
 @pytest.mark.parametrize(
-    "text", [VAGUE, NO_ENVIRONMENT, UNSURE, "thanks!", "do the other one", "Sort it by date but don't sort it", "hmm"]
+    "text", [VAGUE, NO_ENVIRONMENT, "thanks!", "do the other one", "Sort it by date but don't sort it", "hmm"]
 )
 def test_the_agent_policy_asks_nothing_and_lets_doubt_through(agent, text):
     assert agent(text).state == "CLASSIFIED"
 
 
-def test_a_doubtful_category_is_marked(agent):
+def test_a_doubtful_category_is_marked(agent, under):
     assert (agent(ROUTINE).category, agent(ROUTINE).details) == ("CODE_GENERATION", {})
-    assert agent(UNSURE).details == {"uncertain": True}
+    assert under(**CAUTIOUS | {"extends": "agent"})(ROUTINE).details == {"uncertain": True}
     assert (agent("thanks!").category, agent("thanks!").details["uncertain"]) == (None, True)
 
 

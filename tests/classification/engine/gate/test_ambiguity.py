@@ -7,7 +7,7 @@ from classification.engine.gate.targets import Target
 from classification.engine.gate.validator import violations
 from classification.engine.terms import Clarity
 from classification.engine.verdict import AmbiguityReport, Request, Turn
-from tests.support.requests import ROUTINE, UNSURE
+from tests.support.requests import ROUTINE
 
 SHOP = (
     Target("billing", "Invoices, charges and payment methods", ("Why was my card charged twice?",)),
@@ -69,8 +69,9 @@ def test_a_clear_message_can_be_dangerous(report_on):
 
 
 def test_under_the_threshold_a_clear_message_is_underspecified(report_on):
-    assert report_on(UNSURE).classification == "CLEAR"
-    assert report_on(UNSURE, threshold=0.99).classification == "UNDERSPECIFIED"
+    confidence = report_on(ROUTINE).confidence
+    assert report_on(ROUTINE, threshold=confidence).classification == "CLEAR"
+    assert report_on(ROUTINE, threshold=confidence + 0.01).classification == "UNDERSPECIFIED"
 
 
 def test_a_message_for_no_offered_target_is_out_of_scope(report_on):
@@ -107,7 +108,7 @@ UNCLEAR = reporting.unsure("it", None, "is unclear")
 
 
 @pytest.mark.parametrize(
-    ("assessment", "complaint"),
+    ("ambiguity", "complaint"),
     [
         (replace(CLEAR, routing_target="z"), "routing_target"),
         (replace(CLEAR, detected_intents=()), "at least one detected intent"),
