@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from classification.engine.analysis.analyser import Analyser
 from classification.engine.analysis.record import Analysis
+from classification.engine.category.guessing import fit_guesser
 from classification.engine.concluding import composing, explanation
 from classification.engine.concluding.decision import Decision, decide, decide_call
 from classification.engine.deadline import Deadline
@@ -23,19 +24,20 @@ from classification.engine.verdict import AmbiguityReport, Request, Step, Verdic
 
 # The whole text is always read for risk, so the CPU limit grows by its own size for each this many characters.
 CHARACTERS_FOR_EXTRA_TIME = 20_000
+EXPERT_CPU_SECONDS = 10.0
 
 
 class Engine:
     def __init__(self, definition: Definition, models: ModelCache, *, cpu_seconds: float) -> None:
         self.definition, self.policy = definition, definition.policy
         self.trained, self.cpu_seconds = models.trained, cpu_seconds
-        fitted = models.fitted(definition.examples, self.policy.model, corrects=definition.has_built_in_categories)
+        guesser = fit_guesser(definition, models)
         raised = learned.fit_raised(definition.raised_risks, models)
-        self.analyser = Analyser(self.policy, self.trained, fitted, raised)
+        self.analyser = Analyser(guesser, self.trained, raised)
         self.versions: Json = {
             "policy": definition.name,
             "policy_version": definition.version,
-            "category_model": fitted.version,
+            "category_model": guesser.version,
             "risk_model": (raised or self.trained).version,
             "encoder": self.trained.encoder and self.trained.encoder.version,
         }
@@ -55,6 +57,18 @@ class Engine:
         has_stops = default._without_additions or any(rule.then != "allow" for rule in default.policy.house_rules)
         engine._asks_default = bool(has_stops) or not rates_alike(self.policy, default.policy)
         engine.versions = self.versions | {"default_version": default.definition.version}
+        return engine
+
+    def with_expert(self, expert: ModelCache) -> "Engine":
+        """A copy that has its categories from the expert's model, and routes from the expert's threshold."""
+        thresholds = self.policy.thresholds
+        definition = self.definition.with_thresholds(
+            thresholds.model_copy(update={"probability": thresholds.expert_handoff})
+        )
+        engine = copy(self)
+        engine.policy, engine.cpu_seconds = definition.policy, EXPERT_CPU_SECONDS
+        guesser = fit_guesser(definition, expert, quotes_samples=False)
+        engine.analyser = self.analyser.with_expert(guesser, expert.trained)
         return engine
 
     def judge(self, request: Request) -> Verdict:

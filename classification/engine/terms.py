@@ -119,6 +119,7 @@ class Clarity(StrEnum):
 class Tier(StrEnum):
     RULES = "rules"
     SEMANTIC = "semantic"
+    EXPERT = "expert"
     LLM = "llm"
     HUMAN = "human"
 

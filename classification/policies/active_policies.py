@@ -14,7 +14,7 @@ from classification.common.compiled_sql import compiled
 from classification.common.errors import Refusal
 from classification.engine.judge import Engine
 from classification.engine.model.cache import ModelCache, Progress, silently
-from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definition, define
+from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definition, ReviewerLabel, define
 from classification.engine.policy.schema import Example, Policy
 from classification.models import Label, PolicyVersion
 from classification.policies import model_files
@@ -122,7 +122,7 @@ def definition_of(version: PolicyVersion) -> Definition:
     examples = [Example(*fields) for fields in version.examples]
     learned = sorted(Label.objects.exclude(text="").in_bulk(version.label_ids).values(), key=lambda label: label.id)
     return define(version.name, version=version.version, config=version.config, examples=examples).taught(
-        [Example(label.text, label.category, is_private=True) for label in learned],
+        [ReviewerLabel(label.text, label.category) for label in learned],
         [label.text for label in learned if label.is_dangerous],
     )
 

@@ -8,6 +8,7 @@ from classification.engine.analysis.complexity import size_of
 from classification.engine.analysis.confidence import confidence
 from classification.engine.analysis.record import Analysis
 from classification.engine.category.choice import Categoriser
+from classification.engine.category.guessing import Guesser
 from classification.engine.conversation.offers import Agreed, Offers
 from classification.engine.conversation.subject import subject_from, subject_of
 from classification.engine.conversation.texts import Conversation
@@ -24,24 +25,35 @@ from classification.engine.verdict import Precedent, Request
 
 
 class Analyser:
-    def __init__(self, policy: Policy, trained: TrainedModel, fitted: FittedModel, raised: FittedModel | None) -> None:
-        self.policy = policy
+    def __init__(self, guesser: Guesser, trained: TrainedModel, raised: FittedModel | None) -> None:
+        self.policy = policy = guesser.policy
         verbs = [verb for category in policy.categories.values() for verb in category.action_verbs]
         verbs += [verb for action in policy.risk.actions.values() for verb in action.verbs]
         self._reader = ClauseReader(policy.language, verbs)
-        own = (example.text for example in fitted.examples[len(samples()) if fitted.corrects else 0 :])
+        examples = guesser.model.examples[len(samples()) if guesser.model.corrects else 0 :]
+        # A label in another language must not make its words pass for English.
+        own = (example.text for example in examples if example.text not in guesser.rows)
         self._particulars = Particulars(policy)
         self._language_check = LanguageCheck(English(policy.language, trained.english, own), self._particulars)
         self._offers = Offers(policy, self._particulars)
         self.rater = RiskRater(policy, self._offers, raised)
-        self.categoriser = Categoriser(policy, fitted, self._particulars)
+        self.categoriser = Categoriser(guesser, self._particulars)
         self._doubts = DoubtFinder(self.categoriser, self._particulars)
 
     def with_categories(self, policy: Policy, fitted: FittedModel) -> "Analyser":
         """A copy that reads risk as this analyser does, but chooses among the given policy's categories."""
         other = copy(self)
-        other.policy, other.categoriser = policy, Categoriser(policy, fitted, self._particulars)
+        other.policy, other.categoriser = (
+            policy,
+            Categoriser(Guesser(policy, fitted, fitted.version), self._particulars),
+        )
         other._doubts = DoubtFinder(other.categoriser, self._particulars)
+        return other
+
+    def with_expert(self, guesser: Guesser, expert: TrainedModel) -> "Analyser":
+        """A copy in which the expert chooses the category. Risk and ambiguity are read as before."""
+        other = copy(self)
+        other.policy, other.categoriser = guesser.policy, Categoriser(guesser, self._particulars, expert)
         return other
 
     def analyse(self, request: Request, scorer: Scorer) -> Analysis:

@@ -1,4 +1,4 @@
-"""How far the reading of a request can be trusted. Each factor moves in steps, and says why."""
+"""The confidence score: a weighted sum of four factors, each of which moves in steps and comes with its reason."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from classification.engine.terms import Json
 
 WHEN_INCOMPUTABLE = 0.5
 CLOSE_WORDING = 0.5
+CLEAR_LEAD = 0.8
 
 Factor = tuple[float | None, str]
 
@@ -29,9 +30,11 @@ class Confidence:
 
 
 def confidence(choice: Choice, doubts: Doubts, policy: Policy) -> Confidence:
+    # What reaches a lower routing threshold counts as clear too, or these steps would hold it all the same.
+    leads_clearly = choice.probability >= min(CLEAR_LEAD, policy.thresholds.probability)
     factors = {
-        "keyword_clarity": _clarity(choice, doubts),
-        "category_match_strength": _strength(choice, doubts),
+        "keyword_clarity": _clarity(choice, doubts, leads_clearly),
+        "category_match_strength": _strength(choice, doubts, leads_clearly),
         "input_completeness": _completeness(doubts),
         "context_availability": _context(doubts, policy),
     }
@@ -43,25 +46,25 @@ def confidence(choice: Choice, doubts: Doubts, policy: Policy) -> Confidence:
     return Confidence(score, policy.thresholds.confidence, factors)
 
 
-def _clarity(choice: Choice, doubts: Doubts) -> Factor:
+def _clarity(choice: Choice, doubts: Doubts, leads_clearly: bool) -> Factor:
     if doubts.lacks(ACTION):
         return 0.3, "nothing says what to do"
     if choice.is_named:
         return 1.0, "it uses the category's own words"
     is_near = any(example.label == choice.category and near >= CLOSE_WORDING for example, near in choice.whole.nearest)
-    if is_near or choice.probability >= 0.8:
+    if is_near or leads_clearly:
         return 1.0, "its wording is close to known examples"
     if choice.probability >= 0.6:
         return 0.8, "it has no keyword, but reads like the category's examples"
     return 0.4, "it has no keyword and is close to no example"
 
 
-def _strength(choice: Choice, doubts: Doubts) -> Factor:
+def _strength(choice: Choice, doubts: Doubts, leads_clearly: bool) -> Factor:
     if not choice.whole.is_sound:
         return None, "the model gave no usable score"
     if doubts.lacks(ACTION) or choice.tie_stands:
         return 0.4, "several categories could fit"
-    if choice.probability >= 0.8:
+    if leads_clearly:
         return (0.8, "the category won a tie-break") if choice.tie else (1.0, "one category leads clearly")
     if choice.probability >= 0.5:
         return 0.8, "one category leads"

@@ -1,15 +1,13 @@
 """Choosing a category: scoring the whole request and each of its asks, then breaking ties."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from classification.engine.category.cues import Cues
+from classification.engine.category.guessing import Guess, Guesser
 from classification.engine.conversation.subject import Subject
-from classification.engine.model.fitted import FittedModel
-from classification.engine.model.trained import Scorer, Scores
-from classification.engine.policy.schema import Example, Policy
+from classification.engine.model.trained import Scorer, TrainedModel
 from classification.engine.reading.clauses import Clause, Role, at_both_ends
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import words
@@ -21,23 +19,6 @@ MOST_WORDS_ENCODED_AGAIN = 40
 MOST_CANDIDATES = 4
 MOST_TAGS = 3
 JOB_IS_CLEAR = 0.45
-
-
-@dataclass(frozen=True)
-class Guess:
-    """What the models make of one text."""
-
-    probabilities: dict[str, float]
-    nearest: list[tuple[Example, float]]
-    is_sound: bool
-
-    @property
-    def best(self) -> str:
-        return max(self.probabilities, key=self.probabilities.__getitem__)
-
-    @property
-    def probability(self) -> float:
-        return self.probabilities[self.best]
 
 
 @dataclass(frozen=True)
@@ -73,7 +54,7 @@ class Choice:
     follows_reviewer: bool = False
 
     def settled_as(self, category: str, *, tie: Tie | None) -> "Choice":
-        """With a person's word in place of the model's guess."""
+        """This choice with the category that a reviewer or the requester gave, in place of the model's guess."""
         ruled_out = (category, *(tie.tied if tie else ()))
         scores = {category: 1.0} | {name: score for name, score in self.scores.items() if name != category}
         tags = tuple(tag for tag in self.tags if tag not in ruled_out)
@@ -91,26 +72,19 @@ class Choice:
 
 
 class Categoriser:
-    def __init__(self, policy: Policy, model: FittedModel, particulars: Particulars) -> None:
-        self.policy, self.model, self._particulars = policy, model, particulars
-        self.cues = Cues(policy.categories)
+    """Chooses among a policy's categories. With `expert`, that model reads the text in place of the request's own."""
+
+    def __init__(self, guesser: Guesser, particulars: Particulars, expert: TrainedModel | None = None) -> None:
+        self.policy, self.model, self.guess = guesser.policy, guesser.model, guesser.guess
+        self._particulars, self._expert = particulars, expert
+        self.cues = Cues(self.policy.categories)
 
     def choose(self, subject: Subject, scorer: Scorer, precedent: Precedent | None) -> Choice:
-        choice = self._by_model(subject, scorer)
+        choice = self._by_model(subject, Scorer(self._expert, scorer.deadline) if self._expert else scorer)
         if precedent and precedent.category in choice.scores:
             return replace(choice.settled_as(str(precedent.category), tie=None), follows_reviewer=True)
         is_open = choice.tie or choice.probability < self.policy.thresholds.probability
         return self._as_picked(choice, subject.replies[-1]) if is_open and subject.replies else choice
-
-    def guess(self, scores: Scores) -> Guess:
-        shares, nearest = self.model.classify(scores)
-        is_sound = all(map(math.isfinite, shares.values()))
-        familiarity = self._familiarity(nearest[0][1]) if nearest else 1.0
-        probabilities = {
-            name: round(shares[name] * familiarity if is_sound else 1 / len(shares), 4)
-            for name in self.policy.categories
-        }
-        return Guess(probabilities, nearest, is_sound)
 
     def _by_model(self, subject: Subject, scorer: Scorer) -> Choice:
         read = scorer.in_full(subject.text)
@@ -142,18 +116,13 @@ class Categoriser:
         )
 
     def _as_picked(self, choice: Choice, reply: Clause) -> Choice:
-        """A requester who was offered the candidates and names one has settled the category."""
+        """Settle on the candidate that the requester's reply names, if it names just one."""
         offered = choice.tie.tied if choice.tie else choice.candidates[:3]
         by_name = [name for name in choice.candidates if set(words(spoken(name))) <= set(reply.words)]
         picked = by_name if len(by_name) == 1 else [name for name in offered if name in self.cues.named_in(reply)]
         if len(picked) != 1 or reply.role is Role.CONSTRAINT:
             return choice
         return choice.settled_as(picked[0], tie=Tie(tuple(offered), "requester's answer", picked[0]))
-
-    def _familiarity(self, similarity: float) -> float:
-        """A classifier picks some class for any text. Only nearness to an example says that one really fits."""
-        low, high = self.policy.model.unfamiliar_below, self.policy.model.familiar_from
-        return min(max((similarity - low) / (high - low), 0.0), 1.0)
 
     def _separate_asks(self, clauses: list[Clause]) -> list[Clause]:
         orders = [clause for clause in clauses if clause.role is Role.ASK and clause.verb]
@@ -165,7 +134,7 @@ class Categoriser:
         ][:MOST_JOBS]
 
     def _jobs(self, asks: list[Clause], scorer: Scorer) -> dict[Clause, Job]:
-        """Only asks whose words point different ways are worth encoding one by one."""
+        """Each ask's own category, where they differ. To save time, asks are encoded only if their n-grams disagree."""
         if len(asks) < 2 or sum(len(ask.words) for ask in asks) > MOST_WORDS_ENCODED_AGAIN:
             return {}
         if len({self.guess(scorer.by_words(ask.core)).best for ask in asks}) < 2:

@@ -2,26 +2,29 @@
 
 import hashlib
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise, repeat
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 
-from classification.engine.model import arrays, heads
+from classification.engine.model import arrays, correction, heads
 from classification.engine.model.arrays import Arrays
 from classification.engine.model.encoder import MODEL_FILE, TOKENIZER_FILE, Encoder, EncoderUnavailable, Tokens
 from classification.engine.model.fitted import TRAINED_LABELS, FittedModel, labels_of
-from classification.engine.model.trained import TrainedModel
+from classification.engine.model.trained import Scores, TrainedModel
 from classification.engine.policy.definition import TRAINED, samples
 from classification.engine.policy.schema import Example, ModelSettings
 from classification.engine.reading.text import plain, words
 
-TEXTS_PER_FILE = 250
+MEAN_TEXTS_PER_FILE = 50
 ENCODING_THREADS = 4
 
 T = TypeVar("T")
@@ -63,29 +66,46 @@ def load_trained(encoder: Encoder | None) -> TrainedModel:
 
 @dataclass(frozen=True)
 class ModelCache:
+    """Fits models on top of a trained one. With a `folder`, nothing is encoded or fitted twice."""
+
     trained: TrainedModel
     folder: Path | None = None
     progress: Progress = silently
 
-    def fitted(self, own: Sequence[Example], settings: ModelSettings, *, corrects: bool = False) -> FittedModel:
-        """A correction is fitted beside the built-in samples, which ask for none, so that it stays near `own`."""
-        examples = [*(samples() if corrects else ()), *own]
+    def fitted(
+        self, own: Sequence[Example], settings: ModelSettings, *, corrects: bool = False, quotes_samples: bool = True
+    ) -> FittedModel:
+        """A model of these examples: by itself, or with `corrects` added to the trained model's categories.
+
+        The second kind is fitted beside the built-in samples, which need no change, so that it acts only near `own`.
+        With no examples the samples serve only to be quoted, and `quotes_samples=False` spares encoding them.
+        """
+        examples = [*(samples() if corrects and (own or quotes_samples) else ()), *own]
         fitted_with = settings.model_dump_json(include={"ngram_weight", "sharpness", "ridge"})
         lines = (f"{example.label}\0{example.is_private}\0{example.text}" for example in examples)
         version = self._version(fitted_with, *lines)
         found = _cached(self.folder, f"model-{version}", partial(self._fit, examples, len(own), settings, corrects))
         return FittedModel(found, examples, settings, version[:12], corrects=corrects)
 
-    def _fit(self, examples: list[Example], own: int, settings: ModelSettings, corrects: bool) -> Arrays:
-        texts = [heads.shown(plain(example.text).text) for example in examples]
-        # Cached in small files, so that adding a few examples does not encode the rest again.
-        batches = [texts[start : start + TEXTS_PER_FILE] for start in range(0, len(texts), TEXTS_PER_FILE)]
+    def correction(self, **labelled: NDArray[Any]) -> tuple[Arrays, str]:
+        """The result of `correction.fit` for these arguments, and its version."""
+        version = _digest(_code(), *(array.tobytes() for array in labelled.values()))
+        return _cached(self.folder, f"correction-{version}", partial(correction.fit, **labelled)), version[:12]
+
+    def scores(self, texts: Sequence[str]) -> list[Scores]:
+        """What the trained model makes of each text."""
+        batches = list(_in_batches([heads.shown(plain(text).text) for text in texts]))
         with ThreadPoolExecutor(ENCODING_THREADS) as pool:
-            pending = [pool.submit(self._scored, batch) for batch in batches]
-            done = [batch.result() for batch in self.progress(pending, "Reading the examples")]
-        scored = {name: np.concatenate([batch[name] for batch in done]) for name in done[0]}
+            pending = [pool.submit(self._scores_of_batch, batch) for batch in batches]
+            return [scores for batch in self.progress(pending, "Reading the examples") for scores in batch.result()]
+
+    def _fit(self, examples: list[Example], own: int, settings: ModelSettings, corrects: bool) -> Arrays:
+        if not examples:
+            return {}
+        scored = self.scores([example.text for example in examples])
+        meanings = np.array([scores.meaning for scores in scored]) if self.trained.encoder else None
         if not own:
-            return scored
+            return {} if meanings is None else {"meanings": meanings}
 
         # Imported late: a process that only loads cached models is spared SciPy's start-up time and memory.
         from classification.engine.model.fitting import fit
@@ -93,22 +113,29 @@ class ModelCache:
         labels = labels_of(examples, corrects=corrects)
         targets = np.eye(len(labels), dtype=np.float32)[[labels.index(example.label) for example in examples]]
         if corrects:
-            targets[:, : len(TRAINED_LABELS)] -= scored["categories"]
+            targets[:, : len(TRAINED_LABELS)] -= np.array([scores.categories for scores in scored])
             targets[:-own] = 0
         reviewed = [example.is_private for example in examples]
-        return fit(list(map(words, texts)), scored.get("meanings"), targets, reviewed, settings)
+        return fit([scores.words for scores in scored], meanings, targets, reviewed, settings)
 
-    def _scored(self, texts: Sequence[str]) -> Arrays:
+    def _scores_of_batch(self, texts: Sequence[str]) -> list[Scores]:
         def score() -> Arrays:
             scores = [self.trained.in_full(text, self.trained.by_words(text)) for text in texts]
             meanings = {"meanings": np.array([one.meaning for one in scores])} if self.trained.encoder else {}
-            return {"categories": np.array([one.categories for one in scores]), **meanings}
+            return {"values": np.array([one.values for one in scores]), **meanings}
 
-        return _cached(self.folder, f"scores-{self._version(*texts)}", score)
+        found = _cached(self.folder, f"scores-{self._version(*texts)}", score)
+        return list(map(Scores, map(words, texts), found["values"], found.get("meanings", repeat(None))))
 
     def _version(self, *parts: str) -> str:
         encoder = self.trained.encoder.version if self.trained.encoder else ""
         return _digest(_code(), *(part.encode() for part in (self.trained.version, encoder, *parts)))
+
+
+def _in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Each batch ends at a text that its checksum picks, so adding or removing a text changes only its own batch."""
+    ends = [at for at, text in enumerate(texts, 1) if zlib.crc32(text.encode()) % MEAN_TEXTS_PER_FILE == 0]
+    return (texts[start:end] for start, end in pairwise([0, *ends, len(texts)]) if start < end)
 
 
 def _cached(folder: Path | None, name: str, make: Callable[[], Arrays]) -> Arrays:
@@ -133,6 +160,6 @@ def _digest(*parts: bytes) -> str:
 
 @cache
 def _code() -> bytes:
-    """Code is content too: a release that reads text differently must not reuse an older one's models."""
+    """The source that shapes a model. It is part of each cache key, so that an upgrade reuses no stale model."""
     here = Path(__file__).parent
     return b"".join(path.read_bytes() for path in [*sorted(here.glob("*.py")), here.parent / "reading" / "text.py"])

@@ -1,4 +1,4 @@
-"""What a policy's own examples and its reviewers' labels add: kernel ridge regression on n-grams and meaning."""
+"""The model of a policy's own examples: kernel ridge regression on n-grams and meaning."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ NEAREST_SHOWN = 3
 
 
 class FittedModel:
-    """Either all there is to go by, or with `corrects` a correction to the trained model's categories."""
+    """Classifies by its examples alone, or with `corrects` adds their votes to the trained model's probabilities."""
 
     def __init__(
         self, arrays: Arrays, examples: Sequence[Example], settings: ModelSettings, version: str, *, corrects: bool
@@ -27,22 +27,34 @@ class FittedModel:
         self.corrects = corrects
         self.labels = labels_of(examples, corrects=corrects)
         self._public = np.flatnonzero([not example.is_private for example in examples])
+        self._private = np.flatnonzero([example.is_private for example in examples])
         # With nothing to correct there is no fit, and the examples serve only to be quoted.
         self._ngrams = Ngrams(arrays["hashes"], arrays["idf"]) if "hashes" in arrays else None
 
-    def classify(self, scores: Scores) -> tuple[dict[str, float], list[tuple[Example, float]]]:
-        """A probability for each label, and the nearest examples with their similarity."""
+    def classify(
+        self, scores: Scores, *, without: int | None = None
+    ) -> tuple[dict[str, float], list[tuple[Example, float]]]:
+        """A probability for each label, and the nearest examples with their similarity.
+
+        To score a private example's own text as if it had been left out of the fit, give its index as `without`.
+        """
         caution = self.settings.word_caution if scores.meaning is None else self.settings.caution
-        similarities = None if scores.meaning is None else self.arrays["meanings"] @ scores.meaning
+        similarities = self._similarities(scores)
+        if without is None:
+            votes = self._votes(scores.words, similarities)
+        else:
+            votes = self.arrays["left_out"][np.searchsorted(self._private, without)]
+            if similarities is not None:
+                similarities[without] = -1
         if self.corrects:
             shares = np.zeros(len(self.labels), np.float32)
             shares[: len(TRAINED_LABELS)] = scores.categories
-            shares = np.maximum(shares + self._votes(scores.words, similarities), 1e-9) ** (1 / caution)
+            shares = np.maximum(shares + votes, 1e-9) ** (1 / caution)
             shares /= shares.sum()
         elif similarities is None:
-            shares = softmax(self._votes(scores.words, None) / (self.arrays["word_temperature"] * caution))
+            shares = softmax(votes / (self.arrays["word_temperature"] * caution))
         elif "joint_temperature" in self.arrays:
-            shares = softmax(self._votes(scores.words, similarities) / (self.arrays["joint_temperature"] * caution))
+            shares = softmax(votes / (self.arrays["joint_temperature"] * caution))
         else:
             # With an example or two for each label there is nothing to calibrate, and the nearest one decides.
             best = np.full(len(self.labels), -1, np.float32)
@@ -51,14 +63,16 @@ class FittedModel:
         return dict(zip(self.labels, shares.tolist(), strict=True)), self._nearest(similarities)
 
     def vote_for(self, label: str, scores: Scores) -> float:
-        """Near 1 beside that label's examples, and near 0 for text unlike any example."""
-        similarities = None if scores.meaning is None else self.arrays["meanings"] @ scores.meaning
-        return float(self._votes(scores.words, similarities)[self.labels.index(label)])
+        """A label's raw score: near 1 beside its examples, and near 0 for text unlike any example."""
+        return float(self._votes(scores.words, self._similarities(scores))[self.labels.index(label)])
 
     def word_votes_for(self, label: str, passages: Sequence[Words]) -> Floats:
         assert self._ngrams
         weights = self.arrays["word_weights"][:, self.labels.index(label)]
         return self._ngrams.vectors(passages).times(weights, len(passages))
+
+    def _similarities(self, scores: Scores) -> Floats | None:
+        return None if scores.meaning is None or not self.examples else self.arrays["meanings"] @ scores.meaning
 
     def _votes(self, words: Words, similarities: Floats | None) -> Floats:
         if self._ngrams is None:

@@ -30,7 +30,7 @@ UNCALIBRATED_TEMPERATURE = np.float32(0.05)
 def fit(
     passages: Sequence[Words], meanings: Floats | None, targets: Floats, reviewed: list[bool], settings: ModelSettings
 ) -> Arrays:
-    """`targets` has a row for each example and a column for each label."""
+    """The arrays of a FittedModel. `targets` has a row for each example and a column for each label."""
     slack = np.where(reviewed, REVIEWED_SLACK, 1).astype(np.float32)
     ngrams = Ngrams.of(passages)
     rows, terms, values = ngrams.vectors(passages)
@@ -38,22 +38,24 @@ def fit(
     blocks = [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(passages), ROWS_AT_ONCE)]
 
     kernel = _overlaps(matrix, blocks)
-    weights, temperature = _solve(kernel.copy(), targets, WORD_RIDGE * slack)
+    weights, left_out, temperature = _solve(kernel.copy(), targets, WORD_RIDGE * slack)
     arrays = {
         "hashes": ngrams.hashes,
         "idf": ngrams.idf,
         "word_weights": matrix.T @ weights,
         "word_temperature": np.array(temperature or UNCALIBRATED_TEMPERATURE),
+        "left_out": left_out[reviewed],
     }
     if meanings is None:
         return arrays
 
     for block in blocks:
         kernel[block] = settings.ngram_weight * kernel[block] + closeness(meanings[block] @ meanings.T, settings)
-    weights, temperature = _solve(kernel, targets, settings.ridge * slack)
+    weights, left_out, temperature = _solve(kernel, targets, settings.ridge * slack)
     return arrays | {
         "meanings": meanings,
         "example_weights": weights,
+        "left_out": left_out[reviewed],
         "joint_weights": settings.ngram_weight * (matrix.T @ weights),
         **({"joint_temperature": np.array(temperature)} if temperature else {"answers": targets.argmax(axis=1)}),
     }
@@ -70,17 +72,16 @@ def _overlaps(matrix: Any, blocks: Sequence[slice]) -> Floats:
     return kernel
 
 
-def _solve(kernel: Floats, targets: Floats, ridge: Floats) -> tuple[Floats, np.float32 | None]:
-    """Each example's weight for each label, and the softmax temperature if one can be found. Overwrites the kernel."""
+def _solve(kernel: Floats, targets: Floats, ridge: Floats) -> tuple[Floats, Floats, np.float32 | None]:
+    """Each example's weights and leave-one-out scores, and a softmax temperature if any fits. Overwrites the kernel."""
     kernel[np.diag_indices_from(kernel)] += ridge
     factor, failed = lapack.spotrf(kernel.T, lower=True, overwrite_a=True)
     if failed:
         raise ArithmeticError("the examples' kernel matrix is not positive definite")
     weights = np.ascontiguousarray(lapack.spotrs(factor, targets, lower=True)[0])
-    if np.quantile((targets == 1).sum(axis=0), 0.25, method="lower") < FEWEST_FOR_CALIBRATION:
-        return weights, None
-
     inverse_factor = lapack.strtri(factor, lower=True, overwrite_c=True)[0]
     left_out = targets - weights / np.einsum("ij,ij->j", inverse_factor, inverse_factor)[:, None]
+    if np.quantile((targets == 1).sum(axis=0), 0.25, method="lower") < FEWEST_FOR_CALIBRATION:
+        return weights, left_out, None
     losses = [-np.log(softmax(left_out / t)[targets == 1] + 1e-9).sum() for t in TEMPERATURES]
-    return weights, TEMPERATURES[np.argmin(losses)]
+    return weights, left_out, TEMPERATURES[np.argmin(losses)]

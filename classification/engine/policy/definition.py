@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from classification.engine.policy.language import as_list
 from classification.engine.policy.retired import without_retired
-from classification.engine.policy.schema import Example, Policy, Weights
+from classification.engine.policy.schema import Example, Policy, Thresholds, Weights
 from classification.engine.policy.vocabulary import risk_section
 from classification.engine.terms import Json
 
@@ -38,6 +38,14 @@ class PolicyError(ValueError):
 
 
 @dataclass(frozen=True)
+class ReviewerLabel:
+    text: str
+    category: str
+    weight: float = 1.0
+    """How many requests it stands for: 4 if it was a spot check, sampled with a chance of a quarter."""
+
+
+@dataclass(frozen=True)
 class Definition:
     """All that an engine is built from."""
 
@@ -45,16 +53,22 @@ class Definition:
     version: int
     policy: Policy
     examples: tuple[Example, ...]
-    """The policy's own, and reviewers' labels."""
+    """The policy's own."""
     has_built_in_categories: bool
     retired_keys: tuple[str, ...] = ()
     raised_risks: tuple[str, ...] = ()
     """Requests that reviewers found more dangerous than Sluice did."""
+    labels: tuple[ReviewerLabel, ...] = ()
+    label_ids: frozenset[int] = frozenset()
+    """The stored labels that `labels` and `raised_risks` came from."""
 
-    def taught(self, labels: Sequence[Example], dangerous: Sequence[str]) -> "Definition":
-        """With reviewers' labels added. One for a category that the policy no longer has is passed over."""
-        known = [label for label in labels if label.label in self.policy.categories]
-        return replace(self, examples=(*self.examples, *known), raised_risks=tuple(dangerous))
+    def taught(self, labels: Sequence[ReviewerLabel], dangerous: Sequence[str]) -> "Definition":
+        """A copy with reviewers' labels: the last for each text, of those whose category the policy still has."""
+        latest = {label.text: label for label in labels if label.category in self.policy.categories}
+        return replace(self, labels=tuple(latest.values()), raised_risks=tuple(dangerous))
+
+    def with_thresholds(self, thresholds: Thresholds) -> "Definition":
+        return replace(self, policy=self.policy.model_copy(update={"thresholds": thresholds}))
 
 
 def define(

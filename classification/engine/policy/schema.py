@@ -1,7 +1,7 @@
 """Everything a policy can say, with its defaults."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import regex
 from pydantic import AfterValidator, Field, model_validator
@@ -54,6 +54,7 @@ class Category(Section):
 class Thresholds(Section):
     confidence: Share = 0.85
     probability: Share = 0.8
+    expert_handoff: Share = 0.8
     rules_handoff: Share = 0.8
     llm_handoff: Share = 0.8
     no_match: Share = 0.1
@@ -61,6 +62,16 @@ class Thresholds(Section):
     tie_margin: Share = 0.08
     learned_contradiction: Share = 0.5
     learned_risk: Share = 0.42
+
+    @model_validator(mode="before")
+    @classmethod
+    def probability_covers_the_expert(cls, given: Any) -> Any:
+        is_set = isinstance(given, dict) and "probability" in given
+        return {"expert_handoff": given["probability"], **given} if is_set else given
+
+    def with_learned(self, learned: dict[str, float]) -> Self:
+        """These thresholds, with learned values for those that the policy does not set itself."""
+        return self.model_construct(self.model_fields_set, **dict(self) | learned | self.model_dump(exclude_unset=True))
 
 
 class Weights(Section):
@@ -241,6 +252,7 @@ class Policy(Section):
     requires_action: bool = Field(True, description="With completeness checks: a bare statement gets a question.")
     llm_settles_unmatched: bool = False
     promote_refits: Literal["automatically", "manually"] = "automatically"
+    target_error: Annotated[float, Field(gt=0, lt=1)] = Field(0.1, description="The share that may be routed wrongly.")
     thresholds: Thresholds = Thresholds()
     weights: Weights = Weights()
     model: ModelSettings = ModelSettings()
