@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from classification import actions
 from classification.audit.entries import sha256
+from classification.clients import bindings
 from classification.common.compiled_sql import insert
 from classification.common.errors import Conflict
 from classification.engine import admission
@@ -19,7 +21,6 @@ from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
 from classification.intake import new_rounds
 from classification.models import Classification, Client, Message
-from classification.policies.active_policies import engine_for
 from classification.privacy import stored_calls
 from classification.privacy.masking import Masker
 from classification.rounds import failure_logs
@@ -48,28 +49,43 @@ def _nothing() -> None:
 
 
 def submit_body(
-    body: bytes, *, client: Client, idempotency_key: str = "", before_commit: Callable[[], None] = _nothing
+    body: bytes,
+    *,
+    client: Client,
+    person: User | None = None,
+    idempotency_key: str = "",
+    before_commit: Callable[[], None] = _nothing,
 ) -> Submitted:
     try:
         data = admission.decode(body)
     except Rejection as rejection:
-        return _reject(rejection, admission.salvage(None, body), client, before_commit)
-    return submit(data, client=client, idempotency_key=idempotency_key, before_commit=before_commit)
+        return _reject(rejection, admission.salvage(None, body), client, person, before_commit)
+    return submit(data, client=client, person=person, idempotency_key=idempotency_key, before_commit=before_commit)
 
 
 def submit(
-    data: object, *, client: Client, idempotency_key: str = "", before_commit: Callable[[], None] = _nothing
+    data: object,
+    *,
+    client: Client,
+    person: User | None = None,
+    idempotency_key: str = "",
+    before_commit: Callable[[], None] = _nothing,
 ) -> Submitted:
-    """The key stands in for a `clarification_id`, so the same constraint makes a retry safe under a race.
+    """Judge and store one submission. `person` is the owner of the key, if it is a personal one.
 
+    `idempotency_key` stands in for a `clarification_id`, so the same constraint makes a retry safe under a race.
     `before_commit` runs last in the transaction that stores a new result, and can refuse it by raising.
     """
-    default_id = uuid.uuid5(IDEMPOTENCY_KEYS, idempotency_key) if idempotency_key else None
+    # Two people may well choose the same idempotency key.
+    namespace = uuid.uuid5(IDEMPOTENCY_KEYS, f"person {person.pk}") if person else IDEMPOTENCY_KEYS
+    default_id = uuid.uuid5(namespace, idempotency_key) if idempotency_key else None
     try:
         submission = admission.admit(data, default_id=default_id)
     except Rejection as rejection:
-        return _reject(rejection, admission.salvage(data), client, before_commit)
-    return _until_stored(partial(_submit, submission, client, before_commit=before_commit))
+        return _reject(rejection, admission.salvage(data), client, person, before_commit)
+    if person:
+        submission = submission.model_copy(update={"requester": person.username})
+    return _until_stored(partial(_submit, submission, client, person=person, before_commit=before_commit))
 
 
 def answer(previous: Classification, text: str) -> Submitted:
@@ -109,11 +125,12 @@ def _submit(
     submission: Admitted,
     client: Client,
     *,
+    person: User | None = None,
     answering: Classification | None = None,
     before_commit: Callable[[], None] = _nothing,
 ) -> Submitted:
-    classification = new_rounds.first_round(client, submission)
-    stored = new_rounds.stored_under(client, submission)
+    classification = new_rounds.first_round(client, submission, person)
+    stored = new_rounds.stored_under(client, submission, person)
     uses = [result for result in stored if result.use is not None]
     for use in uses:
         if use.fingerprint == classification.fingerprint:
@@ -122,10 +139,12 @@ def _submit(
     if answering and not (uses[-1] == answering and answering.awaits_clarification):
         raise _no_open_question()
     # An answer copies its text from `answering`, so it must be stored against the version read with that text.
-    previous = answering or new_rounds.previous_round(client, submission, uses)
+    previous = answering or new_rounds.previous_round(client, submission, uses, person)
     answered = new_rounds.continue_from(previous, classification, submission) if previous else pairs_of(classification)
 
-    engine = engine_for(classification.policy)
+    # A later round is judged by its exchange's policy, which need not be the one that it names.
+    bindings.check_may_name(client, submission.policy)
+    engine = bindings.engine_for_client(client, classification.policy)
     classification.policy = engine.definition.name
     verdict = engine.judge(new_rounds.request_of(classification, submission.tool_call))
     verdict = replace(verdict, warnings=tuple(submission.warnings))
@@ -160,7 +179,11 @@ def _store(classification: Classification, verdict: Verdict, answered: Sequence[
 
 
 def _reject(
-    rejection: Rejection, salvaged: admission.Salvaged, client: Client, before_commit: Callable[[], None]
+    rejection: Rejection,
+    salvaged: admission.Salvaged,
+    client: Client,
+    person: User | None,
+    before_commit: Callable[[], None],
 ) -> Submitted:
     texts = {"text": salvaged.text, "original_text": salvaged.original}
     classification = new_rounds.opening_round(
@@ -169,7 +192,8 @@ def _reject(
         is_call=salvaged.is_call,
         input_hash=sha256(salvaged.text),
         clarification_id=salvaged.clarification_id,
-        requester=salvaged.requester,
+        requester=person.username if person else salvaged.requester,
+        person=person,
         metadata=salvaged.metadata,
     )
     verdict = rejection.as_verdict()

@@ -4,8 +4,9 @@ import math
 import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from django.contrib.auth.models import User
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -16,6 +17,7 @@ from classification.common.errors import Refusal
 from classification.models import ApiKey, Client, Scope
 
 WINDOW = timedelta(minutes=1)
+MOST_DAYS = 3650
 
 
 class OverRate(Refusal):
@@ -28,14 +30,20 @@ def create_key(
     *,
     scopes: Collection[str] = (Scope.SUBMIT,),
     per_minute: int = ApiKey.DEFAULT_PER_MINUTE,
+    person: User | None = None,
+    days: int | None = None,
     actor: str,
 ) -> str:
-    """Return the key itself, which is not stored and cannot be shown again."""
+    """Create a key, and its client if that is new. Returns the key itself, which is not stored."""
+    if person:
+        lock_if_active(person)
     Client(name=client_name).clean_fields()
     client, _ = Client.objects.get_or_create(name=client_name)
     secret = f"sluice_{secrets.token_hex(32)}"
     key = ApiKey(
         client=client,
+        person=person,
+        expires_at=expiry_after(days),
         prefix=secret[:15],
         digest=ApiKey.digest_of(secret),
         scopes=sorted({*scopes}),
@@ -47,24 +55,50 @@ def create_key(
     return secret
 
 
+def lock_if_active(person: User) -> None:
+    """Refuse a deactivated person. The lock makes a deactivation wait, so that it also ends what is being issued."""
+    if not User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active:
+        raise Refusal("INACTIVE", f"{person.username} is deactivated.")
+
+
+def expiry_after(days: int | None) -> datetime | None:
+    if days is not None and not 1 <= days <= MOST_DAYS:
+        raise Refusal("INVALID_INPUT", f"A key or token lasts from 1 to {MOST_DAYS:,} days, or until it is revoked.")
+    return timezone.now() + timedelta(days=days) if days else None
+
+
+@transaction.atomic
+def set_rate(key: ApiKey, per_minute: int, *, actor: str) -> None:
+    row = ApiKey.objects.filter(pk=key.pk)
+    before, after = row.values("per_minute").get(), {"per_minute": per_minute}
+    row.update(**after)
+    trail.write(trail.Event.KEY_CHANGED, actor=actor, change="edited", subject=str(key), before=before, after=after)
+
+
 @transaction.atomic
 def revoke_key(key: ApiKey, *, actor: str) -> None:
     if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
         _audit(key, "revoked", actor)
 
 
+def in_force(at: datetime) -> QuerySet[ApiKey]:
+    """The keys that are neither revoked nor expired, and whose person, if any, is active."""
+    unexpired = Q(expires_at=None) | Q(expires_at__gt=at)
+    return ApiKey.objects.filter(unexpired, Q(person=None) | Q(person__is_active=True), revoked_at=None)
+
+
 def find_key(secret: str) -> ApiKey | None:
-    return next(iter(_unrevoked_keys(ApiKey.digest_of(secret))), None)
+    return next(iter(_keys_with(ApiKey.digest_of(secret), timezone.now())), None)
 
 
 @compiled
-def _unrevoked_keys(digest: str) -> QuerySet[ApiKey]:
-    return ApiKey.objects.select_related("client").filter(digest=digest, revoked_at=None)
+def _keys_with(digest: str, now: datetime) -> QuerySet[ApiKey]:
+    return in_force(now).select_related("client", "person").filter(digest=digest)
 
 
 @transaction.atomic(savepoint=False)
 def _count(key: ApiKey, count: int) -> bool:
-    """Conditional updates keep this exact across processes."""
+    """Add to the key's count for this minute, if it fits. Conditional updates keep it exact across processes."""
     now = timezone.now()
     if not _window_left(key):
         ended = Q(window_started_at=None) | Q(window_started_at__lte=now - WINDOW)
@@ -134,4 +168,6 @@ def _audit(key: ApiKey, change: str, actor: str) -> None:
         key=key.prefix,
         scopes=key.scopes,
         per_minute=key.per_minute,
+        person=key.person and key.person.username,
+        expires_at=key.expires_at,
     )

@@ -6,6 +6,7 @@ from classification.engine import admission
 from classification.engine.admission.bodies import loads
 from classification.engine.terms import Json
 from classification.engine.verdict import Request
+from classification.models import Client
 
 
 def request_in(cells: Json) -> Request:
@@ -15,12 +16,15 @@ def request_in(cells: Json) -> Request:
     if (call := cells.get("tool_call")) not in (None, ""):
         body["tool_call"] = loads(call, "tool_call") if isinstance(call, str) else call
     admitted = admission.admit(body | {"text": cells.get("text")})
+    name = str(cells.get("client") or "")
+    client = Client.objects.filter(name=name).first() if name else None
     return Request(
         admitted.clarified_input,
         history=admission.turns(admitted.history),
         tool_call=admitted.tool_call,
         call_context=admitted.context.for_engine(),
-        client=str(cells.get("client") or ""),
+        client=name,
+        client_environment=client.environment if client else "",
         requester=str(cells.get("requester") or ""),
         metadata=admitted.metadata,
     )

@@ -8,13 +8,13 @@ from pydantic import Field
 
 from classification.audit import trail
 from classification.audit.entries import sha256
+from classification.clients.bindings import engine_for_client
 from classification.common.errors import Refusal
 from classification.engine.admission import Body, FilledText, History, Name, turns
 from classification.engine.gate.targets import Target
 from classification.engine.policy.definition import PolicyError
 from classification.engine.verdict import Request
 from classification.models import AmbiguityCheck, Client
-from classification.policies.active_policies import engine_for
 from classification.privacy.quotes import without_quotes
 
 Sentence = Annotated[str, Field(max_length=1000)]
@@ -41,7 +41,7 @@ def run_check(question: AmbiguityQuestion, *, client: Client) -> AmbiguityCheck:
     ]
     request = Request(question.message, history=turns(question.history))
     try:
-        ambiguity, violations = engine_for(question.policy).check_ambiguity(
+        ambiguity, violations = engine_for_client(client, question.policy).check_ambiguity(
             request, targets=targets, threshold=question.confidence_threshold
         )
     except PolicyError as error:

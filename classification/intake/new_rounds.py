@@ -3,6 +3,7 @@
 import json
 import uuid
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from classification.audit.entries import sha256
@@ -33,11 +34,17 @@ def rounds_of(client: Client | int) -> QuerySet[Classification]:
     return Classification.objects.filter(client=client).select_related("exchange")
 
 
-def stored_under(client: Client, submission: Admitted) -> list[Classification]:
-    """Every result with the submission's clarification id, by use. A rejected one has no `use`."""
+def stored_under(client: Client, submission: Admitted, person: User | None) -> list[Classification]:
+    """Every result with the submission's clarification id, by use. A rejected one has no `use`.
+
+    A personal key is refused an id that anybody else has used, and learns nothing about that request.
+    """
     if submission.has_generated_id:
         return []
-    return _stored_under(client.pk, submission.clarification_id)
+    stored = _stored_under(client.pk, submission.clarification_id)
+    if person and any(result.use is not None and result.person_id != person.pk for result in stored):
+        raise Conflict("CLARIFICATION_ID_REUSED", "This clarification_id is somebody else's.", field="clarification_id")
+    return stored
 
 
 @compiled
@@ -45,7 +52,10 @@ def _stored_under(client_id: int, clarification_id: uuid.UUID) -> QuerySet[Class
     return rounds_of(client_id).filter(clarification_id=clarification_id).order_by("use")
 
 
-def previous_round(client: Client, submission: Admitted, uses: list[Classification]) -> Classification | None:
+def previous_round(
+    client: Client, submission: Admitted, uses: list[Classification], person: User | None
+) -> Classification | None:
+    """The round that the submission continues, if any. A personal key can continue only its person's."""
     if uses and not uses[-1].awaits_clarification:
         raise Conflict(
             "CLARIFICATION_ID_REUSED",
@@ -64,7 +74,7 @@ def previous_round(client: Client, submission: Admitted, uses: list[Classificati
             )
         return uses[-1]
     previous = rounds_of(client).filter(id=named).first() if named else None
-    if named and not previous:
+    if named and (not previous or (person and previous.person_id != person.pk)):
         raise Refusal(
             "UNKNOWN_PREVIOUS",
             "previous_classification_id names no result of this client.",
@@ -79,13 +89,14 @@ def opening_round(client: Client, **fields: object) -> Classification:
     return Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
 
 
-def first_round(client: Client, submission: Admitted) -> Classification:
+def first_round(client: Client, submission: Admitted, person: User | None) -> Classification:
     """Not yet judged or saved. A tool call is put on it only once it has been judged and masked."""
     call, context = submission.tool_call, submission.context.model_dump(exclude_none=True)
     return opening_round(
         client,
         policy=submission.policy or "",
         requester=submission.requester or "",
+        person=person,
         is_call=call is not None,
         text="" if call else submission.clarified_input,
         original_text=submission.clarified_input if call else submission.original_input,
@@ -95,6 +106,7 @@ def first_round(client: Client, submission: Admitted) -> Classification:
             "earlier_texts": [],
             "pairs": [] if call else pairs.added_by(submission),
             **({"call_context": context} if context else {}),
+            **({"client_environment": client.environment} if client.environment else {}),
         },
         metadata=submission.metadata,
         min_risk=submission.min_risk or "",
@@ -111,6 +123,7 @@ def continue_from(previous: Classification, current: Classification, submission:
     if previous.requester and current.requester not in ("", previous.requester):
         current.context["also_asked_by"] = current.requester
     current.requester = previous.requester or current.requester
+    current.person_id = previous.person_id
     current.policy = previous.policy or current.policy
     current.named_team = previous.named_team
     current.metadata = previous.metadata | current.metadata
@@ -158,6 +171,7 @@ def request_of(classification: Classification, call: ToolCall | None = None) -> 
         tool_call=call,
         call_context=CallContext(**classification.call_context),
         client=classification.client.name,
+        client_environment=classification.client_environment,
         requester=classification.requester,
         metadata=classification.metadata,
     )

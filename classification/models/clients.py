@@ -3,6 +3,7 @@
 import hashlib
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
@@ -87,6 +88,10 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return f"{self.prefix}…"
+
+    def clean(self) -> None:
+        if self.person_id and {*(self.scopes or ())} - {Scope.SUBMIT}:
+            raise ValidationError("A personal key can only submit. The other scopes reach everybody's records.")
 
     @staticmethod
     def digest_of(key: str) -> str:

@@ -4,47 +4,63 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Model, QuerySet
+from django.contrib.auth.models import User
+from django.db.models import JSONField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from classification.audit import trail
-from classification.clients import api_keys
-from classification.engine.terms import Json
+from classification.clients import api_keys, bindings
 from classification.handoff import destinations
 from classification.models import ApiKey, Client, Destination, Scope
 from classifier_site.admin.base import actor
 
 
-class AuditedAdmin(admin.ModelAdmin[Any]):
-    """Rows are never deleted, because records point to them."""
-
-    event: trail.Event
+class PermanentAdmin(admin.ModelAdmin[Any]):
+    """Rows cannot be deleted, because records point to them."""
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def save_model(self, request: HttpRequest, obj: Any, form: forms.ModelForm[Any], change: bool) -> None:
-        before = _values(self.model.objects.get(pk=obj.pk), form.changed_data) if change else None
-        obj.save(update_fields=form.changed_data if change else None)
-        details = {"subject": str(obj), "before": before, "after": _values(obj, form.changed_data)}
-        trail.write(self.event, actor=actor(request), change="edited" if change else "created", about=None, **details)
 
+class PolicyNamesField(forms.Field):
+    """An ordered list of policies, typed one on each line."""
 
-def _values(row: Model, fields: list[str]) -> Json:
-    values = {name: getattr(row, name) for name in fields}
-    return {name: str(value) if isinstance(value, Model) else value for name, value in values.items()}
+    widget = forms.Textarea(attrs={"rows": 3, "placeholder": "One on each line"})
+    default_validators = [bindings.check_policies_exist]
+
+    def __init__(self, *, encoder: Any, decoder: Any, **options: Any) -> None:
+        super().__init__(**options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> list[str]:
+        return [name for line in (value or "").splitlines() if (name := line.strip())]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(data) != (initial or [])
 
 
 @admin.register(Client)
-class ClientAdmin(AuditedAdmin):
-    event = trail.Event.CLIENT_CHANGED
-    list_display = ["name", "team", "observing", "created_at"]
+class ClientAdmin(PermanentAdmin):
+    formfield_overrides = {JSONField: {"form_class": PolicyNamesField, "show_hidden_initial": False}}
+    list_display = ["name", "team", "bound_to", "environment", "observing", "created_at"]
     list_select_related = ["team"]
     search_fields = ["name"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Client | None = None) -> list[str]:
         return ["name"] if obj else []
+
+    def get_exclude(self, request: HttpRequest, obj: Client | None = None) -> list[str]:
+        return [] if obj and obj.kept_policies else ["kept_policies"]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: forms.ModelForm[Any], change: bool) -> None:
+        settings = {name: form.cleaned_data[name] for name in form.changed_data if name != "name"}
+        obj.pk = bindings.configure_client(obj.name, actor=actor(request), **settings).pk
+
+    @admin.display(description="Policies")
+    def bound_to(self, client: Client) -> str:
+        return ", ".join(client.policies)
 
 
 class NewKeyForm(forms.ModelForm[ApiKey]):
@@ -52,39 +68,65 @@ class NewKeyForm(forms.ModelForm[ApiKey]):
         label="Scopes", choices=Scope.choices, initial=[Scope.SUBMIT], widget=forms.CheckboxSelectMultiple
     )
     per_minute = forms.IntegerField(min_value=1, max_value=10**9, initial=ApiKey.DEFAULT_PER_MINUTE)
+    days = forms.IntegerField(
+        label="Days to last",
+        min_value=1,
+        max_value=api_keys.MOST_DAYS,
+        required=False,
+        help_text="Empty: until revoked.",
+    )
 
     class Meta:
         model = ApiKey
-        fields = ["client", "may", "per_minute"]
+        fields = ["client", "person", "may", "per_minute", "days"]
+
+    def clean(self) -> None:
+        # For the model's own check of a personal key's scopes.
+        self.instance.scopes = self.cleaned_data.get("may")
 
 
 @admin.register(ApiKey)
-class ApiKeyAdmin(AuditedAdmin):
-    event = trail.Event.KEY_CHANGED
-    list_display = ["prefix", "client", "scopes", "per_minute", "window_started_at", "revoked_at"]
-    list_select_related = ["client"]
-    search_fields = ["prefix", "client__name"]
+class ApiKeyAdmin(PermanentAdmin):
+    list_display = [
+        "prefix",
+        "client",
+        "person",
+        "scopes",
+        "per_minute",
+        "window_started_at",
+        "expires_at",
+        "revoked_at",
+    ]
+    list_select_related = ["client", "person"]
+    search_fields = ["prefix", "client__name", "person__username"]
     actions = ["revoke"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: ApiKey | None = None) -> list[str]:
-        return ["prefix", "client", "scopes", "created_at", "revoked_at"] if obj else []
+        return ["prefix", "client", "person", "scopes", "created_at", "expires_at", "revoked_at"] if obj else []
+
+    def get_field_queryset(self, db: str | None, db_field: Any, request: HttpRequest | None) -> Any:
+        return User.objects.filter(is_active=True).order_by("username") if db_field.name == "person" else None
 
     def get_form(self, request: HttpRequest, obj: ApiKey | None = None, change: bool = False, **options: Any) -> Any:
         return super().get_form(request, obj, change, **options, **({} if obj else {"form": NewKeyForm}))
 
     def save_model(self, request: HttpRequest, obj: Any, form: forms.ModelForm[Any], change: bool) -> None:
         if change:
-            super().save_model(request, obj, form, change)
+            api_keys.set_rate(obj, obj.per_minute, actor=actor(request))
             return
-        scopes = form.cleaned_data["may"]
         obj.secret = api_keys.create_key(
-            obj.client.name, scopes=scopes, per_minute=obj.per_minute, actor=actor(request)
+            obj.client.name,
+            scopes=obj.scopes,
+            per_minute=obj.per_minute,
+            person=obj.person,
+            days=form.cleaned_data["days"],
+            actor=actor(request),
         )
         obj.pk = ApiKey.objects.get(digest=ApiKey.digest_of(obj.secret)).pk
         obj.refresh_from_db()
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
-        """The key is in this reply alone. A message would pass through a cookie."""
+        """Show the new key in this reply, since an admin message would pass it through a cookie."""
         context = {"title": f"A new key for {obj.client}", "secret": obj.secret}
         return TemplateResponse(request, "admin/new_key.html", self.admin_site.each_context(request) | context)
 

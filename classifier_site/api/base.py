@@ -29,7 +29,7 @@ class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
         secret = bearer(request, or_else="Send an API key as `Authorization: Bearer KEY`.")
         if (key := api_keys.find_key(secret)) is None:
-            raise AuthenticationFailed("This API key is unknown or revoked.")
+            raise AuthenticationFailed("This API key is unknown, expired or revoked.")
         return None, key
 
     def authenticate_header(self, request: Request) -> str:

@@ -75,7 +75,9 @@ class Pages(CursorPagination):
 
 class ClassificationView(KeyedView):
     def visible(self) -> QuerySet[Classification]:
-        """A consumer reaches across clients, but only where its scope lets it in at all."""
+        """The results that this key may reach: its person's, its client's, or for a consumer everybody's."""
+        if self.key.person:
+            return Classification.objects.filter(client=self.client, person=self.key.person)
         consumes = Scope.CONSUME in self.key.scopes and Scope.CONSUME in self.accepted_scopes
         return Classification.objects.all() if consumes else Classification.objects.filter(client=self.client)
 
@@ -106,7 +108,9 @@ class Collection(ClassificationView):
         """Submit a request or a tool call for a verdict."""
         with api_keys.spending(self.key) as spend, counters.SUBMISSION_SECONDS.time():
             wait, key = waiting.seconds_asked(request), _idempotency_key(request)
-            submitted = submit_body(request.body, client=self.client, idempotency_key=key, before_commit=spend)
+            submitted = submit_body(
+                request.body, client=self.client, person=self.key.person, idempotency_key=key, before_commit=spend
+            )
         return self.reply(submitted, wait)
 
     @extend_schema(
@@ -155,7 +159,7 @@ class Batch(ClassificationView):
 
     def _submit(self, item: object, idempotency_key: str) -> Json:
         try:
-            submitted = submit(item, client=self.client, idempotency_key=idempotency_key)
+            submitted = submit(item, client=self.client, person=self.key.person, idempotency_key=idempotency_key)
             return {"status": _status(submitted), **result_with_delivery(submitted.classification, submitted.messages)}
         except Exception as error:
             # A database outage too fails only its items: earlier ones are stored, and the caller must learn of them.

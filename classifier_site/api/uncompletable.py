@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -42,6 +43,8 @@ class One(KeyedView):
 
     @extend_schema(operation_id="get_failure", responses=shapes.replies({200: shapes.TaskOutput}, 404))
     def get(self, request: Request, id: UUID) -> Response:
-        """Read a description back."""
+        """Read a description back. A personal key cannot, since descriptions are the whole client's."""
+        if self.key.person:
+            raise Http404
         own = {} if Scope.CONSUME in self.key.scopes else {"client": self.client}
         return Response(as_output(get_object_or_404(UncompletableTask, pk=id, **own)))

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from classification.audit import trail
+from classification.clients import api_keys
 from review.accounts import tokens
 from review.deciding import claims, standing_approvals, two_approvals
 
@@ -15,6 +16,8 @@ from review.deciding import claims, standing_approvals, two_approvals
 def end_access(user: User) -> None:
     for token in tokens.in_force().filter(user=user):
         tokens.revoke(token, actor=trail.SYSTEM)
+    for key in user.api_keys.filter(revoked_at=None):
+        api_keys.revoke_key(key, actor=trail.SYSTEM)
     standing_approvals.revoke(standing_approvals.in_force().filter(decision__reviewer=user), actor=trail.SYSTEM)
     two_approvals.void_firsts_by(user)
     claims.release_all(user)

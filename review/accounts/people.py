@@ -134,7 +134,9 @@ def actor_of(user: User) -> str:
 
 
 def asked_for(user: User, classification: Classification) -> bool:
-    """Whether any round of the exchange names this person as its requester."""
+    """Whether this person's own key opened the exchange, or any of its rounds names them as its requester."""
+    if classification.person_id == user.pk:
+        return True
     rounds = Classification.objects.filter(exchange=classification.exchange_id).only("requester", "context")
     requesters = [name for round in rounds for name in (round.requester, round.context.get("also_asked_by", ""))]
     return is_among(user, requesters)

@@ -9,24 +9,18 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
-from classification.common.errors import Refusal
+from classification.clients.api_keys import expiry_after, lock_if_active
 from classification.models import ApiKey
 from review.models import Token
-
-MOST_DAYS = 3650
 
 
 @transaction.atomic
 def create(user: User, *, name: str = "", days: int | None = None, actor: str) -> str:
-    """Return the token itself, which is not stored and cannot be shown again."""
-    # The lock makes a deactivation wait, so that it finds this token too.
-    if not User.objects.select_for_update(no_key=True).get(pk=user.pk).is_active:
-        raise Refusal("INACTIVE", f"{user.username} is deactivated.")
-    if days is not None and not 1 <= days <= MOST_DAYS:
-        raise Refusal("INVALID_INPUT", f"A token lasts from 1 to {MOST_DAYS:,} days, or until it is revoked.")
+    """Create a token. Returns the token itself, which is not stored."""
+    lock_if_active(user)
     secret = f"sluice_user_{secrets.token_hex(32)}"
     token = Token(user=user, name=name, prefix=secret[:20], digest=ApiKey.digest_of(secret))
-    token.expires_at = timezone.now() + timedelta(days=days) if days else None
+    token.expires_at = expiry_after(days)
     token.full_clean()
     token.save()
     _audit(token, "created", actor)

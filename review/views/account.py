@@ -1,4 +1,4 @@
-"""A person's own page: their roles, teams and tokens."""
+"""A person's own page: their roles, teams, tokens and API keys."""
 
 from django import forms
 from django.contrib import messages
@@ -8,15 +8,17 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from classification.clients import api_keys
+from classification.models import Client
 from review.accounts import people, tokens
 from review.accounts.people import READ
 from review.views.access import ConsoleRequest, needs
 
 
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What it is for", max_length=100)
+class ExpiringForm(forms.Form):
     days = forms.TypedChoiceField(
         label="Expires",
         choices=[(7, "In 7 days"), (30, "In 30 days"), (90, "In 90 days"), (365, "In a year"), ("", "Never")],
@@ -27,20 +29,55 @@ class TokenForm(forms.Form):
     )
 
 
+class TokenForm(ExpiringForm):
+    name = forms.CharField(label="What it is for", max_length=100)
+
+
+class KeyForm(ExpiringForm):
+    prefix = "key"
+    client = forms.ModelChoiceField(Client.objects.filter(allows_personal_keys=True).order_by("name"), empty_label=None)
+
+
 @needs(READ)
 def account(request: ConsoleRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST if request.method == "POST" else None, label_suffix=""), None
-    if form.is_valid():
-        # Shown in this very reply. A redirect would have to keep it in a cookie or the session.
-        secret = tokens.create(request.user, actor=people.actor_of(request.user), **form.cleaned_data)
-        form = TokenForm(label_suffix="")
+    if request.method != "POST":
+        return _page(request)
+    if not (form := TokenForm(request.POST)).is_valid():
+        return _page(request, form=form, status=400)
+    return _page(request, secret=tokens.create(request.user, actor=people.actor_of(request.user), **form.cleaned_data))
+
+
+@needs(READ)
+def create_key(request: ConsoleRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("review:account")
+    if not (form := KeyForm(request.POST)).is_valid():
+        return _page(request, key_form=form, status=400)
+    client, days = form.cleaned_data["client"], form.cleaned_data["days"]
+    secret = api_keys.create_key(client.name, person=request.user, days=days, actor=people.actor_of(request.user))
+    return _page(request, new_key=secret)
+
+
+def _page(request: ConsoleRequest, *, status: int = 200, **shown: object) -> HttpResponse:
+    """The account page. A new secret is shown in it directly, since a redirect would put it in a cookie."""
+    keys = api_keys.in_force(timezone.now()).filter(person=request.user)
     context = {
         "person": people.describe(request.user),
         "tokens": tokens.in_force().filter(user=request.user).order_by("-created_at"),
-        "form": form,
-        "secret": secret,
+        "keys": keys.select_related("client").order_by("-created_at"),
+        "form": TokenForm(),
+        "key_form": KeyForm(),
     }
-    return render(request, "review/account.html", context, status=400 if form.errors else 200)
+    return render(request, "review/account.html", context | shown, status=status)
+
+
+@require_POST
+@needs(READ)
+def revoke_key(request: ConsoleRequest, id: int) -> HttpResponse:
+    key = get_object_or_404(request.user.api_keys, id=id)
+    api_keys.revoke_key(key, actor=people.actor_of(request.user))
+    messages.success(request, f"{key} no longer works.")
+    return redirect("review:account")
 
 
 @require_POST

@@ -12,7 +12,7 @@ from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.evaluation.rows import request_in
 from classification.importing.tables import Row, read_rows
-from classification.models import Classification
+from classification.models import Classification, Client
 from classification.policies.active_policies import engine_for
 from classification.privacy import stored_calls
 from classification.rounds.result_json import result
@@ -31,8 +31,8 @@ class Command(SluiceCommand):
         source.add_argument("--shell", metavar="COMMAND", help="Judge an agent's call of this shell command.")
         source.add_argument("--call", metavar="JSON", help='Judge a tool call: {"name": ..., "arguments": {...}}.')
         parser.add_argument("--cwd", help="The folder that the call would run in.")
-        parser.add_argument("--environment", help="Such as production.")
-        parser.add_argument("--client", help="The client's name, for house rules.")
+        parser.add_argument("--environment", help="As a caller would name it, such as production. It only raises risk.")
+        parser.add_argument("--client", help="Judge as for this client: its name, environment and first policy.")
         parser.add_argument("--policy")
         parser.add_argument("--json", action="store_true", help="Print one result a line, in input order.")
 
@@ -46,7 +46,8 @@ class Command(SluiceCommand):
         rows = read(read_rows, file) if file else [Row(1, typed)]
         defaults = {"client": options["client"], "context": {name: options[name] for name in ("cwd", "environment")}}
         self.fetch_encoder()
-        engine = engine_for(policy, progress=with_progress)
+        bound_to = Client.objects.filter(name=options["client"]).values_list("policies", flat=True).first() or [None]
+        engine = engine_for(policy or bound_to[0], progress=with_progress)
         for row in with_progress(rows, "Classifying") if len(rows) > 100 and not sys.stdout.isatty() else rows:
             unsaved = _dry_run(engine, defaults | row.cells)
             judged = result(unsaved) | {"classification_id": None}

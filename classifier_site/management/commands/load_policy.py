@@ -6,11 +6,12 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from classification.engine.policy.definition import label_key
+from classification.engine.policy.loosening import loosened_keys
 from classification.engine.policy.schema import Example
 from classification.importing.configs import read_config
 from classification.importing.examples import examples_in
 from classification.importing.tables import read_rows
-from classification.policies.active_policies import active_version, definition_of
+from classification.policies.active_policies import active_version, default_above, definition_of
 from classification.policies.policy_versions import load_policy
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
@@ -52,6 +53,11 @@ class Command(SluiceCommand):
         definition = definition_of(version)
         for key in definition.retired_keys:
             self.stderr.write(f"Notice: {key} has no effect. The trained model does the work that it tuned.")
+        if (default := default_above(version.name)) and (loosened := loosened_keys(definition.policy, default)):
+            self.stderr.write(
+                f"Notice: {version} loosens {', '.join(loosened)}, so it serves only clients that are bound to it. "
+                f"Bind one in the admin, or with `create_api_key CLIENT --policy {version.name}`."
+            )
         before = definition_of(current).policy.categories if current.pk else {}
         if lost := [category for category in before if category not in definition.policy.categories]:
             self.stderr.write(
