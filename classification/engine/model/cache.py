@@ -38,12 +38,12 @@ def silently(steps: Sequence[T], description: str, /) -> Iterable[T]:
     return steps
 
 
-def load_encoder(source: Path, folder: Path) -> Encoder:
+def load_encoder(source: Path, folder: Path, trained: Path = TRAINED) -> Encoder:
     """The hub's encoder in `source` with the adapter added, which is done once and kept in `folder`."""
     for name in (MODEL_FILE, TOKENIZER_FILE):
         if not (source / name).is_file():
             raise EncoderUnavailable(f"{source / name} does not exist")
-    base, adapter = (source / MODEL_FILE).read_bytes(), TRAINED / "adapter.npz"
+    base, adapter = (source / MODEL_FILE).read_bytes(), trained / "adapter.npz"
     version = _digest(base, adapter.read_bytes(), _code())
 
     def merge() -> Arrays:
@@ -59,8 +59,8 @@ def load_encoder(source: Path, folder: Path) -> Encoder:
         raise EncoderUnavailable(f"the files in {source} cannot be loaded: {error}") from error
 
 
-def load_trained(encoder: Encoder | None) -> TrainedModel:
-    path = TRAINED / "heads.npz"
+def load_trained(encoder: Encoder | None, trained: Path = TRAINED) -> TrainedModel:
+    path = trained / "heads.npz"
     return TrainedModel(arrays.load(path), encoder, _digest(path.read_bytes())[:12])
 
 
