@@ -1,6 +1,7 @@
-"""The trail's own keys. The first in the ring writes; the rest still read."""
+"""The keys that encrypt the trail and masked requests' originals. The first in the ring writes, and all read."""
 
 import hmac
+import os
 import re
 import secrets
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from classification.common.compiled_sql import compiled
 from classification.common.private_files import create_private, replace_private
 from classification.models import AuditKey
 
+NONCE_BYTES = 12
+
 
 class AuditKeyError(ImproperlyConfigured):
     pass
@@ -27,13 +30,21 @@ class Key:
     cipher: AESGCM
     signing_key: bytes
 
+    def encrypt(self, plaintext: bytes, *, about: bytes) -> bytes:
+        """Encrypt with AES-GCM. `about` is not stored, and decrypting needs the same: it ties the result to its row."""
+        nonce = os.urandom(NONCE_BYTES)
+        return nonce + self.cipher.encrypt(nonce, plaintext, about)
+
+    def decrypt(self, ciphertext: bytes, *, about: bytes) -> bytes:
+        return self.cipher.decrypt(ciphertext[:NONCE_BYTES], ciphertext[NONCE_BYTES:], about)
+
     def sign(self, *parts: bytes) -> str:
         # Length prefixes keep bytes from moving between parts unnoticed.
         return hmac.digest(self.signing_key, b"".join(len(p).to_bytes(8) + p for p in parts), "sha256").hex()
 
 
 def ring() -> dict[str, Key]:
-    """Read afresh on each use, so that running processes follow a rotation."""
+    """Return the keys by id. They are read afresh on each use, so that running processes follow a rotation."""
     path: Path = settings.AUDIT_KEY_FILE
     if not settings.AUDIT_KEYS and not path.exists():
         if AuditKey.objects.exists():
@@ -48,6 +59,7 @@ def ring() -> dict[str, Key]:
 
 
 def writing_key() -> Key:
+    """Return the first key, having noted in the database that it will be needed from now on."""
     keys = ring()
     key = next(iter(keys.values()))
     if not _registered(key.id):
@@ -62,6 +74,7 @@ def _registered(id: str) -> QuerySet[AuditKey, tuple[str]]:
 
 
 def check_ring() -> None:
+    """Raise AuditKeyError unless the ring has every key that has written to this database."""
     if missing := AuditKey.objects.exclude(id__in=ring()).values_list("id", flat=True):
         source = "SLUICE_AUDIT_KEYS" if settings.AUDIT_KEYS else settings.AUDIT_KEY_FILE
         raise AuditKeyError(

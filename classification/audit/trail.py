@@ -1,7 +1,6 @@
 """Writing and reading audit records. They hold hashes of request text, never the text, so it can be erased."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from datetime import UTC
 from typing import Any
@@ -13,10 +12,10 @@ from django.db import models
 from classification.audit.entries import entry
 from classification.audit.keys import Key, ring, writing_key
 from classification.common.compiled_sql import insert
+from classification.common.compression import COMPACT, compress, decompress
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Classification
 
-NONCE_BYTES = 12
 SYSTEM = "system"
 
 
@@ -37,17 +36,19 @@ class Event(models.TextChoices):
     TOKEN_CHANGED = "TOKEN_CHANGED"
     MESSAGES_REPLAYED = "MESSAGES_REPLAYED"
     TEXT_ERASED = "TEXT_ERASED"
+    SECRETS_MASKED = "SECRETS_MASKED"
+    REQUESTS_DELETED = "REQUESTS_DELETED"
     EXPORT = "EXPORT"
     AUDIT_KEY_ROTATED = "AUDIT_KEY_ROTATED"
     AUDIT_PRUNED = "AUDIT_PRUNED"
 
 
 class Unreadable(Exception):
-    pass
+    """A record was edited, or its key is missing."""
 
 
 def write(event: Event, *, actor: str, about: Classification | None = None, **fields: Any) -> AuditRecord:
-    """Call this inside the transaction that makes the change."""
+    """Add an encrypted record to the trail. Call this inside the transaction that makes the change."""
     key = writing_key()
     content: Json = entry("AUDIT", event, about) | {"actor": actor, "revision": about and about.revision} | fields
     record = AuditRecord(
@@ -58,9 +59,8 @@ def write(event: Event, *, actor: str, about: Classification | None = None, **fi
         revision=content["revision"],
         key_id=key.id,
     )
-    nonce = os.urandom(NONCE_BYTES)
-    plaintext = json.dumps(content, cls=DjangoJSONEncoder).encode()
-    record.ciphertext = nonce + key.cipher.encrypt(nonce, plaintext, header(record))
+    plaintext = json.dumps(content, cls=DjangoJSONEncoder, separators=COMPACT).encode()
+    record.ciphertext = key.encrypt(compress(plaintext, known=header(record)), about=header(record))
     insert(record)
     return record
 
@@ -68,17 +68,17 @@ def write(event: Event, *, actor: str, about: Classification | None = None, **fi
 def read(record: AuditRecord, keys: dict[str, Key]) -> Json:
     if record.key_id not in keys:
         raise Unreadable(f"it needs the key with fingerprint {record.key_id}")
-    sealed = bytes(record.ciphertext)
     try:
-        plaintext = keys[record.key_id].cipher.decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], header(record))
+        plaintext = keys[record.key_id].decrypt(bytes(record.ciphertext), about=header(record))
     except (InvalidTag, ValueError):
         raise Unreadable("it was edited") from None
-    content: Json = json.loads(plaintext)
+    # Up to release 1.1.0, records were not compressed.
+    content: Json = json.loads(plaintext if plaintext.startswith(b"{") else decompress(plaintext, known=header(record)))
     return content
 
 
 def opened(records: Iterable[AuditRecord]) -> Iterator[Json]:
-    """Records as auditors see them. One that cannot be read says so, and does not hide the rest."""
+    """Decrypt records for auditors. One that cannot be read says so, and does not hide the rest."""
     keys = ring()
     for record in records:
         try:
@@ -89,6 +89,6 @@ def opened(records: Iterable[AuditRecord]) -> Iterator[Json]:
 
 
 def header(record: AuditRecord) -> bytes:
-    """The columns stored in clear. Encryption authenticates them, so they cannot be edited either."""
+    """Join the columns that are stored in clear. Encryption authenticates them, so they cannot be edited either."""
     moment = record.timestamp.astimezone(UTC).isoformat()
     return f"{record.log_id}|{moment}|{record.event}|{record.classification_id}|{record.revision}".encode()

@@ -1,3 +1,5 @@
+"""The tables of the audit trail."""
+
 import uuid
 
 from django.db import models
@@ -5,7 +7,7 @@ from django.utils import timezone
 
 
 class AuditRecord(models.Model):
-    """Written encrypted in the transaction of the change it records, and sealed into the chain moments later."""
+    """The encrypted record of one change, written in its transaction and sealed into the chain moments later."""
 
     log_id = models.UUIDField(default=uuid.uuid4)
     timestamp = models.DateTimeField(default=timezone.now, db_index=True)

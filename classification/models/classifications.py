@@ -1,3 +1,5 @@
+"""What is stored of a request: its rounds, their failures, and ambiguity checks."""
+
 import uuid
 
 from django.conf import settings
@@ -7,7 +9,7 @@ from django.utils import timezone
 from classification.engine.terms import Complexity, Failure, Priority, Reason, Risk, State
 from classification.models.clients import Client
 from classification.models.exchanges import Exchange
-from classification.models.fields import UnescapedJson, choices
+from classification.models.fields import CompressedJSONField, UnescapedJson, choices
 
 
 class DecidedBy(models.TextChoices):
@@ -43,17 +45,23 @@ class Classification(models.Model):
     original_text = models.TextField(blank=True)
     is_call = models.BooleanField("tool call", default=False, db_default=False)
     tool_call = models.JSONField("call", null=True, encoder=UnescapedJson, help_text="With its secrets masked.")
-    context = models.JSONField(default=dict, help_text="History, earlier rounds, questions and answers.")
+    context = CompressedJSONField(
+        default=dict, queried=["history"], help_text="History, earlier rounds, questions and answers."
+    )
     metadata = models.JSONField(default=dict)
     min_risk = models.CharField(max_length=10, blank=True, choices=choices(Risk))
     expires_at = models.DateTimeField(null=True)
-    input_hash = models.CharField(max_length=64, db_index=True)
+    input_hash = models.CharField(max_length=64, help_text="The SHA-256 of the masked input.")
+    secrets_hash = models.CharField(
+        max_length=32, blank=True, help_text="A keyed hash of the input, if `input_hash` misses any."
+    )
+    originals = models.BinaryField(null=True, help_text="Encrypted: the fields that masking changed, as they came.")
     erased_at = models.DateTimeField(null=True)
 
     clarification_id = models.UUIDField(null=True)
     use = models.PositiveIntegerField(null=True, help_text="Counts uses of the clarification id. F01-F03 are none.")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Recognises a repeated submission.")
-    previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="next_rounds")
+    previous = models.ForeignKey("self", models.CASCADE, null=True, db_index=False, related_name="next_rounds")
     exchange = models.ForeignKey(Exchange, models.PROTECT, db_index=False, related_name="rounds")
     number = models.PositiveIntegerField(default=1, help_text="Its place in the exchange. Clocks may disagree on that.")
     chain_hold = models.CharField(
@@ -66,7 +74,7 @@ class Classification(models.Model):
     named_team = models.CharField(max_length=100, blank=True, help_text="The team that a house rule gave it to.")
 
     # The verdict never changes. The columns repeat the parts of it that are filtered and counted.
-    verdict = models.JSONField()
+    verdict = CompressedJSONField()
     state = models.CharField(max_length=20, choices=choices(State))
     reason = models.CharField(max_length=40, blank=True, choices=choices(Reason))
     category = models.CharField(max_length=200, blank=True)
@@ -80,7 +88,7 @@ class Classification(models.Model):
     revision = models.PositiveIntegerField(default=1)
     ladder = models.JSONField(default=list)
     hold = models.JSONField(null=True, help_text="The latest escalation, as callers see it.")
-    outcome = models.JSONField(null=True)
+    outcome = CompressedJSONField(null=True, queried=["primary_category", "risk_level"])
     outcome_state = models.CharField(max_length=20, blank=True, choices=choices(State))
     decided_by = models.CharField(max_length=10, blank=True, choices=DecidedBy)
 
@@ -99,6 +107,9 @@ class Classification(models.Model):
             ),
             models.Index(fields=["state", "created_at"], name="classification_state_age"),
             models.Index(fields=["created_at"], condition=models.Q(erased_at=None), name="classification_with_text"),
+            # With `db_index`, PostgreSQL would keep a second index for LIKE, and both databases an entry for each NULL.
+            models.Index(fields=["input_hash"], name="classification_input"),
+            models.Index(fields=["previous"], condition=models.Q(previous__isnull=False), name="classification_later"),
         ]
         permissions = [("erase_text", "Can erase a request's text")]
 
@@ -111,7 +122,7 @@ class Classification(models.Model):
 
     @property
     def call_context(self) -> dict[str, str]:
-        """Whichever of `cwd`, `environment` and `session` were sent."""
+        """Where the call would run: whichever of `cwd`, `environment` and `session` were sent."""
         return dict(self.context.get("call_context", {}))
 
     @property
@@ -121,11 +132,11 @@ class Classification(models.Model):
 
     @property
     def agreed_to(self) -> list[str]:
-        """What it says yes to in its history, kept so that house rules can be asked again under other labels."""
+        """The parts of its history that the request says yes to, kept so that house rules can be asked again."""
         return list(self.context.get("agreed_to", ()))
 
     def hold_priority_at(self, risk: str | None) -> Priority | None:
-        """What a level of risk calls for. A house rule's `allow` leaves the level as it is, but lifts its hold."""
+        """Return the priority of the hold that this risk calls for, or None if a house rule's `allow` lifts it."""
         rules = (self.verdict["explanation"] or {}).get("house_rules", ())
         is_allowed = any(rule["then"] == "allow" for rule in rules) and Risk.highest([risk, self.risk]) == self.risk
         return Risk(risk).hold_priority if risk and not is_allowed else None
@@ -136,6 +147,8 @@ class Classification(models.Model):
 
 
 class FailureLog(models.Model):
+    """One failure (F01-F08) of one round, and whether Sluice recovered from it."""
+
     failure_id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     classification = models.ForeignKey(Classification, models.PROTECT, related_name="failures")
     timestamp = models.DateTimeField(default=timezone.now, db_index=True)
@@ -150,6 +163,8 @@ class FailureLog(models.Model):
 
 
 class AmbiguityCheck(models.Model):
+    """One call of the ambiguity route, with its secrets masked."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     client = models.ForeignKey(Client, models.PROTECT)

@@ -1,8 +1,12 @@
+"""Exchanges, and the events that record what happened in them."""
+
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from django.db import models
 from django.utils import timezone
+
+from classification.models.fields import CompressedJSONField
 
 
 class Exchange(models.Model):
@@ -16,7 +20,7 @@ class Exchange(models.Model):
 
 
 class HistoryRewritten(Exception):
-    """Events are only ever added."""
+    """Raised on an attempt to change or delete an event. Events are only ever added."""
 
 
 class EventQuerySet(models.QuerySet["ExchangeEvent"]):
@@ -60,10 +64,14 @@ class ExchangeEvent(models.Model):
         DELIVERY_FAILED = "delivery_failed"
         PARKED = "parked"
         RESENT = "resent"
+        DELIVERY_EXPIRED = "delivery_expired"
 
     # Events are looked up by exchange, which the constraint below indexes. Every further index slows a submission.
     exchange = models.ForeignKey(Exchange, models.PROTECT, db_index=False, related_name="events")
-    classification = models.ForeignKey("Classification", models.PROTECT, db_index=False, related_name="+")
+    # With a constraint and no index, deleting a round would read every event there is. Events go with their exchange.
+    classification = models.ForeignKey(
+        "Classification", models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+"
+    )
     version = models.PositiveIntegerField(
         null=True, help_text="The exchange's version after this event. A hand-off changes no round, and has none."
     )
@@ -71,7 +79,7 @@ class ExchangeEvent(models.Model):
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200, help_text="As it was then, whatever becomes of the account.")
     kind = models.CharField(max_length=20, choices=Kind)
-    details = models.JSONField(default=dict)
+    details = CompressedJSONField(default=dict, queried=["answer", "hold", "question", "queue", "warning"])
 
     objects = EventQuerySet.as_manager()
 

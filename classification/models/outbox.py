@@ -1,3 +1,5 @@
+"""The queues: their destinations, their messages, and each attempt to deliver one."""
+
 import uuid
 
 from django.core.exceptions import ValidationError
@@ -17,7 +19,7 @@ class Queue(models.TextChoices):
 
 
 def validate_url(text: str) -> None:
-    """URLField would refuse the dotless host names that services have inside a cluster."""
+    """Refuse a URL that cannot be called. URLField would also refuse a cluster's dotless host names."""
     try:
         parse_url(text)
     except ValueError as error:
@@ -47,6 +49,8 @@ class Destination(models.Model):
 
 
 class Message(models.Model):
+    """One hand-off on one queue. Its payload is built when it is sent."""
+
     class Type(models.TextChoices):
         CLASSIFIED = "request.classified"
         NEEDS_CLARIFICATION = "request.needs_clarification"
@@ -84,6 +88,7 @@ class Message(models.Model):
                 fields=["queue", "rank", "created_at"], condition=models.Q(due_at__isnull=False), name="message_due"
             ),
             models.Index(fields=["queue", "attempted_at"], condition=models.Q(state="parked"), name="message_parked"),
+            models.Index(fields=["failure_log"], condition=models.Q(failure_log__isnull=False), name="message_failed"),
         ]
 
     def __str__(self) -> str:
@@ -91,6 +96,8 @@ class Message(models.Model):
 
 
 class Attempt(models.Model):
+    """One try at delivering a message."""
+
     message = models.ForeignKey(Message, models.CASCADE, related_name="attempts")
     started_at = models.DateTimeField()
     succeeded = models.BooleanField()

@@ -141,7 +141,7 @@ def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
     rows = rows.select_related("classification__client__team").defer(*LARGE_COLUMNS)
     page = Paginator(rows, PAGE_SIZE).get_page(_page_number(request))
     page.object_list = page.object_list.annotate(  # type: ignore[attr-defined]
-        risk=F("classification__verdict__explanation__risk"),
+        verdict=F("classification__verdict"),
         answer=latest(ExchangeEvent.Kind.ANSWERED, "answer"),
         warning=latest(ExchangeEvent.Kind.WARNED, "warning"),
     )
