@@ -2,6 +2,7 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("classification", "0007_teams")]
+    # Deriving the events of release 1.0.0 reads the field under its old name.
+    dependencies = [("classification", "0007_teams"), ("review", "0002_derive_events")]
 
     operations = [migrations.RenameField("message", "standing", "snapshot")]
