@@ -36,13 +36,13 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '413':
           content:
             application/json:
@@ -132,19 +132,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '429':
           content:
             application/json:
@@ -214,13 +214,13 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '409':
           content:
             application/json:
@@ -285,19 +285,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '429':
           content:
             application/json:
@@ -369,19 +369,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '409':
           content:
             application/json:
@@ -439,19 +439,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '409':
           content:
             application/json:
@@ -510,19 +510,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '409':
           content:
             application/json:
@@ -581,19 +581,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '429':
           content:
             application/json:
@@ -646,13 +646,13 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '413':
           content:
             application/json:
@@ -715,19 +715,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '409':
           content:
             application/json:
@@ -796,19 +796,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '409':
           content:
             application/json:
@@ -868,19 +868,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '429':
           content:
             application/json:
@@ -926,19 +926,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '429':
           content:
             application/json:
@@ -991,19 +991,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '409':
           content:
             application/json:
@@ -1060,13 +1060,13 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '413':
           content:
             application/json:
@@ -1088,7 +1088,8 @@ paths:
   /api/v1/uncompletable-tasks/{id}/:
     get:
       operationId: get_failure
-      description: Read a description back.
+      description: Read a description back. A personal key cannot, since descriptions
+        are the whole client's.
       parameters:
       - in: path
         name: id
@@ -1118,19 +1119,19 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key is missing, unknown or revoked.
+          description: The key is missing, unknown, expired or revoked.
         '403':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: The key lacks the scope.
+          description: The key lacks the scope, or its client may not use the policy.
         '404':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
-          description: There is no such record, or it is another client's.
+          description: There is no such record, or it is another client's or person's.
         '429':
           content:
             application/json:
@@ -1304,24 +1305,7 @@ components:
       - message
       title: AmbiguityQuestion
       type: object
-    Answer:
-      properties:
-        text:
-          maxLength: 50000
-          minLength: 1
-          title: Text
-          type: string
-      required:
-      - text
-      title: Answer
-      type: object
-    AnySubmission:
-      anyOf:
-      - $ref: '#/components/schemas/PlainSubmission'
-      - $ref: '#/components/schemas/Submission'
-      - $ref: '#/components/schemas/CallSubmission'
-      title: AnySubmission
-    Assessment:
+    AmbiguityReport:
       properties:
         classification:
           $ref: '#/components/schemas/Clarity'
@@ -1386,8 +1370,25 @@ components:
       - classification
       - is_ambiguous
       - confidence
-      title: Assessment
+      title: AmbiguityReport
       type: object
+    Answer:
+      properties:
+        text:
+          maxLength: 50000
+          minLength: 1
+          title: Text
+          type: string
+      required:
+      - text
+      title: Answer
+      type: object
+    AnySubmission:
+      anyOf:
+      - $ref: '#/components/schemas/PlainSubmission'
+      - $ref: '#/components/schemas/Submission'
+      - $ref: '#/components/schemas/CallSubmission'
+      title: AnySubmission
     Asset:
       description: What kind of thing the target is.
       enum:
@@ -1538,7 +1539,7 @@ components:
           - type: 'null'
         ambiguity:
           anyOf:
-          - $ref: '#/components/schemas/Assessment'
+          - $ref: '#/components/schemas/AmbiguityReport'
           - type: 'null'
         ladder:
           items:
@@ -2197,6 +2198,7 @@ components:
       - delivery_failed
       - parked
       - resent
+      - delivery_expired
       title: Kind
       type: string
     Operation:
@@ -2634,7 +2636,7 @@ components:
           - type: 'null'
         ambiguity:
           anyOf:
-          - $ref: '#/components/schemas/Assessment'
+          - $ref: '#/components/schemas/AmbiguityReport'
           - type: 'null'
         ladder:
           items:
@@ -2968,7 +2970,7 @@ components:
           - type: 'null'
         ambiguity:
           anyOf:
-          - $ref: '#/components/schemas/Assessment'
+          - $ref: '#/components/schemas/AmbiguityReport'
           - type: 'null'
         ladder:
           items:
@@ -3700,6 +3702,7 @@ components:
       enum:
       - rules
       - semantic
+      - expert
       - llm
       - human
       title: Tier

@@ -219,9 +219,9 @@ class TaskOutput(BaseModel):
 
 _REFUSALS = {
     400: "The input is invalid.",
-    401: "The key is missing, unknown or revoked.",
-    403: "The key lacks the scope.",
-    404: "There is no such record, or it is another client's.",
+    401: "The key is missing, unknown, expired or revoked.",
+    403: "The key lacks the scope, or its client may not use the policy.",
+    404: "There is no such record, or it is another client's or person's.",
     409: "The record is not in a state that allows this.",
     413: "The body is over 1 MB.",
     429: "The key is over its rate. See Retry-After.",

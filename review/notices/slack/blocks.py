@@ -88,6 +88,7 @@ def _asked(request: Classification) -> list[str]:
     if request.tool_call:
         arguments = json.dumps(request.tool_call["arguments"], indent=2, ensure_ascii=False)
         places = [f"{name}: {value}" for name, value in request.call_context.items() if name != "session"]
+        places += [f"client's environment: {request.client_environment}"] if request.client_environment else []
         return [calls.visible(line) for line in (*places, f"{request.tool_call['name']} {arguments}")]
     pairs = [f"Q: {pair['question'] or ''}\nA: {pair['answer'] or ''}" for pair in pairs_of(request)]
     return [request.text, *pairs, *(f"Earlier: {text}" for text in request.context.get("earlier_texts", ()))]
