@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Self, TypeVar, Unpack
 
-from sluice_client.client import LONGEST_POLL_SECONDS, TIMEOUT_SECONDS, WAIT_SECONDS, Fields, Sluice, expiring
+from sluice_client.blocking import LONGEST_POLL_SECONDS, TIMEOUT_SECONDS, WAIT_SECONDS, BlockingClient, Fields, expiring
 from sluice_client.errors import NotAllowed, Unavailable
+from sluice_client.guarding import Guard
 from sluice_client.results import Message, Result
 
 T = TypeVar("T")
@@ -27,17 +28,18 @@ class AsyncSluice:
         timeout: float = TIMEOUT_SECONDS,
         **defaults: Unpack[Fields],
     ) -> None:
-        self._use(Sluice(url, key, timeout=timeout, **defaults))
+        self._use(BlockingClient(url, key, timeout=timeout, **defaults))
 
     @classmethod
-    def around(cls, sluice: Sluice) -> Self:
+    def around(cls, sluice: BlockingClient) -> Self:
+        """Make an async client that shares a blocking one's address, key and defaults."""
         client = cls.__new__(cls)
         client._use(sluice)
         return client
 
-    def _use(self, sluice: Sluice) -> None:
+    def _use(self, sluice: BlockingClient) -> None:
         self._sluice = sluice
-        self.guard = sluice.guard
+        self.guard = Guard(sluice, self.require)
 
     async def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
         return await in_thread(partial(self._sluice.submit, text, idempotency_key=idempotency_key, **fields))
@@ -79,7 +81,7 @@ class AsyncSluice:
 
     async def wait(self, id: str, seconds: float = WAIT_SECONDS) -> Result:
         deadline = time.monotonic() + seconds
-        # In short spells, so that a cancelled wait does not leave its thread polling.
+        # One long poll for each thread, so that a cancelled wait does not leave its thread polling.
         while deadline - time.monotonic() > LONGEST_POLL_SECONDS:
             with suppress(Unavailable):
                 if not (result := await in_thread(partial(self._sluice.wait, id, LONGEST_POLL_SECONDS))).is_held:
@@ -100,7 +102,7 @@ class AsyncSluice:
 
 
 async def in_thread(function: Callable[[], T]) -> T:
-    """Not `asyncio.to_thread`: a handful of held calls would fill its pool, and stop every other call."""
+    """Run a function in a new thread. A few held calls would fill `asyncio.to_thread`'s pool, and stop the rest."""
     return await asyncio.wrap_future(_start(function))
 
 

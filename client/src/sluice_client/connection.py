@@ -20,7 +20,7 @@ _tls_context = cache(create_default_context)
 
 
 class Connection:
-    """It keeps no socket between requests, so any number of threads may share it."""
+    """Sends HTTP requests to one server. It keeps no socket between them, so threads may share it."""
 
     def __init__(self, settings: Settings, *, timeout: float) -> None:
         self.url, self.timeout = settings.url, timeout
@@ -29,7 +29,7 @@ class Connection:
     def send(
         self, method: str, route: str, body: Json | None = None, *, idempotency_key: str = "", wait: float = 0
     ) -> Json:
-        """Only for requests that are safe to repeat. `wait` is how long the server may hold its reply."""
+        """Send a request that is safe to repeat, with retries. `wait` is how long the server may hold its reply."""
         headers = self._headers | ({"Idempotency-Key": quote(idempotency_key)} if idempotency_key else {})
         content = None if body is None else encode(body)
         pauses = list(PAUSES_SECONDS)

@@ -21,11 +21,11 @@ class NotAllowed(SluiceError):
         self.result = result
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Process pools and task queues pickle errors, and would otherwise rebuild this one from its message."""
+        """Pickle by the result. Process pools and task queues would otherwise rebuild this from its message."""
         return type(self), (self.result,)
 
 
 def refusal_line(error: BaseException) -> str:
-    """What an agent is told in place of its tool's result."""
+    """Word an error as the one line that an agent gets in place of its tool's result."""
     cause = str(error) if isinstance(error, SluiceError) else f"{type(error).__name__}: {error}"
     return " ".join(f"Sluice did not let this call run. {cause}".split())

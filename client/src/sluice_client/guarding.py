@@ -1,25 +1,54 @@
-"""`@sluice.guard`: a Python call as a tool call."""
+"""`@sluice.guard`, which submits each call of a Python function as a tool call and runs it only on a go-ahead."""
 
 import dataclasses
 import inspect
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import Enum
-from functools import wraps
+from functools import partial, wraps
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeVar, Unpack, overload
 from uuid import UUID
 
-from sluice_client.async_client import AsyncSluice
-from sluice_client.client import Fields, Sluice
+from sluice_client.blocking import WAIT_SECONDS, BlockingClient, Fields
 from sluice_client.errors import SluiceError
-from sluice_client.results import Json
+from sluice_client.results import Json, Result
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def guard(sluice: Sluice, *, wait: float, ignore: Collection[str], fields: Fields) -> Callable[[Any], Any]:
-    def decorator(function: Callable[..., Any]) -> Callable[..., Any]:
+class Guard:
+    """The decorator, as `@sluice.guard` or `@sluice.guard(wait=60)`, for plain functions and coroutine functions.
+
+    `ignore` names parameters that say nothing about what the call does, such as a database connection.
+    """
+
+    def __init__(self, sluice: BlockingClient, require_async: Callable[..., Awaitable[Result]]) -> None:
+        self._sluice, self._require_async = sluice, require_async
+
+    @overload
+    def __call__(self, function: Function, /) -> Function: ...
+
+    @overload
+    def __call__(
+        self, /, *, wait: float = ..., ignore: Collection[str] = ..., **fields: Unpack[Fields]
+    ) -> Callable[[Function], Function]: ...
+
+    def __call__(
+        self,
+        function: Callable[..., Any] | None = None,
+        /,
+        *,
+        wait: float = WAIT_SECONDS,
+        ignore: Collection[str] = (),
+        **fields: Unpack[Fields],
+    ) -> Any:
+        decorator = partial(self._guarded, wait=wait, ignore=ignore, fields=fields)
+        return decorator if function is None else decorator(function)
+
+    def _guarded(self, function: Callable[..., Any], *, wait: float, ignore: Collection[str], fields: Fields) -> Any:
         signature = inspect.signature(function)
         if unknown := set(ignore) - signature.parameters.keys():
             raise TypeError(f"{function.__name__} has no parameter {unknown.pop()!r} to ignore.")
@@ -41,22 +70,20 @@ def guard(sluice: Sluice, *, wait: float, ignore: Collection[str], fields: Field
         @wraps(function)
         def guarded(*args: Any, **kwargs: Any) -> Any:
             submitted = submission(args, kwargs)
-            sluice.require(wait=wait, **submitted)
+            self._sluice.require(wait=wait, **submitted)
             return run(submitted, args, kwargs)
 
         @wraps(function)
         async def guarded_coroutine(*args: Any, **kwargs: Any) -> Any:
             submitted = submission(args, kwargs)
-            await AsyncSluice.around(sluice).require(wait=wait, **submitted)
+            await self._require_async(wait=wait, **submitted)
             return await run(submitted, args, kwargs)
 
         return guarded_coroutine if inspect.iscoroutinefunction(function) else guarded
 
-    return decorator
-
 
 def _arguments(call: inspect.BoundArguments, ignored: Collection[str]) -> Json:
-    """A copy in plain JSON, with the defaults filled in, since the function will act on those too."""
+    """Copy a call's arguments as plain JSON, with the defaults filled in, since the function acts on those too."""
     call.apply_defaults()
     arguments: Json = {}
     for name, value in call.arguments.items():
@@ -75,7 +102,7 @@ def _arguments(call: inspect.BoundArguments, ignored: Collection[str]) -> Json:
 
 
 def _plain(value: Any) -> Any:
-    """There is no falling back on `repr`, which may hide the very thing that a reviewer has to see."""
+    """Convert a value for `json.dumps`, or raise TypeError. `repr` could hide the very thing a reviewer must see."""
     match value:
         case Enum():
             return value.value

@@ -23,7 +23,7 @@ Reply = ToolMessage | Command[Any]
 
 
 class SluiceMiddleware(AgentMiddleware):
-    """For `create_agent`. Put it last, so that it sees each call as other middleware left it.
+    """Gates the tools of `create_agent`. Put it last, so that it sees each call as other middleware left it.
 
     With `wait`, a held call blocks for up to that many seconds and is then withdrawn, and the run never pauses.
     """
@@ -59,13 +59,13 @@ class SluiceMiddleware(AgentMiddleware):
 def guarded_tool_node(
     tools: Sequence[BaseTool | Callable[..., Any]], sluice: Sluice | None = None, *, wait: float | None = None
 ) -> Runnable[Any, Any]:
-    """In place of `ToolNode(tools)`, in a graph whose state has `messages`."""
+    """Build a gated replacement for `ToolNode(tools)`, for a graph whose state has `messages`."""
     client = sluice or Sluice()
     middleware = SluiceMiddleware(client, wait=wait or 0)
     node = ToolNode(tools, wrap_tool_call=middleware.wrap_tool_call, awrap_tool_call=middleware.awrap_tool_call)
 
     def pause_while_any_is_held(state: Any, config: RunnableConfig) -> Any:
-        """A resumed node starts again from its top, so a call that ran before the pause would run twice."""
+        """Pause before any call runs. A resumed node starts over, so a call that had run would run twice."""
         history = state["messages"] if isinstance(state, dict) else getattr(state, "messages", state)
         calls = next(message for message in reversed(history) if isinstance(message, AIMessage)).tool_calls
         holds = []

@@ -80,6 +80,7 @@ class SluiceGate:
         return any([await self._settle(state, item, deadline - time.monotonic()) for item in state.get_interruptions()])
 
     async def _settle(self, state: RunState[Any], item: ToolApprovalItem, wait: float) -> bool:
+        """Approve or reject one interruption as Sluice decided, and return whether it did either."""
         tool, guarded = self._tools.get(item.qualified_name or "", (None, None))
         # After a hand-off, another agent may have a tool of that name whose approval is not Sluice's to give.
         if tool is None or not any(each is guarded for each in item.agent.tools):
@@ -113,7 +114,7 @@ class SluiceGate:
             return bool(await own if inspect.isawaitable(own) else own)
 
         async def check(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
-            """It has the last word, so `state.approve` cannot stand in for a reviewer."""
+            """Let the call run only on a go-ahead. This runs last, so `state.approve` cannot replace a reviewer."""
             try:
                 submission = self._submission(tool, data.context.tool_arguments, data.context.tool_call_id)
                 await self._sluice.require(wait=0, **submission)

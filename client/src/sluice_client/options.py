@@ -2,7 +2,7 @@
 
 import argparse
 
-from sluice_client.client import TIMEOUT_SECONDS, Fields
+from sluice_client.blocking import TIMEOUT_SECONDS, Fields
 
 LONGEST_SECONDS = 72 * 3600
 SHARED = ("wait", "timeout", "policy", "requester", "environment")
@@ -25,6 +25,7 @@ def seconds(text: str) -> float:
 
 
 def fields_from(options: argparse.Namespace, **context: str | None) -> Fields:
+    """Turn the shared flags, and any entries of `context`, into a submission's fields."""
     context["environment"] = options.environment
     fields: Fields = {"context": {name: value for name, value in context.items() if value}}
     if options.policy:

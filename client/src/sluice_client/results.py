@@ -1,4 +1,4 @@
-"""Sluice's replies, typed. Each keeps the whole reply in `raw`."""
+"""Sluice's replies, as named tuples."""
 
 from typing import Any, NamedTuple, Self
 
@@ -31,6 +31,8 @@ class Message(NamedTuple):
 
 
 class Result(NamedTuple):
+    """Where one request stands. `raw` is the whole reply."""
+
     id: str
     outcome: Outcome | None
     """None while the request is held."""
@@ -42,7 +44,7 @@ class Result(NamedTuple):
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        """Raises KeyError or TypeError for anything that is not a result."""
+        """Read a reply, raising KeyError or TypeError if it is not a result."""
         outcome = raw["outcome"]
         return cls(
             id=raw["classification_id"],
@@ -55,7 +57,7 @@ class Result(NamedTuple):
         )
 
     def __bool__(self) -> bool:
-        """So that `if sluice.submit(...):` cannot take a hold or a denial for a go-ahead."""
+        """True only for a go-ahead, so that `if sluice.submit(...):` is safe."""
         return self.is_allowed
 
     @property

@@ -15,7 +15,7 @@ class HookInput(NamedTuple):
 
 
 class CodingAgent:
-    """All of them block on exit status 2, and most run the tool after any other failure of a hook."""
+    """One agent's hook protocol. All block on exit status 2, and most run the tool after any other failure."""
 
     folder: str
     folder_variable = ""
@@ -32,7 +32,7 @@ class CodingAgent:
         return {}
 
     def entry(self, command: str, *, timeout: int, status: str) -> Json:
-        """The item for the event's list of hooks. Without a matcher, it is for every tool."""
+        """Build the hook's entry for the agent's settings. It has no matcher, so it applies to every tool."""
         return {"hooks": [{"type": "command", "command": command, "timeout": timeout, "statusMessage": status}]}
 
     def read(self, given: Json) -> HookInput:
@@ -42,7 +42,7 @@ class CodingAgent:
         return HookInput({"name": name, "arguments": arguments}, given.get("cwd"), given.get("session_id"))
 
     def output(self, refusal: str | None) -> str:
-        """For stdout. An explicit "allow" would skip the agent's own permission prompt."""
+        """Return what to print on stdout. An explicit "allow" would skip the agent's own permission prompt."""
         return ""
 
 

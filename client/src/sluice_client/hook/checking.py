@@ -20,11 +20,11 @@ WATCH_SECONDS = 0.25
 
 
 class Stopped(BaseException):
-    """Like KeyboardInterrupt, it passes through whatever handles errors and retries."""
+    """Raised on a signal. Like KeyboardInterrupt, it passes through whatever handles errors and retries."""
 
 
 def longest_run(*, wait: float, timeout: float) -> float:
-    """The wait, its last poll and the withdrawal."""
+    """Return the most seconds that a run may take: the wait, its last poll and the withdrawal."""
     return wait + 2 * timeout
 
 
@@ -74,7 +74,7 @@ def _watch(agent: CodingAgent, seconds: float, parent: int) -> NoReturn:
 
 
 def _exit(agent: CodingAgent, refusal: str | None) -> NoReturn:
-    """Without Python's own shutdown, which changes the status if it cannot flush a closed pipe."""
+    """Print the decision and exit at once. Python's own shutdown changes the status if it meets a closed pipe."""
     try:
         with suppress(OSError):
             os.write(2, f"{refusal}\n".encode(errors="replace") if refusal else b"")

@@ -11,7 +11,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from sluice_client.client import WAIT_SECONDS, Sluice
+from sluice_client.blocking import WAIT_SECONDS
+from sluice_client.client import Sluice
 from sluice_client.errors import NotAllowed, SluiceError
 from sluice_client.hook.agents import AGENTS, CodingAgent
 from sluice_client.hook.checking import longest_run
@@ -59,7 +60,7 @@ def uninstall(agent: CodingAgent, options: argparse.Namespace) -> None:
 
 
 def _try_a_call(sluice: Sluice) -> None:
-    """Before anything is written: with a bad address, key or flag, the hook would stop every tool the agent has."""
+    """Submit a harmless call. With a bad address, key or flag, the hook would stop every tool the agent has."""
     result = sluice.submit(tool_call=HARMLESS_CALL)
     sluice.withdraw(result)
     if result.outcome and result.outcome.reason == "MALFORMED_INPUT":
@@ -67,6 +68,7 @@ def _try_a_call(sluice: Sluice) -> None:
 
 
 def _command(options: argparse.Namespace) -> str:
+    """Build the shell command that the agent runs before each tool."""
     # By its full path, since an editor does not have the shell's PATH.
     words = [str(Path(sys.argv[0]).absolute()), options.agent]
     for name in SHARED:
@@ -99,7 +101,7 @@ def _without_hook(settings: Json, agent: CodingAgent) -> Json:
 
 
 def _others(entries: list[Any]) -> list[Any]:
-    """An entry is a hook, or a group of them. A group goes only if ours was all that it had."""
+    """Return the entries without Sluice's hook. An entry may be a group, which goes only if that leaves it empty."""
     kept = []
     for entry in entries:
         match entry:
@@ -114,11 +116,12 @@ def _others(entries: list[Any]) -> list[Any]:
 
 
 def _with(mapping: Json, name: str, value: object) -> Json:
+    """Return a copy of the mapping with `name` set, or removed if the value is empty."""
     return mapping | {name: value} if value else {key: each for key, each in mapping.items() if key != name}
 
 
 def _write(path: Path, data: Json, *, is_secret: bool = False) -> None:
-    """In one step, since a running agent may be reading it, and through a link, as into a dotfiles repository."""
+    """Replace a JSON file atomically, since a running agent may be reading it. A symbolic link is followed."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sluice_client.async_client import AsyncSluice
-from sluice_client.client import WAIT_SECONDS
+from sluice_client.blocking import WAIT_SECONDS
 from sluice_client.errors import SluiceError
 from sluice_client.mcp import stdio
 from sluice_client.mcp.gate import Gate

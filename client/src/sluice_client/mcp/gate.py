@@ -52,7 +52,7 @@ class Review:
 
 
 class Gate:
-    """A `caller` tells apart the clients of one proxy, whose request ids and tools may differ."""
+    """Submits tool calls to Sluice. A `caller` is one client of the proxy, with its own request ids and tools."""
 
     def __init__(self, sluice: AsyncSluice, *, wait: float) -> None:
         self._sluice, self._wait = sluice, wait
@@ -60,6 +60,7 @@ class Gate:
         self.reviews: set[Review] = set()
 
     def review(self, call: Json, ask: Ask, caller: Hashable = None) -> Review:
+        """Start judging a call in the background."""
         review = Review(call, caller)
         review.verdict = asyncio.create_task(self._judge(review, ask))
         self.reviews.add(review)
@@ -67,7 +68,7 @@ class Gate:
         return review
 
     def notice(self, message: Any, caller: Hashable = None) -> None:
-        """Act on any other message, which then goes on to the server."""
+        """Act on a message other than a call: a cancellation ends its review, and a listing clears the cached tools."""
         match message:
             case {"method": "notifications/cancelled", "params": {"requestId": id}}:
                 for review in self.reviews:
@@ -93,7 +94,7 @@ class Gate:
         return None
 
     async def _tool(self, review: Review, ask: Ask) -> Json:
-        """The proxy asks the server itself, since a caller need not list a tool before calling it."""
+        """Return the called tool's definition. The proxy asks the server itself, since a caller need not list tools."""
         name, now = review.call["params"]["name"], time.monotonic()
         listing = self._listings.get(review.caller)
         if not listing or listing.expires_at < now or name not in listing.tools:

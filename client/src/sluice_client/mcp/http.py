@@ -93,6 +93,7 @@ class HttpProxy:
         return _relayed(await self._send("POST", headers, content))
 
     async def _while_held(self, review: Review, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
+        """Stream progress events while a call is held, and then its refusal or the server's reply."""
         try:
             async for notification in review.progress():
                 # A comment keeps the connection from looking idle.
@@ -139,6 +140,7 @@ def _is_stream(response: httpx.Response) -> bool:
 
 
 async def _reply_in(response: httpx.Response, id: str) -> Json:
+    """Find the reply with this id in a response, which is plain JSON or an event stream."""
     if not _is_stream(response):
         return dict(json.loads(await response.aread()))
     unread = b""

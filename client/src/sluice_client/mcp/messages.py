@@ -16,10 +16,10 @@ class Unreadable(Exception):
 
 
 def read(content: bytes) -> tuple[Any, bytes]:
-    """The message, and what to send on.
+    """Parse and check a message, and return it with the bytes to send on.
 
-    That is the message written out again, not the caller's bytes: parsers differ on repeated keys and on what ends
-    a line, and the server must get the very call that Sluice judged.
+    They are the message written out again: parsers differ on repeated keys and on what ends a line, and the server must
+    get the very call that Sluice judged.
     """
     try:
         message = json.loads(content)
@@ -48,7 +48,7 @@ def _check(message: Any) -> None:
 
 
 def _require_exact_case(fields: Json, names: tuple[str, ...], id: Any) -> None:
-    """Go's JSON decoder ignores case, so a server could act on an `Arguments` that Sluice never saw."""
+    """Refuse a key such as `Arguments`. Go's JSON decoder ignores case, so a server could act on it unjudged."""
     for name in fields:
         if name not in names and name.casefold() in names:
             raise Unreadable(f"{name!r} must be in lower case.", id=id)
@@ -67,7 +67,7 @@ def error(id: Any, code: int, text: str) -> Json:
 
 
 def refusal(call: Json, text: str) -> Json:
-    """A tool's result, not a protocol error, so that the model reads it."""
+    """Build the reply to a refused call: a tool's result and not a protocol error, so that the model reads it."""
     result = {"content": [{"type": "text", "text": text}], "isError": True, "resultType": "complete"}
     return {"jsonrpc": "2.0", "id": call["id"], "result": result}
 

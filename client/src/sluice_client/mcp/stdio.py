@@ -18,7 +18,7 @@ EXIT_SECONDS = 5
 
 
 async def serve(gate: Gate, command: list[str]) -> int:
-    """Gives the server's exit status."""
+    """Start the MCP server, proxy it until it ends, and return its exit status."""
     # With the key, the server could read and withdraw this client's requests.
     environment = {name: value for name, value in os.environ.items() if name != "SLUICE_KEY"}
     pipe = asyncio.subprocess.PIPE
@@ -88,7 +88,7 @@ class StdioProxy:
             self._send(content)
 
     async def _finish(self, review: Review, content: bytes) -> None:
-        """A cancelled call gets no reply, as the protocol asks."""
+        """Report a call's progress, then refuse it or send it on. A cancelled call gets no reply, as MCP asks."""
         async for notification in review.progress():
             if notification:
                 await self._tell(notification)
@@ -133,7 +133,7 @@ class StdioProxy:
 
 
 def _lines_of_stdin() -> asyncio.Queue[bytes]:
-    """Ends with b"". Read in a thread, because asyncio's own reader takes pipes only, and stdin may be a file."""
+    """Queue the lines of stdin, then b"". A thread reads them, since asyncio cannot when stdin is a file."""
     lines, loop = asyncio.Queue[bytes](), asyncio.get_running_loop()
 
     def read() -> None:
