@@ -1,4 +1,4 @@
-"""What may enter: bytes become an admitted submission, or a Rejection that names the field and the cause (F01-F03)."""
+"""Validating input: bytes become an admitted submission, or a Rejection that names the field and cause (F01-F03)."""
 
 from classification.engine.admission.bodies import (
     MAX_CHARACTERS,

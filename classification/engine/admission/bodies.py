@@ -1,4 +1,4 @@
-"""What any body must be before its fields are read: JSON that every parser and database takes the same way."""
+"""Decoding and validating request bodies. Only JSON that every parser and database reads the same way is accepted."""
 
 import difflib
 import json
@@ -23,6 +23,8 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class Rejection(Exception):
+    """Input that cannot be judged, with the field at fault and the cause."""
+
     def __init__(self, failure: Failure, field: str, cause: str, *, warnings: tuple[str, ...] = ()) -> None:
         """`field` and `cause` are logged, audited and never erased, so only `warnings` may quote the caller."""
         self.failure, self.warnings = failure, warnings
@@ -76,7 +78,7 @@ class Body(BaseModel):
 
 
 class _RepeatedKeys(dict[str, Any]):
-    """Parsers disagree on which of two equal keys wins, so the caller might act on text that was never judged."""
+    """Marks an object that had a key twice. Parsers disagree on which wins, so unjudged text might be acted on."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:
@@ -104,11 +106,12 @@ BodyT = TypeVar("BodyT", bound=BaseModel)
 
 
 def parse(shape: type[BodyT], data: object) -> BodyT:
-    """Check any other body by the rules that a submission meets."""
+    """Validate a decoded body against a pydantic model, or raise a Rejection."""
     return validate(shape, fields_of(data))
 
 
 def fields_of(data: object) -> Json:
+    """Return a body's fields without the null ones, after checking that it is an object that can be stored."""
     if not isinstance(data, dict):
         raise malformed("body", "must be a JSON object")
     check_storable(data)
@@ -116,6 +119,7 @@ def fields_of(data: object) -> Json:
 
 
 def check_storable(value: object, field: str = "", depth: int = 1) -> None:
+    """Reject a value that has NUL, an unpaired surrogate, NaN, a repeated key or too much nesting anywhere in it."""
     if isinstance(value, str) and (found := UNSTORABLE.search(value)):
         raise malformed(field, "contains NUL" if found[0] == "\x00" else "contains an unpaired surrogate")
     if isinstance(value, float) and not math.isfinite(value):
@@ -133,7 +137,7 @@ def check_storable(value: object, field: str = "", depth: int = 1) -> None:
 
 
 def check_keys_differ(value: object, field: str = "") -> None:
-    """Looks only at the object's own keys, and not into its values."""
+    """Reject an object that had the same key twice. Objects inside it are not checked."""
     if isinstance(value, _RepeatedKeys):
         raise malformed(field, "has the same key twice")
 
@@ -153,7 +157,7 @@ def malformed(field: str, cause: str) -> Rejection:
 
 
 def unknown_fields(sent: Iterable[str], known: Collection[str], *, inside: str = "") -> list[str]:
-    """A warning for each. They are accepted, but a misspelt `min_risk` must not be dropped in silence."""
+    """Return a warning for each unknown field, so that a misspelt `min_risk` is not ignored in silence."""
     warnings = []
     for name in [name[:100] for name in sent if name not in known][:MOST_WARNINGS]:
         nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]

@@ -14,7 +14,7 @@ BLOCKS = {"type": "array", "items": {"type": "object", "additionalProperties": T
 
 
 def _text_of(content: object) -> object:
-    """Images, reasoning and calls have no text. Whatever is not a known shape is left for validation to refuse."""
+    """Return the text of a message's content blocks. Content of an unknown shape is left for validation to refuse."""
     if content is None:
         return ""
     if isinstance(content, list) and all(isinstance(block, dict | str) for block in content):
@@ -41,6 +41,7 @@ class HistoryTurn(Body):
     @model_validator(mode="before")
     @classmethod
     def _from_a_provider(cls, turn: Any) -> Any:
+        """Reduce a provider's message to a role and content. A tool's output gets the role `tool`."""
         if not isinstance(turn, dict):
             return turn
         role, content = turn.get("role"), turn.get("content")
@@ -58,7 +59,7 @@ class HistoryTurn(Body):
 
 
 def _those_that_count(history: list[HistoryTurn]) -> list[HistoryTurn]:
-    """A run of tool calls must not push out the offer that a "yes" agrees to."""
+    """Keep five turns, the latest spoken ones first, so that tool calls cannot push out what a "yes" agrees to."""
     has_words = [bool(turn.content) and turn.is_spoken for turn in turns(history)]
     kept = sorted(range(len(history)), key=lambda index: has_words[index])[-HISTORY_TURNS:]
     return [history[index] for index in sorted(kept)]

@@ -81,11 +81,11 @@ KNOWN_FIELDS = frozenset(CallSubmission.model_fields | Submission.model_fields)
 
 
 def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
-    """`default_id` stands in for a missing `clarification_id`."""
+    """Validate a submission of any kind, or raise a Rejection. `default_id` replaces a missing `clarification_id`."""
     sent_call = data.get("tool_call") if isinstance(data, dict) else None
     call, warnings = (None, []) if sent_call is None else read_tool_call(sent_call)
     fields = _storable_fields(data)
-    warnings += unknown_fields(fields, KNOWN_FIELDS) + _check_context(fields, is_strict=call is not None)
+    warnings += unknown_fields(fields, KNOWN_FIELDS)
     has_generated_id = default_id is None and "clarification_id" not in fields
 
     is_hand_off = "text" not in fields and not fields.keys().isdisjoint({"clarified_input", "original_input"})
@@ -107,12 +107,13 @@ def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
     submission = validate(Submission, fields)
     if submission.clarification_status != "complete":
         raise Rejection(Failure.UNCLARIFIED_INPUT, "clarification_status", 'is not "complete"')
+    warnings += unknown_fields(fields.get("context", ()), Context.model_fields, inside="context.")
     admitted: Json = dict(submission) | {"clarified_input": text}
     return Admitted.model_construct(**admitted, tool_call=call, has_generated_id=has_generated_id, warnings=warnings)
 
 
 def _storable_fields(data: object) -> Json:
-    """The name of an unknown field is the caller's own text, so it goes in a warning, where erasure reaches it."""
+    """Call `fields_of`, but name an unknown field only in a warning: it is the caller's text, and must be erasable."""
     try:
         return fields_of(data)
     except Rejection as rejection:
@@ -120,19 +121,6 @@ def _storable_fields(data: object) -> Json:
             raise
         cause, warning = f"has an unknown field that {rejection.cause}", f"The unknown field is `{rejection.field}`."
         raise Rejection(rejection.failure, "body", cause, warnings=(warning,)) from None
-
-
-def _check_context(fields: Json, *, is_strict: bool) -> list[str]:
-    """Release 1.0.0 ignored a `context` beside text, so there a malformed one is dropped with a warning."""
-    context = fields.get("context", {})
-    try:
-        validate(Options, {"context": context})
-    except Rejection as rejection:
-        if is_strict:
-            raise
-        del fields["context"]
-        return [f"The field `context` was ignored ({rejection})."]
-    return unknown_fields(context, Context.model_fields, inside="context.")
 
 
 @dataclass(frozen=True)
@@ -148,6 +136,7 @@ class Salvaged:
 
 
 def salvage(data: object, body: bytes = b"") -> Salvaged:
+    """Keep the valid parts of a rejected submission. `body` is its bytes, for when they were not JSON."""
     fields = (
         data if isinstance(data, dict) else {"text": data if isinstance(data, str) else body.decode(errors="replace")}
     )

@@ -1,4 +1,4 @@
-"""A tool call in any provider's shape. What is judged must be what runs, so one that reads two ways is refused."""
+"""Reading a tool call in any provider's format. One that could be read two ways is refused: what is judged must run."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -60,7 +60,7 @@ class _Envelope(Body):
 
 
 def read_tool_call(sent: object) -> tuple[ToolCall, list[str]]:
-    """The call, and a warning for each field of it that was ignored."""
+    """Validate a sent call, and return it with a warning for each field that was ignored."""
     if not isinstance(sent, dict):
         raise malformed("tool_call", "must be a JSON object")
     parts = dict(_parts(sent))
@@ -102,7 +102,7 @@ def _parts(sent: Json) -> Iterator[tuple[str, Json]]:
 
 
 def _only(parts: dict[str, Json], names: tuple[str, ...]) -> tuple[str, object]:
-    """The path and value of the one field of these names. With none, the path where it was expected."""
+    """Return the path and value of the one field with any of these names, or else its expected path and None."""
     found = [
         (f"{path}.{name}", part[name]) for path, part in parts.items() for name in names if part.get(name) is not None
     ]

@@ -108,11 +108,9 @@ def test_a_malformed_call_is_f02_and_names_the_field(api, call, field, cause):
     assert cause in result["error_details"]["cause"]
 
 
-def test_a_malformed_context_is_refused_beside_a_call_and_ignored_beside_text(api):
+def test_a_malformed_context_is_refused_beside_a_call_or_text(api):
     assert api.call(HARMLESS_CALL, context={"cwd": 7})["error_details"]["field"] == "context.cwd"
-    result = api.submit(ROUTINE, context="from the help desk")
-    assert result["failure_code"] is None
-    assert "`context` was ignored" in result["warnings"][0]
+    assert api.submit(ROUTINE, context="from the help desk")["error_details"]["field"] == "context"
 
 
 def test_the_folder_decides_whether_a_file_is_the_agents_own(api):
