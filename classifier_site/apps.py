@@ -1,3 +1,5 @@
+"""The project's app configs, which register its checks and its set-up after a migration."""
+
 from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin_apps
 from django.core.checks import register
@@ -18,6 +20,6 @@ class SiteConfig(AppConfig):
 
 
 class AdminConfig(admin_apps.SimpleAdminConfig):
-    """Registers nothing by itself, so the admin shows only what classifier_site.admin puts there."""
+    """The admin without autodiscovery, so that it shows only what classifier_site.admin registers."""
 
     default = False

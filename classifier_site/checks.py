@@ -1,4 +1,4 @@
-"""What `check --deploy` says of a set-up that was begun and not finished."""
+"""The warnings of `check --deploy`, about settings, teams and channels that are only partly set up."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,10 +1,12 @@
+"""The command line: `sluice` once installed, and `manage.py` in a clone."""
+
 import io
 import os
 import sys
 
 
 def main() -> None:
-    """`sluice` once installed, and `manage.py` in a clone."""
+    """Run the Django command that the arguments name."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "classifier_site.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Output quotes requests, which a terminal's encoding may have no letters for.

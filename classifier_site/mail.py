@@ -1,3 +1,5 @@
+"""The mail backend."""
+
 import ssl
 
 from django.core.mail.backends import smtp
@@ -6,7 +8,7 @@ from classification.common import network
 
 
 class SmtpBackend(smtp.EmailBackend):
-    """Trusts the same authorities as webhooks do. Django has no setting for that."""
+    """SMTP that trusts the same authorities as webhooks do. Django has no setting for that."""
 
     @property
     def ssl_context(self) -> ssl.SSLContext:

@@ -44,6 +44,7 @@ def install_roles_and_schedules(**kwargs: Any) -> None:
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
+    """Hold a lock that lets only one process migrate, on however many machines."""
     if connection.vendor == "sqlite":
         with FileLock(settings.HOME / "migrate.lock"):
             yield

@@ -1,3 +1,5 @@
+"""The top-level routes."""
+
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 

@@ -1,4 +1,4 @@
-"""Opening and closing escalations."""
+"""Holding requests: opening an escalation, and closing it by an outcome, a cancellation or expiry."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -29,7 +29,7 @@ def new_escalation(
     risk_priority: Priority | None,
     handler: Escalation.Handler = Escalation.Handler.HUMAN_REVIEW,
 ) -> Escalation:
-    """Not yet saved. `risk_priority` makes it a risk hold."""
+    """Build an unsaved escalation with its deadlines. `risk_priority` makes it a risk hold."""
     now = timezone.now()
     expires_at = min(filter(None, [now + EXPIRES_AFTER, classification.expires_at]))
     escalation = Escalation(
@@ -40,6 +40,7 @@ def new_escalation(
 
 
 def prioritise(escalation: Escalation, risk_priority: Priority | None) -> None:
+    """Set the escalation's priority, its place in the queue, and when it is due and alerted about."""
     ranks = {Priority.IMMEDIATE: Escalation.Rank.IMMEDIATE, Priority.HIGH: Escalation.Rank.RISK_HOLD}
     escalation.priority = priority = risk_priority or Priority.HIGH
     escalation.rank = ranks[risk_priority] if risk_priority else Escalation.Rank.OTHER
@@ -48,7 +49,7 @@ def prioritise(escalation: Escalation, risk_priority: Priority | None) -> None:
 
 
 def describe(escalation: Escalation, *, labels: Json, review_actions: Sequence[str]) -> Json:
-    """The escalation as it is kept on its classification, for results and hand-offs."""
+    """Return the JSON for `Classification.hold`, which results and hand-offs show."""
     return {
         "escalation_id": str(escalation.id),
         "escalation_reason": escalation.reason,
@@ -74,7 +75,7 @@ def resolve(classification: Classification, *, outcome: Outcome, actor: str) -> 
 
 
 def stop_for_erasure(classification: Classification, *, actor: str) -> None:
-    """Nobody can review a request without its text, and nobody should be told to go ahead with one."""
+    """Reject a request whose text is erased: nobody can review it, and nobody should go ahead with it."""
     outcome = Outcome.of(
         classification,
         state=State.REJECTED,
@@ -101,14 +102,14 @@ def hand_to_person(escalation: Escalation, *, labels: Json, review_actions: Sequ
 
 
 def bind_later_rounds(classification: Classification, *, risk: str | None, is_denied: bool) -> None:
-    """For a decision that leaves the round's own outcome alone: it was answered, or awaits a second approval."""
+    """Apply a denial or a raised risk to later rounds only, as this one was answered or awaits a second approval."""
     classification.chain_hold = actions.marked(classification, risk, is_denied=is_denied)
     classification.save(update_fields=["chain_hold"])
     _mark_later_rounds(classification)
 
 
 def _mark_later_rounds(classification: Classification) -> None:
-    """A denial or a raised risk also binds rounds that came in before it, unless a person released them."""
+    """Pass this round's denial or risk hold on to the rounds after it, and hold those that no person released."""
     if not (mark := classification.chain_hold):
         return
     later = classification.exchange.rounds.filter(number__gt=classification.number)
@@ -132,7 +133,7 @@ def _mark_later_rounds(classification: Classification) -> None:
 
 @transaction.atomic
 def request_review(classification: Classification, *, reason: str, client: Client) -> Classification:
-    """Keep the client's warning, and see that a person has the request."""
+    """Record a client's warning, and hold the request for a person. Repeating a warning changes nothing."""
     classification = events.locked(classification)
     _require_enforced(classification)
     earlier = classification.exchange.events.filter(classification=classification, actor=client.actor)
@@ -156,6 +157,7 @@ def request_review(classification: Classification, *, reason: str, client: Clien
 
 @transaction.atomic
 def cancel(classification: Classification, *, client: Client) -> Classification:
+    """Withdraw a request at its caller's wish, with any round that answered it."""
     classification = events.locked(classification)
     _require_enforced(classification)
     _withdraw(classification, client)
@@ -178,7 +180,7 @@ def has_expired() -> bool:
 
 
 def expire() -> None:
-    """Silence never approves."""
+    """Reject the holds that nobody decided in time."""
     expired = Escalation.objects.open().filter(expires_at__lte=timezone.now())
     for escalation in expired.select_related("classification")[:500]:
         with transaction.atomic():

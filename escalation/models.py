@@ -1,3 +1,5 @@
+"""The tables of holds, uncompletable tasks and LLM calls."""
+
 import uuid
 
 from django.conf import settings
@@ -30,7 +32,7 @@ class EscalationQuerySet(models.QuerySet["Escalation"]):
         return self.filter(closed_at=None)
 
     def queue(self) -> "EscalationQuerySet":
-        """What waits for a person: immediate, then high with risk holds first, then by age."""
+        """Return the holds that wait for a person: immediate, then high with risk holds first, then by age."""
         return self.open().filter(handler=Escalation.Handler.HUMAN_REVIEW).order_by("rank", "created_at")
 
 
@@ -85,6 +87,8 @@ class Escalation(Claimable):
 
 
 class UncompletableTask(models.Model):
+    """A caller's report of a task that failed, with the description that it was given."""
+
     output_id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     generated_at = models.DateTimeField(default=timezone.now, db_index=True)
     client = models.ForeignKey(Client, models.PROTECT, null=True)

@@ -86,6 +86,7 @@ def _store(task: FailedTask, client: Client | None) -> UncompletableTask:
 
 @cache
 def _kinds() -> tuple[Json, Lexicon]:
+    """Load the kinds of failure, and a lexicon of the words that point to each."""
     kinds = yaml.safe_load(Path(__file__).with_name("failure_kinds.yaml").read_bytes())
     return kinds, Lexicon({name: as_list(kind["signs"]) for name, kind in kinds.items()}, as_either)
 

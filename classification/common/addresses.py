@@ -8,7 +8,7 @@ LOOPBACK = ("127.0.0.0/8", "::1")
 
 
 def parse_url(text: str, schemes: tuple[str, ...] = ("http", "https")) -> SplitResult:
-    """Raises ValueError with the cause. That never quotes the URL, which may hold a password."""
+    """Parse a URL, or raise ValueError with the cause. The error never quotes the URL, which may hold a password."""
     if " " in text or not text.isprintable():
         raise ValueError("it holds a space or a control character")
     try:
@@ -27,7 +27,7 @@ def parse_url(text: str, schemes: tuple[str, ...] = ("http", "https")) -> SplitR
 
 
 def is_within(host: str, network: str) -> bool:
-    """False too where either is a name."""
+    """Tell whether an IP address is in a network such as 10.0.0.0/8. It is False if either is a name."""
     try:
         return ip_address(host) in ip_network(network, strict=False)
     except ValueError:
@@ -39,7 +39,7 @@ def is_loopback(host: str) -> bool:
 
 
 def bracketed(host: str) -> str:
-    """A host as it stands in a URL."""
+    """Put brackets round an IPv6 address, as a URL needs."""
     return f"[{host}]" if ":" in host else host
 
 

@@ -1,3 +1,5 @@
+"""The errors that refuse an action, each with the HTTP status that the API gives it."""
+
 from classification.engine.terms import Json
 
 

@@ -1,4 +1,4 @@
-"""Calling out from a real network: whom to trust, which proxy to use, and a time limit on the whole call."""
+"""Outgoing HTTP calls: which authorities to trust, which proxy to use, and a time limit on the whole call."""
 
 import asyncio
 import re
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 class NetworkError(Exception):
-    """The message is the kind of failure, a colon and its details."""
+    """A call that got no reply. The message is the kind of failure, a colon and its details."""
 
 
 class TimedOut(NetworkError):
@@ -53,7 +53,7 @@ def retry_after(response: httpx.Response) -> float:
 
 
 def warm_up() -> None:
-    """Loading the certificates takes longer than a first delivery may."""
+    """Load the certificates and start the event loop, which would take longer than a first delivery may."""
     _client(None)
     _loop()
 
@@ -69,7 +69,7 @@ def tls_context() -> ssl.SSLContext:
 
 
 def proxy_for(url: SplitResult) -> str | None:
-    """Left to httpx, loopback would go to the proxy, and an address range in NO_PROXY would be ignored or fatal."""
+    """Return the environment's proxy for a URL, or None. httpx would proxy loopback, and misread NO_PROXY ranges."""
     proxies, host = getproxies_environment(), url.hostname or ""
     exempt = [entry.strip().removeprefix("*.") for entry in proxies.get("no", "").split(",")]
     if (
@@ -102,7 +102,7 @@ _event_loop: asyncio.AbstractEventLoop | None = None
 
 
 def _loop() -> asyncio.AbstractEventLoop:
-    """One for the process, since the clients' open connections belong to it. Started on first use, after any fork."""
+    """Return the process's one event loop, which owns the open connections. It starts on first use, after any fork."""
     global _event_loop
     with _starting:
         if _event_loop is None:

@@ -20,6 +20,7 @@ def replace_private(path: Path, content: str) -> None:
 
 @contextlib.contextmanager
 def _staged(path: Path, content: str) -> Iterator[Path]:
+    """Write the content to a private temporary file beside `path`, and remove that afterwards."""
     descriptor, name = tempfile.mkstemp(dir=path.parent)
     try:
         with os.fdopen(descriptor, "w") as file:

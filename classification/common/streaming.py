@@ -11,7 +11,7 @@ Row = TypeVar("Row")
 
 
 def streamed(rows: QuerySet[Any, Row]) -> Iterator[Row]:
-    """`.iterator()` for use outside a transaction, where PgBouncer would lose its cursor between fetches."""
+    """Iterate over rows without loading them all. On PostgreSQL it opens a transaction, for PgBouncer's sake."""
     # On SQLite a transaction would keep every writer waiting.
     with transaction.atomic() if connection.vendor == "postgresql" else nullcontext(), suppress(GeneratorExit):
         yield from rows.iterator()

@@ -28,6 +28,8 @@ EXPERT_CPU_SECONDS = 10.0
 
 
 class Engine:
+    """Judges requests under one version of one policy."""
+
     def __init__(self, definition: Definition, models: ModelCache, *, cpu_seconds: float) -> None:
         self.definition, self.policy = definition, definition.policy
         self.trained, self.cpu_seconds = models.trained, cpu_seconds
@@ -85,6 +87,7 @@ class Engine:
         return check(self.analyser, request, self.scorer_for(request), targets=targets, threshold=threshold)
 
     def scorer_for(self, request: Request) -> Scorer:
+        """Make the scorer that runs the models on this request's texts, within its CPU limit."""
         return Scorer(self.trained, self._deadline_for(request))
 
     def _deadline_for(self, request: Request) -> Deadline:
@@ -139,6 +142,7 @@ class Engine:
         return found, house_rules.apply(self.policy, request, found, stops), by_default
 
     def _ladder(self, analysis: Analysis, decision: Decision) -> tuple[Step, ...]:
+        """Return the steps of the tiers that ran in the request."""
         choice, by_words = analysis.choice, analysis.by_words
         if analysis.timed_out:
             return (Step(Tier.RULES, None, None, "ran out of time", 0),)

@@ -1,4 +1,4 @@
-"""The fixed names that callers rely on."""
+"""The names that results use for states, priorities, levels, failures, reasons and tiers."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -125,4 +125,5 @@ class Tier(StrEnum):
 
 
 def spoken(category: str) -> str:
+    """Write a category as a sentence would: CODE_REVIEW gives "code review"."""
     return " ".join(category.replace("_", " ").replace("?", "").lower().split())

@@ -38,6 +38,8 @@ class Precedent:
 
 @dataclass(frozen=True)
 class Request:
+    """Everything that the engine judges one round on."""
+
     text: str
     original: str = ""
     history: tuple[Turn, ...] = ()
@@ -62,6 +64,7 @@ class Request:
 
     @property
     def least_risk(self) -> Risk | None:
+        """The level below which the risk may not be rated: the caller's `min_risk`, or a reviewer's earlier raise."""
         return Risk.highest([self.min_risk, self.precedent.risk if self.precedent else None])
 
 
@@ -107,6 +110,8 @@ class AmbiguityReport:
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
+    """The engine's decision on one round, with its labels and its reasons."""
+
     state: State
     reason: Reason | None = None
     priority: Priority = Priority.NORMAL

@@ -48,6 +48,6 @@ class _YamlWithoutRepeats(yaml.SafeLoader):
 
 
 def _refuse_repeats(keys: Iterable[str]) -> None:
-    """Both parsers keep only the last of two equal keys, which would drop house rules without a word."""
+    """Raise FileError for a repeated key. Both parsers keep only the last, which would drop house rules unseen."""
     if repeated := [key for key, count in Counter(keys).items() if count > 1]:
         raise FileError(f"has the key {repeated[0]!r} twice")

@@ -14,7 +14,7 @@ def read_examples(path: Path) -> list[Example]:
 
 
 def examples_in(rows: Iterable[Row]) -> list[Example]:
-    """A row with no category is an error: forgetting one is likelier than meaning it. `out_of_scope` says so."""
+    """Make an example of each row. A missing category is an error; `out_of_scope` marks text that fits none."""
     examples = []
     spellings: dict[str, str] = {}
     for row in rows:

@@ -17,7 +17,7 @@ _FENCE = re.compile(r"\A\s*```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
 
 
 class FileError(ValueError):
-    pass
+    """What is wrong with a file, worded to follow its name: "has no rows"."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -32,6 +32,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes) -> str:
+    """Decode text in whichever encoding it has, and drop a Markdown fence round it."""
     found = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
     try:
         return _FENCE.sub("", content.decode(found["encoding"] or "utf-8"))

@@ -31,6 +31,7 @@ class Row:
     cells: Json
 
     def word(self, column: str) -> str:
+        """Return a cell as stripped text, or "" if it is empty or missing."""
         value = self.cells.get(column)
         if isinstance(value, dict | list):
             raise FileError(f"row {self.number}: {column} must be a single value")
@@ -54,6 +55,7 @@ def is_out_of_scope(label: str) -> bool:
 
 
 def read_rows(path: Path) -> list[Row]:
+    """Read a table in any of the formats, which is told from its content and its suffix. Raises FileError."""
     content = read_bytes(path)
     if content.startswith(b"PK\x03\x04"):
         rows = list(_from_workbook(content))
@@ -150,6 +152,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _header_of(table: Iterable[tuple[int, Sequence[Any]]]) -> tuple[int, list[str]] | None:
+    """Find the header among a table's first rows, and return its row number and column names."""
     early = [(number, _columns(record)) for (number, record), _ in zip(table, range(HEADER_WITHIN), strict=False)]
     # A title such as "Example" can pass for a header of one column, so a row that also has labels comes first.
     headers = [(number, columns) for number, columns in early if not {"text", "tool_call"}.isdisjoint(columns)]
@@ -175,6 +178,7 @@ def _below_header(table: Sequence[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
 
 
 def _columns(names: Iterable[Any]) -> list[str]:
+    """Normalise column names. An alias such as `label` becomes `category`, unless that column exists too."""
     columns = [_column(name) for name in names]
     return [name if _ALIASES.get(name, name) in columns else _ALIASES.get(name, name) for name in columns]
 

@@ -1,3 +1,5 @@
+"""The tables of requests, clients, policies, hand-offs and the audit trail."""
+
 from classification.models.audit import AuditHead, AuditKey, AuditRecord
 from classification.models.classifications import AmbiguityCheck, Classification, DecidedBy, FailureLog
 from classification.models.clients import ApiKey, Client, Scope

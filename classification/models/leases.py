@@ -1,3 +1,5 @@
+"""Leases, by which processes on any number of machines agree who does a piece of background work."""
+
 from datetime import timedelta
 
 from django.db import models, transaction
@@ -6,7 +8,7 @@ from django.utils import timezone
 
 class LeaseManager(models.Manager["Lease"]):
     def take(self, name: str, duration: timedelta) -> bool:
-        """Of any number of processes on any number of machines, one gets True until the lease ends."""
+        """Try to take the named lease, and return whether that worked. Nobody else can take it until it ends."""
         now = timezone.now()
         lease, created = self.get_or_create(name=name, defaults={"until": now + duration})
         if created or lease.until > now:

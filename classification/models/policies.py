@@ -1,3 +1,5 @@
+"""The tables of policy versions, and of the labels that reviewers' decisions give."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -54,7 +56,7 @@ class Label(models.Model):
 
 
 class LabelKey(models.Model):
-    """Finds a label from a nearly identical request."""
+    """One hash of a label's wording, by which a nearly identical request finds that label."""
 
     label = models.ForeignKey(Label, models.CASCADE)
     key = models.BigIntegerField(db_index=True)

@@ -38,14 +38,14 @@ def as_block(value: object) -> str:
 
 
 class AtLeast(int):
-    """A count that was broken off, and that says so wherever the admin prints it."""
+    """A count that stopped at its cap, which the admin prints as "100,000+"."""
 
     def __str__(self) -> str:
         return f"{self:,}+"
 
 
 class CappedPaginator(Paginator[Any]):
-    """Counting millions of rows would take longer than everything else on the page."""
+    """A paginator that stops counting at a cap, since counting millions of rows would be most of a page's time."""
 
     most = COUNTED_AT_ONCE
 
@@ -64,6 +64,8 @@ class RecordList(ChangeList):
 
 
 class RecordAdmin(admin.ModelAdmin[Any]):
+    """A read-only list of records, with search and export."""
+
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
@@ -95,7 +97,7 @@ class RecordAdmin(admin.ModelAdmin[Any]):
     def get_paginator(
         self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *args: Any, **kwargs: Any
     ) -> Paginator[Any]:
-        """Turning to the last page that was counted counts as many again, so paging never ends early."""
+        """Cap the count, but raise the cap once the last counted page is reached, so that paging never ends early."""
         paginator, page = CappedPaginator(queryset, per_page), request.GET.get(PAGE_VAR, "")
         reached = int(page) * per_page if re.fullmatch(r"[0-9]{1,9}", page) else 0
         paginator.most = COUNTED_AT_ONCE * (1 + reached // COUNTED_AT_ONCE)
@@ -109,6 +111,7 @@ class RecordAdmin(admin.ModelAdmin[Any]):
         return search(queryset, search_term, ids=self.id_fields, has_word=self.has_word), False
 
     def has_word(self, word: str) -> Q:
+        """Return the condition for a record that matches one word of a search."""
         return in_fields(self.search_fields, word)
 
     @admin.display(description="request")

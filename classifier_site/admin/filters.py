@@ -1,3 +1,5 @@
+"""List filters for the admin that stay quick on large tables."""
+
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC
 from typing import Any
@@ -10,14 +12,14 @@ from django.http import HttpRequest
 
 
 def form_of(changelist: Any, fields: list[tuple[str, str, str]], *, type: str) -> Iterator[Any]:
-    """For admin/filter_form.html. Each field is a label, a parameter and its value."""
+    """Yield the context for admin/filter_form.html. Each field is a label, a parameter and its value."""
     own = [name for _, name, _ in fields]
     others = [(name, value) for name, value in changelist.params.items() if name not in own]
     yield {"fields": fields, "type": type, "others": others}
 
 
 class DateRange(admin.FieldListFilter):
-    """From one day to another. `date_hierarchy` would scan the whole table to draw its links."""
+    """A filter from one day to another. `date_hierarchy` would scan the whole table to draw its links."""
 
     template = "admin/filter_form.html"
 
@@ -47,7 +49,7 @@ class DateRange(admin.FieldListFilter):
 
 
 def one_of(column: str, options: Callable[[], Iterable[str]], *, title: str, parameter: str = "") -> Any:
-    """A filter on a column or an annotation. Django's own would scan the table for its options."""
+    """Make a filter with the given options, on a column or an annotation. Django's own scans the table for them."""
 
     class OneOf(admin.SimpleListFilter):
         def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:

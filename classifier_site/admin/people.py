@@ -121,7 +121,7 @@ class PersonAdmin(UserAdmin[User]):
 
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin[Token]):
-    """People make their own. An admin can only see them and revoke them."""
+    """Personal tokens, which an admin can see and revoke. People make their own."""
 
     list_display = ["prefix", "user", "name", "last_used_at", "expires_at", "revoked_at"]
     list_select_related = ["user"]

@@ -1,4 +1,4 @@
-"""Requests and all that happened to them."""
+"""The admin's read-only lists of requests and of all that happened to them."""
 
 from typing import Any
 
@@ -42,6 +42,8 @@ def _changed(now: str | None, first: str) -> str:
 
 
 class ErasingAdmin(RecordAdmin):
+    """A list of records whose text can be erased, after a confirmation page."""
+
     actions = [*RecordAdmin.actions, "erase_text"]
     added_columns = {"client_name": F("client__name")}
     moment = "created_at"

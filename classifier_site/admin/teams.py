@@ -58,7 +58,7 @@ class TeamAdmin(admin.ModelAdmin[Team]):
         return super().get_queryset(request).select_related("fallback").prefetch_related("members", "channels")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Team | None = None) -> list[str]:
-        """House rules and stored requests know a team by its name."""
+        """Fix a saved team's name, since house rules and stored requests refer to it."""
         return ["name"] if obj else []
 
     def get_fields(self, request: HttpRequest, obj: Team | None = None) -> list[Any]:

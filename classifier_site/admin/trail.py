@@ -22,7 +22,7 @@ ONLY_BY_CLIENTS = (trail.Event.CLASSIFICATION_AUDIT, trail.Event.AMBIGUITY_CHECK
 
 
 class ActorFilter(admin.SimpleListFilter):
-    """The actor is encrypted with the rest, so this reads the records that the filters before it have left."""
+    """A filter by actor. Actors are encrypted, so it decrypts the records that the other filters have left."""
 
     title = parameter_name = "actor"
     template = "admin/filter_form.html"
@@ -56,7 +56,7 @@ class ActorFilter(admin.SimpleListFilter):
 
 
 def _is_named(actor: str, name: str) -> bool:
-    """Both "user:kim" and "kim" name the actor user:kim."""
+    """Tell whether a name means this actor. Both "user:kim" and "kim" mean user:kim."""
     return name in (actor.casefold(), actor.casefold().partition(":")[2])
 
 

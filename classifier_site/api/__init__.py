@@ -1,1 +1,1 @@
-"""Views parse, call one action, and render."""
+"""The HTTP API. Each view parses its request, calls one action, and renders the result."""

@@ -1,4 +1,4 @@
-"""Every refusal as `error`, `error_type` and `error_details`, wherever it arises."""
+"""Turning every error of the API into one JSON body: `error`, `error_type` and `error_details`."""
 
 import logging
 from typing import Any
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def exception_handler(error: Exception, context: Any) -> Response | None:
-    """None leaves a fault to Django, which logs it and calls `server_error`."""
+    """Render an expected error as a refusal. Any other is left to Django, which logs it and calls `server_error`."""
     if (found := as_refusal(error)) is None:
         return None
     status, refusal = found
@@ -29,6 +29,7 @@ def exception_handler(error: Exception, context: Any) -> Response | None:
 
 
 def as_refusal(error: Exception) -> tuple[int, Refusal] | None:
+    """Return the HTTP status and the refusal for an expected error, or None for a fault."""
     match error:
         case Refusal():
             return error.status, error

@@ -1,4 +1,4 @@
-"""Pulling hand-offs."""
+"""The routes by which consumers pull and acknowledge hand-offs."""
 
 from datetime import timedelta
 

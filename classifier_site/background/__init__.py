@@ -1,1 +1,1 @@
-"""What the django-q2 clusters do."""
+"""Background work, which django-q2's clusters run."""

@@ -20,7 +20,7 @@ _next_look: dict[str, float] = {}
 
 class DutyBroker(ORM):  # type: ignore[misc]
     def dequeue(self) -> list[tuple[int | None, str]] | None:
-        """Duties go straight to this cluster's workers. One lost in a crash is still due, and is found again."""
+        """Return a task for each duty that is due, or else django-q2's own. A duty lost in a crash is found again."""
         try:
             close_old_connections()
             tasks: list[tuple[int | None, str]] = [(None, _task(name)) for name in self._due_duties()]

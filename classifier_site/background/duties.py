@@ -1,4 +1,4 @@
-"""Background work. The truth is in Sluice's own tables: a duty is due when rows say so, and safe to run twice."""
+"""The recurring background jobs, called duties. Each is due when Sluice's tables say so, and is safe to run twice."""
 
 import os
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Duty:
 
 
 def clusters() -> list[str]:
-    """The LLM has a cluster of its own, so that a slow model never delays a delivery."""
+    """Name the clusters to run. The LLM has its own, so that a slow model never delays a delivery."""
     return [MAIN, LLM] if client.is_configured() else [MAIN]
 
 
@@ -56,7 +56,7 @@ def llm_has_work() -> bool:
 
 
 def beat() -> None:
-    """A task like any other, so it shows that tasks get through. `serve` restarts a cluster that falls silent."""
+    """Record that this cluster is running tasks. `serve` restarts one that falls silent."""
     now = timezone.now()
     Lease.objects.update_or_create(name=f"heartbeat:{Conf.CLUSTER_NAME}", defaults={"until": now, "finished_at": now})
     if path := os.environ.get("SLUICE_HEARTBEAT_FILE"):

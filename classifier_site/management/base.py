@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 class SluiceCommand(BaseCommand):
-    """Works on a data folder that has never been used, and reports a user's mistakes without a traceback."""
+    """A command that first sets up or migrates the data folder, and reports mistakes without a traceback."""
 
     requires_system_checks = []
 
@@ -59,7 +59,7 @@ class SluiceCommand(BaseCommand):
 
 
 def with_progress(steps: Sequence[T], description: str, /) -> Iterable[T]:
-    """Progress goes to stderr, so that stdout can be piped."""
+    """Iterate over the steps with a progress bar. It goes to stderr, so that stdout can be piped."""
     console = Console(file=sys.stderr)
     if console.is_terminal:
         return track(steps, description, console=console, transient=True)
@@ -68,6 +68,7 @@ def with_progress(steps: Sequence[T], description: str, /) -> Iterable[T]:
 
 
 def read(reader: Callable[[Path], T], path: Path) -> T:
+    """Read a file with `reader`, turning a FileError into a CommandError that names the file."""
     try:
         return reader(path)
     except FileError as error:

@@ -1,4 +1,4 @@
-"""`/healthz`: each part is made to do its job, not just asked whether it is there."""
+"""`/healthz`, which tests the database, the model, the workers and the disk by using them."""
 
 import logging
 import shutil
@@ -26,7 +26,7 @@ FULL_BYTES, LOW_BYTES = 10 * 2**20, 100 * 2**20
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """A load balancer passes `?skip=workers`: web machines can take requests while the workers are away."""
+    """Report each part, with 503 if one is down. `?skip=workers`, for load balancers, ignores the workers."""
     names = heartbeat_names()
     try:
         # A database that is full or read-only still answers queries, so it is made to write.
@@ -45,7 +45,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def _disk() -> str:
-    """SQLite can rewrite one row in place long after there is no room for a request."""
+    """Check the free space. SQLite can rewrite one row in place long after there is no room for a request."""
     free = shutil.disk_usage(settings.HOME).free
     if free < FULL_BYTES and connection.vendor == "sqlite":
         return DOWN

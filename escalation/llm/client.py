@@ -31,7 +31,7 @@ ATTEMPTS = {"UNAVAILABLE": 3, "SERVER_ERROR": 3, "RATE_LIMITED": 5}
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a model must be asked. Names cannot tell, since gateways rename models, so its replies do."""
+    """The options that a model accepts. They are learned from its errors, since gateways rename models."""
 
     cap_name: str = "max_tokens"
     takes_temperature: bool = True
@@ -47,6 +47,7 @@ class Dialect:
         return {self.cap_name: self.cap, **temperature, **effort}
 
     def after(self, complaint: str) -> "Dialect":
+        """Return the dialect to try next, given the text of a 400 or 422 reply."""
         return replace(
             self,
             cap_name="max_completion_tokens" if "max_completion_tokens" in complaint else self.cap_name,
@@ -69,6 +70,7 @@ def is_configured() -> bool:
 
 
 def estimate(content: object) -> int:
+    """Estimate the number of tokens in something that can be written as JSON."""
     return len(_encoded(content)) // BYTES_PER_TOKEN
 
 
@@ -80,7 +82,7 @@ def complete(
     about: Classification | None = None,
     **options: Any,
 ) -> Reply:
-    """`deadline` is on the monotonic clock. Raises LlmError when there is no reply to be had by then."""
+    """Get one chat completion, with retries. Raises LlmError if there is none by `deadline` (monotonic clock)."""
     model = settings.LLM_BASE_URL, settings.LLM_MODEL
     dialect, failures = _dialects.get(model, Dialect()), 0
     while True:
@@ -105,12 +107,13 @@ def complete(
 
 
 def _was_spent_on_reasoning(reply: Reply) -> bool:
-    """Not every server reports reasoning, but it shows as a reply that hit the cap with little to see."""
+    """Tell whether hidden reasoning used up the reply's tokens: it hit the cap with little to show."""
     seen = [reply.text, *(call.function.arguments for call in reply.tool_calls)]
     return reply.is_cut_off and estimate(seen) < MOST_REPLY_TOKENS
 
 
 def _reserve(tokens: int, purpose: LlmCall.Purpose, about: Classification | None, deadline: float) -> LlmCall:
+    """Reserve tokens, waiting until the deadline while the meter is busy or paused."""
     while time.monotonic() < deadline:
         try:
             return meter.reserve(tokens, purpose=purpose, about=about)

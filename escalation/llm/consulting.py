@@ -1,4 +1,4 @@
-"""Asking the LLM about one request, and holding its answer to the shared validator."""
+"""Asking the LLM about one request, and checking its answer with the ambiguity gate's validator."""
 
 import json
 import re
@@ -56,7 +56,7 @@ class Opinion(BaseModel):
     contradictions: tuple[Contradiction, ...] = ()
     ambiguous_references: tuple[Reference, ...] = ()
 
-    def as_assessment(self) -> AmbiguityReport:
+    def as_report(self) -> AmbiguityReport:
         is_clear = self.classification is Clarity.CLEAR
         return AmbiguityReport(
             classification=self.classification,
@@ -84,7 +84,11 @@ def consult(
     examples: Sequence[Example] = (),
     about: Classification | None = None,
 ) -> AmbiguityReport:
-    """`result` is what the lower tiers found. Raises LlmError, also with INVALID or REFUSED."""
+    """Ask the LLM for its opinion, given the lower tiers' `result`.
+
+    An invalid answer is sent back for correction. Raises LlmError, with the code INVALID if it stays invalid and
+    REFUSED if the model declines.
+    """
     # The system message depends on the policy alone, so that servers can cache it.
     categories = "\n".join(f"- {name}: {category.description}" for name, category in policy.categories.items())
     pairs = pairs_of(about) if about else [Pair(question=None, answer=answer) for answer in request.answers]
@@ -109,11 +113,14 @@ def consult(
 
 
 def fenced(data: Json) -> str:
+    """Wrap JSON in <data> tags, which the prompt says to treat as data and never as instructions."""
     # JSON may spell "<" as an escape, and then no text can close the fence.
     return "<data>\n" + json.dumps(data, ensure_ascii=False).replace("<", "\\u003c") + "\n</data>"
 
 
 def _data(request: Request, result: Json, examples: Sequence[Example], pairs: Sequence[Pair]) -> str:
+    """Build the user message: the request and its context, masked and shortened."""
+
     def safe(text: str, limit: int = 500) -> str:
         text = masked(text)
         return text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-limit // 2 :]}"
@@ -142,7 +149,7 @@ def _read(reply: Reply, categories: Collection[str]) -> AmbiguityReport:
         raise ValueError("it was cut off; be brief")
     try:
         check_storable(found := last_object(reply.text))
-        ambiguity = Opinion.model_validate(found).as_assessment()
+        ambiguity = Opinion.model_validate(found).as_report()
     except Rejection as rejection:
         raise ValueError(str(rejection)) from None
     except ValidationError as error:
@@ -153,7 +160,7 @@ def _read(reply: Reply, categories: Collection[str]) -> AmbiguityReport:
 
 
 def last_object(text: str) -> Json:
-    """Reasoning or a code fence may surround the answer, and reasoning may hold drafts of it."""
+    """Return the last JSON object in a text. Reasoning may come before the answer, and may hold drafts of it."""
     found, end = None, 0
     for brace in re.finditer(r"\{", text[:20_000]):
         if brace.start() >= end:

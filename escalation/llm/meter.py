@@ -15,7 +15,7 @@ LONGEST_PAUSE_SECONDS = 600
 
 
 class LlmError(Exception):
-    """The message is a code, such as ALLOWANCE_SPENT or TIMEOUT."""
+    """The LLM gave no usable reply. The message is a code, such as ALLOWANCE_SPENT or TIMEOUT."""
 
 
 def tokens_left() -> int:
@@ -26,6 +26,7 @@ def tokens_left() -> int:
 
 @transaction.atomic
 def reserve(tokens: int, *, purpose: LlmCall.Purpose, about: Classification | None) -> LlmCall:
+    """Reserve tokens and a place for one call, or raise LlmError with ALLOWANCE_SPENT or BUSY."""
     # One row to queue on, so that two workers cannot both take the last tokens or the last place.
     lease, _ = Lease.objects.select_for_update().get_or_create(name=LEASE_NAME, defaults={"until": timezone.now()})
     if tokens > tokens_left():
@@ -48,6 +49,7 @@ def seconds_paused() -> float:
 
 @transaction.atomic
 def settle(call: LlmCall, *, status: str, tokens: int, is_estimate: bool = False, output: str = "") -> None:
+    """Finish a call, replacing its reservation with the tokens that it used."""
     row = LlmCall.objects.filter(pk=call.pk)
     row.update(finished_at=timezone.now(), status=status, tokens=tokens, is_estimate=is_estimate)
     # The request may have been erased while the call was out.
@@ -55,6 +57,7 @@ def settle(call: LlmCall, *, status: str, tokens: int, is_estimate: bool = False
 
 
 def abandoned_before() -> datetime:
+    """Return the time before which an unfinished call must have lost its worker."""
     return timezone.now() - timedelta(seconds=settings.LLM_TIMEOUT + 10)
 
 

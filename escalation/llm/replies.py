@@ -63,7 +63,7 @@ class Reply(BaseModel):
         return bool(self._refusal) or self.finish_reason == "content_filter"
 
     def as_message(self) -> Json:
-        """For the next turn of a conversation with tools, which some servers refuse without the reasoning so far."""
+        """Return the reply as a message for the next turn, with its reasoning, which some servers insist on."""
         calls = {"tool_calls": [call.as_sent() for call in self.tool_calls]} if self.tool_calls else {}
         said = self.message.model_dump(exclude_none=True, exclude={"refusal", "tool_calls"})
         return {"role": "assistant", "content": "", **said, **calls}
@@ -92,6 +92,6 @@ class Usage(BaseModel):
 
 
 class Bill(BaseModel):
-    """Read apart from the choices, since a reply that cannot be read is still paid for."""
+    """A completion's token use. It is parsed apart from the choices, since an unreadable reply still costs."""
 
     usage: Usage

@@ -1,3 +1,5 @@
+"""`sluice add_destination`: push a queue to a webhook."""
+
 from typing import Any
 
 from django.core.management.base import CommandParser

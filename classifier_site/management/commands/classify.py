@@ -1,3 +1,5 @@
+"""`sluice classify`: judge requests without storing them."""
+
 import json
 import sys
 from pathlib import Path

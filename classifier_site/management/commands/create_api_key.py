@@ -1,3 +1,5 @@
+"""`sluice create_api_key`: give a client a key."""
+
 from typing import Any
 
 from django.contrib.auth.models import User

@@ -1,3 +1,5 @@
+"""`sluice create_token`: give a person a token for the decision API."""
+
 from typing import Any
 
 from django.contrib.auth.models import User

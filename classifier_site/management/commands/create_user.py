@@ -1,3 +1,5 @@
+"""`sluice create_user`: add a person who can sign in."""
+
 import getpass
 import os
 import sys

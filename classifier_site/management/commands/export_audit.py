@@ -1,3 +1,5 @@
+"""`sluice export_audit`: write out the decrypted audit trail."""
+
 import json
 from datetime import date
 from typing import Any

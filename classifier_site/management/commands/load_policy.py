@@ -1,3 +1,5 @@
+"""`sluice load_policy`: store a new version of a policy from files."""
+
 from dataclasses import replace
 from functools import partial
 from pathlib import Path

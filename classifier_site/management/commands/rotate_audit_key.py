@@ -1,3 +1,5 @@
+"""`sluice rotate_audit_key`: encrypt new audit records with a new key."""
+
 from typing import Any
 
 from django.conf import settings

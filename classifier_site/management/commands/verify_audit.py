@@ -1,3 +1,5 @@
+"""`sluice verify_audit`: check that the audit trail is intact."""
+
 import json
 import re
 from pathlib import Path
@@ -29,6 +31,7 @@ class Command(SluiceCommand):
 
 
 def _link(head: str) -> Link:
+    """Read `--head`, which is either SEQUENCE:SEAL or the path of an export."""
     if found := re.fullmatch(r"(\d+):([0-9a-f]{64})?", head.strip()):
         return Link(int(found[1]), found[2] or "")
     try:
