@@ -21,7 +21,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	PYTHONPATH=client/src $(BIN)/lint-imports --config client/pyproject.toml
+	PYTHONPATH=client/src $(BIN)/lint-imports client/pyproject.toml
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 schema: .venv/.dev
