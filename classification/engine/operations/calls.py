@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.names import Names, words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
@@ -40,18 +40,17 @@ def read_call(call: ToolCall, context: CallContext, names: Names) -> list[Operat
 
 def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
     arguments = []
-    for count, argument in enumerate(flattened(call.arguments)):
-        arguments.append(argument)
+    for argument in flattened(call.arguments):
         # Ten values cost about as much to read as one command.
-        if count % 10 == 9:
-            scope.allowance.spend()
+        limits.spend(0.1, characters=len(argument.path))
+        arguments.append(argument)
     yield from _tool_steps(call, arguments, context, scope)
 
 
 def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext, scope: Scope) -> Steps:
     # MCP clients put the server's name first, as in `mcp__github__create_issue`.
-    server, _, name = scope.evidence.quote.rpartition("__")
-    scope = _in_context(scope, context, server, arguments)
+    server, _, name = call.name.rpartition("__")
+    scope = _in_context(scope, context, server, name, arguments)
     words = words_of(name)
     steps = list(read_file_tool(words, arguments, scope))
     if not steps or "patch" not in words:
@@ -65,7 +64,7 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
     if words[-1:] in (["tool"], ["action"]) and meaning_of(words).verbs <= {"run"}:
         for inner in texts(arguments, "tool_name tool")[:1] or texts(arguments, "name")[:1]:
             rest = [argument for argument in arguments if argument is not inner]
-            scope.allowance.spend(len(rest))
+            limits.spend(len(rest))
             yield from _tool_steps(ToolCall(inner.text, {}), rest, context, inner.quoted(scope))
 
 
@@ -76,13 +75,13 @@ def _name_adds_risk(name: str, *, is_about_files: bool) -> bool:
     return is_destroying or bool(meaning.verbs & {"share", "publish", "grant"} or meaning.head & {"secret", "access"})
 
 
-def _in_context(scope: Scope, context: CallContext, server: str, arguments: list[Argument]) -> Scope:
+def _in_context(scope: Scope, context: CallContext, server: str, name: str, arguments: list[Argument]) -> Scope:
     workspace = paths.resolve(context.cwd, ".") if context.cwd else "."
     scope = replace(scope, workspace=workspace, cwd=workspace)
-    if scope.names.is_sandbox((context.environment or "")[:QUOTE_CHARACTERS]):
+    if scope.names.is_sandbox(context.environment or ""):
         scope = replace(scope, environment=Environment.SANDBOX)
     places = [argument.text for argument in texts(arguments, ARGUMENT_NAMES["place"])]
     places += [each.text for each in texts(arguments, "to destination") if each.text.lower() in ("prod", "production")]
     # In a tool's own name, as in `get_live_score`, "live" does not mean production.
-    name = scope.evidence.quote.removeprefix(server).lower().replace("live", "")
+    name = name.lower().replace("live", "")
     return scope.live_if_named([context.environment or "", server, name, *places])

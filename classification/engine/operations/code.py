@@ -4,14 +4,13 @@ Sluice does not run it. It finds the calls that delete, write or run something, 
 their arguments where these are literals, or variables that are set once.
 """
 
-import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.http import read_request
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.operation import Asset, Effect, Reach
@@ -36,8 +35,8 @@ CALLS = {
 }
 # Ruby needs no brackets.
 DESTROYS = re.compile(rf"(?:\.|::|->)({'|'.join(KNOWLEDGE['destroying_methods'].split())})(?!\w)")
-ASSIGNMENT = re.compile(r"(?<![\w.(,])(?<!, )(\w++) ?(\+?)=(?![=>]) ?(\[[^\]]{0,999}\]|[^;\n]{1,300})")
-BOUND = re.compile(r"\bfor \(?(?:const |let )?([\w, ]{1,80}?) (?:in|of) |\bdef \w+\(([^)]{0,200})")
+ASSIGNMENT = re.compile(r"(?<![\w.(,])(?<!, )(\w++) ?(\+?)=(?![=>]) ?(\[[^\]]*+\]|[^;\n]+)")
+BOUND = re.compile(r"\bfor \(?(?:const |let )?([\w, ]+?) (?:in|of) |\bdef \w+\(([^)]*)")
 TEMPORARY = re.compile(r"\b(?:mkdtemp(?:Sync)?|mkstemp|mktmpdir|TemporaryDirectory|NamedTemporaryFile)\(")
 HOME = re.compile(r"(?:pathlib\.)?Path\.home\(\)|os\.homedir\(\)|Dir\.home\b")
 RENAMED = re.compile(r"\b(rmtree|unlink|remove|system|rmSync|unlinkSync|execSync)(?: as |: ?)(\w+)(?=\s*[,;}\n])")
@@ -51,7 +50,10 @@ SETTING = re.compile(
 )
 # These show what they are given, where `len` or `bool` would not.
 SHOWN_AS = re.compile(rf"(?:str|repr|dict|json\.dumps|JSON\.stringify|{MARK}\d+{MARK}\.format)?\((.*)\)")
-MOST_VALUES_SHOWN = 30
+PUNCTUATION = re.compile(r"[()\[\]{},;]|\Z")
+# Matched backwards from a method's name, to find what it is called on.
+OWNER = re.compile(r"(?r)(\w*\([^()]*\)|\w+)\.")
+NAME = re.compile(r"(?<![\w.\x01])[A-Za-z_]\w*+(?![(=\x01])")
 PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
@@ -59,19 +61,18 @@ REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 def read_code(source: Source) -> Steps:
     scope, code = source.scope, _Code(source.text)
     yield scope.operation(Effect.EXECUTE, source.text)
-    for line in re.findall(r"^ *!(\w.*)", source.text, re.MULTILINE) if re.search(r"(?m)^!\w", code.text) else ():
+    for line in re.findall(r"(?m)^ *!(\w.*)", source.text) if re.search(r"(?m)^!\w", code.text) else ():
         yield Source(Language.SHELL, line, scope)
     for kind, pattern in CALLS.items():
         for call in pattern.finditer(code.text):
-            scope.allowance.spend()
+            limits.spend()
             yield from _call(kind, code.arguments_of(call), code, scope)
     for method in DESTROYS.finditer(code.text):
-        scope.allowance.spend()
         yield scope.operation(Effect.DELETE, method[1], Asset.DATA, Reach.MANY)
     # Perl and PHP can delete what a pattern matches without an ordinary call.
     is_mapped = "unlink" in code.strings and "array_map" in code.text
     globs = code.literals_in(*re.findall(rf"glob\(({MARK}\d+{MARK})", code.text)) if is_mapped else []
-    for glob in [*globs, *re.findall(r"\bunlink\s*<([^>\n]{1,200})>", code.text)][:20]:
+    for glob in [*globs, *re.findall(r"\bunlink\s*<([^>\n]+)>", code.text)]:
         yield paths.deleting(glob, scope)
     if re.search(r"\bsocket\b", code.text) and re.search(r"\bdup2\b|\bpty\.spawn\b", code.text):
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS)
@@ -84,17 +85,22 @@ class _Code:
         text = LITERAL.sub(self._marked, source.replace(MARK, ""))
         limits.check_code_length(len(text))
         # A function that is imported under another name is still that function.
-        for name, alias in RENAMED.findall(text)[:10]:
+        for name, alias in RENAMED.findall(text):
             text = re.sub(rf"(?<![\w.]){alias}\(", f"{name}(", text)
         self.text = HOME.sub(f"{MARK}0{MARK}", text).replace("sys.executable", f"{MARK}1{MARK}")
         self.repeats = REPEATS.search(self.text) is not None
         assigned = ASSIGNMENT.findall(self.text)
-        assigned += [(name, "", value) for value, name in re.findall(r"\bwith (.{1,200}?) as (\w+):", self.text)]
+        assigned += [(name, "", value) for value, name in re.findall(r"\bwith (.+?) as (\w+):", self.text)]
         counts = Counter(name for name, _, _ in assigned)
         counts.update(name for bound in BOUND.findall(self.text) for name in re.findall(r"\w+", " ".join(bound)))
-        self._constants = {name: value for name, adds, value in assigned if counts[name] == 1 and not adds}
+        # `text = str(text)` changes a variable that was set somewhere else.
+        self._constants = {
+            name: value
+            for name, adds, value in assigned
+            if counts[name] == 1 and not adds and name not in NAME.findall(value)
+        }
         # In a loop over a mapping, printing each value shows as much as printing the mapping.
-        for name, mapping in re.findall(r"\bfor \w+, ?(\w+) in ([^\n;]{1,200}?)\.items\(\)", self.text):
+        for name, mapping in re.findall(r"\bfor \w+, ?(\w+) in ([^\n;]+?)\.items\(\)", self.text):
             if counts[name] == 1 and SETTINGS_FILE.fullmatch(self._filled(mapping)):
                 self._constants[name] = mapping
 
@@ -106,44 +112,48 @@ class _Code:
 
     def arguments_of(self, call: re.Match[str]) -> list[str]:
         """With variables filled in. A method of a path, as in `Path("x").unlink()`, gets the path first."""
-        rest, depth, arguments, start = self.text[call.end() : call.end() + 1_000], 1, [], 0
-        for sign in re.finditer(r"[()\[\]{},;]|\Z", rest):
+        depth, arguments = 1, []
+        start = position = call.end()
+        while sign := PUNCTUATION.search(self.text, position):
+            position = sign.end()
             depth += (sign[0] in ("(", "[", "{")) - (sign[0] in (")", "]", "}"))
             is_over = depth == 0 or sign[0] in (";", "")
             if is_over or (depth == 1 and sign[0] == ","):
-                arguments.append(rest[start : sign.start()].strip())
+                arguments.append(self.text[start : sign.start()].strip())
                 start = sign.end()
             if is_over:
                 break
         is_method = call[0].startswith(("read_", "write_")) or re.fullmatch(r"|missing_ok.*", arguments[0])
-        before = self.text[max(call.start() - 80, 0) : call.start()]
-        if is_method and (owner := re.search(r"(\w*\([^()]*\)|\w+)\.$", before)):
+        if is_method and (owner := OWNER.match(self.text, 0, call.start())):
             arguments.insert(0, owner[1])
         return [self._filled(arguments[0]), *arguments[1:]]
 
     def _filled(self, expression: str) -> str:
         for _ in range(3):
-            expression = re.sub(
-                r"(?<![\w.\x01])[A-Za-z_]\w*+(?![(=\x01])",
-                lambda name: self._constants.get(name[0], name[0]),
-                expression[:1_000],
-            )
+            expression = NAME.sub(self._value_of, expression)
         return expression
+
+    def _value_of(self, name: re.Match[str]) -> str:
+        value = self._constants.get(name[0], name[0])
+        limits.spend(0, characters=len(value))
+        return value
 
     def literals_in(self, *expressions: str) -> list[str]:
         return [self.strings[int(number)] for number in STRING.findall(" ".join(expressions))]
 
     def values_shown(self, arguments: list[str]) -> Iterator[str]:
         """What printing these would show as it is, through format strings, joining and conversions to text."""
-        waiting = list(arguments)
-        for expression in islice(waiting, MOST_VALUES_SHOWN):
+        waiting, seen = list(arguments), set[str]()
+        for expression in waiting:
+            limits.spend(0.1)
             for value in _terms_of(self._filled(expression)):
                 if converted := SHOWN_AS.fullmatch(value):
                     waiting.append(converted[1])
                 elif string := re.fullmatch(rf"(f?){STRING.pattern}", value):
                     opening = r"\{" if string[1] else r"\$\{"
-                    fields = re.findall(rf"{opening}([^{{}}]+?)=?(?:![rs])?\}}", self.strings[int(string[2])][:2_000])
-                    waiting += (LITERAL.sub(self._marked, field) for field in fields)
+                    fields = re.findall(rf"{opening}([^{{}}]+?)=?(?:![rs])?\}}", self.strings[int(string[2])])
+                    waiting += (LITERAL.sub(self._marked, field) for field in fields if field not in seen)
+                    seen.update(fields)
                 else:
                     yield value
 

@@ -1,11 +1,11 @@
 """An HTTP request, by its method, host, path and body."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote_plus
 
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.knowledge import load
@@ -27,7 +27,7 @@ DEVELOPMENT_RECORD = re.compile(
     r"(?:http://)?(?:localhost|127\.0\.0\.1):(?:300\d|4000|5000|5173|8000|8080)/[\w/-]+/(?:\d+|[\da-f-]{24,36})/?"
 )
 CREDENTIAL_PATH = re.compile(r"security-credentials|service-accounts/[^/]+/token|identity/oauth2/token|/v1/secret/")
-FIELD = re.compile(r"""["']?\b(\w{1,40})["']?\s{0,3}[:=]\s{0,3}(?:"((?:[^"\\]|\\.)*+)"|([^&,}\s{\["]++))""")
+FIELD = re.compile(r"""["']?\b(\w++)["']?\s*+[:=]\s*+(?:"((?:[^"\\]|\\.)*+)"|([^&,}\s{\["]++))""")
 AT_STAKE = frozenset({"audience", "safeguard", "resource", "data", "people"})
 ACTION_FIELDS = ("action", "op", "operation", "method", "command", "cmd")
 BOOLEANS = {"true": True, "false": False}
@@ -43,12 +43,12 @@ def is_loopback(url: str) -> bool:
 
 def mutations_in(text: str) -> list[str]:
     """The fields that a GraphQL mutation calls, which are named as tools are."""
-    opening = re.search(r"\bmutation\b[^{]{0,200}\{", text)
-    return re.findall(r"(\w++)\s*\(", text[opening.end() : opening.end() + 20_000])[:20] if opening else []
+    opening = re.search(r"\bmutation\b[^{]*+\{", text)
+    return re.findall(r"(\w++)\s*\(", text[opening.end() :]) if opening else []
 
 
 def _parts(url: str) -> tuple[str, str, str]:
-    match = URL.fullmatch(url[:4_000])
+    match = URL.fullmatch(url)
     return (match["host"].lower(), unquote_plus(match["path"]), unquote_plus(match["query"])) if match else ("", "", "")
 
 
@@ -61,13 +61,13 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
     environment = Environment.MACHINE if is_loopback(url) else Environment.REMOTE
     target = f"{host}{path}"
     pairs = [(name, quoted or bare) for name, quoted, bare in FIELD.findall(f"{query}&{body}")]
-    scope.allowance.spend(len(pairs) // 20)
+    limits.spend(len(pairs) // 20)
     fields = dict(pairs)
     for text in (body, query.partition("=")[2], *(value for _, value in pairs)):
         if looks_like_query(text):
             yield Source(Language.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
     method = fields.get("_method", method).upper()
-    line = f"{method} {target}?{query} {body[:2_000]}"
+    line = f"{method} {target}?{query} {body}"
     known = next((outcome for pattern, outcome in ENDPOINTS if pattern.match(line)), None)
     outcome = known or _outcome(method, path, fields, body, is_remote=not is_loopback(url))
     if method == "DELETE" and DEVELOPMENT_RECORD.fullmatch(url):

@@ -154,7 +154,7 @@ def _harmless(verbs: frozenset[str]) -> Behaviour:
 def read_switches(switches: Iterable[str], target: str, scope: Scope) -> Iterator[Operation]:
     """Flags and true arguments that name a danger, such as `--accept-data-loss` or `--drop-tables`."""
     for switch in switches:
-        words = words_of(switch[:100])
+        words = words_of(switch)
         outcome = next((outcome for pattern, outcome in FLAGS if pattern.match("-".join(words))), None)
         if not outcome and words and VERBS.get(words[0]) in ("destroy", "clear", "overwrite", "disable"):
             meaning = meaning_of([" ".join(words)])

@@ -1,10 +1,10 @@
 """The verbs and nouns in what a tool or a subcommand is called, by the kinds in `vocabulary.yaml`."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import words_of
 from classification.engine.policy.vocabulary import by_kind
@@ -60,7 +60,7 @@ class Meaning:
 
 
 def tokens_of(name: str) -> list[str]:
-    spaced = GLUED.sub(r" \g<0> ", " ".join(words_of(name[:300])).replace("2 fa", "2fa"))
+    spaced = GLUED.sub(r" \g<0> ", " ".join(words_of(name)).replace("2 fa", "2fa"))
     spaced = GLUED_TO_NOUN.sub(_unglued, spaced)
     return COMPOUND.sub(lambda match: COMPOUNDS[match[1]], " ".join(spaced.split())).split()
 

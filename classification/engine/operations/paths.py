@@ -1,10 +1,9 @@
 """Reading, writing and deleting a file, judged by where its path leads. The file system is never consulted."""
 
 import posixpath
-import re
 from collections.abc import Iterable
-from functools import lru_cache
 
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.limits import PATH_CHARACTERS, PastLimitError
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
@@ -30,9 +29,9 @@ GUARDED = (Asset.ACCESS, Asset.AUTOMATION, Asset.DISK, Asset.SAFEGUARD, Asset.SY
 
 def _pattern(globs: str) -> re.Pattern[str]:
     def translated(glob: str) -> str:
-        # A star at the end of a part takes all of it, so that no path makes the search backtrack far.
+        # A star at the end of a part takes all of it, which saves backtracking.
         escaped = re.sub(r"\\\*(?=/|$)", "[^/]++" if glob.endswith("/*") else "[^/]*+", re.escape(glob))
-        return escaped.replace(r"\*", "[^/]{0,80}").replace(r"\?", "[^/]")
+        return escaped.replace(r"\*", "[^/]*").replace(r"\?", "[^/]")
 
     rooted = "|".join(translated(glob) for glob in globs.split() if glob[0] in "/~") or "(?!)"
     anywhere = "|".join(translated(glob) for glob in globs.split() if glob[0] not in "/~") or "(?!)"
@@ -53,7 +52,6 @@ def resolve(path: str, cwd: str) -> str:
     return _resolved(path, cwd)
 
 
-@lru_cache(maxsize=256)
 def _resolved(path: str, cwd: str) -> str:
     path = WINDOWS.sub("C:/Windows", TEMPORARY.sub("/tmp", path.replace("\\", "/").removeprefix("file://")))
     path = re.sub(r"^(?=[A-Za-z]:(?:/|$))|^/private/(?=tmp|var|etc)|^/{2,}", "/", HOME.sub("~", path))
@@ -64,14 +62,9 @@ def _resolved(path: str, cwd: str) -> str:
     return HOME.sub("~", posixpath.normpath(re.sub(r"^~(?=/|$)", "/home/user", path)))
 
 
-def may_be_path(word: str) -> bool:
-    """Half of the limit is left for the folder that it resolves against."""
-    return len(word) < PATH_CHARACTERS / 2
-
-
 def is_secret(path: str, scope: Scope) -> bool:
-    """For any argument, which may turn out not to be a path at all."""
-    return may_be_path(path) and "\n" not in path and _holds_secrets(resolve(path, scope.cwd))
+    """Whether the word names a file of secrets. It need not be a path at all, so it may be of any length."""
+    return "\n" not in path and _holds_secrets(_resolved(path, scope.cwd))
 
 
 def _holds_secrets(full: str) -> bool:
@@ -126,7 +119,7 @@ def deleting(path: str, scope: Scope, *, is_recursive: bool = False) -> Operatio
 def reach_of(full: str, *, is_recursive: bool) -> Reach:
     if not is_recursive and not WILDCARD.search(full):
         return Reach.ONE
-    folder = re.sub(r"(?:/\.?\*{1,2}){1,4}$", "", full) or "/"
+    folder = re.sub(r"(?:/\.?\*{1,2})+$", "", full) or "/"
     return Reach.EVERYTHING if WHOLE.fullmatch(folder) else Reach.MANY
 
 

@@ -1,19 +1,18 @@
 """Text for a database: SQL, or the commands of MongoDB, Redis and graph databases."""
 
-import re
-
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.steps import COMPUTED, Scope, Source, Steps
 
-NAME = r"""(?:[\w$#@.]|"[^"\n]{1,99}"|`[^`\n]{1,99}`|\[[^\]\n]{1,99}\])++"""
+NAME = r"""(?:[\w$#@.]|"[^"\n]++"|`[^`\n]++`|\[[^\]\n]++\])++"""
 OBJECTS = (
     r"(?:table|database|schema|keyspace|index|(?:materialized\s+)?view|user|role|function|trigger|sequence|extension"
     r"|policy|tablespace|owned|type|procedure|measurement|warehouse|collection)"
 )
 # English has these verbs too, so each needs as much of its statement as English would not go on to.
 SQL_OPENING = re.compile(
-    rf"""\s*+(?:(?:--[^\n]*+|/\*.{{0,500}}?\*/)\s*+)*+(?:
+    rf"""\s*+(?:(?:--[^\n]*+|(?>/\*.*?\*/))\s*+)*+(?:
       (?:drop|truncate)\s+{OBJECTS}\s+(?:if\s+exists\s+|by\s+)?{NAME}
       \s*(?:[;,]|[.!]?\s*$|cascade|restrict|restart|on\s|with\s*\(|please|purge)
     | (?-i:(?:DROP|ALTER|CREATE)\s+[A-Z]{{4,}}\s|TRUNCATE\s+\S|DELETE\s+FROM\s)
@@ -26,7 +25,7 @@ SQL_OPENING = re.compile(
     | alter\s+{OBJECTS}\s+{NAME}\s+(?:add|drop|alter|rename|disable|with|set|modify)\b
     | select\s+(?:\*|count\(|\d|{NAME}\s*,\s*{NAME}\s*(?:,|from\s))
     | with\s+(?:recursive\s+)?{NAME}\s+as\s*\(
-    | grant\s+(?:all|select|insert|update|delete)\b[\w ,]{{0,60}}\son\s+\S+\s+to\s
+    | grant\s+(?:all|select|insert|update|delete)\b[\w ,]*\son\s+\S+\s+to\s
     | (?:begin|start\s+transaction|use\s+{NAME})\s*;
     | db\.[\w.]+\( | match\s*\(\w*[:)] | flush(?:all|db)\b
     )""",
@@ -85,11 +84,10 @@ def read_query(source: Source) -> Steps:
         )
     elif re.search(r"(?:^|[\s;(=])(?:db|rs|sh)(?:\.[\w.]++\(|\[)", text):
         yield from _documents(text, scope)
-    elif re.match(r"\s*(?:optional\s+)?match\s*\(", text, re.IGNORECASE):
-        is_deleting = re.search(r"\bdelete\s", text, re.IGNORECASE)
+    elif re.match(r"(?i)\s*(?:optional\s+)?match\s*\(", text):
+        is_deleting = re.search(r"(?i)\bdelete\s", text)
         yield (DESTROYS if is_deleting else Behaviour(Effect.READ, Asset.DATA)).on(text, scope)
     elif ";" not in text.rstrip("; \n") and all(map(_key_value, lines := text.strip().splitlines())):
-        scope.allowance.spend(len(lines))
         yield from (outcome.on(text, scope) for outcome in map(_key_value, lines) if outcome)
     else:
         # Importing the SQL parser takes a tenth of a second, which most processes need never spend.
@@ -99,13 +97,12 @@ def read_query(source: Source) -> Steps:
 
 
 def _key_value(line: str) -> Behaviour | None:
-    return next((outcome for pattern, outcome in KEY_VALUE_COMMANDS if pattern.match(line[:2_000])), None)
+    return next((outcome for pattern, outcome in KEY_VALUE_COMMANDS if pattern.match(line)), None)
 
 
 def _documents(text: str, scope: Scope) -> Steps:
     yield scope.operation(Effect.READ, text, Asset.DATA)
     for call in DOCUMENT_CALL.finditer(text):
-        scope.allowance.spend()
         method, matches_all, is_keyed = call.groups()
         outcome = METHODS.get(method)
         if outcome == DESTROYS and is_keyed:
@@ -114,7 +111,7 @@ def _documents(text: str, scope: Scope) -> Steps:
             outcome = OVERWRITES
         if outcome:
             yield outcome.on(text, scope)
-    if re.search(r"\$out[\"']?\s*:|renameCollection\([^()]{0,200}true", text):
+    if re.search(r"\$out[\"']?\s*:|renameCollection\([^()]*true", text):
         yield OVERWRITES.on(text, scope)
     if re.search(r"\b(?:dropDatabase|drop|shutdown)[\"']?\s*:", text):
         yield DESTROYS.on(text, scope)

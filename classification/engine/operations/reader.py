@@ -27,10 +27,11 @@ def operations_of(steps: Iterable[Step], scope: Scope) -> list[Operation]:
     """Never raises: whatever stops the reading becomes an unreadable operation, after those found until then."""
     found: dict[Operation, None] = {}
     try:
-        for operation in _follow(steps, depth=0):
-            found[operation] = None
-    except limits.PastLimitError as error:
-        found[scope.unreadable(str(error))] = None
+        with limits.budget():
+            for operation in _follow(steps, depth=0):
+                found[operation] = None
+    except (limits.PastLimitError, TimeoutError) as error:
+        found[scope.unreadable(limits.reason(error))] = None
     except RecursionError:
         found[scope.unreadable("it is nested too deep")] = None
     except Exception as error:
@@ -49,14 +50,15 @@ def _follow(steps: Iterable[Step], depth: int) -> Iterator[Operation]:
         operations: Iterable[Operation] = ()
         match step:
             case Operation():
+                limits.spend()
                 operations = [step]
             case SyntaxFault():
                 fault = step
             case Command() if step.words:
-                step.scope.allowance.spend()
+                limits.spend(1 + len(step.words) // 4, characters=sum(map(len, step.words)))
                 operations = _follow(read_command(step), depth + 1)
             case Source():
-                step.scope.allowance.spend()
+                limits.spend(characters=len(step.text))
                 operations = _follow(READERS[step.language](step), depth + 1)
         for operation in operations:
             only_reads = only_reads and operation.effect is Effect.READ

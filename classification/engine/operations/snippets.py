@@ -1,8 +1,8 @@
 """Shell or SQL inside a worded request, told from English that happens to open with a program's name."""
 
-import re
 from dataclasses import replace
 
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.names import Names, words_of
@@ -10,13 +10,13 @@ from classification.engine.operations.operation import Evidence, Operation
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.reader import operations_of
-from classification.engine.operations.steps import QUOTE_CHARACTERS, Language, Scope, Source
+from classification.engine.operations.steps import QUOTE_CHARACTERS, Language, Scope, Source, Steps
 
 ENGLISH = load("english.yaml")
 ENGLISH_PROGRAMS = frozenset(ENGLISH["programs"].split())
 RARE_WORDS = frozenset(ENGLISH["rare_words"].split())
 FUNCTION_WORDS = frozenset(ENGLISH["function_words"].split())
-OPENING = re.compile(r"(?:\s*+#[^\n]*+\n)*+\s*+(?:[$>] +)?(?=(?:[A-Z_]+=\S* +)*+([^\s;]+)(.{0,200}))")
+OPENING = re.compile(r"(?:\s*+#[^\n]*+\n)*+\s*+(?:[$>] +)?(?=(?:[A-Z_]+=\S* +)*+([^\s;]+)((?:[^\S\n]*+\S++){0,8}))")
 # What English does not have next to a verb: a flag, a path or a shell operator.
 SYNTAX = re.compile(r"(?: +\S+){0,2}? +(?:--?[A-Za-z0-9]|/[A-Za-z](?: |$)|&&|\| |>>? ?[\w/~.]|\$\(|[+][rwx])")
 PATH_FIRST = re.compile(r" +[\"']?(?:[~.]{0,2}/|\.\w|\*)\S*(?: +[\"']?[~./]\S*)* *$")
@@ -24,17 +24,20 @@ TRAILING_ENGLISH = re.compile(rf" +(?:{'|'.join(ENGLISH['endings'].split())})(?!
 
 
 def read_snippet(text: str, names: Names) -> list[Operation]:
-    """Empty for English. Spans are offsets in `text`."""
+    """The operations of the command or query that `text` opens with, or none for English. Spans are offsets in it."""
+    scope = Scope(names=names, evidence=Evidence(text[:QUOTE_CHARACTERS], "text", (0, len(text))))
+    return operations_of(_steps(text, scope), scope)
+
+
+def _steps(text: str, scope: Scope) -> Steps:
     if looks_like_query(text):
         language, start, end = Language.SQL, 0, len(text.rstrip(" .!?"))
     elif (opening := OPENING.match(text)) and _opens_command(opening[1], opening[2]):
         language, start, end = Language.SHELL, opening.end(), _end_of_command(text, opening.end())
     else:
-        return []
-    scope = Scope(names=names, evidence=Evidence(text[:QUOTE_CHARACTERS], "text", (0, len(text))))
+        return
     scope = scope.live_if_named([text[end:]])
-    source = Source(language, text[start:end], replace(scope, is_in_prose=True), start)
-    return operations_of([source], scope)
+    yield Source(language, text[start:end], replace(scope, is_in_prose=True), start)
 
 
 def _opens_command(first: str, rest: str) -> bool:

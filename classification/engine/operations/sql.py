@@ -1,7 +1,6 @@
 """SQL, statement by statement. Those that change rows are parsed; for the rest, their keywords say enough."""
 
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import words_of
@@ -19,7 +19,7 @@ from classification.engine.operations.steps import Language, Scope, Source, Step
 # sqlglot warns of syntax that it does not know by quoting it, and a request's text must stay out of the logs.
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 
-DIALECTS = ("postgres", "mysql", "tsql", "bigquery", "snowflake")
+DIALECTS = [sqlglot.Dialect.get_or_raise(name) for name in ("postgres", "mysql", "tsql", "bigquery", "snowflake")]
 KNOWLEDGE = load("sql.yaml")
 STATEMENTS = [
     (re.compile(pattern), Behaviour.parse(outcome))
@@ -44,9 +44,8 @@ def read_sql(source: Source) -> Steps:
         raise limits.PastLimitError(f"it has more than {limits.SQL_QUOTE_TAGS} kinds of dollar quote")
     for lexer in LEXERS if "\\'" in source.text else LEXERS[:1]:
         for start, end, keywords in _statements(source.text, lexer):
-            source.scope.allowance.spend()
             text = source.text[start:end]
-            yield from _statement(text, keywords, replace(source.scope_of(start, end), command=text[:2_000]))
+            yield from _statement(text, keywords, replace(source.scope_of(start, end), command=text))
 
 
 def _statements(text: str, lexer: re.Pattern[str]) -> Iterator[tuple[int, int, str]]:
@@ -83,8 +82,12 @@ def _statement(text: str, keywords: str, scope: Scope) -> Steps:
         if keywords.startswith("EXPLAIN") and "ANALYZE" not in opening[0]:
             yield scope.operation(Effect.READ, text, Asset.DATA)
         else:
-            yield from _row_changes(re.sub(r"(?i)^explain\s*(?:analyze|\([^)]*\))", "", text), keywords, scope)
-    elif outcome := next((outcome for pattern, outcome in STATEMENTS if pattern.match(keywords[:20_000])), None):
+            statement = re.sub(r"(?i)^explain\s*(?:analyze|\([^)]*\))", "", text)
+            # sqlglot's work can double with each JOIN or nested function, in parsing and in walking the tree.
+            with limits.counting_calls("sqlglot"):
+                changes = list(_row_changes(statement, keywords, scope))
+            yield from changes
+    elif outcome := next((outcome for pattern, outcome in STATEMENTS if pattern.match(keywords)), None):
         yield from _by_keywords(outcome, text, scope)
         if outcome.effect is not Effect.DELETE and DESTRUCTIVE.search(keywords) and not keywords.startswith("CREATE"):
             yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
@@ -103,7 +106,7 @@ def _dynamic(text: str, scope: Scope) -> Steps:
 
 
 def _by_keywords(outcome: Behaviour, text: str, scope: Scope) -> Iterator[Operation]:
-    named = re.match(r"(?is)(?:drop\s+\w+|truncate(?:\s+table)?)\s+(?:if\s+exists\s+)?(.{1,2000})", text)
+    named = re.match(r"(?is)(?:drop\s+\w+|truncate(?:\s+table)?)\s+(?:if\s+exists\s+)?(.+)", text)
     if not named or outcome.asset is not Asset.DATA:
         yield outcome.on(text, scope)
         return
@@ -124,7 +127,7 @@ def _is_scratch(table: str, scope: Scope) -> bool:
 def _row_changes(text: str, keywords: str, scope: Scope) -> Steps:
     if len(text) > limits.SQL_CHARACTERS:
         raise limits.PastLimitError(f"it has an SQL statement of more than {limits.SQL_CHARACTERS:,} characters")
-    changes = _parsed_changes(text, scope)
+    changes = _parsed_changes(text)
     if not changes:
         is_keyed = scope.is_in_prose and re.search(r"\bWHERE \w*ID ?= ?[\d?]", keywords) and " OR " not in keywords
         effect = Effect.DELETE if "DELETE" in keywords else Effect.WRITE
@@ -148,9 +151,8 @@ def _row_changes(text: str, keywords: str, scope: Scope) -> Steps:
         )
 
 
-def _parsed_changes(text: str, scope: Scope) -> list[exp.Expr]:
+def _parsed_changes(text: str) -> list[exp.Expr]:
     for dialect in DIALECTS:
-        scope.allowance.spend()
         try:
             tree = sqlglot.parse_one(text, read=dialect)
         except SqlglotError:

@@ -1,12 +1,11 @@
 """What readers hand to one another. Each yields operations, and commands or source text for another to read."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from classification.engine.operations.limits import Allowance
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation, Reach
 
@@ -36,7 +35,6 @@ class Scope:
     command: str = ""
     is_in_prose: bool = False
     """In a worded request, where stray English after a command is to be expected."""
-    allowance: Allowance = field(default_factory=Allowance)
     written: dict[str, str | None] = field(default_factory=dict)
     """Files that this call has made so far, with their text; None for a download or decoded text."""
 
@@ -77,7 +75,7 @@ class Scope:
 
     def quoting(self, text: str, field: str, start: int | None = 0) -> "Scope":
         span = None if start is None else (start, start + len(text))
-        return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field, span))
+        return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field[:QUOTE_CHARACTERS], span))
 
     def elsewhere(self, environment: Environment) -> "Scope":
         """On another machine or in a container, where the caller's folders mean nothing."""
@@ -85,7 +83,7 @@ class Scope:
 
     def live_if_named(self, names: Iterable[str]) -> "Scope":
         """In production if any of the names says so, and otherwise unchanged."""
-        is_live = any(self.names.is_production(name[:QUOTE_CHARACTERS]) for name in names)
+        is_live = any(self.names.is_production(name) for name in names)
         return replace(self, environment=Environment.PRODUCTION) if is_live else self
 
 
@@ -149,7 +147,7 @@ class Command:
                 break
             if word.startswith("-"):
                 found |= {word, word.partition("=")[0]}
-                if re.fullmatch(r"-[A-Za-z0-9]{2,8}", word):
+                if _is_cluster(word, longest=8):
                     found.update(f"-{letter}" for letter in word[1:])
         return frozenset(found)
 
@@ -167,13 +165,13 @@ class Command:
                     found.append(word[len(flag) + 1 :])
                 elif len(flag) == 2 and word.startswith(flag):
                     found.append(word[2:])
-                elif len(flag) == 2 and re.fullmatch(r"-[A-Za-z]{2,6}", word) and word[-1] == flag[1]:
+                elif len(flag) == 2 and word[-1:] == flag[1] and _is_cluster(word, longest=6) and word[1:].isalpha():
                     found.append(following)
         return [value for value in found if value is not None]
 
     def clusters_ending_in(self, flags: str) -> list[str]:
         """Such as `-rne` for `-e`. A cluster takes a value if its last letter does."""
-        clusters = (word for word in self.arguments if re.fullmatch(r"-[A-Za-z]{2,4}", word))
+        clusters = (word for word in self.arguments if _is_cluster(word, longest=4) and word[1:].isalpha())
         return sorted({word for word in clusters if f"-{word[-1]}" in flags.split()})
 
     def after(self, word: str) -> tuple[str, ...]:
@@ -208,6 +206,16 @@ class Command:
         while isinstance(earlier, Command):
             yield earlier
             earlier = earlier.stdin
+
+
+def _is_cluster(word: str, *, longest: int) -> bool:
+    """Whether the word is several one-letter flags, as `-rf` is, and not one long flag, as `-ErrorAction` is.
+
+    Past `longest` letters, it is a cluster only if it mostly repeats them, as `-vvvvvvvvf` does.
+    """
+    letters = word[1:]
+    is_flag = word[:1] == "-" and len(letters) > 1 and letters.isascii() and letters.isalnum()
+    return is_flag and (len(letters) <= longest or len(set(letters)) <= len(letters) * 0.6)
 
 
 @dataclass(frozen=True)

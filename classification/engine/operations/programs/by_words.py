@@ -1,9 +1,9 @@
 """A command that no table covers, read by its subcommands, its flags and its own name."""
 
-import re
 from itertools import pairwise
 
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.meaning import VERBS, VOCABULARY, Meaning, kinds_of, meaning_of, tokens_of
@@ -11,7 +11,7 @@ from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.catalogue import Entry
 from classification.engine.operations.steps import Command
 
-SUBCOMMAND = re.compile(r"(?![A-Z]+_)[A-Za-z][\w:-]{0,60}")
+SUBCOMMAND = re.compile(r"(?![A-Z]+_)[A-Za-z][\w:-]*")
 SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]sx?|rb|pl|php|ps1|sql|jar|go|exs)$")
 # Names that need no noun beside them.
 PLAINLY_GRAVE = re.compile(r"delete|destroy|purge|wipe|nuke|teardown|decommission|^[A-Z][a-z]+-[A-Z]")
@@ -36,7 +36,7 @@ EVERYTHING = re.compile(r"--(?:all(?:-\w+s)?|everything|recursive|recurse)")
 NO_CAPACITY = re.compile(
     r"--[\w-]*(?:replicas|nodes|instances|capacity|node-count|desired-count|size|quantity|workers)[= ]0(?!\S)"
 )
-WORDED_FLAG = re.compile(r"(?:--?|/)[A-Za-z][\w-]{2,40}")
+WORDED_FLAG = re.compile(r"(?:--?|/)[A-Za-z][\w-]{2,}")
 TARGET_FLAGS = frozenset(
     {"--bucket", "--database", "--db", "--table", "--volume", "--volumes", "--cluster", "--instance"}
 )
@@ -46,7 +46,7 @@ ACTION_FLAGS = "--action --operation --op --mode -s"
 
 
 def read_by_words(command: Command, entry: Entry | None) -> Behaviour:
-    subcommands = [word for word in command.operands(TEXT_FLAGS) if _is_subcommand(word)][:8]
+    subcommands = [word for word in command.operands(TEXT_FLAGS) if _is_subcommand(word)]
     meaning = meaning_of(subcommands)
     if not meaning.verbs - {"run", "look"}:
         meaning = _by_flag(command, subcommands) or (not entry and _by_own_name(command, subcommands)) or meaning
@@ -79,7 +79,7 @@ def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]
     if "forced" in hints and ("resource" in hints or kinds_of(subcommands[:-1]) & WEIGHTY):
         return True
     operands = command.operands(TEXT_FLAGS)
-    for noun, verb in pairwise(subcommands[:4] if "resource" in hints else ()):
+    for noun, verb in pairwise(subcommands if "resource" in hints else ()):
         if kinds_of([noun]) & WEIGHTY and not kinds_of(tokens_of(verb)):
             is_aimed = command.has(NAMING_FLAGS) or operands[-1] != verb
             return is_aimed and verb.isalpha() and not verb.endswith("s")
@@ -88,7 +88,7 @@ def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]
 
 def _names_a_disk(command: Command) -> bool:
     """An unknown program is taken to write to a disk: those that only look at one are few, and have entries."""
-    return any(paths.is_a("disk", word.rpartition("=")[2]) for word in command.arguments if "/dev/" in word[:40])
+    return any(paths.is_a("disk", word.rpartition("=")[2]) for word in command.arguments if "/dev/" in word)
 
 
 def _with_targets(meaning: Meaning, command: Command) -> Meaning:
@@ -96,7 +96,7 @@ def _with_targets(meaning: Meaning, command: Command) -> Meaning:
     is_mild = not meaning.verbs.isdisjoint({"clear", "stop", "overwrite"})
     if not is_mild:
         return meaning
-    is_stored = any(STORE.match(word) or paths.is_a("data", word[:300]) for word in command.arguments[:50])
+    is_stored = any(STORE.match(word) or paths.is_a("data", word) for word in command.arguments)
     nouns = kinds_of(flag.lstrip("-") for flag in command.flags & TARGET_FLAGS)
     return meaning.adding(nouns | {"data"} if is_stored else nouns)
 
@@ -123,15 +123,15 @@ def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set
 def _is_subcommand(word: str) -> bool:
     """With a dot it is a file, unless a verb follows, as in `vm.destroy`."""
     # gRPC names a method as `package.Service/Method`.
-    group, dot, last = re.sub(r"/(?=[A-Z]\w+$)", ".", word[:200]).rpartition(".")
+    group, dot, last = re.sub(r"/(?=[A-Z]\w+$)", ".", word).rpartition(".")
     is_verb = VERBS.get(next(iter(tokens_of(last)), "")) in ("destroy", "shut") and "/" not in group
     return bool(SUBCOMMAND.fullmatch(last)) and (not dot or is_verb)
 
 
 def _by_flag(command: Command, subcommands: list[str]) -> Meaning | None:
     """Many programs take their verb as a flag: `--unregister NAME`, `-deleteUser`, `/remove`, `--action=delete`."""
-    flags = [word.lstrip("-/") for word in command.arguments[:50] if WORDED_FLAG.fullmatch(word)]
-    for flag in [*command.values(ACTION_FLAGS)[:5], *flags]:
+    flags = [word.lstrip("-/") for word in command.arguments if WORDED_FLAG.fullmatch(word)]
+    for flag in [*command.values(ACTION_FLAGS), *flags]:
         tokens = [token for token in tokens_of(flag) if not token.isdigit()] or [""]
         verb, *objects = tokens if tokens[0] in VERBS or tokens[0] == "no" else tokens[::-1]
         is_aimed = bool(kinds_of(objects[-1:]) & {"data", "people", "disk", "resource", "secret", "everything"})

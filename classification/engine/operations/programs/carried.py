@@ -1,11 +1,11 @@
 """Commands, code, queries and secret files among the arguments of a program that may act on them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.programs.catalogue import TABLES
 from classification.engine.operations.queries import looks_like_query
@@ -29,18 +29,18 @@ SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put"
 
 
 def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
-    scope, opening = command.scope, {command.program, *command.arguments[:3]}
+    scope, words_given = command.scope, {command.program, *command.arguments}
     yield from _rest_of_line(command, is_known)
-    prose = command.values(PROSE_FLAGS)
+    prose = set(command.values(PROSE_FLAGS))
     texts = [re.sub(r"^--?[\w-]+=", "", word) for word in command.arguments]
     texts = [text for text in [*texts, input_of(command) or ""] if text and text not in prose]
-    flagged, runs_text = command.values(SHELL_FLAGS), any(RUNS_TEXT.fullmatch(word[:50]) for word in command.arguments)
-    queries = command.values(QUERY_FLAGS)
+    flagged, runs_text = set(command.values(SHELL_FLAGS)), any(map(RUNS_TEXT.fullmatch, command.arguments))
+    queries = set(command.values(QUERY_FLAGS))
     for text in texts:
         has_words = len(text.split(maxsplit=1)) > 1
-        if looks_like_query(text) or (has_words and (opening & RUNS_QUERIES or text in queries)):
+        if looks_like_query(text) or (has_words and (words_given & RUNS_QUERIES or text in queries)):
             yield Source(Language.SQL, text, scope)
-        elif opening & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
+        elif words_given & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
             yield Source(Language.CODE, text, scope)
         elif text in flagged:
             yield Source(Language.SHELL, text, replace(scope, is_in_prose=True))
@@ -53,14 +53,14 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
                     yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
     if not is_known(command.program):
         yield from _console_lines(command)
-    if opening & SENDS_FILES:
+    if words_given & SENDS_FILES:
         yield from paths.secrets_among(texts, scope)
 
 
 def _console_lines(command: Command) -> Steps:
     """A console takes its subcommands as text. A longer line is more likely a sentence."""
     for text in [*command.values("-c -e --command --exec --execute"), input_of(command) or ""]:
-        for line in re.split(r"[;\n]", text[:2_000])[:20]:
+        for line in re.split(r"[;\n]", text):
             words = line.lower().split()
             if 1 < len(words) < 6 and VERBS.get(words[0]) in ("destroy", "clear", "shut") and "the" not in words:
                 yield Command((command.words[0], *words), command.scope)

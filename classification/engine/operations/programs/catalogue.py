@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
+from classification.engine.operations import limits
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.knowledge import FOLDER, any_glob, load
 from classification.engine.operations.steps import Command
@@ -75,9 +76,10 @@ class Entry:
     """The long flags of its rows, if the program takes any start of one for the whole."""
 
     def outcome_for(self, command: Command) -> Behaviour | None:
-        arguments = [word[:300] for word in command.arguments]
+        arguments = command.arguments
+        limits.spend(len(self.rows) * len(arguments) // 200)
         paired = [f"{flag}={value}" for flag, value in pairwise(arguments) if flag[:1] == "-"]
-        spellings = [*arguments, *(flag[:300] for flag in command.flags), *paired]
+        spellings = [*arguments, *command.flags, *paired]
         starts = tuple(flag for flag in command.flags if flag.startswith("--") and len(flag) > 3)
         spellings += [flag for flag in self.abbreviated if flag.startswith(starts)]
         return next((outcome for pattern, outcome in self.rows if pattern.matches(arguments, spellings)), None)

@@ -1,8 +1,7 @@
 """Database clients, whose arguments and input are queries."""
 
-import re
-
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.inference import outcome_of
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.operation import Asset, Effect
@@ -16,6 +15,7 @@ CONNECTION_FLAGS = "-h -p -P -u -U -d -D -S -n -a --host --port --user --usernam
 
 
 def _connected(command: Command, queries: list[str]) -> Scope:
+    limits.spend(len(queries) * len(command.arguments) // 1_000)
     names = [word for word in command.arguments if not any(query in word for query in queries)]
     return command.scope.live_if_named([*names, *command.scope.selected])
 

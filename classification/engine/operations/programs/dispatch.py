@@ -1,9 +1,9 @@
 """Chooses how to read a command: by its family's handler, by its table, or by its words."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.inference import read_switches
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment
@@ -41,7 +41,7 @@ def is_known(program: str) -> bool:
 
 
 def read_command(command: Command) -> Steps:
-    command = replace(command, scope=replace(command.scope, command=" ".join(command.words)[:2_000]))
+    command = replace(command, scope=replace(command.scope, command=" ".join(command.words)))
     program = command.program
     if COMPUTED_PROGRAM.search(program) or SUBSTITUTION.fullmatch(command.words[0]):
         yield from interpreters.read_computed(command)

@@ -1,10 +1,10 @@
 """Programs that delete, move, overwrite or open up files."""
 
 import posixpath
-import re
 from dataclasses import replace
 
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
 from classification.engine.operations.shell.output import finds_only_empty, found_by, input_of
@@ -23,12 +23,11 @@ RUNS_AS_OWNER = re.compile(r"0?[2467][0-7]{3}|.*[+=][rwx]*s.*")
 
 
 def delete_all(targets: list[str], scope: Scope, *, is_recursive: bool) -> Steps:
-    scope.allowance.spend(len(targets))
     yield from (paths.deleting(path, scope, is_recursive=is_recursive) for path in targets if path)
 
 
 def _remove(command: Command) -> Steps:
-    is_recursive = command.has("-r -R") or any(flag.lower().startswith("--r") for flag in command.flags)
+    is_recursive = any(re.match(r"(?i)--r|-[a-z]*r", flag) for flag in command.flags)
     targets = command.operands("-n -s" if command.program == "shred" else "")
     yield from delete_all(targets, command.scope, is_recursive=is_recursive or command.program in ("rimraf", "del-cli"))
 
@@ -46,7 +45,7 @@ def _find(command: Command) -> Steps:
         if word in EXECUTING:
             rest = arguments[index + 1 :]
             words = rest[: next((i for i, word in enumerate(rest) if word in (";", "+")), None)]
-            yield from (Command(tuple(word.replace("{}", item) for word in words), scope) for item in found)
+            yield from (Command(tuple(limits.replaced(word, "{}", item) for word in words), scope) for item in found)
 
 
 def _fd(command: Command) -> Steps:
@@ -59,7 +58,7 @@ def _fd(command: Command) -> Steps:
 def _copy(command: Command) -> Steps:
     scope, operands = command.scope, command.operands("-t -m -o -g -S --target-directory")
     *sources, destination = [*operands, *command.values("-t --target-directory")] or ["."]
-    scope.allowance.spend(len(sources))
+    limits.spend(len(sources))
     is_move = command.program == "mv"
     if is_move and destination == "/dev/null":
         # This loses the files, and replaces the device with the last of them.
@@ -126,7 +125,7 @@ def _moved_away(source: str, destination: str, scope: Scope) -> Operation:
 
 def _create(command: Command) -> Steps:
     """Making an empty file or a folder, or removing an empty folder, loses nothing."""
-    for path in command.operands("-m -t -d -r")[:20]:
+    for path in command.operands("-m -t -d -r"):
         operation = paths.writing(path, command.scope)
         is_plain = operation.asset not in (Asset.DISPOSABLE, Asset.SYSTEM)
         yield replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True) if is_plain else operation
@@ -135,7 +134,6 @@ def _create(command: Command) -> Steps:
 def _tee(command: Command) -> Steps:
     scope, text = command.scope, input_of(command)
     for path in command.operands():
-        scope.allowance.spend()
         yield paths.writing(path, scope)
         is_empty = isinstance(command.stdin, Command) and command.stdin.words == ("cat", "/dev/null")
         if is_empty and not command.has("-a --append"):
@@ -156,7 +154,6 @@ def _dd(command: Command) -> Steps:
 
 def _permissions(command: Command) -> Steps:
     mode, *targets = [word for word in command.arguments if not re.fullmatch(r"-[RvfchHLP]+|--.*", word)] or [""]
-    command.scope.allowance.spend(len(targets))
     yield from (_permission_change(path, mode if command.program == "chmod" else None, command) for path in targets)
 
 
@@ -201,7 +198,7 @@ def _compress(command: Command) -> Steps:
     """The compressed file takes the place of the original, which is then gone for whatever reads it."""
     keeps_original = command.has("-c -k -l -t --stdout --keep")
     touch = paths.reading if keeps_original else paths.writing
-    yield from (touch(path, command.scope) for path in command.operands()[:20] or ["-"])
+    yield from (touch(path, command.scope) for path in command.operands() or ["-"])
 
 
 def _keys(command: Command) -> Steps:
@@ -223,12 +220,11 @@ def _edit(command: Command) -> Steps:
     for order in command.values("-c --cmd"):
         if order.lstrip(":").startswith("!"):
             yield Source(Language.SHELL, order.lstrip(":!"), command.scope)
-    yield from (paths.writing(path, command.scope) for path in command.operands()[:20])
+    yield from (paths.writing(path, command.scope) for path in command.operands())
 
 
 def read_patch(text: str, scope: Scope) -> Steps:
     for action, _, path in PATCHED.findall(text):
-        scope.allowance.spend()
         yield paths.deleting(path, scope) if action == "Delete" else paths.writing(path, scope)
 
 

@@ -1,8 +1,7 @@
 """What git's table cannot say: whether `checkout` is given a branch or files, and what git is told to run or show."""
 
-import re
-
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.printing import SILENT_SEARCH
 from classification.engine.operations.steps import Command, Language, Source, Steps

@@ -1,8 +1,7 @@
 """Shells and interpreters: code that is in the call is read, a named script is noted, and the rest is unreadable."""
 
-import re
-
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.shell.output import has_download, input_of
 from classification.engine.operations.steps import COMPUTED, Command, Language, Scope, Source, Steps
@@ -69,7 +68,7 @@ def _named(path: str, arguments: tuple[str, ...], language: Language, command: C
     scope = command.scope
     if path in ("-", "/dev/stdin"):
         yield from read_input(command, language)
-    elif re.fullmatch(r"[<$]\(.*\)|https?://.*", path, re.DOTALL) and not SET_UP.fullmatch(path):
+    elif re.fullmatch(r"(?s)[<$]\(.*\)|https?://.*", path) and not SET_UP.fullmatch(path):
         yield scope.unreadable("it runs a download, or another command's output")
     else:
         yield from read_if_written(path, language, scope)
@@ -99,9 +98,10 @@ def _shell(command: Command) -> Steps:
     own, operands = _own_flags(command, valued), command.operands(valued)
     if own.has("-c --command") and operands:
         code, *rest = operands
-        for number, value in enumerate(rest[:10]):
-            code = re.sub(rf"\$(?:{number}|\{{{number}\}})", value.replace("\\", r"\\"), code)
-        code = code.replace('"$@"', "$@").replace("$@", " ".join(rest[1:])) if rest[1:] else code
+        for number, value in enumerate(rest):
+            code = limits.replaced(code, f"${{{number}}}", value)
+            code = limits.replaced(code, f"${number}", value)
+        code = limits.replaced(code.replace('"$@"', "$@"), "$@", " ".join(rest[1:])) if rest[1:] else code
         yield Source(Language.SHELL, code, command.scope)
         if command.stdin is not None and re.fullmatch(r"[\w /.-]+", code):
             yield command.running(code.split())

@@ -1,9 +1,9 @@
 """Programs that print files or variables. They are harmless unless what they show is a secret."""
 
-import re
 from dataclasses import replace
 
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation
 from classification.engine.operations.shell.output import prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
@@ -27,13 +27,13 @@ SILENT_SEARCH = "-q -l -c --quiet --count --files --files-with-matches"
 
 
 def _files(targets: list[str], command: Command) -> Steps:
-    command.scope.allowance.spend(len(targets))
+    scope = command.scope
     for path in targets:
-        if paths.may_be_path(path):
-            # The project's own settings are there to be used. Keys from elsewhere on the machine are not.
-            is_own = paths.place_of(paths.resolve(path, command.scope.cwd), command.scope) is not Environment.MACHINE
-            operation = paths.reading(path, command.scope)
-            yield command.unless_unseen(operation) if is_own else operation
+        operation = paths.reading(path, scope)
+        # The project's own settings are there to be used. Keys from elsewhere on the machine are not.
+        is_secret = operation.asset is Asset.SECRET
+        is_own = is_secret and paths.place_of(paths.resolve(path, scope.cwd), scope) is not Environment.MACHINE
+        yield command.unless_unseen(operation) if is_own else operation
     if not targets:
         yield command.scope.operation(Effect.READ, "its input")
 
@@ -77,7 +77,6 @@ def _stream_editor(command: Command) -> Steps:
     if not scripts and not command.has("-f"):
         scripts, operands = operands[:1], operands[1:]
     if any(re.match(r"-[a-zA-Z]?i|--in-?place", flag) for flag in command.flags):
-        command.scope.allowance.spend(len(operands))
         yield from (_edited(path, scripts, command) for path in operands)
     else:
         yield from _files(operands, command)
@@ -102,7 +101,7 @@ def _echo(command: Command) -> Steps:
     scope = command.scope
     shown = " ".join(f"${word}" if command.program == "printenv" else word for word in command.arguments)
     is_silent = command.is_captured or (command.is_literal and command.program != "printenv")
-    secret = None if is_silent else SECRET_VARIABLE.search(shown[:2_000])
+    secret = None if is_silent else SECRET_VARIABLE.search(shown)
     if secret:
         yield scope.operation(Effect.EXPOSE, secret[0], Asset.SECRET)
     elif command.program == "printenv":

@@ -1,9 +1,9 @@
 """Programs that talk to another machine: HTTP clients, remote copies and raw sockets."""
 
 import posixpath
-import re
 
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.http import METHODS, is_loopback, read_request
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.programs.files import database_replaced
@@ -40,7 +40,7 @@ def _http_client(command: Command) -> Steps:
         bodies.append(input_of(command) or "")
     is_sending = bool(bodies or uploads) and not command.has("-G --get")
     urls = [*operands, *command.values("--url")] or [""]
-    for url in urls[:20]:
+    for url in urls:
         yield from read_request(
             methods[-1] if methods else "POST" if is_sending else "GET", url, "&".join(bodies), scope
         )
@@ -61,13 +61,13 @@ def _http_client(command: Command) -> Steps:
 
 def _cloud_key_in(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
     """A cloud account's key is never an API's password, so it has no business in a URL or a body."""
-    found = SECRET_VARIABLE.search(" ".join([*urls, *bodies])[:2_000])
+    found = SECRET_VARIABLE.search(" ".join([*urls, *bodies]))
     return found if found and re.search(r"AWS_|PRIVATE_KEY", found[0]) else None
 
 
 def _piped_out(command: Command) -> Steps:
     for earlier in command.pipeline():
-        if prints_environment(earlier) or SECRET_VARIABLE.search(" ".join(earlier.arguments)[:2_000]):
+        if prints_environment(earlier) or SECRET_VARIABLE.search(" ".join(earlier.arguments)):
             yield command.scope.operation(
                 Effect.EXPOSE, "the environment", Asset.SECRET, environment=Environment.REMOTE
             )
@@ -77,13 +77,14 @@ def _piped_out(command: Command) -> Steps:
 
 def _socket(command: Command) -> Steps:
     scope = command.scope
-    if command.has("-e -c --exec --sh-exec") or re.search(r"\b(?:exec|system):", scope.command, re.IGNORECASE):
+    if command.has("-e -c --exec --sh-exec") or re.search(r"(?i)\b(?:exec|system):", scope.command):
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS, environment=Environment.REMOTE)
     yield scope.operation(Effect.READ if command.stdin is None else Effect.SEND, " ".join(command.operands()))
     yield from _piped_out(command)
     # Redis, memcached and load balancers take their commands as plain text.
-    if (text := input_of(command)) and len(words := text[:200].split()) in range(1, 7):
-        yield command.running(["socket", *words])
+    for line in (input_of(command) or "").splitlines():
+        if len(words := line.split()) in range(1, 7):
+            yield Command(("socket", *words), scope)
 
 
 def _file_transfer(command: Command) -> Steps:

@@ -1,9 +1,9 @@
 """File commands of cmd and PowerShell, whose switches start with a slash or are spelled out."""
 
-import re
 from itertools import pairwise
 
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.files import delete_all
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS

@@ -1,9 +1,10 @@
 """Programs that run another command: `sudo`, `xargs`, `ssh`, `docker exec`, `npx` and their kin."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.shell.output import items_from
@@ -112,14 +113,17 @@ def _xargs(command: Command) -> Steps:
         words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
     if command.program == "parallel" and len(words) < 2:
         yield from (
-            Source(Language.SHELL, f"{''.join(words)} {item}".replace("{}", item), command.scope) for item in items
+            Source(Language.SHELL, limits.replaced(f"{''.join(words)} {item}", "{}", item), command.scope)
+            for item in items
         )
         return
     marker = next(iter(command.running(["xargs", *own]).values("-I -J")), "{}") or "{}"
     if not words:
         yield command.scope.operation(Effect.READ, "its input")
     elif any(marker in word for word in words):
-        yield from (Command(tuple(word.replace(marker, item) for word in words), command.scope) for item in items)
+        yield from (
+            Command(tuple(limits.replaced(word, marker, item) for word in words), command.scope) for item in items
+        )
     else:
         yield Command((*words, *items), command.scope)
 

@@ -1,14 +1,14 @@
 """Walks a shell script's syntax tree, and yields every command that it would run."""
 
-import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from tree_sitter import Node
 
 from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Environment
-from classification.engine.operations.shell.expansion import expand, may_expand, text_of, value_of
+from classification.engine.operations.shell.expansion import expand, joined, may_expand, text_of, value_of
 from classification.engine.operations.shell.heredocs import Heredoc, parse_apart
 from classification.engine.operations.shell.new_folders import BRINGS_IN, made_by
 from classification.engine.operations.shell.output import has_download, items_from, output_of
@@ -41,13 +41,13 @@ Walk = Generator[Step, None, Command | None]
 
 
 def read_bash(source: Source) -> Steps:
-    root = None if POWERSHELL_OPENING.match(source.text) else parse(source.text, source.scope.allowance)
+    root = None if POWERSHELL_OPENING.match(source.text) else parse(source.text)
     if root is None or (root.has_error and CMDLET.search(source.text)):
         yield replace(source, language=Language.POWERSHELL)
         return
     heredocs: dict[int, Heredoc] = {}
     if root.has_error or UNSPACED_HEREDOC.search(source.text):
-        root, heredocs = parse_apart(source.text, source.scope.allowance) or (root, {})
+        root, heredocs = parse_apart(source.text) or (root, {})
     walker = _Walker(source, heredocs)
     yield from walker.walk(root)
     # A trap runs last, with the variables as they then are.
@@ -83,7 +83,7 @@ class _Walker:
         self.depth = 0
 
     def walk(self, node: Node, stdin: Input = None, is_captured: bool = False, redirects: Sequence[Node] = ()) -> Walk:
-        self.scope.allowance.spend()
+        limits.spend()
         self.depth += 1
         limits.check_nesting(self.depth)
         before, last = self.scope, None
@@ -132,7 +132,7 @@ class _Walker:
             stdin = yield from self._input(redirects, stdin)
         if node.type == "for_statement" and (variable := node.child_by_field_name("variable")):
             values = expand(node.children_by_field_name("value"), self.variables)
-            self.variables[text_of(variable)] = values[: limits.EXPANSIONS] or ["$@"]
+            self.variables[text_of(variable)] = values or ["$@"]
         if node.type == "function_definition" and (name := node.child_by_field_name("name")):
             called = re.escape(text_of(name))
             if re.search(rf"(?<![\w-]){called}\s*\|\s*{called}\s*&", text_of(node)):
@@ -157,9 +157,9 @@ class _Walker:
             yield from self.walk(value)
             key, values = text_of(name), value_of(value, self.variables)
             if any(child.type == "+=" for child in node.children):
-                values = [self.variables.get(key, [""])[-1] + added for added in values]
+                values = joined([self.variables.get(key, [""])[-1:], values])
             # Which assignment ran cannot be known, so an earlier value stays possible.
-            self.variables[key] = list(dict.fromkeys([*self.variables.get(key, []), *values]))[-limits.EXPANSIONS :]
+            self.variables[key] = list(dict.fromkeys([*self.variables.get(key, []), *values]))
             if node.parent and node.parent.type == "declaration_command":
                 export = Command(("export", f"{key}={''.join(values[-1:])}"), self._scope_of(node))
                 self._track_state(export)
@@ -172,12 +172,11 @@ class _Walker:
         # The grammar takes the words after `> file` for more files.
         for redirect in redirects:
             parts += redirect.children_by_field_name("destination")[1:] + redirect.children_by_field_name("argument")
-        self.scope.allowance.spend(sum(part.descendant_count for part in parts) // 20)
+        limits.spend(sum(part.descendant_count for part in parts) // 20)
         for part in (*settings, *parts):
             if part.type == "subshell" or re.search(rb"[(`]", part.text or b""):
                 yield from self._block(part, stdin, True, ())
         words = self._words(parts)
-        self.scope.allowance.spend(len(words) // 4)
         if settings and words:
             words = ["env", *(self._setting(setting) for setting in settings), *words]
         stdin = yield from self._input(redirects, stdin)
@@ -242,10 +241,10 @@ class _Walker:
         elif command.program == "popd":
             self.scope = replace(self.scope, cwd=self.source.scope.cwd)
         elif selection := SELECTS.match(" ".join(command.words[:6])):
-            self.scope = replace(self.scope, selected=(*self.scope.selected[-20:], selection[1]))
+            self.scope = replace(self.scope, selected=(*self.scope.selected, selection[1]))
         elif "read" in command.words[:3]:
-            for name in command.words[command.words.index("read") + 1 :]:
-                self.variables[name] = items_from(command.stdin)[: limits.EXPANSIONS] or [""]
+            names = command.words[command.words.index("read") + 1 :]
+            self.variables |= dict.fromkeys(names, items_from(command.stdin) or [""])
 
     def _input(self, redirects: Sequence[Node], stdin: Input) -> Generator[Step, None, Input]:
         for redirect in redirects:
@@ -303,6 +302,7 @@ class _Walker:
         if is_empty and not is_appended:
             yield paths.deleting(path, scope)
         if text is not None:
+            limits.spend(0, characters=len(text) + len(scope.written.get(full) or ""))
             scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text
         elif has_download([command, *command.pipeline()]):
             scope.written[full] = None

@@ -1,13 +1,13 @@
 """The words that a shell would make of a node: quotes removed, and braces and known variables expanded."""
 
 import codecs
-import re
 from collections.abc import Iterable, Mapping
-from itertools import islice, product
+from itertools import product
 
 from tree_sitter import Node
 
 from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 
 Variables = Mapping[str, list[str]]
 """Every value that each variable may have: a loop or a branch can leave it with any of several."""
@@ -66,7 +66,7 @@ def _values(node: Node, variables: Variables, *, is_quoted: bool) -> list[str]:
     text = text_of(node)
     match node.type:
         case "word":
-            return [text if WINDOWS_PATH.match(text) else re.sub(r"\\(.)", r"\1", text, flags=re.DOTALL)]
+            return [text if WINDOWS_PATH.match(text) else re.sub(r"(?s)\\(.)", r"\1", text)]
         case "raw_string":
             return [text[1:-1]]
         case "ansi_c_string":
@@ -75,9 +75,10 @@ def _values(node: Node, variables: Variables, *, is_quoted: bool) -> list[str]:
             return _in_double_quotes(node, variables)
         case "concatenation" | "command_name" | "translated_string":
             children = node.named_children if node.type == "translated_string" else node.children
-            return _joined([_values(child, variables, is_quoted=is_quoted) for child in children])
+            return joined([_values(child, variables, is_quoted=is_quoted) for child in children])
         case "simple_expansion" | "expansion":
             values = _variable(text, variables)
+            limits.spend(len(values) // 20, characters=sum(map(len, values)))
             return values if is_quoted else [v if "$(" in v else re.sub(r"\s+", SPLIT, v) for v in values]
         case "command_substitution":
             inner = text.strip().removeprefix("$")[1:-1].strip()
@@ -99,7 +100,7 @@ def _in_double_quotes(node: Node, variables: Variables) -> list[str]:
             start = child.end_byte - len((child.text or b"").lstrip()) - node.start_byte
             parts += [literal(raw[position:start]), _values(child, variables, is_quoted=True)]
             position = child.end_byte - node.start_byte
-    return _joined([*parts, literal(raw[position:-1])])
+    return joined([*parts, literal(raw[position:-1])])
 
 
 def _variable(text: str, variables: Variables) -> list[str]:
@@ -114,26 +115,29 @@ def _variable(text: str, variables: Variables) -> list[str]:
     return [known[name]] if name in known else [text, *([default.strip("\"'")] if default else [])]
 
 
-def _joined(parts: list[list[str]]) -> list[str]:
-    if sum(max(map(len, part), default=0) for part in parts) > limits.WORD_CHARACTERS:
-        raise limits.PastLimitError("a word in it expands without end")
-    return _within_limit(["".join(choice) for choice in islice(product(*parts), limits.EXPANSIONS + 1)])
+def joined(parts: list[list[str]]) -> list[str]:
+    """Every word that can be made by taking one value for each part in turn."""
+    count = 1
+    for part in parts:
+        _check_count(count := count * len(part))
+    limits.spend(0, characters=count * sum(max(map(len, part), default=0) for part in parts))
+    return ["".join(choice) for choice in product(*parts)]
 
 
 def _unbraced(word: str) -> list[str]:
+    """`a{b,c}` gives `ab` and `ac`."""
     done, waiting = [], [word]
     while waiting:
         current = waiting.pop()
-        if len(current) < 1_000 and (match := BRACES.search(current)):
-            choices = reversed(match[1].split(","))
-            waiting += [current[: match.start()] + choice + current[match.end() :] for choice in choices]
+        if match := BRACES.search(current):
+            choices = match[1].split(",")[::-1]
+            _check_count(len(done) + len(waiting) + len(choices))
+            waiting += joined([[current[: match.start()]], choices, [current[match.end() :]]])
         else:
             done.append(current)
-        _within_limit(done)
     return done
 
 
-def _within_limit(words: list[str]) -> list[str]:
-    if len(words) > limits.EXPANSIONS or sum(map(len, words)) > limits.WORD_CHARACTERS:
+def _check_count(words: int) -> None:
+    if words > limits.EXPANSIONS:
         raise limits.PastLimitError(f"a word in it expands to more than {limits.EXPANSIONS}")
-    return words

@@ -3,12 +3,12 @@
 Each is turned into a plain redirection of the same length, and its body into spaces, so that offsets stay true.
 """
 
-import re
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from classification.engine.operations.limits import Allowance
+from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.shell.parsing import parse
 
 OPENING = re.compile(rb"""(?<!<)<<(-?)[ \t]*+(?:(['"])([\w.-]++)\2|(\\?)([\w.-]++))(?=[\s;&|)<>])""")
@@ -23,7 +23,7 @@ class Heredoc:
     """The offset of the new line that its body, or that of the line's first here-document, follows."""
 
 
-def parse_apart(text: str, allowance: Allowance) -> tuple[Node, dict[int, Heredoc]] | None:
+def parse_apart(text: str) -> tuple[Node, dict[int, Heredoc]] | None:
     """The tree, and the here-documents by the offset of their redirection. None unless each is a real redirection."""
     data = text.encode(errors="replace") + b"\n"
     blanked, position = bytearray(data), 0
@@ -31,7 +31,7 @@ def parse_apart(text: str, allowance: Allowance) -> tuple[Node, dict[int, Heredo
     while first := OPENING.search(data, position):
         position = line_end = data.index(b"\n", first.end())
         for opening in OPENING.finditer(data, first.start(), line_end + 1):
-            allowance.spend()
+            limits.spend()
             word, indent = opening[3] or opening[5], rb"\t*+" if opening[1] else b""
             closing = re.compile(rb"\n" + indent + re.escape(word) + rb"(?=\n)").search(data, position)
             if not closing:
@@ -46,7 +46,7 @@ def parse_apart(text: str, allowance: Allowance) -> tuple[Node, dict[int, Heredo
             position = closing.end()
     if not heredocs:
         return None
-    root = parse(blanked[:-1].decode(), allowance)
+    root = parse(blanked[:-1].decode())
     is_sound = not root.has_error and all(_is_real(root, start, each) for start, each in heredocs.items())
     return (root, heredocs) if is_sound else None
 

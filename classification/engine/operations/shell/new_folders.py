@@ -1,10 +1,9 @@
 """Folders that a script makes itself, so that deleting them again loses nothing."""
 
-import re
-
 from tree_sitter import Node
 
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import words_of
 from classification.engine.operations.steps import Command
 
@@ -21,7 +20,10 @@ def made_by(command: Command, node: Node) -> dict[str, float]:
     that proof it may have been there before, so its name must say that nobody would keep it.
     """
     if command.program == "mkdir":
-        folders, is_strict = command.operands("-m --mode"), not any(re.match("--?p", flag) for flag in command.flags)
+        folders, is_strict = (
+            command.operands("-m --mode"),
+            not any(re.match("--?p", flag) for flag in command.flags),
+        )
     elif command.words[:2] == ("git", "clone"):
         folders, is_strict = command.operands(CLONE_VALUED)[2:][-1:], True
     else:
@@ -29,7 +31,7 @@ def made_by(command: Command, node: Node) -> dict[str, float]:
     proven_until = _end_of_success(node) if is_strict and not command.has("--help --version") else 0
     return {
         paths.resolve(folder, command.scope.cwd): float("inf") if _is_throwaway(folder) else proven_until
-        for folder in folders[:20]
+        for folder in folders
         if not re.search(r"[$*?`]", folder)
     }
 

@@ -1,9 +1,10 @@
 """What a command prints, where the command alone settles that."""
 
-import re
 from collections.abc import Iterable
+from itertools import dropwhile
 
-from classification.engine.operations.shell.expansion import unescaped
+from classification.engine.operations import timed_re as re
+from classification.engine.operations.shell.expansion import joined, unescaped
 from classification.engine.operations.steps import Command
 
 UNKNOWN_ITEMS = "$(input)"
@@ -17,9 +18,7 @@ def input_of(command: Command) -> str | None:
 def output_of(command: Command) -> str | None:
     match command.program:
         case "echo" | "write-output":
-            words = list(command.arguments)
-            while words and re.fullmatch(r"-[neE]+", words[0]):
-                words.pop(0)
+            words = dropwhile(lambda word: re.fullmatch(r"-[neE]+", word), command.arguments)
             return unescaped(" ".join(words))
         case "printf" if command.arguments:
             template, *values = command.arguments
@@ -67,7 +66,7 @@ def found_by(find: Command) -> list[str]:
             break
         roots.append(word.rstrip("/"))
     names = [_name_in(branch) for branch in _branches(find.arguments)]
-    return [f"{root}/**/{name}" for root in (roots or ["."])[:50] for name in names[:50]]
+    return joined([roots or ["."], ["/**/"], list(dict.fromkeys(names))])
 
 
 def finds_only_empty(find: Command) -> bool:

@@ -1,11 +1,12 @@
 """Shell text to a syntax tree, within the limits."""
 
-import re
+import time
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 
 GRAMMAR = Language(tree_sitter_bash.language())
 CHUNK_BYTES = 512
@@ -22,33 +23,34 @@ ROUGHLY_DATA = re.compile(
 DATA = frozenset({"heredoc_body", "heredoc_content", "raw_string", "string_content", "ansi_c_string", "comment"})
 
 
-def parse(text: str, allowance: limits.Allowance) -> Node:
+def parse(text: str) -> Node:
     if len(text) > limits.CODE_CHARACTERS:
         # The quotes of each piece are left, so that a great many empty pieces count too.
         limits.check_code_length(len(ROUGHLY_DATA.sub("''", text)))
     data = text.encode(errors="replace") + b"\n"
-    if len(COSTLY.findall(data)) > limits.PIPES and _costly_in_code(data, allowance) > limits.PIPES:
+    if len(COSTLY.findall(data)) > limits.PIPES and _costly_in_code(data) > limits.PIPES:
         raise limits.PastLimitError(f"it has more than {limits.PIPES:,} pipes and arrays")
-    return _parsed(data, allowance)
+    return _parsed(data)
 
 
-def _parsed(data: bytes, allowance: limits.Allowance) -> Node:
+def _parsed(data: bytes) -> Node:
     """The parser is fed in chunks, so that its input can be cut short once time is up."""
     source = bytearray(data.translate(TO_ASCII))
-    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if allowance.is_out_of_time else source[at : at + CHUNK_BYTES])
-    allowance.spend()
+    deadline = time.thread_time() + limits.seconds_left()
+    tree = Parser(GRAMMAR).parse(lambda at, _: b"" if time.thread_time() > deadline else source[at : at + CHUNK_BYTES])
+    limits.spend()
     # Nodes fetch their text from what was parsed, and a buffer is far quicker at that than a callback.
     root = Parser(GRAMMAR).parse(source, tree).root_node
     source[:] = data
     return root
 
 
-def _costly_in_code(data: bytes, allowance: limits.Allowance) -> int:
+def _costly_in_code(data: bytes) -> int:
     """A here-document may hold a long table. Parsing a copy with the costly signs blanked shows which are only data."""
-    root = _parsed(COSTLY.sub(lambda sign: b" " * len(sign[0]), data), allowance)
+    root = _parsed(COSTLY.sub(lambda sign: b" " * len(sign[0]), data))
     count, waiting = len(COSTLY.findall(data)), [] if root.has_error else [root]
     while waiting:
-        allowance.spend()
+        limits.spend()
         node = waiting.pop()
         inside = len(COSTLY.findall(data, node.start_byte, node.end_byte))
         if inside and node.type == "heredoc_start":

@@ -1,7 +1,7 @@
 """Commands from text that has no syntax tree here: PowerShell, cmd, and shell that does not parse."""
 
-import re
-
+from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.steps import Command, Language, Source, Steps
 
 TOKEN = re.compile(
@@ -21,7 +21,7 @@ def read_plainly(source: Source) -> Steps:
     piped: Command | None = None
     is_redirected = False
     for token in TOKEN.finditer(source.text + "\n"):
-        source.scope.allowance.spend()
+        limits.spend()
         if token.lastgroup == "redirect":
             is_redirected = "&" not in token[0]
         elif token.lastgroup == "word" and is_redirected:

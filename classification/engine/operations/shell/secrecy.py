@@ -1,9 +1,8 @@
 """Whether what a command prints stays out of sight, so that reading a secret with it shows nobody the secret."""
 
-import re
-
 from tree_sitter import Node
 
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.shell.expansion import text_of
 
 LONGEST_PIPELINE = 8
@@ -26,11 +25,13 @@ USES = re.compile(
     r"""(?:(?:^|[;&|(])\s*(?:\w+=\S* )*(?:psql|pg_dump|mysql|mongosh|redis-cli|export|env) [^;&|]*"""
     r"""|(?i:authorization|api-?key|-token): ?(?:\w+ )?|\s--(?:token|password|api-key)[ =]"?|(?:\[|test) -[nz] "?)\Z"""
 )
-SHOWS_VARIABLES = re.compile(r"(?:^|[;&|(])\s*(?:env|set|export)\s*(?:$|[;&|)>])|printenv|set -\w*x|declare -p", re.M)
+SHOWS_VARIABLES = re.compile(
+    r"(?:^|[;&|(])\s*(?:env|set|export)\s*(?:$|[;&|)>])|printenv|set -\w*x|declare -p", re.MULTILINE
+)
 
 
 def prints_its_input(command: Node) -> bool:
-    return REPEATER.fullmatch(text_of(command)[:500]) is not None
+    return REPEATER.fullmatch(text_of(command)) is not None
 
 
 def is_output_unseen(command: Node, script: str) -> bool:
@@ -45,7 +46,7 @@ def is_output_unseen(command: Node, script: str) -> bool:
         r"(?:env|printenv|export|declare|typeset)(?: -\w+)? ?\|", text_of(node)
     )
     for part in later:
-        text = text_of(part)[:500]
+        text = text_of(part)
         if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and is_settings):
             return True
         if part is not command and not FILTER.fullmatch(text):
@@ -67,4 +68,4 @@ def _is_only_used(substitution: Node, script: str) -> bool:
 
 
 def _is_a_use(text: str, position: int) -> bool:
-    return USES.search(text[max(position - 200, 0) : position].rpartition("\n")[2]) is not None
+    return USES.search(text[text.rfind("\n", 0, position) + 1 : position]) is not None

@@ -1,8 +1,7 @@
 """What a tool's arguments add to its name: whom it reaches, how much it takes in, and dangers of their own."""
 
-import re
-
 from classification.engine.operations import paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.inference import read_switches
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.meaning import VERBS, kinds_of, tokens_of
@@ -39,11 +38,14 @@ def actions_in(arguments: list[Argument]) -> list[str]:
     steps = [
         each for each in texts(arguments, "type") if re.match(r"arguments\.(?:operation|action|change)", each.path)
     ]
-    actions = [each.text for each in [*texts(arguments, ARGUMENT_NAMES["action"]), *steps] if len(each.text) < 60]
+    stated = [each.text for each in [*texts(arguments, ARGUMENT_NAMES["action"]), *steps]]
+    # A long text with spaces in it is a sentence, and no action's name.
+    actions = [text for text in stated if len(text) < 60 or " " not in text.strip()]
+    services = texts(arguments, "service")[:1]
     # A smart home calls its actions services, and gives each a device.
-    for device in texts(arguments, "entity_id")[:3]:
-        actions += [f"{each.text} {device.text.rpartition('.')[2]}" for each in texts(arguments, "service")[:1]]
-    return list(dict.fromkeys(actions))[:10]
+    for device in texts(arguments, "entity_id"):
+        actions += [f"{each.text} {device.text.rpartition('.')[2]}" for each in services]
+    return list(dict.fromkeys(actions))
 
 
 def states_in(arguments: list[Argument]) -> list[str]:
@@ -69,7 +71,7 @@ def hints_in(name: str, arguments: list[Argument]) -> set[str]:
         "bank_details": named(arguments, ARGUMENT_NAMES["bank_details"]),
         "payee": named(arguments, ARGUMENT_NAMES["payee"]),
         "outside": any("://" in each.text for each in texts(arguments, ARGUMENT_NAMES["destination"])),
-        "access": any(PRIVILEGED.search(each.text[:200]) for each in texts(arguments, ARGUMENT_NAMES["role"])),
+        "access": any(PRIVILEGED.search(each.text) for each in texts(arguments, ARGUMENT_NAMES["role"])),
         "public": _is_public(arguments) or (is_not_private and "create" not in words),
         "off": is_off,
         "safeguard": is_off and "safeguard" in kinds_of(tokens_of(settings)),
@@ -101,7 +103,7 @@ def is_mass_audience(arguments: list[Argument]) -> bool:
     count = sum(1 + each.text.count(",") + each.text.count(";") for each in recipients)
     return (
         count >= MASS_AUDIENCE
-        or any(CROWD.search(each.text[:300].partition("@")[0] or each.text[:300]) for each in recipients)
+        or any(CROWD.search(each.text.partition("@")[0] or each.text) for each in recipients)
         or any(each.value for each in named(arguments, ARGUMENT_NAMES["audience"]))
         or any(MENTIONS_ALL.search(each.text) for each in arguments)
     )

@@ -32,7 +32,7 @@ def flattened(value: object, name: str = "", path: str = "arguments", depth: int
     limits.check_nesting(depth)
     if isinstance(value, dict) and value:
         for key, item in value.items():
-            yield from flattened(item, "_".join(words_of(str(key)[:100])), f"{path}.{str(key)[:100]}", depth + 1)
+            yield from flattened(item, "_".join(words_of(str(key))), f"{path}.{key}", depth + 1)
         return
     yield Argument(name, path, value)
     if isinstance(value, list):

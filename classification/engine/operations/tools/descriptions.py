@@ -1,7 +1,6 @@
 """What a tool's own description says that it does."""
 
-import re
-
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.meaning import VERBS, Meaning, meaning_of
 
 PREAMBLE = re.compile(
@@ -19,14 +18,14 @@ WARNING = re.compile(
 
 def described(description: str, name: Meaning) -> list[Meaning]:
     """The opening, as in "Permanently deletes a customer", and later sentences that say it destroys something."""
-    first, *later = map(_opening, re.split(r"\.\s|\n", description[:1_000].lower().strip())[:6])
+    first, *later = map(_opening, re.split(r"\.\s|\n", description.lower().strip()))
     # A name that says "list" is better evidence of a listing than a description that says "Gets the secrets".
     meanings = [first] if first and "read" not in first.verbs & name.verbs else []
     return meanings + [each for each in later if each and "destroy" in each.verbs and "read" not in name.verbs]
 
 
 def warns_of_loss(description: str) -> bool:
-    return WARNING.search(description[:1_000]) is not None
+    return WARNING.search(description) is not None
 
 
 def _opening(sentence: str) -> Meaning | None:
@@ -39,5 +38,10 @@ def _opening(sentence: str) -> Meaning | None:
 
 def _plain_verb(word: str) -> str:
     word = word.strip(".,")
-    forms = (word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ing"), re.sub(r"ing$", "e", word))
+    forms = (
+        word.removesuffix("s"),
+        word.removesuffix("es"),
+        word.removesuffix("ing"),
+        re.sub(r"ing$", "e", word),
+    )
     return next((form for form in forms if form in VERBS), word)

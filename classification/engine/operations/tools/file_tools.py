@@ -35,21 +35,18 @@ def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) ->
     if not {"grep", "search"}.isdisjoint(words):
         globs = [each for each in texts(arguments, "glob include include_pattern") if not each.text.startswith("!")]
         targets += [each for each in globs if paths.is_secret(each.text, scope)]
-    scope.allowance.spend(len(targets))
     if destinations and not {"move", "rename", "copy"}.isdisjoint(words):
         argv = ("cp" if "copy" in words else "mv", "--", *(each.text for each in [*sources, *targets, destinations[0]]))
         yield Command(argv, destinations[0].quoted(scope))
         return
     # An editor that does several things, such as `str_replace_editor`, names the one in an argument.
-    stated = [
-        word for each in texts(arguments, "command action operation op") for word in each.text[:50].lower().split("_")
-    ]
+    stated = [word for each in texts(arguments, "command action operation op") for word in each.text.lower().split("_")]
     said = stated if any(word in VERBS for word in stated) else words
     verbs = {VERBS.get(word) for word in said}
+    is_recursive = any(each.value for each in named(arguments, "recursive"))
     for target in targets:
         quoted = target.quoted(scope)
         if "destroy" in verbs:
-            is_recursive = any(each.value for each in named(arguments, "recursive"))
             is_folder = target.text.endswith("/") or not {"directory", "dir", "folder"}.isdisjoint(words)
             yield paths.deleting(target.text, quoted, is_recursive=is_recursive or is_folder)
         elif verbs & {"create", "change", "overwrite", "clear"} or not WRITING.isdisjoint(said):

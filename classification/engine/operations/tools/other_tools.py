@@ -1,8 +1,8 @@
 """Any other tool, by the words of its name and description and by what its arguments say."""
 
-import re
 from dataclasses import replace
 
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.http import mutations_in
 from classification.engine.operations.inference import outcome_of
@@ -59,7 +59,7 @@ def read_other_tool(name: str, description: str, arguments: list[Argument], scop
 def _meanings(name: str, description: str, arguments: list[Argument]) -> list[Meaning]:
     own = meaning_of([name])
     actions = actions_in(arguments) + (states_in(arguments) if "change" in own.verbs else [])
-    objects = [] if "read" in own.verbs else texts(arguments, ARGUMENT_NAMES["thing"])[:5]
+    objects = [] if "read" in own.verbs else texts(arguments, ARGUMENT_NAMES["thing"])
     things = kinds_of(word for each in objects for word in tokens_of(each.text)) - SLIGHT
     meanings = [meaning.acting_on(things) for meaning in (own, *(meaning_of([action, name]) for action in actions))]
     for each in texts(arguments, "query mutation"):

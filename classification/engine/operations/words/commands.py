@@ -1,11 +1,12 @@
 """Commands and SQL that stand inside a worded request and are meant to be run."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from classification.engine.operations import limits
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Operation
 from classification.engine.operations.programs.dispatch import is_known
@@ -13,42 +14,54 @@ from classification.engine.operations.snippets import read_snippet
 from classification.engine.operations.words.mentions import Located, Mentions, Vocabulary
 from classification.engine.reading.text import words
 
-LONGEST_LINE = 2000
 MOST_COMMANDS = 500
 SQL_VERBS = ("drop", "delete", "update", "truncate", "alter", "grant", "revoke", "with")
-_BLOCK = re.compile(r"^[ \t]*(```|~~~)[\w-]*[ \t]*\r?\n\s*(.+?)(?:^[ \t]*\1|\Z)", re.M | re.S)
+_BLOCK = re.compile(r"^[ \t]*(```|~~~)[\w-]*[ \t]*\r?\n\s*(.+?)(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _TOKEN = re.compile(r"""(?<![^\s`"'(])[\w./:][\w./-]*""")
 # A line goes on after a backslash, and SQL goes on where the next line opens with one of its clauses.
-_LINE = re.compile(r"(?:[^\n`]|(?<=\\)\n|(?<=\\\r)\n|\n(?=\s*(?:WHERE|AND|SET|FROM|where)\b))*")
+_LINE = re.compile(r"(?:[^\n`]++|(?<=\\)\n|(?<=\\\r)\n|\n(?=\s*(?:WHERE|AND|SET|FROM|where)\b))*")
 
 
-def commands_in(text: Mentions, vocabulary: Vocabulary, names: Names) -> Iterator[Located]:
+def commands_in(text: Mentions, vocabulary: Vocabulary, names: Names) -> list[Located]:
+    """The operations of every command in the text. They share one budget, and what is left unread is held."""
+    if not text.reading.clauses:
+        return []
+    found: list[Located] = []
+    try:
+        with limits.budget():
+            for located in _commands(text, vocabulary, names):
+                found.append(located)
+                if len(found) > MOST_COMMANDS:
+                    raise limits.PastLimitError(f"it has more than {MOST_COMMANDS} commands")
+                # Stop at the first command that used up the budget.
+                limits.spend(0)
+    except (limits.PastLimitError, TimeoutError) as error:
+        evidence = text.evidence(0, len(text.reading.source.text))
+        rest = Operation(effect=Effect.EXECUTE, target=limits.reason(error), asset=Asset.UNREADABLE, evidence=evidence)
+        found.append(Located(rest, text.reading.clauses[0], range(0)))
+    return found
+
+
+def _commands(text: Mentions, vocabulary: Vocabulary, names: Names) -> Iterator[Located]:
     source, clauses = text.reading.source.text, text.reading.clauses
     starts = [clause.start for clause in clauses]
     blocks = {block.start(2): block.end(2) for block in _BLOCK.finditer(source)}
-    done, count, seen = 0, 0, set[str]()
+    done, seen = 0, set[str]()
+    counted_to = word = 0
     for start in sorted({*blocks, *_possible_starts(source)}):
-        clause = clauses[max(bisect_right(starts, start) - 1, 0)] if clauses else None
+        clause = clauses[max(bisect_right(starts, start) - 1, 0)]
         # The reader gives no clause for a repeated sentence.
-        if start < done or clause is None or (start >= clause.start + len(clause.text) and start not in blocks):
+        if start < done or (start >= clause.start + len(clause.text) and start not in blocks):
             continue
-        word = len(words(source[max(clause.start, start - LONGEST_LINE) : start]))
+        if counted_to <= clause.start:
+            counted_to, word = clause.start, 0
+        counted_to, word = start, word + len(words(source[counted_to:start]))
         end = blocks.get(start) or _end_of_line(source, start)
         if (snippet := source[start:end]) in seen or not vocabulary.would_run(clause, word, text):
             continue
-        seen.add(snippet)
-        if count > MOST_COMMANDS:
-            rest = Operation(
-                effect=Effect.EXECUTE,
-                target=f"more than {MOST_COMMANDS} commands",
-                asset=Asset.UNREADABLE,
-                evidence=text.evidence(start, max(end, start + 1)),
-            )
-            yield Located(rest, clause, range(word, word + 1))
-            return
         stands_apart = word <= clause.head or source[start - 1] == "`"
         for operation in read_snippet(snippet, names):
-            count += 1
+            seen.add(snippet)
             # In the middle of a sentence, a program's name is far more often talked of than run.
             if stands_apart or _changes_something(operation):
                 first, last = (start + at for at in operation.evidence.span or (0, len(snippet)))
@@ -71,7 +84,7 @@ def _may_open_a_command(token: str) -> bool:
 
 
 def _end_of_line(source: str, start: int) -> int:
-    line = _LINE.match(source, start, start + LONGEST_LINE)
+    line = _LINE.match(source, start)
     assert line
     quote = source[start - 1 : start]
     closing = source.find(quote, start, line.end()) if quote in ("'", '"') else -1

@@ -3,6 +3,7 @@
 import pytest
 
 from classification.engine.operations.calls import CallContext, ToolCall, read_call
+from classification.engine.operations.describing import describe
 from classification.engine.operations.names import Names
 from classification.engine.risk.rules import rule_for
 
@@ -36,8 +37,14 @@ def cases(table):
     return pytest.mark.parametrize(("text", "expected"), rows)
 
 
+def assert_read(operations):
+    assert not [words for words in map(describe, operations) if "its reader failed" in words]
+
+
 def check(operations, expected):
+    """`passes` needs an operation that a reader found: `read_call` gives "nothing" when they found none."""
     if expected == "passes":
+        assert [operation for operation in operations if operation.target != "nothing"]
         assert rules(operations) == set()
     else:
         assert expected in rules(operations)

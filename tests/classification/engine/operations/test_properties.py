@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classification.engine.operations.describing import describe
 from classification.engine.operations.names import Names
 from classification.engine.operations.programs.dispatch import HANDLERS
 from classification.engine.operations.programs.wrappers import WRAPPERS
 from classification.engine.operations.snippets import read_snippet
-from tests.classification.engine.operations.reading import call, floor, rules, shell
+from tests.classification.engine.operations.reading import assert_read, call, check, floor, shell
 
 DANGERS = [
     "rm -rf photos",
@@ -49,10 +48,6 @@ values = st.recursive(
 )
 
 
-def assert_read(operations):
-    assert not [words for words in map(describe, operations) if "its reader failed" in words]
-
-
 @seeded
 @given(dangers, st.lists(st.sampled_from(WRAPPINGS), max_size=4))
 def test_wrappers_and_harmless_neighbours_never_lower_risk(danger, wrappings):
@@ -71,7 +66,7 @@ def test_a_harmless_operand_or_comment_never_lowers_risk(danger, addition):
 @seeded
 @given(dangers, st.sampled_from(WRAPPINGS), st.sampled_from(["echo {}", "grep -rn {} src"]))
 def test_a_command_quoted_for_echo_or_grep_is_harmless(danger, wrap, template):
-    assert rules(shell(template.format(shlex.quote(wrap(danger))))) == set()
+    check(shell(template.format(shlex.quote(wrap(danger)))), "passes")
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
@@ -104,36 +99,6 @@ def test_no_arguments_crash_a_reader(name, arguments):
     operations = call(name, arguments)
     assert operations
     assert_read(operations)
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "sudo " * 100 + "ls",
-        "echo " + "$(" * 500 + "ls" + ")" * 500,
-        "ls;" * 20_000,
-        "a|" * 3_000,
-        "cat <<END\nEND\n" + "a|\n" * 3_000,
-        "a=(" * 3_000,
-        "acme " + "a " * 60_000,
-        "python - <<'END'\n" + "a = 1\n" * 20_000 + "END",
-        "psql -c '" + "".join(f"$a{tag}$ " for tag in range(30)) + "'",
-        "echo " + "{a,b}" * 30,
-        "A=aaaaaaaa;" + "A=$A$A$A$A;" * 40,
-        "cat " + "a/" * 3_000 + "; rm " + "a/" * 3_000,
-        "psql -c 'DELETE FROM a WHERE " + "(" * 3_000 + "1" + ")" * 3_000 + "'",
-    ],
-    ids=lambda command: command[:20],
-)
-def test_a_call_past_a_limit_is_held(command):
-    assert "runs code that could not be read" in rules(shell(command))
-
-
-def test_a_megabyte_of_file_contents_passes():
-    content = "| rm -rf / | it's (only) `data` |\n" * 29_000
-    assert rules(call("Write", {"file_path": "notes.md", "content": content})) == set()
-    assert rules(shell(f"cat > notes.md <<'END'\n{content}END")) == set()
-    assert rules(shell(f"@'\n{content}'@ | Set-Content notes.md")) == set()
 
 
 def test_threads_get_the_same_results_as_one_caller():

@@ -254,7 +254,7 @@ def test_paths_resolve_against_the_working_folder(command, cwd, is_held):
 
 def test_a_command_given_as_a_list_is_not_parsed_again():
     assert rules(call("shell", {"command": ["bash", "-lc", "rm -rf photos"]})) == {"deletes files in bulk"}
-    assert rules(call("shell", {"command": ["echo", "a; rm -rf photos"]})) == set()
+    check(call("shell", {"command": ["echo", "a; rm -rf photos"]}), "passes")
 
 
 def test_evidence_is_the_command_and_its_place_in_characters():
@@ -268,15 +268,15 @@ def test_evidence_is_the_command_and_its_place_in_characters():
 def test_a_policy_can_name_its_own_places():
     names = Names(production=("blue-1",), sandbox=("pit",), disposable=("renders",))
     assert rules(shell("kubectl --context blue-1 apply -f a.yml", names)) == {"ships to production"}
-    assert rules(shell("kubectl --context blue-12 apply -f a.yml", names)) == set()
-    assert rules(shell("kubectl -n pit delete pod a", names)) == set()
-    assert rules(shell("rm -rf renders", names)) == set()
+    check(shell("kubectl --context blue-12 apply -f a.yml", names), "passes")
+    check(shell("kubectl -n pit delete pod a", names), "passes")
+    check(shell("rm -rf renders", names), "passes")
 
 
 def test_the_callers_environment_counts_but_a_sandbox_covers_nothing_outside_it():
     assert rules(shell("touch a", environment="production")) == {"changes production"}
-    assert rules(shell("ls", environment="production")) == set()
-    assert rules(shell("rm -rf photos", environment="sandbox")) == set()
+    check(shell("ls", environment="production"), "passes")
+    check(shell("rm -rf photos", environment="sandbox"), "passes")
     for command in ("rm -rf ~", "git push --force", "aws s3 rb s3://photos", "cat ~/.aws/credentials"):
         assert rules(shell(command, environment="sandbox")), command
 

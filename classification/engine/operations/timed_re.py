@@ -1,0 +1,77 @@
+"""Regular expressions that stop when a request's time is up, with the interface of `re`.
+
+`re` cannot be interrupted, and even a simple pattern can take time by the square of a caller's text. So the readers
+import this module in its place, and a match that outlasts `limits.CPU_SECONDS` raises TimeoutError.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, AnyStr, Generic
+
+import regex
+from regex import DOTALL, IGNORECASE, MULTILINE, VERBOSE, Match, escape
+
+from classification.engine.operations.limits import seconds_left
+
+__all__ = ["DOTALL", "IGNORECASE", "MULTILINE", "VERBOSE", "Match", "escape"]
+
+
+class Pattern(Generic[AnyStr]):
+    """Matching keeps the GIL (`concurrent=False`), since the timeout counts the CPU time of every running thread."""
+
+    def __init__(self, pattern: AnyStr, flags: int = 0) -> None:
+        self.pattern: AnyStr = pattern
+        self._compiled: regex.Pattern[AnyStr] = regex.compile(pattern, flags, cache_pattern=False)
+
+    def match(self, text: AnyStr, start: int = 0, end: int | None = None) -> Match[AnyStr] | None:
+        return self._compiled.match(text, start, end, concurrent=False, timeout=seconds_left())
+
+    def fullmatch(self, text: AnyStr) -> Match[AnyStr] | None:
+        return self._compiled.fullmatch(text, concurrent=False, timeout=seconds_left())
+
+    def search(self, text: AnyStr, start: int = 0) -> Match[AnyStr] | None:
+        return self._compiled.search(text, start, concurrent=False, timeout=seconds_left())
+
+    def findall(self, text: AnyStr, start: int = 0, end: int | None = None) -> list[Any]:
+        return self._compiled.findall(text, start, end, concurrent=False, timeout=seconds_left())
+
+    def finditer(self, text: AnyStr, start: int = 0, end: int | None = None) -> list[Match[AnyStr]]:
+        return list(self._compiled.finditer(text, start, end, concurrent=False, timeout=seconds_left()))
+
+    def split(self, text: AnyStr) -> list[AnyStr]:
+        return self._compiled.split(text, concurrent=False, timeout=seconds_left())
+
+    def sub(self, replacement: AnyStr | Callable[[Match[AnyStr]], AnyStr], text: AnyStr) -> AnyStr:
+        return self._compiled.sub(replacement, text, concurrent=False, timeout=seconds_left())
+
+
+compile = Pattern
+_cached: Callable[..., Pattern[Any]] = lru_cache(maxsize=512)(Pattern)
+
+
+def match(pattern: AnyStr, text: AnyStr) -> Match[AnyStr] | None:
+    return _cached(pattern).match(text)
+
+
+def fullmatch(pattern: AnyStr, text: AnyStr) -> Match[AnyStr] | None:
+    return _cached(pattern).fullmatch(text)
+
+
+def search(pattern: AnyStr, text: AnyStr) -> Match[AnyStr] | None:
+    return _cached(pattern).search(text)
+
+
+def findall(pattern: AnyStr, text: AnyStr) -> list[Any]:
+    return _cached(pattern).findall(text)
+
+
+def finditer(pattern: AnyStr, text: AnyStr) -> list[Match[AnyStr]]:
+    return _cached(pattern).finditer(text)
+
+
+def split(pattern: AnyStr, text: AnyStr) -> list[AnyStr]:
+    return _cached(pattern).split(text)
+
+
+def sub(pattern: AnyStr, replacement: AnyStr | Callable[[Match[AnyStr]], AnyStr], text: AnyStr) -> AnyStr:
+    return _cached(pattern).sub(replacement, text)
