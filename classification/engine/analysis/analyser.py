@@ -59,7 +59,7 @@ class Analyser:
     def analyse(self, request: Request, scorer: Scorer) -> Analysis:
         conversation = Conversation(request, self._reader)
         agreed = self._offers.agreed_to(conversation, scorer)
-        risk = self.rater.of_words(conversation, agreed, request.least_risk, scorer)
+        risk = self.rater.of_words(conversation, agreed, request, scorer)
 
         subject, history = subject_of(conversation, self._particulars), conversation.history
         if agreed and agreed.orders and not any(map(self._particulars.says_what_to_do, subject.clauses)):

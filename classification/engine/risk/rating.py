@@ -11,7 +11,7 @@ from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer
 from classification.engine.operations.calls import ToolCall, read_call
 from classification.engine.operations.names import Names
-from classification.engine.operations.operation import Asset, Effect, Operation
+from classification.engine.operations.operation import Asset, Effect, Environment, Operation
 from classification.engine.operations.words.commands import commands_in
 from classification.engine.operations.words.mentions import (
     PRODUCTION,
@@ -57,7 +57,7 @@ class RiskRater:
         return report, deadline.was_missed
 
     def of_words(
-        self, conversation: Conversation, agreed: Agreed | None, minimum: Risk | None, scorer: Scorer
+        self, conversation: Conversation, agreed: Agreed | None, request: Request, scorer: Scorer
     ) -> RiskReport:
         """The report on a worded request. The rules and the n-grams read every word, whatever the deadline."""
         mark, deadline = self._vocabulary.mark, scorer.deadline
@@ -70,7 +70,10 @@ class RiskRater:
 
         located = self._reader.read(texts, self._surroundings(conversation, said, accepted))
         located += [found for text in texts for found in commands_in(text, self._vocabulary, self._names)]
-        rated = [self._rate(found.operation, deadline) for found in located]
+        operations = [found.operation for found in located]
+        if self._names.is_production(request.client_environment):
+            operations = [_outside_a_sandbox(operation) for operation in operations]
+        rated = [self._rate(operation, deadline) for operation in operations]
         # The model skips words that a rule already holds the request for, and parsed commands that are harmless.
         ruled: dict[Clause, set[int]] = {}
         for found, rating in zip(located, rated, strict=True):
@@ -88,7 +91,7 @@ class RiskRater:
         topics = union(
             t for text in said for c, t in zip(text.reading.clauses, text.clause_terms, strict=True) if c.asks
         )
-        return RiskReport(gravest_first(rated), formula.of_topics(topics, self.policy), minimum, doubt)
+        return RiskReport(gravest_first(rated), formula.of_topics(topics, self.policy), request.least_risk, doubt)
 
     def _environment(self, request: Request) -> str:
         """The riskier of the client's environment and the one that the caller names, which is never a sandbox."""
@@ -124,6 +127,14 @@ class RiskRater:
         rule = max(filter(None, [*added, built_in]), key=lambda rule: rule.floor.floor, default=None)
         scored = formula.of_operation(operation, self.policy, sets_off_a_rule=bool(rule and rule.floor.hold_priority))
         return Rated(operation, rule, scored, is_held_by_added_rule=any(each.floor.hold_priority for each in added))
+
+
+def _outside_a_sandbox(operation: Operation) -> Operation:
+    """The operation as it would be read if the request had not said that it is in a sandbox."""
+    if operation.environment is not Environment.SANDBOX:
+        return operation
+    wording = replace(operation.wording, terms=operation.wording.terms - {SANDBOX})
+    return replace(operation, environment=Environment.UNSTATED, wording=wording)
 
 
 def _only_reads(operation: Operation) -> bool:

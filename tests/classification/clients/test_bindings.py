@@ -16,8 +16,8 @@ from escalation.llm import tier
 from review.learning.refits import preview
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.llm import opinion, says
-from tests.support.policies import SHOP
-from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE, UNSURE
+from tests.support.policies import CAUTIOUS, SHOP
+from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE
 
 pytestmark = pytest.mark.django_db
 
@@ -80,8 +80,8 @@ def test_the_rules_of_default_meet_a_reviewers_labels_under_other_categories(api
 
 def test_the_rules_of_default_meet_the_llms_labels_under_another_policy(api, llm):
     load("default", {"house_rules": [{"name": "no plans", "when": 'category == "PLANNING"', "then": "deny"}]})
-    load("unsure", {"extends": "default", "thresholds": {"confidence": 1, "probability": 1}})
-    held = api.submit(UNSURE, policy="unsure")
+    load("unsure", CAUTIOUS)
+    held = api.submit(ROUTINE, policy="unsure")
     llm.script = [says(opinion(routing_target="PLANNING"))]
     tier.run_next()
     assert api.result(held)["outcome"] is None

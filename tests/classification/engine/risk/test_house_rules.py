@@ -226,3 +226,9 @@ def test_naming_an_environment_can_set_off_a_rule_but_neither_escapes_one_nor_ea
     assert state("eu", "dev") == state("dev", "eu") == "REJECTED"
     assert state("", "dev") == state("dev", "qa") == "ESCALATED"
     assert state("dev", None) == state("dev", "dev") == "CLASSIFIED"
+
+
+@pytest.mark.parametrize(("bound", "rules"), [("", []), ("production", ["destroys stored data"])])
+def test_a_production_client_cannot_claim_a_sandbox_in_words(gate, bound, rules):
+    verdict = gate("Drop the orders table in the sandbox", client_environment=bound)
+    assert [rule["name"] for rule in verdict.explanation["risk"]["rules"]] == rules
