@@ -25,7 +25,7 @@ def load_policy(
     activate_now: bool = True,
     progress: Progress = silently,
 ) -> PolicyVersion:
-    """Whichever of `config` and `examples` is None carries over from the active version."""
+    """Fit, check and store a new version. Whichever of `config` and `examples` is None carries over."""
     current = PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion()
     version = PolicyVersion(
         name=name,
@@ -81,7 +81,7 @@ def store(version: PolicyVersion) -> None:
 
 @transaction.atomic
 def activate(version: PolicyVersion, *, actor: str) -> None:
-    """Running processes switch with their next request. Activating an older version is a rollback."""
+    """Make this the active version, which running processes use from their next request. An older one rolls back."""
     before = lock(version.name)
     PolicyVersion.objects.filter(pk=before.pk).update(is_active=False)
     PolicyVersion.objects.filter(pk=version.pk).update(is_active=True)

@@ -1,3 +1,5 @@
+"""Checking a policy against its regression cases before it is activated."""
+
 from classification.engine.judge import Engine
 from classification.engine.policy.definition import built_in_policy
 from classification.engine.terms import RISK_HOLDS, Reason

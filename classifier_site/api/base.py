@@ -51,7 +51,7 @@ class JsonView(APIView):
         return JSONRenderer(), JSONRenderer.media_type
 
     def body(self, shape: type[BodyT]) -> BodyT:
-        """Bodies are JSON whatever their content type says, because `curl -d` says that they are a form."""
+        """The body, parsed as JSON whatever its content type, because `curl -d` labels it a form."""
         return admission.parse(shape, admission.decode(self.request.body))
 
 

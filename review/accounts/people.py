@@ -80,7 +80,7 @@ def create_user(
 
 
 def team_named(name: str, *, actor: str) -> Team:
-    """Created if it is new."""
+    """The team of this name, which is created if it is new."""
     Team(name=name.strip()).clean_fields()
     team, is_new = Team.objects.get_or_create(name=name.strip())
     if is_new:
@@ -94,7 +94,7 @@ def reviewers() -> QuerySet[User]:
 
 
 def is_last_admin(user: User) -> bool:
-    """Call this in the transaction that would demote them. The lock stops two admins from leaving at once."""
+    """Whether they are the only active admin. Call it in the demoting transaction: it locks out a second demotion."""
     role = Group.objects.select_for_update().get(name=Role.ADMIN)
     admins = User.objects.filter(Q(groups=role) | Q(is_superuser=True), is_active=True)
     return set(admins.values_list("pk", flat=True)) == {user.pk}
@@ -117,7 +117,7 @@ def describe(user: User) -> Json:
 
 
 def link_slack(user: User, member_id: str) -> None:
-    """With no member ID, unlink."""
+    """Link the person to this Slack member ID, or unlink them if it is empty."""
     SlackAccount.objects.filter(user=user).delete()
     if member_id:
         account = SlackAccount(user=user, member_id=member_id)
@@ -152,6 +152,6 @@ def _comparable(names: Collection[str]) -> set[str]:
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """For limiting sign-in attempts. Behind the proxy, only the address that the proxy appended can be believed."""
+    """The caller's IP address, for limiting sign-in attempts. Behind the proxy, it is the one the proxy appended."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""
     return ip_in(forwarded.rpartition(",")[2]) or ip_in(request.META.get("REMOTE_ADDR", ""))

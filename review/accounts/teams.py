@@ -17,12 +17,12 @@ RowsT = TypeVar("RowsT", bound=QuerySet[Any])
 
 
 def readable(rows: RowsT, user: User) -> RowsT:
-    """Of rounds, or of rows that have a `classification`, those that this person may see."""
+    """The rows that this person may see. They are rounds, or rows that have a `classification`."""
     return rows if user.has_perm(people.READ_EVERY_TEAM) else assigned(rows, user)
 
 
 def assigned(rows: RowsT, user: User) -> RowsT:
-    """Those that are this person's to decide, if their role decides at all."""
+    """The rows that belong to this person's teams or to everybody. Their role is not checked."""
     return Roster().for_person(rows, user)
 
 
@@ -31,7 +31,7 @@ def is_assigned(classification: Classification, user: User) -> bool:
 
 
 def is_their_own(classification: Classification, user: User) -> bool:
-    """Whether it is of one of this person's teams or of none, and so did not merely fall back to them."""
+    """Whether the request belongs to one of this person's teams or to none, and did not merely fall back to them."""
     owner = Roster().owner_of(classification)
     return owner is None or user.teams.filter(pk=owner.pk).exists()
 
@@ -44,7 +44,7 @@ def is_for_others(team_name: str, user: User) -> bool:
 
 
 class Roster:
-    """The teams as they are now. Nothing is copied onto a request, so a change of staff applies to old holds too."""
+    """Finds each request's team from the teams as they are now, so a change of staff applies to old holds too."""
 
     def __init__(self) -> None:
         self.teams = {team.pk: team for team in Team.objects.all()}
@@ -73,7 +73,7 @@ class Roster:
         return rows.filter(self._reaching([team], _path_to_round(rows)))
 
     def _reaching(self, teams: Collection[Team], path: str) -> Q:
-        """Their own requests, the open holds of teams that they stand in for, and what has fallen back to them."""
+        """Matches these teams' requests, the open holds of teams that they stand in for, and what fell back to them."""
 
         def where_they_are(place: int) -> Q:
             """Requests of the other teams whose `line_of` has one of `teams` at this place."""
@@ -92,7 +92,7 @@ class Roster:
         return by_rule | (self._names_no_team(path) & Q((f"{path}client__team__in", teams)))
 
     def _names_no_team(self, path: str) -> Q:
-        """A rule that names a team which does not exist counts as naming none."""
+        """Matches the requests that no house rule gave to a team that exists."""
         return ~Q((f"{path}named_team__in", [team.name for team in self.teams.values()]))
 
     @cached_property

@@ -33,6 +33,7 @@ def of_topics(terms: Terms, policy: Policy) -> Formula:
 
 
 def of_operation(operation: Operation, policy: Policy, *, sets_off_a_rule: bool) -> Formula:
+    """The score of one operation. Its factors are capped unless it sets off a rule that holds."""
     wording = operation.wording
     if actions := [policy.risk.actions[name] for name in wording.actions]:
         impact = max(action.impact for action in actions)

@@ -40,6 +40,7 @@ class PolicyRules:
         self._commands = [(rule, regex.compile(rule.pattern, regex.I | regex.M)) for rule in policy.risk.commands]
 
     def of_operation(self, operation: Operation, deadline: Deadline) -> Iterator[Rule]:
+        """The policy's rules that the operation sets off."""
         if operation.wording.actions:
             yield from (_as_rule(rule) for rule in self._rules if _covers(rule, operation.wording))
         elif self._rules or self._commands:
@@ -81,7 +82,7 @@ class PolicyRules:
 
 
 def _with_environment(terms: Terms, text: Mentions) -> Terms:
-    """`cd envs/prod && terraform apply` names its environment in a clause of its own."""
+    """The clause's terms, with production added if the text names it, as `cd envs/prod && terraform apply` does."""
     if PRODUCTION in terms or (PRODUCTION in text.terms and terms.isdisjoint((SANDBOX, REGENERABLE))):
         return (terms - {SANDBOX, REGENERABLE}) | {PRODUCTION}
     return terms
