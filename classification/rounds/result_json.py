@@ -34,7 +34,7 @@ def snapshot_of(classification: Classification) -> Json:
 
 
 def result(classification: Classification, snapshot: Json | None = None) -> Json:
-    """The result as it stands now, or as it stood at an earlier `standing_of`."""
+    """The result as it stands now, or as it stood at an earlier `snapshot_of`."""
     snapshot = snapshot or snapshot_of(classification)
     hold, outcome = snapshot["hold"], snapshot["outcome"]
     return {
@@ -44,9 +44,6 @@ def result(classification: Classification, snapshot: Json | None = None) -> Json
         "outcome": outcome,
         "user_message": _user_message(outcome),
         **(escalation_fields(hold) if hold else {}),
-        # Release 1.0.0 stored neither.
-        "operations": [],
-        "warnings": [],
         **classification.verdict,
         "revision": snapshot["revision"],
         "ladder": snapshot["ladder"],

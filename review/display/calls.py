@@ -48,7 +48,7 @@ def shown(classification: Classification) -> Json | None:
 
 def operations(classification: Classification) -> Json:
     """Every one that needs a reviewer and a few of the rest."""
-    listed = classification.verdict.get("operations", [])
+    listed = classification.verdict["operations"]
     count = len(_risky(classification)) + MOST_HARMLESS
     return {"shown": listed[:count], "others": listed[count:], "is_cut_off": len(listed) == MOST_LISTED}
 
@@ -64,7 +64,7 @@ def visible(text: str) -> str:
 
 
 def _risky(classification: Classification) -> list[Json]:
-    return [each for each in classification.verdict.get("operations", []) if Risk(each["risk_level"]).hold_priority]
+    return [each for each in classification.verdict["operations"] if Risk(each["risk_level"]).hold_priority]
 
 
 def _match(operation: Json, text: str) -> Json | None:

@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from classification.audit.keys import AuditKeyError
 from classification.audit.verify import verify
-from classification.models import Classification, Exchange, ExchangeEvent, Label
+from classification.models import Classification, Exchange, ExchangeEvent, Label, PolicyVersion
 from classification.policies import labels
 from classification.rounds.events import as_json
 from classification.rounds.pairs import pairs_of
@@ -211,3 +211,17 @@ def test_a_released_label_still_teaches_and_a_released_submission_is_still_a_rep
     again = {"text": taught.text, "clarification_id": str(taught.clarification_id)}
     repeat = submit(again, client=taught.client)
     assert (repeat.classification, repeat.is_new) == (taught, False)
+
+
+def test_old_policies_lose_their_retired_keys_and_old_verdicts_only_gain_fields(load, monkeypatch):
+    monkeypatch.setattr(import_module("classification.migrations.0012_update_old_policies_and_verdicts"), "BATCH", 3)
+    expected = json.loads((RELEASES / "1.0.0/expected.json").read_text())
+    config = json.dumps({"complexity": {}, "categories": {"complexity": {"asides": "by the way", "priority": 3}}})
+    load("1.0.0/dump.sql", expected["audit_keys"], f"UPDATE classification_policyversion SET config = '{config}';")
+    before = dict(Classification.objects.values_list("id", "verdict"))
+    upgrade()
+    assert PolicyVersion.objects.get().config == {"categories": {"complexity": {"priority": 3}}}
+    assert dict(Classification.objects.values_list("id", "verdict")) == {
+        id: verdict | {"operations": [], "warnings": []} for id, verdict in before.items()
+    }
+    verify()

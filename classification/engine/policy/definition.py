@@ -12,7 +12,6 @@ import yaml
 from pydantic import ValidationError
 
 from classification.engine.policy.language import as_list
-from classification.engine.policy.retired import without_retired
 from classification.engine.policy.schema import Example, Policy, Thresholds, Weights
 from classification.engine.policy.vocabulary import risk_section
 from classification.engine.terms import Json
@@ -55,7 +54,6 @@ class Definition:
     examples: tuple[Example, ...]
     """The policy's own."""
     has_built_in_categories: bool
-    retired_keys: tuple[str, ...] = ()
     raised_risks: tuple[str, ...] = ()
     """Requests that reviewers found more dangerous than Sluice did."""
     labels: tuple[ReviewerLabel, ...] = ()
@@ -74,7 +72,7 @@ class Definition:
 def define(
     name: str = DEFAULT, *, version: int = 0, config: Json | None = None, examples: Sequence[Example] = ()
 ) -> Definition:
-    config, retired_keys = without_retired(config or {})
+    config = config or {}
     base = _base(config.get("extends") or (DEFAULT if name == DEFAULT else None))
     built_in = base.get("categories", {})
     configured = config.get("categories")
@@ -84,9 +82,7 @@ def define(
     try:
         policy = Policy.model_validate(_merge(_merge({"weights": Weights().model_dump(), **base}, implied), config))
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise PolicyError(f"{place}: {first['msg'].removeprefix('Value error, ')}".removeprefix(": ")) from None
+        raise PolicyError(_complaint(error)) from None
 
     examples += [Example(text, label) for label, category in policy.categories.items() for text in category.examples]
     taught = {*built_in, *(example.label for example in examples)}
@@ -101,7 +97,16 @@ def define(
     ):
         if count > limit:
             raise PolicyError(f"the policy has {count:,} {what}; the limit is {limit:,}")
-    return Definition(name, version, policy, tuple(examples), bool(built_in), tuple(retired_keys))
+    return Definition(name, version, policy, tuple(examples), bool(built_in))
+
+
+def _complaint(error: ValidationError) -> str:
+    """Name every unknown key of a config, or else its first mistake."""
+    mistakes = [(".".join(map(str, each["loc"])), each) for each in error.errors()]
+    if unknown := [place for place, each in mistakes if each["type"] == "extra_forbidden"]:
+        return f"{', '.join(unknown)}: a policy has no such key. Remove it, or correct its spelling."
+    place, first = mistakes[0]
+    return f"{place}: {first['msg'].removeprefix('Value error, ')}".removeprefix(": ")
 
 
 def label_key(name: str) -> str:

@@ -53,8 +53,6 @@ class Command(SluiceCommand):
             progress=with_progress,
         )
         definition = definition_of(version)
-        for key in definition.retired_keys:
-            self.stderr.write(f"Notice: {key} has no effect. The trained model does the work that it tuned.")
         if (default := default_above(version.name)) and (loosened := loosened_keys(definition.policy, default)):
             self.stderr.write(
                 f"Notice: {version} loosens {', '.join(loosened)}, so it serves only clients that are bound to it. "

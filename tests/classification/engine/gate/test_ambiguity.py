@@ -128,7 +128,7 @@ def test_the_validator_names_the_broken_rule(ambiguity, complaint):
 
 
 def test_an_assessment_that_fails_validation_becomes_underspecified(engine, monkeypatch):
-    monkeypatch.setattr(reporting, "_assess", lambda *arguments: CLEAR)
+    monkeypatch.setattr(reporting, "_first_report", lambda *arguments: CLEAR)
     ambiguity, broken = engine.check_ambiguity(Request(ROUTINE), threshold=0)
     assert ambiguity.classification == "UNDERSPECIFIED"
     assert broken

@@ -44,7 +44,7 @@ def test_a_policy_can_extend_the_default_with_house_vocabulary_and_rules(judge):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"on_uncertian": "ask"}, "on_uncertian: Extra inputs"),
+        ({"on_uncertian": "ask"}, "on_uncertian: a policy has no such key"),
         ({"thresholds": {"confidence": 85}}, "thresholds.confidence"),
         ({"weights": {"risk": {"impact": 0.9}}}, "add up to 1"),
         ({"fallback_category": "NOPE"}, "'NOPE' is not one of the categories"),

@@ -1,25 +1,32 @@
-"""Policy files are programs: one written for a release keeps working."""
+"""A policy that a release took keeps working, once the keys that were retired since are removed."""
 
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from classification.engine.policy.definition import PolicyError, define
 from classification.importing.configs import read_config
 from classification.policies.regressions import failed_regressions
 
 EVERY_KEY = Path(__file__).parents[3] / "releases" / "1.0.0-programs" / "every-key.yaml"
+migration = import_module("classification.migrations.0012_update_old_policies_and_verdicts")
 
 
 @pytest.fixture(scope="module")
 def gate(under):
-    return under(**read_config(EVERY_KEY))
+    return under(**migration.without_retired(read_config(EVERY_KEY)))
 
 
-def test_it_loads_and_the_keys_without_effect_are_known(gate):
+def test_the_file_is_refused_with_the_keys_to_remove():
+    with pytest.raises(PolicyError, match="Remove it") as refusal:
+        define(config=read_config(EVERY_KEY))
+    named = str(refusal.value).partition(":")[0].split(", ")
+    assert {"usual_when_vague", "model.opening_weight", "categories.TESTING.asides", "ambiguity.modals"} <= set(named)
+
+
+def test_once_migrated_it_passes_its_regression_cases(gate):
     assert failed_regressions(gate.engine) == []
-    retired = gate.engine.definition.retired_keys
-    assert retired[:4] == ("usual_when_vague", "model.opening_weight", "categories.TESTING.asides", "complexity")
-    assert len(retired) == 18
 
 
 @pytest.mark.parametrize(
