@@ -56,6 +56,7 @@ def submit_body(
     idempotency_key: str = "",
     before_commit: Callable[[], None] = _nothing,
 ) -> Submitted:
+    """Decode a request body and submit it. One that is not JSON is stored as a rejection."""
     try:
         data = admission.decode(body)
     except Rejection as rejection:
@@ -89,12 +90,12 @@ def submit(
 
 
 def answer(previous: Classification, text: str) -> Submitted:
-    """The same request again, with one more response. Sending the same answer twice gives the same round."""
+    """Answer a round's open question, which makes the next round. The same answer again gives the same round."""
     return _until_stored(partial(_answer, previous, text))
 
 
 def _until_stored(attempt: Callable[[], Submitted]) -> Submitted:
-    """Each attempt reads the exchange afresh, so nothing that a lost race has overtaken is carried into the next."""
+    """Retry an attempt that loses a race. Each try reads the exchange afresh."""
     for _ in range(MOST_TRIES - 1):
         # After losing a race, looking again finds a repeat, a conflict, or more to judge this round on.
         with suppress(IntegrityError, ExchangeChanged):
@@ -160,6 +161,7 @@ def _submit(
 
 
 def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> list[Message]:
+    """Store a judged round, with a hold if it needs one, and return its hand-off messages."""
     if verdict.state is not State.ESCALATED or not classification.enforced:
         return actions.record(classification, verdict, answered=answered)
     if approved := standing_approvals.use(classification, verdict):
@@ -185,6 +187,7 @@ def _reject(
     person: User | None,
     before_commit: Callable[[], None],
 ) -> Submitted:
+    """Store input that could not be admitted as a REJECTED result."""
     texts = {"text": salvaged.text, "original_text": salvaged.original}
     classification = new_rounds.opening_round(
         client,

@@ -1,3 +1,5 @@
+"""The routes that store and read descriptions of uncompletable tasks."""
+
 from uuid import UUID
 
 from django.http import Http404

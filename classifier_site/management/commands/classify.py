@@ -57,7 +57,7 @@ class Command(SluiceCommand):
 
 
 def _dry_run(engine: Engine, cells: Json) -> Classification:
-    """A row that cannot be admitted gets its REJECTED result, so output lines match input rows."""
+    """Judge one row without storing it. An invalid row gets its REJECTED result, so output lines match input rows."""
     unsaved = Classification(text=str(cells.get("text") or ""))
     try:
         request = request_in(cells)

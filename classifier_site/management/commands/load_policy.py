@@ -71,6 +71,7 @@ class Command(SluiceCommand):
 
 
 def _examples_from(path: Path, *, present: list[Example], add: bool) -> list[Example]:
+    """Read a file's examples. With `add`, or if they are all reviewers' labels, they join the present ones."""
     rows = read_rows(path)
     loaded = examples_in(rows)
     # Exported labels are only what reviewers happened to see, and never a whole policy.
