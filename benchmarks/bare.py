@@ -5,6 +5,7 @@ import os
 import sys
 
 import django
+from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, models, transaction
@@ -45,12 +46,12 @@ def submit(request):
 
 
 urlpatterns = [path("api/v1/classifications/", submit)]
-application = get_wsgi_application()
+application = WSGIMiddleware(get_wsgi_application())
 
 if __name__ == "__main__":
     with connection.schema_editor() as editor:
         editor.create_model(Row)
     connection.close()
-    options = ["--bind", f"127.0.0.1:{sys.argv[1]}", "--workers", str(WEB_WORKERS), "--threads", "8"]
-    quiet = ["--log-level", "warning", "--no-control-socket", "--keep-alive", "75"]
-    os.execv(sys.executable, [sys.executable, "-m", "gunicorn", *options, *quiet, "benchmarks.bare"])
+    options = ["--port", sys.argv[1], "--workers", str(WEB_WORKERS), "--timeout-keep-alive", "75"]
+    quiet = ["--log-level", "warning", "--lifespan", "off"]
+    os.execv(sys.executable, [sys.executable, "-m", "uvicorn", *options, *quiet, "benchmarks.bare:application"])

@@ -16,14 +16,13 @@ from contextlib import suppress
 
 import httpx
 
-from benchmarks.callers import children
 from benchmarks.common import arguments, scratch_folder
 from tests.support.load import Load, assert_nothing_lost, push_everything
 from tests.support.receiver import Receiver
 from tests.support.requests import ROUTINE
 from tests.support.server import Server, eventually, new_database
 
-VICTIMS = [("gunicorn",), ("qcluster",), ("one web worker",), ("gunicorn", "qcluster")]
+VICTIMS = [("web_worker",), ("qcluster",), ("one web worker",), ("web_worker", "qcluster")]
 TWO_APPROVALS = "approvals: {HIGH: 2, CRITICAL: 2}"
 REVIEWERS = ("first", "second")
 
@@ -87,10 +86,10 @@ def assert_decisions_stand(acknowledged, *, api, receiver):
 
 
 def kill(server, victim):
-    if victim == "one web worker":
-        os.kill(eventually(lambda: children(server.child("gunicorn")))[0], signal.SIGKILL)
-    else:
-        os.killpg(eventually(lambda: server.child(victim)), signal.SIGKILL)
+    is_one = victim == "one web worker"
+    groups = eventually(lambda: server.children("web_worker" if is_one else victim))
+    for group in groups[:1] if is_one else groups:
+        os.killpg(group, signal.SIGKILL)
 
 
 def summary(load, receiver):

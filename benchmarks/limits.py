@@ -13,7 +13,7 @@ import httpx
 
 from benchmarks.common import arguments, scratch_folder
 from tests.support.requests import ROUTINE, bash
-from tests.support.server import ROOT, Server, new_database, processes
+from tests.support.server import ROOT, Server, new_database
 
 
 def noise(length):
@@ -73,8 +73,7 @@ def main():
     capped = ["prlimit", f"--data={options.megabytes * 2**20}", sys.executable, ROOT / "manage.py"]
     with new_database() as url, Server(scratch_folder(), url, capped, SLUICE_WEB_WORKERS="1") as server:
         api = server.start("--only", "web", health="/healthz?skip=workers").api()
-        gunicorn = server.child("gunicorn")
-        worker = next(pid for pid, parent, *_ in processes() if parent == gunicorn)
+        (worker,) = server.children("web_worker")
 
         def measure(name, route, body):
             content, before, started = json.dumps(body), usage(worker)[0], time.monotonic()

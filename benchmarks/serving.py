@@ -211,8 +211,8 @@ def main():
         if options.clicks:
             clicks(servers[0], subjects[0].callers, options.waiting, options.clicks)
         for subject, server in zip(subjects, servers, strict=False):
-            peak = max(map(peak_megabytes, children(server.child("gunicorn"))))
-            print(f"{subject.name}: the largest web worker peaked at {peak:.0f} MB")
+            peak = max(map(peak_megabytes, server.family()))
+            print(f"{subject.name}: the largest process peaked at {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The statements that every request makes, compiled once.
+"""A cache of the SQL for the few statements that every request makes.
 
 Building a query's SQL costs the ORM about ten times what running it costs the database. Only the SQL is kept here and
 never a row, so a revoked key or a new policy counts at once. Anything that runs less often should use the plain ORM.

@@ -3,33 +3,51 @@
 import asyncio
 import contextlib
 import json
+from collections.abc import Iterable
+from typing import Any
 
-from a2wsgi.asgi_typing import Receive, Scope, Send
+from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from classification.common.errors import Refusal
-from classifier_site.serving import threads
+from classifier_site import wsgi
+from classifier_site.api import waiting
 
 BODY_SECONDS = 60
 REFUSAL_SECONDS = 2
+# Room for any page or static file, so that only a long download keeps its thread while its reader is slow.
+QUEUED_CHUNKS = 1000
 
 
-async def application(scope: Scope, receive: Receive, send: Send) -> None:
-    if scope["type"] != "http":
-        return await send({"type": "websocket.close", "code": 1000})
+def _in_turn(environ: Any, start_response: Any) -> Iterable[bytes]:
+    with waiting.turn():
+        return wsgi.application(environ, start_response)
+
+
+_on_a_thread = WSGIMiddleware(_in_turn, settings.MOST_WAITING + waiting.MOST_WORKING, QUEUED_CHUNKS)
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
     declared = int(dict(scope["headers"]).get(b"content-length", 0))
     if (body := await _whole_body(receive, declared)) is None:
         refusal = Refusal("REQUEST_TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
-        headers = [(b"content-type", b"application/json")]
+        headers = [(b"content-type", b"application/json"), (b"connection", b"close")]
         await send({"type": "http.response.start", "status": 408, "headers": headers})
-        return await send({"type": "http.response.body", "body": json.dumps(refusal.as_json()).encode()})
+        await send({"type": "http.response.body", "body": json.dumps(refusal.as_json()).encode()})
+        return
 
-    # Gunicorn cancels this when the caller hangs up, but the thread runs on, and must keep its place until it ends.
-    return await asyncio.shield(threads.respond(scope, body, send))
+    async def receive_again() -> Any:
+        return {"type": "http.request", "body": body}
+
+    # WSGI spells `-` as `_`, so a caller's own `X_Forwarded_For` would pass for the proxy's header.
+    headers = [(name, value) for name, value in scope["headers"] if b"_" not in name and name != b"content-length"]
+    # Django reads only Content-Length bytes, and a chunked body comes without that header.
+    headers.append((b"content-length", str(max(declared, len(body))).encode()))
+    await _on_a_thread(scope | {"headers": headers}, receive_again, send)
 
 
-async def _whole_body(receive: Receive, declared: int) -> bytes | None:
-    """None if it never arrives. Of one over the limit, just enough for Django to refuse it."""
+async def _whole_body(receive: Any, declared: int) -> bytes | None:
+    """Read the body, or give None if it stalls. Of one over the limit, keep just enough for Django to refuse it."""
     body, limit = bytearray(), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     # Most clients send everything before they read, and would miss a refusal if the connection closed at once.
     refuse_at = asyncio.get_running_loop().time() + REFUSAL_SECONDS

@@ -11,28 +11,30 @@ from classifier_site.background import duties
 from classifier_site.serving.supervisor import Child
 
 
-def web(listener: socket.socket, scratch: Path) -> Child:
-    """`serve` keeps the socket, so connections queue and are not refused while gunicorn restarts."""
+def web_workers(listener: socket.socket, scratch: Path) -> list[Child]:
+    """The web workers all accept from `serve`'s socket, so connections queue and are not refused while one restarts."""
     (metrics := scratch / "metrics").mkdir()
-    command = [sys.executable, "-P", "-m", "gunicorn", "-c", "python:classifier_site.serving.gunicorn"]
+    command = [sys.executable, "-P", "-m", "classifier_site.serving.web_worker", str(listener.fileno())]
     # Requests already run side by side; BLAS threads under each would only fight them for the cores.
     env = _env(SLUICE_PROCESS="web", PROMETHEUS_MULTIPROC_DIR=str(metrics), OPENBLAS_NUM_THREADS="1")
-    return Child("web server", [*command, "--bind", f"fd://{listener.fileno()}"], env, pass_fds=[listener.fileno()])
+    return [
+        Child("web worker", command, env, scratch / f"web-{number}.heartbeat", pass_fds=[listener.fileno()])
+        for number in range(settings.WEB_WORKERS)
+    ]
 
 
 def clusters(scratch: Path) -> list[Child]:
-    return [_cluster(f"{queue} cluster", queue, scratch) for queue in duties.clusters()]
-
-
-def _cluster(name: str, queue: str, scratch: Path) -> Child:
-    heartbeat = scratch / f"{queue}.heartbeat"
+    """One django-q2 cluster for each queue of background work."""
     command = [sys.executable, "-P", "-m", "classifier_site", "qcluster", "--skip-checks"]
-    return Child(name, command, _env(Q_CLUSTER_NAME=queue, SLUICE_HEARTBEAT_FILE=str(heartbeat)), heartbeat=heartbeat)
+    return [
+        Child(f"{queue} cluster", command, _env(Q_CLUSTER_NAME=queue), scratch / f"{queue}.heartbeat")
+        for queue in duties.clusters()
+    ]
 
 
 def _env(**additions: str) -> dict[str, str]:
     # The children must import this very code, wherever `serve` was started from.
     path = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
     own = {"PYTHONPATH": path, "SLUICE_HOME": str(settings.HOME), "SLUICE_URL": settings.PUBLIC_URL}
-    # Both kinds of child fork, after which macOS would end a process that first uses one of its own frameworks.
+    # The clusters fork, after which macOS would end a process that first uses one of its own frameworks.
     return os.environ | own | {"OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES"} | additions

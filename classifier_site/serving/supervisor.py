@@ -23,15 +23,17 @@ class Child:
     name: str
     command: Sequence[str]
     env: dict[str, str]
+    heartbeat: Path
+    """A file that the child touches for as long as it works."""
     pass_fds: Sequence[int] = ()
-    heartbeat: Path | None = None
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     started: float = field(default=0.0, init=False)
 
     def trouble(self) -> str | None:
+        """Why it has to be started again, or None if it is well."""
         if self.process is None or self.process.poll() is not None:
             return "stopped"
-        if self.heartbeat and time.time() - self.heartbeat.stat().st_mtime > SILENCE_ALLOWED_SECONDS:
+        if time.time() - self.heartbeat.stat().st_mtime > SILENCE_ALLOWED_SECONDS:
             return "stopped doing its work"
         return None
 
@@ -42,6 +44,7 @@ class Supervisor:
         self._stopping = False
 
     def run(self) -> None:
+        """Start the children and keep them running, until a signal says to stop."""
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, self._ask_to_stop)
         reaper = [sys.executable, "-I", str(Path(__file__).with_name("reaper.py"))]
@@ -50,7 +53,7 @@ class Supervisor:
                 for child in self.children:
                     self._start(child)
                 while not self._stopping:
-                    self._mend()
+                    self._restart_troubled()
                     time.sleep(0.1)
             finally:
                 self._stop()
@@ -59,16 +62,16 @@ class Supervisor:
         self._stopping = True
 
     def _start(self, child: Child) -> None:
-        if child.heartbeat:
-            child.heartbeat.touch()
+        child.heartbeat.touch()
+        env = child.env | {"SLUICE_HEARTBEAT_FILE": str(child.heartbeat)}
         # In a session of its own, a child is spared the terminal's Ctrl-C and its whole family can be ended together.
         child.process = subprocess.Popen(
-            child.command, env=child.env, pass_fds=child.pass_fds, stdin=subprocess.DEVNULL, start_new_session=True
+            child.command, env=env, pass_fds=child.pass_fds, stdin=subprocess.DEVNULL, start_new_session=True
         )
         child.started = time.monotonic()
         self._tell_reaper()
 
-    def _mend(self) -> None:
+    def _restart_troubled(self) -> None:
         for child in self.children:
             if time.monotonic() - child.started > RESTART_PAUSE_SECONDS and (trouble := child.trouble()):
                 logger.warning("The %s %s; starting it again.", child.name, trouble)

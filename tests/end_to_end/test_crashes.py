@@ -4,7 +4,7 @@ import signal
 from tests.support.llm import ScriptedLlm
 from tests.support.load import Load, assert_nothing_lost, push_everything
 from tests.support.requests import ROUTINE
-from tests.support.server import eventually, processes
+from tests.support.server import eventually
 
 
 def test_killing_the_web_server_and_the_workers_under_load_loses_nothing(sluice, receiver):
@@ -12,12 +12,13 @@ def test_killing_the_web_server_and_the_workers_under_load_loses_nothing(sluice,
     api = sluice.start().api()
     with Load(api) as load:
         load.await_more(20)
-        killed = [sluice.child(name) for name in ("gunicorn", "qcluster")]
+        killed = [*sluice.children("web_worker"), *sluice.children("qcluster")]
         for group in killed:
             os.killpg(group, signal.SIGKILL)
         load.await_more(20)
     assert 500 not in load.statuses
-    assert {sluice.child("gunicorn"), sluice.child("qcluster")}.isdisjoint([None, *killed])
+    restarted = [*sluice.children("web_worker"), *sluice.children("qcluster")]
+    assert len({*restarted} - {*killed}) == len(killed)
     assert_nothing_lost(load.acknowledged, server=sluice, api=api, receiver=receiver)
 
 
@@ -29,9 +30,8 @@ def test_a_worker_killed_during_an_llm_call_leaves_the_request_with_a_person(slu
         held = api.post("classifications/", json={"text": ROUTINE, "policy": sluice.cautious_policy()}).json()
         route = f"classifications/{held['classification_id']}/"
         eventually(lambda: llm.received, what="the call")
-        for pid, parent, _, command in processes():
-            if parent == sluice.process.pid and "qcluster" in command:
-                os.killpg(pid, signal.SIGKILL)
+        for group in sluice.children("qcluster"):
+            os.killpg(group, signal.SIGKILL)
         llm.gate.set()
         eventually(lambda: api.get(route).json()["hold"]["next_system"] == "human_review", what="the hand-over")
         result = api.get(route).json()

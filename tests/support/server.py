@@ -135,11 +135,9 @@ class Server:
         browser.headers["X-CSRFToken"] = browser.cookies["csrftoken"]
         return browser
 
-    def child(self, word):
-        """The id of the supervised process whose command has this word, which is also its group's."""
-        return next(
-            (pid for pid, parent, _, command in processes() if parent == self.process.pid and word in command), None
-        )
+    def children(self, word):
+        """The ids of the supervised processes whose command has this word. Each is also its group's id."""
+        return [pid for pid, parent, _, command in processes() if parent == self.process.pid and word in command]
 
     def family(self):
         table = processes()

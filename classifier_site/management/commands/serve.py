@@ -55,7 +55,7 @@ class Command(SluiceCommand):
             if listener:
                 _allow_many_connections()
                 listener.listen(2048)
-                running.insert(0, children.web(listener, Path(scratch)))
+                running = [*children.web_workers(listener, Path(scratch)), *running]
                 if welcome := first_run.welcome():
                     self.stdout.write(welcome)
             connections.close_all()

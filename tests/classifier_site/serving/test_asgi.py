@@ -1,12 +1,13 @@
 import asyncio
 import json
+import socket
 import threading
 
-import pytest
-from anyio import CapacityLimiter
+import uvicorn
 
 from classifier_site import wsgi
-from classifier_site.serving import asgi, threads
+from classifier_site.api import waiting
+from classifier_site.serving import asgi, web_worker
 
 SCOPE = {"type": "http", "method": "POST", "path": "/", "query_string": b"", "http_version": "1.1", "headers": []}
 
@@ -22,87 +23,61 @@ def test_a_body_that_stalls_is_refused(monkeypatch):
     assert asyncio.run(exchange()) == (408, "REQUEST_TIMEOUT")
 
 
-def test_a_caller_who_hangs_up_during_a_long_download_leaves_no_thread_waiting(monkeypatch):
-    finished = threading.Event()
-
-    def download(environ, start_response):
-        start_response("200 OK", [])
-        yield from [b"x" * threads.STREAMED_BYTES] * 50
-        finished.set()
-
-    async def exchange():
-        async def receive():
-            return {"type": "http.request"}
-
-        async def send(event):
-            serving.cancel()
-
-        serving = asyncio.create_task(asgi.application(SCOPE, receive, send))
-        has_finished = await asyncio.to_thread(finished.wait, 30)
-        await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()} or [serving], timeout=30)
-        return has_finished
-
-    monkeypatch.setattr(wsgi, "application", download)
-    assert asyncio.run(exchange())
-
-
-async def request(send):
+async def request(headers=(), body=b""):
     async def receive():
-        return {"type": "http.request"}
-
-    await asgi.application(SCOPE, receive, send)
-
-
-@pytest.mark.parametrize(("headers", "parts"), [([], 3), ([("Content-Length", "200000")], 1)])
-def test_a_reply_arrives_whole_and_only_one_of_unknown_length_is_streamed(monkeypatch, headers, parts):
-    chunks = [bytes([n]) * 1000 for n in range(150)] + [b"z" * 50_000 * len(headers)]
-
-    def download(environ, start_response):
-        start_response("200 OK", headers)
-        yield from chunks
+        return {"type": "http.request", "body": body}
 
     sent = asyncio.Queue()
-    monkeypatch.setattr(wsgi, "application", download)
-    asyncio.run(request(sent.put))
-    start, *bodies = (sent.get_nowait() for _ in range(sent.qsize()))
-    assert start["status"] == 200
-    assert [bool(each.get("more_body")) for each in bodies] == [True] * (parts - 1) + [False]
-    assert b"".join(each["body"] for each in bodies) == b"".join(chunks)
+    await asgi.application(SCOPE | {"headers": list(headers)}, receive, sent.put)
+    return [sent.get_nowait() for _ in range(sent.qsize())]
 
 
-def test_an_idle_thread_leaves_its_place_to_another(monkeypatch):
+def test_a_header_spelt_with_underscores_cannot_pass_for_the_proxys(monkeypatch):
+    def echo(environ, start_response):
+        start_response("200 OK", [])
+        return [environ["HTTP_X_FORWARDED_FOR"].encode()]
+
+    monkeypatch.setattr(wsgi, "application", echo)
+    events = asyncio.run(request([(b"x-forwarded-for", b"192.0.2.1"), (b"x_forwarded_for", b"192.0.2.99")]))
+    assert b"".join(event.get("body", b"") for event in events) == b"192.0.2.1"
+
+
+def test_a_long_poll_leaves_its_turn_to_another_request(monkeypatch):
     everyone = threading.Barrier(5, timeout=30)
 
     def wait_for_the_others(environ, start_response):
-        with threads.idle():
+        with waiting._without_turn():
             everyone.wait()
         start_response("200 OK", [])
-        yield b""
+        return []
 
     async def exchange():
-        await asyncio.gather(*(request(sent.put) for _ in range(5)))
+        return await asyncio.gather(*(request() for _ in range(5)))
 
-    sent = asyncio.Queue()
     monkeypatch.setattr(wsgi, "application", wait_for_the_others)
-    monkeypatch.setattr(threads, "_working", CapacityLimiter(1))
-    monkeypatch.setattr(threads, "TURN_SECONDS", 600)
-    asyncio.run(exchange())
-    assert (sent.qsize(), threads._working.total_tokens) == (10, 1)
+    monkeypatch.setattr(waiting, "_turns", turns := threading.Semaphore(1))
+    assert [events[0]["status"] for events in asyncio.run(exchange())] == [200] * 5
+    assert [turns.acquire(blocking=False) for _ in range(2)] == [True, False]
 
 
-def test_slow_requests_go_on_beside_those_that_come_after_them(monkeypatch):
-    count = 3 * threads.TURNS_AT_ONCE
-    everyone = threading.Barrier(count, timeout=30)
+def test_a_connection_is_closed_when_its_first_or_next_request_does_not_come(monkeypatch):
+    def ok(environ, start_response):
+        start_response("200 OK", [("Content-Length", "0")])
+        return []
 
-    def slow(environ, start_response):
-        everyone.wait()
-        start_response("200 OK", [])
-        yield b""
+    async def replies_to(*parts):
+        config = uvicorn.Config(asgi.application, http=web_worker.Connection, lifespan="off", log_config=None)
+        server = uvicorn.Server(config)
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            serving = asyncio.create_task(server.serve([listener]))
+            reader, writer = await asyncio.open_connection(*listener.getsockname())
+            writer.writelines(parts)
+            received = await asyncio.wait_for(reader.read(), 30)
+            server.should_exit = True
+            await serving
+        return received.count(b"200 OK")
 
-    async def exchange():
-        await asyncio.gather(*(request(sent.put) for _ in range(count)))
-
-    sent = asyncio.Queue()
-    monkeypatch.setattr(wsgi, "application", slow)
-    asyncio.run(exchange())
-    assert (sent.qsize(), threads._turns.borrowed_tokens) == (2 * count, 0)
+    monkeypatch.setattr(wsgi, "application", ok)
+    monkeypatch.setattr(web_worker, "IDLE_SECONDS", 0.5)
+    whole, half = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n", b"GET / HTTP/1.1\r\nHo"
+    assert [asyncio.run(replies_to(*parts)) for parts in ([half], [whole, half])] == [0, 1]
