@@ -56,7 +56,7 @@ def test_debug_is_off_by_default(logged):
 def test_processes_writing_together_keep_their_lines_whole(tmp_path):
     script = """if True:
         import logging, pathlib, sys
-        from classification.logfiles import JsonLinesHandler
+        from classification.audit.log_files import JsonLinesHandler
         logging.root.addHandler(JsonLinesHandler(pathlib.Path(sys.argv[1])))
         for number in range(300):
             logging.error("", {"padding": "x" * 20_000})
