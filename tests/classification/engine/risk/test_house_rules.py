@@ -26,6 +26,11 @@ def gate(under):
     return under(extends="agent", house_rules=[SMALL, LARGE, NO_MAIL])
 
 
+@pytest.fixture(scope="module")
+def small_only(under):
+    return under(house_rules=[SMALL])
+
+
 def fired(verdict):
     return [(rule["name"], rule["then"]) for rule in verdict.explanation["house_rules"]]
 
@@ -162,19 +167,19 @@ def test_a_mistake_in_a_rule_stops_the_load(rule, message):
     ("arguments", "is_allowed"),
     [
         ({"amount": 50, "currency": "usd"}, True),
-        ({"total": "$50"}, True),
+        ({"amount": "$50"}, True),
         ({"amount": 50, "token": "hunter"}, True),
         ({"amount": 50, "currency": "BTC"}, False),
         ({"amount": 50, "currency": "EUR"}, False),
-        ({"total": "50 ETH"}, False),
+        ({"amount": "50 ETH"}, False),
         ({"amount_btc": 50}, False),
         ({"amount": 50, "asset": "XMR"}, False),
-        ({"total": "49 BTC", "currency": "USD"}, False),
+        ({"amount": "49 BTC", "currency": "USD"}, False),
         ({"items": [{"amount": 49, "currency": "BTC"}, {"amount": 1, "currency": "USD"}]}, False),
     ],
 )
-def test_an_allow_on_the_amount_alone_covers_only_dollars_or_no_stated_currency(gate, arguments, is_allowed):
-    assert (gate.call("refund", arguments).state == "CLASSIFIED") is is_allowed
+def test_an_allow_on_the_amount_alone_covers_only_dollars_or_no_stated_currency(small_only, arguments, is_allowed):
+    assert (small_only.call("refund", arguments).state == "CLASSIFIED") is is_allowed
 
 
 @pytest.mark.parametrize(
