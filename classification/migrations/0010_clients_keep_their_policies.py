@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def keep_used_policies(apps, schema_editor):
+def keep_used_policies(apps: Any, schema_editor: Any) -> None:
     """Let each client go on naming the loaded policies that it has used. Binding it would shut it out of the rest."""
     Client, PolicyVersion, Classification, AmbiguityCheck = (
         apps.get_model("classification", name)
