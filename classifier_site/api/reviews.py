@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, Field, StrictBool, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotFound, PermissionDenied
 from rest_framework.pagination import PageNumberPagination
@@ -33,7 +33,11 @@ from review.deciding import decision_rules, decisions, standing_approvals, two_a
 from review.views.forms import DecisionForm
 
 
-class Ruling(Body):
+class SentDecision(Body):
+    """A decision on one request. Any other field is refused, as is one that the action would not use."""
+
+    model_config = ConfigDict(extra="forbid")
+
     action: Literal["approve", "override", "ask", "deny"]
     revision: StrictInt = Field(description="The revision that you read.")
     note: Annotated[str, Field(max_length=2000)] | None = Field(None, description="The reason, which the caller sees.")
@@ -140,18 +144,20 @@ class One(ReviewView):
 
 
 class Decide(ReviewView):
-    @extend_schema(operation_id="decide", request=Ruling, responses=shapes.replies({200: Review}, 404, 409, 413))
+    @extend_schema(operation_id="decide", request=SentDecision, responses=shapes.replies({200: Review}, 404, 409, 413))
     def post(self, request: Request, id: UUID) -> Response:
         """Decide, under the console's rules. After the first of two approvals, `outcome` is as it was."""
-        classification, sent = self.find(id), self.body(Ruling)
+        classification, sent = self.find(id), self.body(SentDecision)
+        if name := next(iter(request.query_params), None):
+            raise _invalid(name[:100], "A decision takes nothing in the query string.")
         decisions.decide(classification, _proposed(sent, classification), revision=sent.revision, reviewer=self.person)
         return Response(_described([Classification.objects.get(id=id)])[0])
 
 
-def _proposed(sent: Ruling, classification: Classification) -> decision_rules.ProposedDecision:
+def _proposed(sent: SentDecision, classification: Classification) -> decision_rules.ProposedDecision:
     labels = two_approvals.labels_to_decide_on(classification)
     fields = {"secondary_tags": labels["secondary_tags"], "confirmed": sent.confirm}
-    fields |= sent.model_dump(mode="json", exclude_none=True)
+    fields |= sent.model_dump(mode="json", exclude_none=True, exclude={"confirm"})
     if sent.action == "ask" and not sent.question:
         fields |= {"question": sent.note, "note": ""}
     form = DecisionForm(
@@ -159,13 +165,12 @@ def _proposed(sent: Ruling, classification: Classification) -> decision_rules.Pr
     )
     if not form.is_valid():
         field, causes = next(iter(form.errors.items()))
-        raise Refusal("INVALID_INPUT", f"{field}: {causes[0]}".removeprefix("__all__: "), field=field, cause=causes[0])
-    proposed = form.proposed_decision()
-    for name, value in (labels | proposed.changes).items():
-        if sent.action != "override" and fields.get(name, value) != value:
-            cause = f"“{sent.action}” cannot change this. “override” can."
-            raise Refusal("INVALID_INPUT", f"{name}: {cause}", field=name, cause=cause)
-    return proposed
+        raise _invalid(field, str(causes[0]))
+    return form.proposed_decision()
+
+
+def _invalid(field: str, cause: str) -> Refusal:
+    return Refusal("INVALID_INPUT", f"{field}: {cause}".removeprefix("__all__: "), field=field, cause=cause)
 
 
 def _described(rounds: list[Classification]) -> list[Json]:

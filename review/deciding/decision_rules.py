@@ -12,6 +12,7 @@ from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
 from classification.policies.active_policies import default_above, policy_of
 from classification.privacy import stored_calls
+from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS, current_labels
 from escalation.models import Escalation
 from review.accounts import people, teams
@@ -29,6 +30,7 @@ STATE_AFTER = {
 }
 OWN_REQUEST = "You asked for this, so another reviewer must release it."
 ALREADY_APPROVED = "You have approved this already. Somebody else must approve it too."
+NEEDS_THE_FORM = "One key cannot release this request. Open Approve or Override, and send that form."
 WHY_ENDED = {
     DecidedBy.CALLER: "It was withdrawn by its caller.",
     DecidedBy.EXPIRY: "It expired before anybody decided it.",
@@ -46,6 +48,8 @@ class ProposedDecision:
     confirmed: bool = False
     standing_minutes: int | None = None
     """For how long an approval also covers the same tool call again."""
+    by_one_key: bool = False
+    """Whether it came from a console button that a single key presses, and so may be a slip."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,8 @@ def plan_for(
         proposed.action is Action.APPROVE and may_stand(classification, item, reviewer)
     ):
         raise Refusal("NOT_STANDING", standing_approvals.LIMITS)
+    if proposed.by_one_key and not takes_one_key(classification, item):
+        raise Refusal("UNCONFIRMED", NEEDS_THE_FORM)
     occasion = {Escalation: Occasion.HOLD, SpotCheck: Occasion.SPOT_CHECK}[type(item)] if item else Occasion.CORRECTION
     before = current_labels(classification) | {"state": state_judged(classification)}
     # Approving a spot check says that Sluice was right, whether it routed or asked.
@@ -123,6 +129,15 @@ def may_stand(classification: Classification, item: claims.Item | None, reviewer
     """Whether their approval of it may become a standing approval."""
     is_coverable = isinstance(item, Escalation) and standing_approvals.could_cover(classification)
     return is_coverable and teams.is_their_own(classification, reviewer) and not two_approvals.first_of(classification)
+
+
+def takes_one_key(classification: Classification, item: claims.Item | None) -> bool:
+    """Whether a single key may approve the request: only its category is in doubt, or it is a spot check."""
+    if item is None or classification.is_call or classification.chain_hold:
+        return False
+    is_risk_hold = isinstance(item, Escalation) and item.is_risk_hold
+    has_warning = classification.exchange.events.filter(kind=Kind.WARNED).exists()
+    return not is_risk_hold and not has_warning and two_approvals.needed(classification) == 1
 
 
 def needs_confirmation(classification: Classification, risk: str | None) -> bool:
@@ -204,5 +219,7 @@ def _check_release(
     is_risky = is_guarded or classification.chain_hold or classification.hold_priority_at(risk)
     if is_risky and people.asked_for(reviewer, classification):
         raise Refusal("OWN_REQUEST", OWN_REQUEST)
+    if is_risky and proposed.by_one_key:
+        raise Refusal("UNCONFIRMED", NEEDS_THE_FORM)
     if needs_confirmation(classification, risk) and not (proposed.confirmed and proposed.note):
         raise Refusal("UNCONFIRMED", "Releasing a critical request needs your confirmation and a note.")

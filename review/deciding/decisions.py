@@ -140,6 +140,7 @@ def _already_made(
     is_same = (made["action"], made["note"], made["question"]) == (proposed.action, proposed.note, proposed.question)
     is_same = is_same and made["after"] | proposed.changes == made["after"]
     decision = classification.decisions.latest("id")
+    is_same = is_same and standing_approvals.minutes_given(decision) == proposed.standing_minutes
     # A first approval, or agreeing with a spot check, leaves the revision as it was. Any other decision raises it.
     stands = classification.revision == revision or (
         classification.revision == revision + 1 and classification.decided_by == DecidedBy.REVIEWER

@@ -61,12 +61,18 @@ def follow(decision: Decision, *, minutes: int | None, actor: str) -> None:
     if call.is_call and decision.action == Decision.Action.DENY:
         revoke(_for_the_same_call(call), actor=actor)
     elif minutes:
-        expires_at = timezone.now() + timedelta(minutes=minutes)
+        expires_at = decision.created_at + timedelta(minutes=minutes)
         _audit(
             StandingApproval.objects.create(decision=decision, classification=call, expires_at=expires_at),
             "given",
             actor,
         )
+
+
+def minutes_given(decision: Decision) -> int | None:
+    """For how long a decision was made to stand, if at all."""
+    standing = StandingApproval.objects.filter(decision=decision).first()
+    return round((standing.expires_at - decision.created_at) / timedelta(minutes=1)) if standing else None
 
 
 def use(classification: Classification, verdict: Verdict) -> Outcome | None:

@@ -6,6 +6,7 @@ from django import forms
 
 from classification.engine.terms import Complexity, Json, Reason, Risk
 from classification.models.fields import choices
+from classification.rounds.outcomes import LABELS
 from review.deciding import standing_approvals
 from review.deciding.decision_rules import Action, ProposedDecision
 from review.deciding.decisions import Seen
@@ -13,8 +14,16 @@ from review.deciding.decisions import Seen
 PICKED = "Picked among the candidates."
 
 
-class DecisionForm(forms.Form):
-    """Checks what was sent. Whether the decision is allowed is for `decisions.decide` to say."""
+class StrictForm(forms.Form):
+    """A form that refuses a field which it does not have, since its sender may have meant it as a limit."""
+
+    def clean(self) -> None:
+        if unknown := self.data.keys() - {*self.fields, "csrfmiddlewaretoken"}:
+            raise forms.ValidationError(f"A decision has no field “{min(unknown)[:100]}”.")
+
+
+class DecisionForm(StrictForm):
+    """A decision on one request, from the console or the API. Whether it is allowed is for `decisions.decide`."""
 
     revision = forms.IntegerField()
     version = forms.IntegerField(required=False)
@@ -28,6 +37,7 @@ class DecisionForm(forms.Form):
     question = forms.CharField(max_length=1000, required=False)
     confirmed = forms.BooleanField(required=False)
     standing_minutes = forms.IntegerField(min_value=1, max_value=standing_approvals.MOST_MINUTES, required=False)
+    by_one_key = forms.BooleanField(required=False)
 
     def __init__(self, data: Any, *, categories: Iterable[str], labels: Json) -> None:
         super().__init__(data)
@@ -39,10 +49,27 @@ class DecisionForm(forms.Form):
             field.choices = options
 
     def clean(self) -> None:
-        if not self.cleaned_data.get("action") and not self.cleaned_data.get("pick"):
-            raise forms.ValidationError("Choose what to do.")
-        if len(self.cleaned_data.get("secondary_tags", ())) > 3:
+        super().clean()
+        if self.errors:
+            return
+        sent = self.cleaned_data
+        if bool(sent["action"]) == bool(sent["pick"]):
+            raise forms.ValidationError("Choose what to do: one action, or one candidate.")
+        if len(sent["secondary_tags"]) > 3:
             raise forms.ValidationError("Choose at most three tags.")
+        self._refuse_what_would_be_dropped(self.proposed_decision())
+
+    def _refuse_what_would_be_dropped(self, proposed: ProposedDecision) -> None:
+        """For example, "approve" with a question would release the request and ask nothing."""
+        if proposed.question and proposed.action is not Action.ASK:
+            self.add_error("question", f"“{proposed.action}” asks nothing. “ask” does.")
+        cause = f"“{proposed.action}” cannot change this. “override” can."
+        if proposed.action is Action.OVERRIDE:
+            cause = "This needs `primary_category`, which a tool call does not take."
+        for name in LABELS:
+            is_changed = name in self.data and self.cleaned_data[name] not in ("", self.labels[name])
+            if is_changed and name not in proposed.changes:
+                self.add_error(name, cause)
 
     def proposed_decision(self) -> ProposedDecision:
         sent = self.cleaned_data
@@ -52,18 +79,20 @@ class DecisionForm(forms.Form):
         if action is Action.OVERRIDE and category:
             tags = self.labels["secondary_tags"] if sent["pick"] else dict.fromkeys(sent["secondary_tags"])
             changes |= {"primary_category": category, "secondary_tags": [tag for tag in tags if tag != category]}
-        note = sent["note"] or (PICKED if sent["pick"] else "")
         return ProposedDecision(
             action,
-            changes if action is not Action.APPROVE else {},
-            note,
-            sent["question"],
-            sent["confirmed"] and bool(sent["note"]),
-            sent["standing_minutes"],
+            changes=changes if action is not Action.APPROVE else {},
+            note=sent["note"] or (PICKED if sent["pick"] else ""),
+            question=sent["question"],
+            confirmed=sent["confirmed"] and bool(sent["note"]),
+            standing_minutes=sent["standing_minutes"],
+            by_one_key=sent["by_one_key"] or bool(sent["pick"]),
         )
 
 
-class BulkForm(forms.Form):
+class BulkForm(StrictForm):
+    """One decision on all the ticked rows of the queue."""
+
     action = forms.ChoiceField(choices=[(action, action) for action in (Action.APPROVE, Action.DENY)])
     note = forms.CharField(max_length=2000, required=False)
     item = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": "Tick at least one request."})

@@ -154,13 +154,16 @@ def _decision_forms(
     """Which forms the page has, and which of them comes back open because it was refused."""
     critical = decision_rules.needs_confirmation(classification, labels["risk_level"])
     is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
-    approval_needs_note = is_reversal or (critical and isinstance(item, Escalation))
+    takes_one_key = decision_rules.takes_one_key(classification, item)
+    can_be_approved = isinstance(item, SpotCheck) or classification.is_call or labels["primary_category"]
     forms = {"ask": True, "deny": True, "override": not cannot_release}
-    forms["approve"] = approval_needs_note and not cannot_release
+    forms["approve"] = bool((item or is_reversal) and can_be_approved and not takes_one_key and not cannot_release)
     typed = _typed(sent.fields, labels)
     return {
         "cannot_release": cannot_release,
         "critical": critical,
+        "approval_needs_note": is_reversal or critical,
+        "takes_one_key": takes_one_key,
         "forms": forms,
         "open_form": typed["action"] if forms.get(typed.get("action", "")) else None,
         "typed": typed,

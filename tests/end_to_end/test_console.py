@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.browser import press_and_load
+from tests.support.browser import press_alone_and_load, press_and_load
 from tests.support.requests import CRITICAL, FOREIGN, RISKY, ROUTINE, VAGUE, bash
 
 
@@ -53,7 +53,7 @@ def test_a_whole_queue_is_worked_by_keyboard(hold, upstream, sign_in, cautious):
         page.keyboard.type(typed)
         press_and_load(page, "Control+Enter")
     press_and_load(page, "s")
-    press_and_load(page, "2")
+    press_alone_and_load(page, "2")
 
     critical, denied, asked, skipped, picked = (upstream.get(route).json() for route in routes)
     assert (critical["outcome"]["state"], critical["outcome"]["note"]) == ("CLASSIFIED", "A dry run passed")
@@ -146,7 +146,7 @@ def test_the_api_documentation_renders_from_this_host_alone(sign_in, running):
     assert all(url.startswith((running.url, "data:")) for url in fetched)
 
 
-def test_a_held_call_is_shown_as_code_and_approved_by_one_key(hold, upstream, sign_in):
+def test_a_held_call_is_shown_as_code_and_approved_by_keyboard(hold, upstream, sign_in):
     command = "echo '<b>\u202estart' && PGPASSWORD=Vq83kLmz2 make dump && git push --force origin main"
     route = hold("Publish the fix", tool_call=bash(command), context={"cwd": "/srv/shop", "environment": "staging"})
     page = sign_in("reviewer")
@@ -157,7 +157,8 @@ def test_a_held_call_is_shown_as_code_and_approved_by_one_key(hold, upstream, si
     expect(page.locator(".call .tool")).to_have_text("Bash in /srv/shop environment staging")
     expect(page.locator(".operations li").first).to_contain_text("shared history")
     expect(page.locator(".asked")).to_have_text("Publish the fix")
-    expect(page.locator(".decide summary")).to_have_text(["Approve, and allow it again…", "Deny… d"])
+    expect(page.locator(".decide summary")).to_have_text(["Approve… a", "Approve, and allow it again…", "Deny… d"])
     assert Axe().run(page).violations_count == 0
-    press_and_load(page, "a")
+    page.keyboard.press("a")
+    press_and_load(page, "Control+Enter")
     assert upstream.get(route).json()["outcome"]["state"] == "CLASSIFIED"

@@ -55,9 +55,9 @@ def click_the_page_after_opening_override(page):
     page.get_by_role("heading", level=1).click()
 
 
-def go_back_to_approve_after_opening(page):
+def press_enter_on_its_button_after_opening(page):
     click_deny(page)
-    page.get_by_role("button", name="Approve").focus()
+    page.get_by_role("button", name="Deny").focus()
     page.keyboard.press("Enter")
 
 
@@ -70,7 +70,7 @@ def test_however_a_form_was_opened_and_wherever_the_focus_went_letters_go_into_i
         open_deny_with_enter,
         select_text_after_opening,
         click_the_page_after_opening_override,
-        go_back_to_approve_after_opening,
+        press_enter_on_its_button_after_opening,
     ):
         page.goto(address_of(routes[0]))
         begin(page)
@@ -79,7 +79,8 @@ def test_however_a_form_was_opened_and_wherever_the_focus_went_letters_go_into_i
     assert [upstream.get(route).json()["outcome"] for route in routes] == [None, None]
     page.locator("blockquote").click()
     page.keyboard.press("Escape")
-    press_and_load(page, "a")
+    page.keyboard.press("a")
+    press_and_load(page, "Control+Enter")
     assert [upstream.get(route).json()["revision"] for route in routes] == [2, 1]
 
 
@@ -87,7 +88,9 @@ def test_a_warning_refuses_the_decision_is_shown_and_typing_goes_on_in_the_form(
     route, downstream = hold(RISKY), running.api("downstream", "--scope", "consume")
     page.goto(address_of(route))
     upstream.post(f"{route}escalate/", json={"reason": "The sender was phished"})
-    press_and_load(page, "a")
+    page.keyboard.press("a")
+    press_and_load(page, "Control+Enter")
+    expect(page.locator(".decide details[open]")).to_have_count(0)
     expect(page.get_by_role("alert")).to_contain_text("changed while you had it open")
     expect(page.locator(".missed")).to_contain_text("The sender was phished")
 
@@ -104,8 +107,8 @@ def test_a_warning_refuses_the_decision_is_shown_and_typing_goes_on_in_the_form(
     assert upstream.get(route).json()["outcome"]["reason"] == "DENIED"
 
 
-def test_a_double_click_is_one_decision_whether_the_next_page_is_slow_or_already_there(hold, upstream, page):
-    first, second, third = (hold(RISKY) for _ in range(3))
+def test_a_double_click_is_one_decision_whether_the_next_page_is_slow_or_already_there(hold, upstream, page, cautious):
+    first, second, third = (hold(ROUTINE, policy=cautious) for _ in range(3))
     page.goto(address_of(first))
     with page.expect_navigation():
         page.get_by_role("button", name="Approve").dblclick()

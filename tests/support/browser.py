@@ -15,3 +15,9 @@ def fill_in_sign_in(page, name):
     page.get_by_label("Password").fill(PASSWORD)
     with page.expect_navigation():
         page.get_by_role("button", name="Sign in").click()
+
+
+def press_alone_and_load(page, key):
+    """Press a key that decides, after the pause that the console asks for."""
+    page.wait_for_timeout(1100)
+    press_and_load(page, key)

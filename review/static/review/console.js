@@ -1,11 +1,36 @@
-// Shortcuts press the element that carries their key, so every one of them also works without this file.
+// The console's keys, clicks and polling. A shortcut clicks the element whose `data-key` lists it.
+//
+// People type into the wrong window, so typing must decide nothing:
+// - A button marked `data-decides` answers to a click or Ctrl+Enter, and never to Enter or Space.
+// - No shortcut works straight after another key.
+// - A shortcut that leaves the page acts only if no key follows it. If it decides, it also waits after the page appears.
 "use strict";
 
-const isTyping = (element) => element.matches("textarea, select, input:not([type=checkbox])");
+const PAUSE_BEFORE_MS = 1000;
+const PAUSE_AFTER_MS = 400;
+const MODIFIES_OR_SCROLLS = /^(Shift|Control|Alt|Meta|Arrow|Page|Home|End)/;
+
+const takesText = (element) => element.matches("textarea, select, input:not([type=checkbox])");
 const openDecision = () => document.querySelector(".decide details[open]");
 const focusInto = (decision) => decision?.querySelector("[data-focus]").focus();
 
 // Keys
+
+let lastKeyAt = -Infinity;
+let appearedAt = performance.now();
+let pendingShortcut, hintTimer;
+
+const isRecent = (moment) => performance.now() - moment < PAUSE_BEFORE_MS;
+
+addEventListener("focus", () => (appearedAt = performance.now()));
+addEventListener("pointerdown", () => clearTimeout(pendingShortcut));
+
+function showHint(text) {
+  const hint = document.getElementById("key-hint");
+  hint.textContent = text;
+  clearTimeout(hintTimer);
+  hintTimer = setTimeout(() => (hint.textContent = ""), 3000);
+}
 
 function moveInList(step) {
   const rows = [...document.querySelectorAll("[data-row]")];
@@ -13,37 +38,54 @@ function moveInList(step) {
   rows[Math.min(Math.max(current + step, 0), rows.length - 1)]?.focus();
 }
 
-function pressShortcut(event) {
+function pressShortcut(event, followsAnotherKey) {
   const { key, target } = event;
   if (key === "j" || key === "k") return moveInList(key === "j" ? 1 : -1);
   if (key === "x") return target.closest("tr")?.querySelector("[type=checkbox]")?.click();
   const element = [...document.querySelectorAll("[data-key]")].find((e) => e.dataset.key.split(" ").includes(key));
-  // A key held down would otherwise approve the next request too, unread.
   if (!element || event.repeat) return;
   event.preventDefault();
-  if (isTyping(element)) element.focus();
-  else element.click();
+  if (followsAnotherKey || (element.matches("[data-decides]") && isRecent(appearedAt))) {
+    showHint("That key came too soon, and did nothing. Wait a second, then press it alone.");
+  } else if (takesText(element)) {
+    element.focus();
+  } else if (element.matches("button:not([type=button]), a.button")) {
+    pendingShortcut = setTimeout(() => element.click(), PAUSE_AFTER_MS);
+  } else {
+    element.click();
+  }
 }
 
-// A reviewer with a form open is writing, wherever the focus has strayed. No key is a shortcut until the form is closed.
+// Whether the browser would send a decision for this key. For Enter on a tick box or a list, it sends the whole form.
+function wouldSendDecision({ key, target }) {
+  if (target.matches("[data-decides]")) return key === "Enter" || key === " ";
+  return key === "Enter" && target.matches("input, select") && Boolean(target.form?.querySelector("[data-decides]"));
+}
+
+// While a form is open, letters go into its text box, wherever the focus has strayed.
 function typeInto(decision, event) {
   const { key, target } = event;
   const isPress = key === " " || key === "Enter";
-  if (isPress && target.matches("a, button, summary, input") && !target.matches("[data-decides]")) return;
+  if (isPress && target.matches("a, button, summary, input")) return;
   if (key === "Enter") event.preventDefault();
   if (isPress || key.length === 1) decision.querySelector("textarea").focus();
 }
 
+// Ctrl+Enter sends the open form, or else presses the button that has the focus. It never guesses between decisions.
 function send(target) {
-  const form = openDecision()?.querySelector("form") ?? target.form;
-  if (!form || form.matches(".bulk")) return;
-  const focused = target.form === form && target.matches("button:not([type=button])") ? target : null;
-  form.requestSubmit(focused ?? form.querySelector("button:not([type=button])"));
+  const focused = target.matches("button") ? target : null;
+  const first = target.form?.querySelector("button:not([type=button], [data-decides])");
+  (openDecision()?.querySelector("[data-decides]") ?? focused ?? first)?.click();
 }
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  const followsAnotherKey = isRecent(lastKeyAt);
+  clearTimeout(pendingShortcut);
+  if (key === "Escape") lastKeyAt = -Infinity;
+  else if (!MODIFIES_OR_SCROLLS.test(key)) lastKeyAt = performance.now();
   if (event.isComposing || document.querySelector("dialog[open]")) return;
+
   const isSending = key === "Enter" && (event.ctrlKey || event.metaKey);
   if (target.dataset.sentBy && (isSending || (key === "Enter" && target.matches("input")))) {
     // The browser would press the form's first button, whichever box the words are in.
@@ -55,11 +97,17 @@ document.addEventListener("keydown", (event) => {
   } else if (key === "Escape") {
     openDecision()?.removeAttribute("open");
     target.blur();
-  } else if (!isTyping(target) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+  } else if (wouldSendDecision(event)) {
+    event.preventDefault();
+    showHint("To send this, click its button or press Ctrl+Enter on it.");
+  } else if (!takesText(target) && !event.ctrlKey && !event.metaKey && !event.altKey) {
     if (openDecision()) typeInto(openDecision(), event);
-    else pressShortcut(event);
+    else pressShortcut(event, followsAnotherKey);
   }
 });
+
+// A button is pressed when Space comes up, and not every browser remembers that its going down was cancelled.
+document.addEventListener("keyup", (event) => wouldSendDecision(event) && event.preventDefault());
 
 // Clicks
 

@@ -1,4 +1,4 @@
-"""The decision API and its tokens. tests/review/test_doors.py has the rules that it shares with the console."""
+"""The decision API and its tokens. test_every_way_to_decide.py has the rules shared with the console."""
 
 import io
 import re
@@ -100,6 +100,9 @@ def test_a_question_is_asked(api, token, field):
         ({"confirm": "no"}, 400, "INVALID_INPUT", "confirm"),
         ({"note": "a\0"}, 400, "INVALID_INPUT", "note"),
         ({"action": "override", "primary_category": "POETRY", "note": "x"}, 400, "INVALID_INPUT", "POETRY"),
+        ({"arguments": {"amount": 80}}, 400, "INVALID_INPUT", "arguments"),
+        ({"question": "Is there a backup?"}, 400, "INVALID_INPUT", "question"),
+        ({"action": "override", "risk_level": "LOW", "note": "x", "question": "?"}, 400, "INVALID_INPUT", "question"),
         ({"revision": 7}, 409, "STALE", "changed"),
     ],
 )
@@ -109,6 +112,15 @@ def test_a_bad_decision_names_its_fault_and_changes_nothing(api, token, fields, 
     assert (response.status_code, response.json()["error_type"]) == (status, kind)
     assert words in response.json()["error"]
     assert api.result(held)["outcome"] is None
+
+
+def test_nothing_sent_with_the_approval_of_a_call_is_dropped_in_silence(api, token):
+    held = api.store("Publish my work", tool_call=RISKY_CALL)
+    in_query = token.post(f"reviews/{held.id}/decision/?dry_run=true", action="approve", revision=1)
+    tagged = token.decide(held, "override", risk_level="LOW", secondary_tags=["TESTING"], note="Own fork")
+    assert [reply.json()["error_details"]["field"] for reply in (in_query, tagged)] == ["dry_run", "secondary_tags"]
+    repeats = [token.decide(held, "approve", revision=1, standing_minutes=minutes) for minutes in (60, 60, 5)]
+    assert [reply.status_code for reply in repeats] == [200, 200, 409]
 
 
 def test_a_key_never_reviews_and_a_token_never_submits(api, consumer, token):

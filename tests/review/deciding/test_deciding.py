@@ -74,7 +74,12 @@ def test_an_override_records_before_after_who_and_why(api, consumer, reviewer):
         (CRITICAL, {"action": "approve", "note": "x"}, "confirmation and a note"),
         (CRITICAL, {"action": "approve", "confirmed": "on"}, "confirmation and a note"),
         (CRITICAL, {"action": "override", "risk_level": "LOW", "note": "x"}, "confirmation and a note"),
-        (CRITICAL, {"pick": "PLANNING", "confirmed": "on"}, "confirmation and a note"),
+        (CRITICAL, {"pick": "PLANNING", "confirmed": "on"}, "One key cannot"),
+        (RISKY, {"pick": "PLANNING"}, "One key cannot"),
+        (RISKY, {"action": "approve", "by_one_key": "true"}, "One key cannot"),
+        (RISKY, {"action": "deny", "note": "x", "pick": "PLANNING"}, "one action, or one candidate"),
+        (RISKY, {"action": "approve", "amount": 80}, "no field “amount”"),
+        (RISKY, {"action": "approve", "risk_level": "CRITICAL"}, "cannot change this"),
     ],
 )
 def test_an_incomplete_decision_is_refused(api, reviewer, text, fields, message):
@@ -82,6 +87,13 @@ def test_an_incomplete_decision_is_refused(api, reviewer, text, fields, message)
     response = post(reviewer, held, **fields)
     assert (response.status_code, api.result(held)["outcome"]) == (400, None)
     assert message in response.text
+
+
+def test_one_key_cannot_pick_a_category_that_a_house_rule_holds(api, reviewer):
+    configure(house_rules=[{"name": "plans", "when": 'category == "PLANNING"', "then": "hold"}])
+    held = api.store_uncertain()
+    assert "One key cannot" in post(reviewer, held, pick="PLANNING").text
+    assert post(reviewer, held, action="override", primary_category="PLANNING", note="A plan").status_code == 302
 
 
 @pytest.mark.parametrize(
