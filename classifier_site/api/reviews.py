@@ -53,6 +53,8 @@ class SentDecision(Body):
 
 
 class Review(shapes.Result):
+    """A result, with what a reviewer needs to decide it."""
+
     client: str
     team: str | None
     text: str = Field(description="A tool call is given on one line.")
@@ -75,6 +77,8 @@ class ReviewPage(BaseModel):
 
 
 class TokenAuthentication(BaseAuthentication):
+    """Signs a person in by their personal token, and refuses a client's key."""
+
     def authenticate(self, request: Request) -> tuple[User, None]:
         secret = bearer(request, or_else="Send a personal token as `Authorization: Bearer TOKEN`.")
         if person := tokens.person_with(secret):
@@ -102,6 +106,8 @@ class Pages(PageNumberPagination):
 
 
 class ReviewView(JsonView):
+    """A route for people who may read requests."""
+
     authentication_classes = [TokenAuthentication]
 
     @property
@@ -155,6 +161,7 @@ class Decide(ReviewView):
 
 
 def _proposed(sent: SentDecision, classification: Classification) -> decision_rules.ProposedDecision:
+    """Check a body with the console's form. A label that it leaves out stays as it is."""
     labels = two_approvals.labels_to_decide_on(classification)
     fields = {"secondary_tags": labels["secondary_tags"], "confirmed": sent.confirm}
     fields |= sent.model_dump(mode="json", exclude_none=True, exclude={"confirm"})
@@ -174,6 +181,7 @@ def _invalid(field: str, cause: str) -> Refusal:
 
 
 def _described(rounds: list[Classification]) -> list[Json]:
+    """Each request in the shape of `Review`, in a fixed number of queries."""
     roster = teams.Roster()
     asked_by_policy: Callable[[str], Json] = cache(two_approvals.asked_by_policy)
     firsts = two_approvals.awaiting_a_second().filter(classification__in=rounds)

@@ -1,4 +1,4 @@
-"""From what the OpenID Connect provider says of somebody to their account, roles and teams."""
+"""Single sign-on: making and updating a person's account, roles and teams from their OpenID Connect profile."""
 
 import re
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ ACTOR = "provider"
 
 @dataclass(frozen=True)
 class Profile:
+    """What the provider says of a person."""
+
     subject: str
     username: str
     email: str
@@ -51,7 +53,7 @@ def is_set_up() -> bool:
 
 
 def admit(profile: Profile) -> User:
-    """The person to sign in, as the provider now describes them. Raises Forbidden."""
+    """Create or update the account for a profile, and give it. Raises Forbidden if they may not sign in."""
     with transaction.atomic():
         user = _known(profile)
         if user and not user.is_active:
@@ -65,13 +67,17 @@ def admit(profile: Profile) -> User:
 
 
 def require_recent_sign_in(user: User) -> None:
-    """For tokens and Slack. A provider does not say that somebody has left: they just cannot sign in any more."""
+    """Raise Forbidden if a person has not signed in through the provider lately.
+
+    Tokens and Slack need this, because a provider never reports that somebody has left.
+    """
     lapsed = ProviderAccount.objects.filter(user=user, vouched_at__lt=timezone.now() - settings.OIDC_TRUSTED_FOR)
     if is_set_up() and lapsed.exists():
         raise Forbidden("SIGN_IN_AGAIN", f"Sign in at {settings.PUBLIC_URL}/review/ again, and then this will work.")
 
 
 def _known(profile: Profile) -> User | None:
+    """The existing account for a profile: the one linked to it, or else the one with its verified e-mail address."""
     linked = User.objects.filter(provider_account__issuer=settings.OIDC_ISSUER)
     if user := linked.filter(provider_account__subject=profile.subject).first():
         return user
@@ -86,6 +92,7 @@ def _known(profile: Profile) -> User | None:
 
 
 def _bring_up_to_date(user: User | None, profile: Profile) -> User:
+    """Give an account, new if `user` is None, the profile's address, roles and teams, and audit any change."""
     before = user and people.describe(user)
     user = user or User(username=_free_name(profile))
     link = {"issuer": settings.OIDC_ISSUER, "subject": profile.subject}
@@ -120,6 +127,6 @@ def _bring_up_to_date(user: User | None, profile: Profile) -> User:
 
 
 def _free_name(profile: Profile) -> str:
-    """Never an existing account's. People can often choose their `preferred_username`."""
+    """A user name for a new account. It is never an existing one, since people can often choose their own."""
     name = re.sub(r"[^\w.@+-]+", "-", profile.username or profile.email or profile.subject)[:140]
     return f"{name}-{sha256(profile.subject)[:6]}" if User.objects.filter(username__iexact=name).exists() else name

@@ -1,4 +1,4 @@
-"""One reviewer at a time. A claim is a lease, so one that is abandoned frees itself."""
+"""Claims, which keep two reviewers from working on one request. A claim expires unless it is renewed."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -22,6 +22,7 @@ ItemT = TypeVar("ItemT", Escalation, SpotCheck)
 
 
 def open_item(classification: Classification) -> Item | None:
+    """The open hold on a request, or else its waiting spot check."""
     return (
         classification.escalations.open().first()
         or SpotCheck.objects.waiting().filter(classification=classification).first()
@@ -30,7 +31,7 @@ def open_item(classification: Classification) -> Item | None:
 
 @transaction.atomic
 def claim(item: Item, reviewer: User) -> bool:
-    """Of any number of reviewers who try at once, the conditional update lets one through."""
+    """Take or renew the claim on an item, and say whether that worked. Of several who try at once, one succeeds."""
     row = type(item).objects.filter(Q(pk=item.pk), _free_for(reviewer), closed_at=None)
     won = row.update(claimed_by=reviewer, claimed_until=timezone.now() + LEASE) == 1
     item.refresh_from_db(fields=["claimed_by", "claimed_until", "closed_at"])
@@ -43,13 +44,14 @@ def release(item: Item) -> None:
 
 @transaction.atomic
 def release_all(reviewer: User, *, keep: Item | None = None) -> None:
+    """End all of a reviewer's claims, except the one on `keep`."""
     for model in (Escalation, SpotCheck):
         held = model.objects.filter(claimed_by=reviewer)
         (held.exclude(Q(pk=keep.pk)) if isinstance(keep, model) else held).update(claimed_by=None, claimed_until=None)
 
 
 def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[str] = ()) -> ItemT | None:
-    """The first item that nobody else has open and that this reviewer is allowed to release."""
+    """Claim the first item in the queue that nobody else has open and that this reviewer may release."""
     approved = two_approvals.awaiting_a_second().filter(reviewer=reviewer, classification=OuterRef("classification"))
     available = teams.assigned(queue, reviewer).filter(_free_for(reviewer))
     available = available.exclude(classification_id__in=skipping).exclude(Exists(approved))
@@ -61,6 +63,7 @@ def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[s
 
 
 def _free_for(reviewer: User) -> Q:
+    """The condition that a reviewer may claim an item: it is unclaimed, theirs already, or abandoned."""
     # A subquery, because with a join PostgreSQL would not check the condition again after waiting for the row.
     deactivated = Q(claimed_by__in=User.objects.filter(is_active=False))
     return Q(claimed_by=None) | Q(claimed_by=reviewer) | Q(claimed_until__lte=timezone.now()) | deactivated

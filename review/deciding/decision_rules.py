@@ -1,4 +1,4 @@
-"""What a reviewer may rule, and what their ruling would do. Nothing here writes."""
+"""Checking a proposed decision, and planning what it would change. `decisions.py` carries the plan out."""
 
 from dataclasses import dataclass, field, replace
 
@@ -40,6 +40,8 @@ WHY_ENDED = {
 
 @dataclass(frozen=True)
 class ProposedDecision:
+    """What a reviewer asks for, before it is checked."""
+
     action: Action
     changes: Json = field(default_factory=dict)
     """Labels that an override replaces."""
@@ -54,6 +56,8 @@ class ProposedDecision:
 
 @dataclass(frozen=True)
 class DecisionPlan:
+    """A decision that passed the checks, with the request's state and labels before and after it."""
+
     proposed: ProposedDecision
     """With the changes of a first approver, where it seconds one."""
     occasion: Occasion
@@ -67,7 +71,7 @@ class DecisionPlan:
 def plan_for(
     classification: Classification, proposed: ProposedDecision, item: claims.Item | None, reviewer: User
 ) -> DecisionPlan:
-    """Raises a Refusal if the ruling lacks something, or is not this reviewer's to make."""
+    """Work out what a decision would do. Raises Refusal if it lacks something, or this reviewer may not make it."""
     if proposed.standing_minutes and not (
         proposed.action is Action.APPROVE and may_stand(classification, item, reviewer)
     ):
@@ -107,13 +111,14 @@ def plan_for(
 
 
 def why_not_theirs(classification: Classification, reviewer: User) -> str | None:
+    """Why this person's role or team may not decide the request, or None if it may."""
     if not reviewer.has_perm(people.DECIDE):
         return "Your role can read requests, but not decide them."
     return None if teams.is_assigned(classification, reviewer) else "This request is for another team to decide."
 
 
 def why_final(classification: Classification, item: claims.Item | None) -> str | None:
-    """Why no reviewer can decide this request any more."""
+    """Why no reviewer can decide the request any more, or None if one can."""
     if classification.erased_at:
         return "Its text was erased, so it cannot be judged."
     if isinstance(item, Escalation) and item.expires_at <= timezone.now():
@@ -126,7 +131,7 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
 
 
 def may_stand(classification: Classification, item: claims.Item | None, reviewer: User) -> bool:
-    """Whether their approval of it may become a standing approval."""
+    """Whether this reviewer may give a standing approval for the request."""
     is_coverable = isinstance(item, Escalation) and standing_approvals.could_cover(classification)
     return is_coverable and teams.is_their_own(classification, reviewer) and not two_approvals.first_of(classification)
 
@@ -141,22 +146,26 @@ def takes_one_key(classification: Classification, item: claims.Item | None) -> b
 
 
 def needs_confirmation(classification: Classification, risk: str | None) -> bool:
-    """Whether releasing it at this risk takes a note and a confirmation."""
+    """Whether releasing the request at this risk takes a note and a confirmation."""
     return classification.chain_hold == Priority.IMMEDIATE or risk == Risk.CRITICAL
 
 
 def outcome_can_change(classification: Classification) -> bool:
-    """Approving a round that was already answered would hand the same work off twice."""
+    """Whether a decision may replace the round's outcome.
+
+    It may not if the round was only observed, or was already answered, which would hand the same work off twice.
+    """
     is_superseded = classification.outcome_state == State.NEEDS_CLARIFICATION and classification.next_rounds.exists()
     return classification.enforced and not is_superseded
 
 
 def state_judged(classification: Classification) -> str:
+    """The state that a reviewer is judging: the present one, or for an observed request the verdict's."""
     return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
 
 
 def _seconding(first: Decision, proposed: ProposedDecision, reviewer: User) -> ProposedDecision:
-    """The second approval starts from the labels that the first approver gave."""
+    """A second approval, with the first approver's changes of label merged into it."""
     if first.reviewer == reviewer:
         raise Conflict("ALREADY_APPROVED", ALREADY_APPROVED)
     changed = {name: first.after[name] for name in LABELS if first.after[name] != first.before[name]}
@@ -166,6 +175,7 @@ def _seconding(first: Decision, proposed: ProposedDecision, reviewer: User) -> P
 def _check(
     classification: Classification, proposed: ProposedDecision, occasion: Occasion, before: Json, after: Json
 ) -> None:
+    """Refuse a decision that lacks what its action needs, or whose action does not suit the request."""
     if classification.is_call and (proposed.action is Action.ASK or proposed.changes.keys() - {"risk_level"}):
         raise Refusal("NOT_FOR_CALLS", "A tool call takes no question and no category. Deny it with a note instead.")
     if proposed.action is Action.ASK and not proposed.question:
@@ -185,7 +195,7 @@ def _check(
 
 
 def _rules_set_off(classification: Classification, after: Json) -> list[house_rules.Fired]:
-    """A house rule about a category or a risk holds whoever gives the request that label."""
+    """The house rules that would hold or deny the request once it has the labels in `after`."""
     verdict = classification.verdict
     if not house_rules.changed_labels(verdict, after):
         return []
@@ -195,6 +205,7 @@ def _rules_set_off(classification: Classification, after: Json) -> list[house_ru
 
 
 def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
+    """Refuse a release that one of these house rules denies, or gives to another team."""
     if denial := next((fired.rule for fired in rules if fired.then == "deny"), None):
         raise Refusal("HOUSE_RULE", f"With these labels, the house rule “{denial.name}” denies it.")
     rule = next((fired.rule for fired in rules if fired.rule.team), None)
@@ -204,7 +215,10 @@ def _check_rules(classification: Classification, rules: list[house_rules.Fired],
 
 
 def _check_none_newly_takes_two(classification: Classification, rules: list[house_rules.Fired], approved: Json) -> None:
-    """A second approval or a correction takes effect at once, so nobody else would see the labels that it changes."""
+    """Refuse new labels that call for two approvals, in a second approval or a correction.
+
+    Either takes effect at once, so no second person would see those labels.
+    """
     met = {fired.rule.name for fired in _rules_set_off(classification, approved)}
     for fired in (fired for fired in rules if fired.rule.name not in met):
         if (two_approvals.needed(classification) if fired.is_lapsed_allow else fired.rule.approvals) > 1:
@@ -216,6 +230,7 @@ def _check_none_newly_takes_two(classification: Classification, rules: list[hous
 def _check_release(
     classification: Classification, proposed: ProposedDecision, risk: str | None, reviewer: User, *, is_guarded: bool
 ) -> None:
+    """Refuse a risky release by its own requester or by one key, and a critical one that is not confirmed."""
     is_risky = is_guarded or classification.chain_hold or classification.hold_priority_at(risk)
     if is_risky and people.asked_for(reviewer, classification):
         raise Refusal("OWN_REQUEST", OWN_REQUEST)

@@ -1,4 +1,4 @@
-"""A reviewer's decision: on a hold, on a spot check, or as a correction of an earlier outcome.
+"""Recording a reviewer's decision and carrying it out: on a hold, on a spot check, or as a correction.
 
 The console, the API and Slack all call `decide`, so each rule about deciding is written once.
 """
@@ -46,10 +46,10 @@ def decide(
     version: int | None = None,
     reviewer: User,
 ) -> Decision:
-    """`revision` and `version` are what the reviewer saw. Without the version, only this round must be unchanged.
+    """Check a decision, record it, and change the request's outcome to match. Raises Refusal.
 
-    The same ruling sent twice, as by a double click, gives the one decision both times. Where two must approve,
-    the first one's decision is recorded and changes no outcome.
+    `revision` and `version` are what the reviewer saw. Without the version, only this round must be unchanged.
+    A decision sent twice, as by a double click, is made once. The first of two approvals changes no outcome.
     """
     classification = events.locked(classification)
     if made := _already_made(classification, proposed, revision, reviewer):
@@ -95,7 +95,7 @@ def decide(
 
 
 def decide_in_bulk(seen: Mapping[UUID, Seen], proposed: ProposedDecision, *, reviewer: User) -> tuple[int, list[str]]:
-    """How many were settled, and why each of the others was not. Each stands or falls alone."""
+    """Make one decision on many requests, each on its own. Gives how many were settled, and why the rest were not."""
     ticked = teams.readable(Classification.objects.filter(id__in=seen), reviewer)
     settled, problems = 0, ["It is no longer in your queue."] * (len(seen) - len(ticked))
     for classification in ticked:
@@ -123,7 +123,7 @@ def _decide_ticked(classification: Classification, proposed: ProposedDecision, s
 
 
 def can_settle_in_bulk() -> Q:
-    """A condition on escalations. A warning about any round of the exchange has to be read."""
+    """The condition that a hold may be settled in bulk: it is for low confidence, and its exchange has no warning."""
     warnings = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=Kind.WARNED)
     return Q(~Exists(warnings), reason=Reason.LOW_CONFIDENCE, rank=Escalation.Rank.OTHER)
 
@@ -131,7 +131,7 @@ def can_settle_in_bulk() -> Q:
 def _already_made(
     classification: Classification, proposed: ProposedDecision, revision: int, reviewer: User
 ) -> Decision | None:
-    """The round's latest decision, if it is this very one and still stands."""
+    """The round's latest decision, if the proposed one repeats it and it is still in effect."""
     kinds = [Kind.FIRST_APPROVAL, Kind.REVIEWED]
     latest = classification.exchange.events.filter(classification=classification, kind__in=kinds).last()
     if latest is None or (latest.actor, latest.revision) != (people.actor_of(reviewer), revision):
@@ -156,6 +156,7 @@ def _await_second(classification: Classification, plan: DecisionPlan, item: clai
 
 
 def _carry_out(decision: Decision, plan: DecisionPlan, item: claims.Item | None, reviewer: User) -> None:
+    """Apply a recorded decision to the outcome, the spot check, the learned labels and the standing approvals."""
     classification, proposed = decision.classification, plan.proposed
     if isinstance(item, SpotCheck):
         SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), claimed_by=None)
@@ -170,6 +171,7 @@ def _carry_out(decision: Decision, plan: DecisionPlan, item: claims.Item | None,
 
 
 def _settle(classification: Classification, proposed: ProposedDecision, decision: Decision, reviewer: User) -> None:
+    """Close the hold, with the decision as the request's outcome."""
     outcome = Outcome.of(
         classification,
         state=STATE_AFTER[proposed.action],
@@ -186,7 +188,7 @@ def _settle(classification: Classification, proposed: ProposedDecision, decision
 
 
 def _teach(classification: Classification, after: Json) -> None:
-    """The latest decision on a request replaces whatever an earlier one taught."""
+    """Store the decided category, and any raised risk, for Sluice to learn from. They replace earlier ones."""
     risk = Risk(after["risk_level"]) if after["risk_level"] else None
     raised = risk if risk and risk.floor > Risk(classification.risk or Risk.MINIMAL).floor else None
     labels.teach(

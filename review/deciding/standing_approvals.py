@@ -26,7 +26,10 @@ LIMITS = (
 
 
 def could_cover(classification: Classification) -> bool:
-    """Asked of the call that is approved, and again of each repeat, since the policy may have changed in between."""
+    """Whether a standing approval may cover this call.
+
+    Each repeat is checked as well as the approved call, since the policy may have changed in between.
+    """
     if not classification.is_call or classification.reason not in (Reason.HIGH_RISK_LEVEL, Reason.HOUSE_RULE):
         return False
     is_critical = classification.risk == Risk.CRITICAL or classification.chain_hold == Risk.CRITICAL.hold_priority
@@ -38,7 +41,10 @@ def could_cover(classification: Classification) -> bool:
 
 
 def in_force() -> QuerySet[StandingApproval]:
-    """One lapses with any later change to the call that it was given on, and with a warning about a repeat."""
+    """The standing approvals that apply now.
+
+    One ends when it expires or is revoked, when the approved call changes, or at a warning about a repeat.
+    """
     # Adding 0 keeps SQLite from choosing the client's index over the hash's, and reading all of the client's rounds.
     same_call = Classification.objects.alias(sender=F("client") + 0).filter(
         sender=OuterRef("classification__client"), input_hash=OuterRef("classification__input_hash")
@@ -56,7 +62,7 @@ def in_force() -> QuerySet[StandingApproval]:
 
 
 def follow(decision: Decision, *, minutes: int | None, actor: str) -> None:
-    """Let an approval stand if its reviewer said so. Denying a call ends whatever would let it through again."""
+    """After a decision, create the standing approval that it asks for. A denial revokes those for the same call."""
     call = decision.classification
     if call.is_call and decision.action == Decision.Action.DENY:
         revoke(_for_the_same_call(call), actor=actor)
@@ -76,7 +82,10 @@ def minutes_given(decision: Decision) -> int | None:
 
 
 def use(classification: Classification, verdict: Verdict) -> Outcome | None:
-    """The outcome for a new round that would otherwise be held. Call this in the transaction that stores it."""
+    """Approve a new call that would be held, if a standing approval covers it. Gives the outcome, or None.
+
+    Call this in the transaction that stores the call.
+    """
     if not classification.is_call or not _unexpired_for(classification):
         return None
     for standing in _for_the_same_call(classification).select_related("classification", "decision__reviewer"):
@@ -118,7 +127,7 @@ def _unexpired(client_id: int, input_hash: str, now: datetime) -> QuerySet[Stand
 
 
 def _covers(standing: StandingApproval, repeat: Classification) -> bool:
-    """Only where its reviewer could approve this repeat too, and would be shown the same reasons for holding it."""
+    """Whether an approval covers a repeat: it is held for the same reasons, and that reviewer could approve it."""
     original, reviewer = standing.classification, standing.decision.reviewer
     return (
         could_cover(repeat)
@@ -132,6 +141,7 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
 
 
 def _rules(classification: Classification) -> set[tuple[str, str | None]]:
+    """The name and any error of each house rule that matched the request."""
     return {(rule["name"], rule["error"]) for rule in classification.verdict["explanation"]["house_rules"]}
 
 

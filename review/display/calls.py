@@ -23,6 +23,7 @@ class Argument:
 
 
 def shown(classification: Classification) -> Json | None:
+    """The template's data for a request's tool call, or None if it has none."""
     call = classification.tool_call
     if not call:
         return None
@@ -47,14 +48,14 @@ def shown(classification: Classification) -> Json | None:
 
 
 def operations(classification: Classification) -> Json:
-    """Every one that needs a reviewer and a few of the rest."""
+    """A request's operations in two lists: the risky ones and a few more to show, and the others to fold away."""
     listed = classification.verdict["operations"]
     count = len(_risky(classification)) + MOST_HARMLESS
     return {"shown": listed[:count], "others": listed[count:], "is_cut_off": len(listed) == MOST_LISTED}
 
 
 def visible(text: str) -> str:
-    """A carriage return or a right-to-left override could make a command look like another."""
+    """The text with its control characters spelt out, since one could make a command look like another."""
 
     def spelt_out(found: re.Match[str]) -> str:
         is_hidden = unicodedata.category(found[0]) in ("Cc", "Cf", "Zl", "Zp")
@@ -68,7 +69,10 @@ def _risky(classification: Classification) -> list[Json]:
 
 
 def _match(operation: Json, text: str) -> Json | None:
-    """Offsets count in the argument as it was sent. In an abridged or nested one, the evidence is looked for."""
+    """Where an operation's evidence is in an argument's text.
+
+    Its offsets count in the argument as it was sent, so in an abridged or nested one the evidence is searched for.
+    """
     evidence, (start, end) = operation["evidence"], operation["span"] or (0, 0)
     if end and text.startswith(evidence[:20], start):
         return {"start": start, "end": end, "kind": "risk"}

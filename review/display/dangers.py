@@ -15,6 +15,8 @@ READ_AT_A_GLANCE = 300
 
 @dataclass(frozen=True)
 class Run:
+    """A stretch of text that is all marked alike, or not marked. A dangerous one has an anchor to link to."""
+
     text: str
     kind: str | None = None
     anchor: str | None = None
@@ -22,6 +24,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Passage:
+    """A dangerous stretch of text with the words around it, to quote at the top of the page."""
+
     anchor: str
     place: str
     before: str
@@ -50,7 +54,7 @@ class Marker:
         self._numbers = count(1)
 
     def runs(self, text: str | None, place: str, matches: Sequence[Json] = ()) -> list[Run]:
-        """The text in runs, for the template to escape. Risk shows over anything that it overlaps."""
+        """Split a text into marked and unmarked runs. Where marks overlap, a danger wins."""
         text = text or ""
         spans = [(match["start"], match["end"], match["kind"]) for match in matches]
         # Only the latest text comes with offsets. In any other, a danger is found by its quotation.
@@ -67,6 +71,7 @@ class Marker:
         return runs
 
     def _note(self, text: str, start: int, end: int, place: str) -> str:
+        """Add a dangerous stretch to `passages`, and give its anchor."""
         anchor = f"danger-{next(self._numbers)}"
         if len(self.passages) < MOST_PASSAGES:
             before = "…" * (start > AROUND) + text[max(start - AROUND, 0) : start]
@@ -80,6 +85,6 @@ def is_in(text: str, quote: str) -> bool:
 
 
 def _pattern(quote: str) -> re.Pattern[str]:
-    """A quotation is cut short and put on one line, with its punctuation made plain. So only its words are compared."""
+    """A pattern that finds a quotation by its words alone, since quoting changed its spacing and punctuation."""
     words = re.findall(r"\w+", quote) or [quote]
     return re.compile(r"\W+".join(map(re.escape, words)), re.IGNORECASE)

@@ -24,7 +24,7 @@ def has_news() -> bool:
 
 
 def send() -> None:
-    """One mail for all that is new to a person. It holds no request text, which could not be erased from an inbox."""
+    """Mail each reviewer one list of what is new to them. It has no request text, which an inbox would keep."""
     now = timezone.now()
     items = list(_unannounced().select_related("classification__client")[:MOST_LISTED])
     for theirs, addresses in _recipients(items).items():
@@ -38,7 +38,7 @@ def send() -> None:
 
 
 def _recipients(items: list[Escalation]) -> dict[tuple[Escalation, ...], list[str]]:
-    """People who are to hear of the same items share a mail."""
+    """The addresses to mail, grouped by the holds that they are to hear of."""
     roster, addresses = teams.Roster(), defaultdict(list)
     listed = Escalation.objects.filter(pk__in=[item.pk for item in items]).values_list("pk", flat=True)
     for person in people.reviewers().exclude(email=""):

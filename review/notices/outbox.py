@@ -1,7 +1,7 @@
-"""Which notices are owed, and sending them until they arrive.
+"""Queueing the Slack posts and pages that holds call for, and retrying them until they arrive.
 
-A notice follows from an open hold, whose row is written with the verdict. So a submission does nothing for them, a
-crash loses none, and a hold that changes hands or a channel that is added later is noticed like any other.
+Notices are worked out from the open holds. So a submission writes none, a crash loses none, and a hold that
+changes hands or a channel that is added later is covered too.
 """
 
 from collections.abc import Iterator
@@ -34,16 +34,17 @@ def has_channels() -> bool:
 
 
 def may_have_news() -> bool:
+    """Whether `queue` might find anything to queue."""
     return has_channels() and (_recent().exists() or _outdated().exists())
 
 
 def queue() -> None:
-    """Quick enough to run all the time, since it looks only at holds that have just begun or fallen due."""
+    """Queue notices for the holds that have just begun or fallen due. It is quick enough to run all the time."""
     _queue(_recent())
 
 
 def sweep() -> None:
-    """For the rest: a hold that has changed hands or priority, a new channel, or workers that were away."""
+    """Queue notices for all open holds, which catches a change of team or priority, a new channel, or downtime."""
     _queue(Escalation.objects.queue())
 
 
@@ -52,7 +53,7 @@ def has_due(kind: str) -> bool:
 
 
 def send(kind: str) -> None:
-    """One message for each channel that is ready: a Slack post or update, or one page for all that is new."""
+    """Send one message on each channel that is ready: a Slack post or update, or one page for all that is new."""
     for channel in _ready(kind):
         with transaction.atomic():
             resting = Channel.objects.filter(pk=channel.pk, resting_until=channel.resting_until)
@@ -62,7 +63,7 @@ def send(kind: str) -> None:
 
 
 def send_test(channel: Channel) -> None:
-    """At once, since an admin is waiting to hear. Raises Undelivered."""
+    """Send a test message at once, without queueing it. Raises Undelivered."""
     words = f"This is a test. Sluice will tell the team {channel.team} of its holds here."
     if channel.kind == Channel.Kind.SLACK:
         posts.say(channel, words)
@@ -93,6 +94,7 @@ def _queue(holds: QuerySet[Escalation]) -> None:
 
 
 def _untold(holds: QuerySet[Escalation]) -> Iterator[tuple[Channel, str, QuerySet[Escalation]]]:
+    """For each channel and occasion, the holds that call for a notice and have none yet."""
     if not holds.exists():
         return
     roster = teams.Roster()
@@ -117,11 +119,13 @@ def _outdated() -> QuerySet[Notice]:
 
 
 def _ready(kind: str) -> QuerySet[Channel]:
+    """The channels that have a notice due, and are not waiting out a rate limit or a retry."""
     due = Notice.objects.filter(due_at__lte=timezone.now()).values("channel")
     return _usable().filter(kind=kind, resting_until__lte=timezone.now(), pk__in=due)
 
 
 def _attempt(channel: Channel) -> None:
+    """Send a channel's next message, and record its success or when to retry."""
     # One statement, so that the version is never newer than what is shown under it.
     notices = channel.notices.select_related(
         "escalation__classification__exchange", "escalation__classification__client"

@@ -1,4 +1,4 @@
-"""Pages, through Apprise. They hold no request's text, which could not be erased from a phone."""
+"""Paging a team, through Apprise. A page has no request text, which could not be erased from a phone."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ MOST_LISTED = 5
 
 
 def announce(channel: Channel, holds: Sequence[Escalation]) -> None:
-    """Nobody is woken for a hold that was settled while its page waited."""
+    """Send one page for those of the holds that are still open."""
     if items := [hold for hold in dict.fromkeys(holds) if not hold.closed_at]:
         title = f"Sluice: {len(items)} urgent or overdue request{'s' * (len(items) > 1)} for {channel.team}"
         page(channel, title, render_to_string("review/alert.txt", {"items": items[:MOST_LISTED]}).strip())
@@ -31,6 +31,7 @@ def page(channel: Channel, title: str, body: str) -> None:
 
 
 def is_address(address: str) -> bool:
+    """Whether Apprise takes this as exactly one address."""
     return len(_pager(address)) == 1
 
 

@@ -1,4 +1,4 @@
-"""All that a query can reach. Request text is in no data set."""
+"""The data sets and fields that a query can use. Request text is in none of them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ SEES_PEOPLE = "review.query_people"
 
 @dataclass(frozen=True)
 class Field:
+    """A column that a query can filter, group or measure, and the ORM expression for it."""
+
     kind: Kind
     expression: Any
     values: tuple[str, ...] = ()
@@ -33,6 +35,7 @@ class Field:
     permission: str | None = None
 
     def offered(self) -> list[str]:
+        """The values that the designer suggests for this field."""
         if self.kind == "flag":
             return ["true", "false"]
         return list(self.own_values() if self.own_values else self.values)
@@ -40,15 +43,18 @@ class Field:
 
 @dataclass(frozen=True)
 class DataSet:
+    """A model that can be queried, with its fields. `moment` is the column that a period applies to."""
+
     model: type[models.Model]
     moment: str
     fields: dict[str, Field]
 
     def rows(self) -> Any:
-        """With each field as `f_NAME`. Names in the SQL come from here, never from a query's description."""
+        """All rows, with each field aliased as `f_NAME`. Names in the SQL come from here, never from a description."""
         return self.model._default_manager.alias(**{f"f_{name}": f.expression for name, f in self.fields.items()})
 
     def describe(self) -> Json:
+        """The fields, as the LLM is told of them."""
         return {
             name: {"kind": f.kind} | ({"values": list(f.values)} if f.values else {}) for name, f in self.fields.items()
         }
@@ -143,7 +149,7 @@ _ALL = {
 
 
 def visible_to(user: User) -> dict[str, DataSet]:
-    """The one way to the data sets, so that what a person may not see does not exist for their queries."""
+    """The data sets and fields that a person may query. Every query gets its data sets from here."""
     return {
         name: DataSet(
             data.model,

@@ -1,4 +1,4 @@
-"""What a query says, and the one validation that it passes whoever wrote it."""
+"""A query's description, and the validation that it must pass whether a person or the LLM wrote it."""
 
 import difflib
 from collections.abc import Callable
@@ -56,7 +56,7 @@ class InvalidQuery(Refusal):
 
 
 def validated(description: object, visible: dict[str, datasets.DataSet]) -> Query:
-    """With its defaults filled in, and each filter's value in its field's type."""
+    """Check a description, fill in its defaults and give each filter's value its field's type. Raises InvalidQuery."""
     try:
         query = admission.parse(Query, description)
     except admission.Rejection as rejection:
@@ -90,7 +90,7 @@ def validated(description: object, visible: dict[str, datasets.DataSet]) -> Quer
 
 
 def _text(condition: Filter, data: datasets.DataSet) -> str:
-    """A value may be written as the console shows it: "Code review" for CODE_REVIEW, and "none" for no value."""
+    """Read a text filter's value. It may be as the console shows it: "Code review" for CODE_REVIEW, or "none"."""
     field, text = data.fields[condition.field], str(condition.value).strip()
     offered = field.offered()
     if text in offered:
@@ -133,7 +133,7 @@ _READERS: dict[str, Callable[[Filter, datasets.DataSet], str | bool | float]] = 
 
 
 def _check_compatible(filters: list[Filter]) -> None:
-    """Two values for one field are meant as "either", and would silently match nothing."""
+    """Refuse two "is" filters on one field. They are meant as "either", and would silently match nothing."""
     required: dict[str, object] = {}
     for part in filters:
         if part.operator == "is" and required.setdefault(part.field, part.value) != part.value:

@@ -1,4 +1,4 @@
-"""Between a description and the designer's form."""
+"""Turning the query designer's form into a description, and back."""
 
 from itertools import zip_longest
 from typing import get_args
@@ -11,7 +11,7 @@ from review.queries.description import MOST_FILTERS, MOST_GROUPS, MOST_MEASURES,
 
 
 def read_form(form: QueryDict) -> Json:
-    """Unvalidated, so that a mistake can be shown in the form beside its message."""
+    """The description in a sent form. It is not validated, so that a mistake can be shown back in the form."""
     filters = zip_longest(form.getlist("field"), form.getlist("operator"), form.getlist("value"), fillvalue="")
     measures = zip_longest(form.getlist("function"), form.getlist("of"), fillvalue="")
     description = {
@@ -30,7 +30,7 @@ def read_form(form: QueryDict) -> Json:
 
 
 def form_rows(description: Json, data: DataSet) -> Json:
-    """The description's parts, each list with room for more."""
+    """The form's rows for a description, with blank ones to add to, and the choices for each."""
 
     def padded(name: str, most: int, blank: object, default: list[Json] | None = None) -> list[object]:
         rows = description.get(name, default or [])

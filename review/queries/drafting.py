@@ -76,6 +76,8 @@ TOOLS = [
 
 @dataclass(frozen=True)
 class Result:
+    """How a draft ended."""
+
     state: Draft.State
     query: Json | None = None
     message: str = ""
@@ -83,6 +85,7 @@ class Result:
 
 
 def least_tokens(draft: Draft, visible: dict[str, datasets.DataSet]) -> int:
+    """The tokens that the conversation's first turn needs."""
     return client.estimate([_opening(draft, _within_budget(draft, visible)), TOOLS]) + client.MOST_REPLY_TOKENS
 
 
@@ -92,6 +95,7 @@ class Conversation:
         self.calls = self.repairs = 0
 
     def work(self) -> Result:
+        """Talk with the LLM until it finishes. Raises LlmError at a limit, or if the person has lost access."""
         deadline = time.monotonic() + SECONDS_ALLOWED
         visible = datasets.visible_to(self._person())
         try:
@@ -117,13 +121,14 @@ class Conversation:
         raise LlmError("LIMIT_REACHED")
 
     def _person(self) -> User:
-        """Read afresh for every step, so that a role taken away counts at once."""
+        """The draft's owner, read afresh for every step so that a role taken away counts at once."""
         user = User.objects.get(pk=self.draft.user_id)
         if not user.has_perm(QUERY):
             raise LlmError("NO_ACCESS")
         return user
 
     def _answer(self, call: ToolCall) -> Result | str:
+        """Run one of the LLM's tool calls. Gives the reply to it, or the result if it finished."""
         self.calls += 1
         if self.calls > MOST_CALLS:
             raise LlmError("LIMIT_REACHED")
@@ -146,6 +151,7 @@ class Conversation:
             return self._repair(f"Not valid: {error}")
 
     def _repair(self, complaint: str) -> str:
+        """Count a mistake by the LLM against the limit, and give the complaint to send back."""
         self.repairs += 1
         if self.repairs > MOST_REPAIRS:
             raise LlmError("INVALID")
@@ -163,7 +169,10 @@ def _finished(finish: Finish, user: User) -> Result:
 
 
 def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[str, str]:
-    """Each data set whole or not at all, the draft's own first. Half a description would invite made-up fields."""
+    """The descriptions of the data sets that fit in the prompt, the draft's own first.
+
+    Each is whole or left out, because half a description would invite made-up fields.
+    """
     own = draft.start and draft.start["dataset"]
     told: dict[str, str] = {}
     for name in sorted(visible, key=lambda name: name != own):
@@ -174,6 +183,7 @@ def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[s
 
 
 def _opening(draft: Draft, told: dict[str, str]) -> list[Json]:
+    """The conversation's first messages: the instructions and the person's request."""
     earlier = draft.earlier and {"request": masked(draft.earlier.request), "your_reply": draft.earlier.message}
     data = {"request": masked(draft.request), "query_to_refine": draft.start, "earlier": earlier}
     return [

@@ -1,4 +1,4 @@
-"""A draft's life: asked for, worked on, and settled once."""
+"""Drafts of queries, which a person asks for in words and the LLM writes in the background."""
 
 import logging
 from datetime import timedelta
@@ -38,7 +38,7 @@ MESSAGES = {
 
 
 def ask(text: str, *, user: User, query: Json | None = None, refining: UUID | None = None) -> Draft:
-    """Every refusal comes before anything is stored."""
+    """Store a request for a draft, for a worker to pick up. A Refusal stores nothing."""
     visible = datasets.visible_to(user)
     if not client.is_configured():
         raise Refusal("NO_LLM", "No LLM is set up.")
@@ -69,6 +69,7 @@ def waiting() -> QuerySet[Draft]:
 
 
 def run_next() -> None:
+    """Work on the oldest waiting draft that no other worker has taken."""
     for id in waiting().order_by("created_at").values_list("id", flat=True)[:10]:
         with transaction.atomic():
             is_ours = waiting().filter(id=id).update(started_at=timezone.now())
@@ -78,6 +79,7 @@ def run_next() -> None:
 
 
 def sweep() -> None:
+    """Fail the drafts that have waited or been worked on for too long."""
     working = Draft.objects.filter(state=Draft.State.WORKING).alias(since=Coalesce("started_at", "created_at"))
     stale = working.filter(since__lt=timezone.now() - STALE_AFTER)
     for draft in stale:
@@ -98,5 +100,6 @@ def _work_on(draft: Draft) -> None:
 
 @transaction.atomic
 def _settle(draft: Draft, result: drafting.Result) -> None:
+    """Store a draft's result, unless it has one already."""
     working = Draft.objects.filter(pk=draft.pk, state=Draft.State.WORKING)
     working.update(state=result.state, query=result.query, message=result.message, code=result.code)

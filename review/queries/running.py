@@ -28,6 +28,8 @@ _AGGREGATES = {"mean": Avg, "sum": Sum, "min": Min, "max": Max}
 
 @dataclass(frozen=True)
 class Table:
+    """A query's result."""
+
     query: Query
     columns: list[str]
     rows: list[list[Any]]
@@ -40,7 +42,7 @@ class Table:
 
 
 def run(description: object, *, user: User, most_rows: int | None = None, seconds: float | None = None) -> Table:
-    """`most_rows` takes the place of the query's own limit."""
+    """Validate a description and run it with a person's permissions. `most_rows` replaces the query's own limit."""
     visible = datasets.visible_to(user)
     query = validated(description, visible)
     data, limit = visible[query.dataset], most_rows or query.limit
@@ -89,7 +91,7 @@ def _aggregate(measure: Measure, data: datasets.DataSet) -> Any:
 
 
 def _with_empty_periods(found: list[Json], unit: str, since: datetime, empty: Json) -> list[Json]:
-    """Newest first."""
+    """The rows, with an empty one for each hour, day or week that has none, newest first."""
     key = f"g_{unit}"
     rows = [row | {key: timezone.make_naive(row[key])} for row in found]
     rows += [empty | {key: start} for start in periods(unit, since=since) - {row[key] for row in rows}]
@@ -104,6 +106,7 @@ def _cell(column: str, value: object) -> object:
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
+    """Have the database stop a query that takes longer than this, and raise Refusal."""
     deadline = time.monotonic() + seconds
     try:
         if connection.vendor == "sqlite":

@@ -1,3 +1,5 @@
+"""The template filters of the console's pages."""
+
 import json
 from collections.abc import Iterable
 from datetime import datetime
@@ -49,12 +51,13 @@ def danger_beyond(risk: Json | None, shown: str) -> str | None:
 
 @register.filter
 def as_written(value: object) -> str:
+    """A string as it is, and any other value as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 @register.filter
 def once_each(messages: Iterable[Message]) -> list[Message]:
-    """A form that was sent twice leaves its messages twice."""
+    """The messages without repeats, which a form that was sent twice would leave."""
     return list({str(message): message for message in messages}.values())
 
 
@@ -65,6 +68,7 @@ def percent(share: object) -> str:
 
 @register.filter
 def duration(seconds: float | None) -> str:
+    """5400 as "90 min". The sign is dropped."""
     if seconds is None:
         return "-"
     for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):

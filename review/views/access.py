@@ -1,3 +1,5 @@
+"""Who may open the console's pages, and the sign-in page."""
+
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -16,12 +18,14 @@ View = Callable[..., HttpResponseBase]
 
 
 class ConsoleRequest(HttpRequest):
+    """For type checking: a request from somebody who is signed in."""
+
     user: User
     htmx: HtmxDetails
 
 
 def needs(permission: str) -> Callable[[View], Any]:
-    """Strangers are sent to sign in; a person without the permission is told so."""
+    """A view decorator that requires a permission. Anyone not signed in is sent to sign in, and their form is kept."""
 
     def decorate(view: View) -> View:
         guarded: View = login_required(permission_required(permission, raise_exception=True)(view))

@@ -1,4 +1,4 @@
-"""Files that people download."""
+"""Streaming CSV and JSON Lines files for people to download."""
 
 import csv
 import json
@@ -16,12 +16,14 @@ _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
 
 
 class _Echo:
+    """A file that gives back what is written to it, so that `csv.writer` can yield lines."""
+
     def write(self, line: str) -> str:
         return line
 
 
 def csv_lines(columns: Sequence[str], rows: Iterable[Json]) -> Iterator[str]:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    """The rows as lines of CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     # All text is quoted, because spreadsheets also start a new cell at a bare semicolon or tab.
     writer = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
     # Without the byte order mark, Excel reads UTF-8 as a local code page.

@@ -1,3 +1,5 @@
+"""The forms that the console's decisions and list filters are read with."""
+
 from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
@@ -98,7 +100,7 @@ class BulkForm(StrictForm):
     item = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": "Tick at least one request."})
 
     def clean_item(self) -> dict[UUID, Seen]:
-        """Each is `id:revision:version`, so that a request which changed since the page was drawn is refused."""
+        """Read the ticks. Each is `id:revision:version`, so that a request which has changed since can be refused."""
         try:
             ticks = (item.split(":", 2) for item in self.cleaned_data["item"])
             return {UUID(id): Seen(int(revision), *map(int, version)) for id, revision, *version in ticks}
@@ -113,5 +115,6 @@ class ListFilter(forms.Form):
 
 
 def first_error(form: forms.BaseForm) -> str:
+    """A form's first error as a sentence, with its field's label."""
     name, errors = next(iter(form.errors.items()))
     return f"{form[name].label}: {errors[0]}" if name in form.fields and name != "item" else str(errors[0])

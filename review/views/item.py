@@ -31,6 +31,7 @@ DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "de
 
 @needs(READ)
 def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    """Show a request, or take a decision on it and go on to the next."""
     classification = _find(request, id)
     if request.method != "POST":
         return _show(request, classification, unsent.take(request))
@@ -72,6 +73,7 @@ def skip(request: ConsoleRequest, id: UUID) -> HttpResponse:
 @require_POST
 @needs(DECIDE)
 def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    """Renew the claim on an open page, or answer with a notice that it was lost."""
     classification = teams.assigned(Classification.objects.filter(id=id), request.user).first()
     item = classification and claims.open_item(classification)
     if item and claims.claim(item, request.user):
@@ -80,12 +82,16 @@ def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
 
 
 def _find(request: ConsoleRequest, id: UUID) -> Classification:
-    """The exchange's version is read before the rest of the page, so a change in between refuses the decision."""
+    """The request, if this person may read it.
+
+    Its exchange's version is read now, before the rest of the page, so a change in between refuses the decision.
+    """
     rounds = Classification.objects.select_related("client", "exchange")
     return get_object_or_404(teams.readable(rounds, request.user), id=id)
 
 
 def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
+    """Claim the next hold or spot check and go to it, or back to the list if there is none."""
     claims.release_all(request.user)
     skipping = request.session.get("skipped", [])
     item = (
@@ -100,6 +106,7 @@ def _open_next(request: ConsoleRequest, *, spot_check: bool) -> HttpResponse:
 
 
 def _show(request: ConsoleRequest, classification: Classification, sent: Unsent, *, status: int = 200) -> HttpResponse:
+    """Render a request's page, with whatever was typed into a refused form. Claims it for one who may release it."""
     item = claims.open_item(classification)
     not_theirs = decision_rules.why_not_theirs(classification, request.user)
     first = two_approvals.first_of(classification)
@@ -171,6 +178,7 @@ def _decision_forms(
 
 
 def _timeline(classification: Classification, sent: Unsent) -> Json:
+    """The timeline, its warnings, and the entries that are newer than the page which a refused form came from."""
     # Verdicts have a panel of their own, and hand-offs, which have no version, are not a reviewer's concern.
     entries = [entry for entry in timeline.entries_of(classification) if entry.version and entry.kind != Kind.JUDGED]
     try:

@@ -127,12 +127,13 @@ def _matching(rows: QuerySet[Any], text: str | None, *own_fields: str) -> QueryS
 
 
 def _tick(item: Escalation) -> str:
+    """The value of a row's tick box, which `BulkForm` reads."""
     classification = item.classification
     return f"{classification.id}:{classification.revision}:{classification.exchange.version}"
 
 
 def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
-    """A row gets the few words that it shows of an exchange, without the large columns that they come from."""
+    """One page of a list. Each row gets the few words that it shows, without the large columns they come from."""
 
     def latest(kind: str, field: str) -> Subquery:
         events = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=kind)

@@ -25,6 +25,7 @@ TIMEOUT_SECONDS = 10
 
 @never_cache
 def start(request: HttpRequest) -> HttpResponse:
+    """Send the browser to the provider to sign in."""
     provider, page = _provider(), request.GET.get("next", "")
     request.session[NEXT] = page if url_has_allowed_host_and_scheme(page, request.get_host()) else ""
     try:
@@ -38,6 +39,7 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def finish(request: HttpRequest) -> HttpResponse:
+    """Check what the provider sent back, and sign its person in."""
     provider = _provider()
     try:
         expected = {"iss": provider.load_server_metadata()["issuer"], "aud": settings.OIDC_CLIENT_ID}
@@ -78,7 +80,7 @@ def _provider() -> Any:
 
 @cache
 def _client(issuer: str, client_id: str, client_secret: str) -> Any:
-    """It keeps the provider's description and keys."""
+    """The provider's OAuth client. It is cached, because it keeps the provider's metadata and keys."""
     from authlib.integrations.django_client import OAuth  # Only an installation with a provider pays for importing it.
 
     return OAuth().register(

@@ -30,6 +30,7 @@ PERIODS = {1: "Last hour", 24: "24 hours", 168: "7 days", 720: "30 days", 2160: 
 
 @needs(QUERY)
 def queries(request: ConsoleRequest) -> HttpResponseBase:
+    """Show the designer, and run, save, export or draft the query in it."""
     if request.method != "POST":
         name = request.GET.get("saved")
         saved = {**BUILT_IN, **{query.name: query.query for query in request.user.saved_queries.all()}}
@@ -52,7 +53,7 @@ def queries(request: ConsoleRequest) -> HttpResponseBase:
 
 @needs(QUERY)
 def draft(request: ConsoleRequest, id: UUID) -> HttpResponse:
-    """An accepted draft is loaded into the designer. Running it is up to the person."""
+    """Show a draft, which the page polls while the LLM works. An accepted one fills the designer, but is not run."""
     found = get_object_or_404(Draft, id=id, user=request.user)
     if request.htmx:
         return HttpResponse(status=204) if found.state == Draft.State.WORKING else HttpResponseClientRefresh()
@@ -64,6 +65,7 @@ def draft(request: ConsoleRequest, id: UUID) -> HttpResponse:
 @require_POST
 @needs(QUERY)
 def forget(request: ConsoleRequest, id: int) -> HttpResponse:
+    """Delete a saved query."""
     get_object_or_404(SavedQuery, id=id, owner=request.user).delete()
     return redirect("review:queries")
 
@@ -120,6 +122,7 @@ def _export(request: ConsoleRequest, description: Json) -> HttpResponseBase:
 
 
 def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
+    """Ask the LLM for a draft, and go to its page."""
     try:
         refining = forms.UUIDField(required=False).clean(request.POST.get("earlier"))
     except forms.ValidationError:
@@ -132,6 +135,7 @@ def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
 
 
 def _page(request: ConsoleRequest, description: Json, **extra: object) -> HttpResponse:
+    """Render the designer with a description in it."""
     visible = datasets.visible_to(request.user)
     if description.get("dataset") not in visible:
         description = {"dataset": next(iter(visible), None)}

@@ -1,4 +1,4 @@
-"""The standing approvals in force."""
+"""The page that lists the standing approvals in force, and revoking one."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -23,7 +23,7 @@ def standing_list(request: ConsoleRequest) -> HttpResponse:
 @require_POST
 @needs(people.DECIDE)
 def revoke(request: ConsoleRequest, id: int) -> HttpResponse:
-    """An admin may end any team's, since that lets nothing through."""
+    """End a standing approval. Anyone who may decide and can see it may do so, since that lets nothing through."""
     chosen = teams.readable(StandingApproval.objects.filter(id=id), request.user)
     get_object_or_404(chosen)
     standing_approvals.revoke(chosen, actor=people.actor_of(request.user))

@@ -1,4 +1,4 @@
-"""A form that could not be taken. Its sender gets back to the page it was on, with the reason and what they typed."""
+"""Keeping a form that was refused, so that its sender gets the page back with the reason and what they typed."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,8 @@ LONGEST_KEPT = 50_000
 
 @dataclass(frozen=True)
 class Unsent:
+    """A refused form's fields, and why it was refused."""
+
     fields: QueryDict
     reason: str = ""
 
@@ -25,7 +27,7 @@ class Unsent:
 
 
 def page_behind(request: HttpRequest) -> str:
-    """Where a form was sent from. The address that it was sent to may take nothing but a POST."""
+    """The page that a form was on. It may differ from the address posted to, which may take nothing but a POST."""
     match, referrer = request.resolver_match, request.headers.get("Referer", "")
     if match and match.view_name in ("review:request", "review:skip"):
         return reverse("review:request", kwargs=match.kwargs)
@@ -35,7 +37,7 @@ def page_behind(request: HttpRequest) -> str:
 
 
 def keep(request: HttpRequest, reason: str) -> None:
-    """In the session, which lasts through signing in. Only decisions are kept, so never a password."""
+    """Keep a refused decision in the session, which lasts through signing in. Other forms may hold a password."""
     is_decision = request.resolver_match and request.resolver_match.view_name in ("review:request", "review:bulk")
     if is_decision and len(fields := request.POST.urlencode()) <= LONGEST_KEPT:
         request.session[SESSION_KEY] = {"page": page_behind(request), "fields": fields, "reason": reason}
@@ -47,7 +49,7 @@ def kept(request: HttpRequest) -> Unsent | None:
 
 
 def take(request: HttpRequest) -> Unsent:
-    """What was kept for this very page, once. Otherwise an empty form."""
+    """Remove and give the form that was kept for this page, or else an empty one."""
     if (unsent := kept(request)) and request.session[SESSION_KEY]["page"].partition("?")[0] == request.path:
         del request.session[SESSION_KEY]
         return unsent
@@ -55,12 +57,13 @@ def take(request: HttpRequest) -> Unsent:
 
 
 def sign_in_first(request: HttpRequest) -> HttpResponse:
+    """Keep the form of somebody whose session has ended, and send them to sign in."""
     keep(request, "Your session had ended, so your decision was not recorded.")
     return redirect_to_login(page_behind(request))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Signing in again gives a new token, which leaves every older tab with one that no longer counts."""
+    """The page for a form with a bad CSRF token, as from a tab that was opened before the latest sign-in."""
     # Another site's form arrives without the session cookie, so it can neither fill in a form nor end a session.
     if request.user.is_authenticated:
         keep(request, "That page was from an earlier session, so your decision was not recorded.")

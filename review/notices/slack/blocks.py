@@ -22,7 +22,10 @@ BY_REVIEWER = {Kind.ROUTED: "Approved", Kind.DENIED: "Denied", Kind.ASKED: "Sent
 
 
 def about(hold: Escalation, *, shows_text: bool) -> Json:
-    """The request's text is shown only while it is held, so that none stays in Slack for an erasure to miss."""
+    """The post for a hold: its facts and buttons while it is open, and then how it ended.
+
+    The request's text is shown only while it is held, so that none stays in Slack for an erasure to miss.
+    """
     request = hold.classification
     assert request.hold
     heading = f"{SHORT_REASONS[Reason(hold.reason)]}: a {'tool call' if request.is_call else 'request'}"
@@ -63,7 +66,7 @@ def about(hold: Escalation, *, shows_text: bool) -> Json:
 
 
 def note_form(action: str, seen: str) -> Json:
-    """For a denial, which needs a reason, and for approving a critical risk, which needs a note and a tick."""
+    """The form that asks for a denial's reason, or for the note and tick that approving a critical risk needs."""
     label = "What did you check?" if action == "approve" else "Reason, which the caller sees"
     blocks = [_input("note", label, {"type": "plain_text_input", "multiline": True, "max_length": 2000})]
     if action == "approve":
@@ -81,10 +84,12 @@ def note_form(action: str, seen: str) -> Json:
 
 
 def remark(words: str) -> Json:
+    """A message of plain words."""
     return {"text": _plain(words)["text"], "blocks": [_section(words)]}
 
 
 def _asked(request: Classification) -> list[str]:
+    """The lines that show what was asked: the tool call, or the text with its questions and answers."""
     if request.tool_call:
         arguments = json.dumps(request.tool_call["arguments"], indent=2, ensure_ascii=False)
         places = [f"{name}: {value}" for name, value in request.call_context.items() if name != "session"]
@@ -106,6 +111,7 @@ def _ending(request: Classification) -> str:
 
 
 def _plain(text: str) -> Json:
+    """A text object that Slack shows as written, cut to the length that it allows."""
     escaped = html.escape(text, quote=False)
     if len(units := escaped.encode("utf-16-le")) > 2 * SECTION_UNITS:
         escaped = units[: 2 * SECTION_UNITS].decode("utf-16-le", "ignore") + CUT_SHORT

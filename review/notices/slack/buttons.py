@@ -1,4 +1,4 @@
-"""Where Slack sends a press of Approve or Deny, and the form that may follow it."""
+"""The view that Slack calls when somebody presses Approve or Deny, or sends the form that may follow."""
 
 import json
 import logging
@@ -34,6 +34,8 @@ REPLY_SECONDS = 2
 
 @dataclass(frozen=True)
 class Press:
+    """Who decided what in Slack, and on which revision of which request."""
+
     member_id: str
     classification_id: UUID
     revision: int
@@ -43,6 +45,7 @@ class Press:
 @csrf_exempt
 @require_POST
 def actions(request: HttpRequest) -> HttpResponse:
+    """Check that a callback is Slack's own and new, and make the decision in it."""
     if not settings.SLACK_SIGNING_SECRET:
         raise Http404
     if not _is_signed(request):
@@ -79,6 +82,7 @@ def _is_signed(request: HttpRequest) -> bool:
 
 @transaction.atomic
 def _is_new(signature: str) -> bool:
+    """Record a callback's signature, and say whether this is its first time. That stops a replay."""
     SlackCallback.objects.filter(received_at__lt=timezone.now() - REMEMBERED_FOR).delete()
     return SlackCallback.objects.get_or_create(signature=signature)[1]
 
@@ -113,7 +117,7 @@ def _decide(press: Press) -> None:
 
 
 def _answer_button(payload: Json, press: Press, refusal: Refusal) -> HttpResponse:
-    """A press is first tried as it is, so a form opens only for somebody whose decision lacks nothing but its note."""
+    """Answer a refused press: with the form if it lacked only its note, or else with the reason, in private."""
     action = press.proposed.action
     try:
         if refusal.error_type == ("INCOMPLETE" if action is Action.DENY else "UNCONFIRMED"):

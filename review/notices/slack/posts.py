@@ -43,6 +43,7 @@ def say(channel: Channel, words: str) -> None:
 
 
 def call(method: str, *, seconds: int = TIMEOUT_SECONDS, **arguments: Any) -> Any:
+    """Call a Web API method once, and give its reply. Raises Undelivered."""
     from slack_sdk import WebClient  # Only an installation with Slack pays for importing it.
     from slack_sdk.errors import SlackApiError, SlackClientError
 
