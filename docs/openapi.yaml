@@ -969,7 +969,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Ruling'
+              $ref: '#/components/schemas/SentDecision'
         required: true
       security:
       - personalToken: []
@@ -3315,82 +3315,6 @@ components:
       - CRITICAL
       title: Risk
       type: string
-    Ruling:
-      properties:
-        action:
-          enum:
-          - approve
-          - override
-          - ask
-          - deny
-          title: Action
-          type: string
-        revision:
-          description: The revision that you read.
-          title: Revision
-          type: integer
-        note:
-          anyOf:
-          - maxLength: 2000
-            type: string
-          - type: 'null'
-          default: null
-          description: The reason, which the caller sees.
-          title: Note
-        confirm:
-          default: false
-          description: Needed, with a note, to release a critical risk.
-          title: Confirm
-          type: boolean
-        question:
-          anyOf:
-          - maxLength: 1000
-            type: string
-          - type: 'null'
-          default: null
-          description: 'To ask. Default: the note.'
-          title: Question
-        standing_minutes:
-          anyOf:
-          - maximum: 1440
-            minimum: 1
-            type: integer
-          - type: 'null'
-          default: null
-          description: 'In approving a tool call: allow that exact call from that
-            client for so long.'
-          title: Standing Minutes
-        primary_category:
-          anyOf:
-          - maxLength: 200
-            type: string
-          - type: 'null'
-          default: null
-          title: Primary Category
-        secondary_tags:
-          anyOf:
-          - items:
-              maxLength: 200
-              type: string
-            type: array
-          - type: 'null'
-          default: null
-          title: Secondary Tags
-        complexity_level:
-          anyOf:
-          - $ref: '#/components/schemas/Complexity'
-          - type: 'null'
-          default: null
-        risk_level:
-          anyOf:
-          - $ref: '#/components/schemas/Risk'
-          - type: 'null'
-          default: null
-      required:
-      - action
-      - revision
-      title: Ruling
-      type: object
     SentCall:
       description: MCP's `name` and `arguments`, a function call from either of OpenAI's
         APIs, or Anthropic's `tool_use`.
@@ -3464,6 +3388,82 @@ components:
           description: MCP's. They can raise the risk, and never lower it.
           title: Annotations
       title: SentCall
+      type: object
+    SentDecision:
+      properties:
+        action:
+          enum:
+          - approve
+          - override
+          - ask
+          - deny
+          title: Action
+          type: string
+        revision:
+          description: The revision that you read.
+          title: Revision
+          type: integer
+        note:
+          anyOf:
+          - maxLength: 2000
+            type: string
+          - type: 'null'
+          default: null
+          description: The reason, which the caller sees.
+          title: Note
+        confirm:
+          default: false
+          description: Needed, with a note, to release a critical risk.
+          title: Confirm
+          type: boolean
+        question:
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          default: null
+          description: 'To ask. Default: the note.'
+          title: Question
+        standing_minutes:
+          anyOf:
+          - maximum: 1440
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'In approving a tool call: allow that exact call from that
+            client for so long.'
+          title: Standing Minutes
+        primary_category:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          title: Primary Category
+        secondary_tags:
+          anyOf:
+          - items:
+              maxLength: 200
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          title: Secondary Tags
+        complexity_level:
+          anyOf:
+          - $ref: '#/components/schemas/Complexity'
+          - type: 'null'
+          default: null
+        risk_level:
+          anyOf:
+          - $ref: '#/components/schemas/Risk'
+          - type: 'null'
+          default: null
+      required:
+      - action
+      - revision
+      title: SentDecision
       type: object
     SentFunction:
       properties:
