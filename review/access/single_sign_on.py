@@ -32,14 +32,14 @@ class Profile:
     groups: frozenset[str]
 
     @classmethod
-    def of(cls, said: Json) -> "Profile":
-        groups = said.get(settings.OIDC_GROUPS_CLAIM) or []
+    def of(cls, user_info: Json) -> "Profile":
+        groups = user_info.get(settings.OIDC_GROUPS_CLAIM) or []
         return cls(
-            subject=said["sub"],
-            username=str(said.get("preferred_username") or "").strip()[:200],
-            email=str(said.get("email") or "").strip()[:200],
+            subject=user_info["sub"],
+            username=str(user_info.get("preferred_username") or "").strip()[:200],
+            email=str(user_info.get("email") or "").strip()[:200],
             # Some providers send it as a string.
-            is_email_verified=said.get("email_verified") in (True, "true"),
+            is_email_verified=user_info.get("email_verified") in (True, "true"),
             groups=frozenset(map(str, groups if isinstance(groups, list) else [groups])),
         )
 
@@ -55,7 +55,7 @@ def is_set_up() -> bool:
 def admit(profile: Profile) -> User:
     """Create or update the account for a profile, and give it. Raises Forbidden if they may not sign in."""
     with transaction.atomic():
-        user = _known(profile)
+        user = _existing_account(profile)
         if user and not user.is_active:
             raise Forbidden("INACTIVE", "Your account here has been deactivated.")
         if user or profile.roles:
@@ -76,7 +76,7 @@ def require_recent_sign_in(user: User) -> None:
         raise Forbidden("SIGN_IN_AGAIN", f"Sign in at {settings.PUBLIC_URL}/review/ again, and then this will work.")
 
 
-def _known(profile: Profile) -> User | None:
+def _existing_account(profile: Profile) -> User | None:
     """The existing account for a profile: the one linked to it, or else the one with its verified e-mail address."""
     linked = User.objects.filter(provider_account__issuer=settings.OIDC_ISSUER)
     if user := linked.filter(provider_account__subject=profile.subject).first():

@@ -59,12 +59,12 @@ class DecisionPlan:
     """A decision that passed the checks, with the request's state and labels before and after it."""
 
     proposed: ProposedDecision
-    """With the changes of a first approver, where it seconds one."""
+    """In a second approval, this includes the first approver's changes."""
     occasion: Occasion
     before: Json
     after: Json
-    agrees: bool = False
-    """It confirms a spot check, and so changes nothing."""
+    only_agrees: bool = False
+    """Whether it only agrees with a spot check, and so changes nothing."""
     first_approver: str | None = None
 
 
@@ -82,18 +82,18 @@ def plan_for(
     before = current_labels(classification) | {"state": state_judged(classification)}
     # Approving a spot check says that Sluice was right, whether it routed or asked.
     if occasion is Occasion.SPOT_CHECK and proposed.action is Action.APPROVE:
-        return DecisionPlan(proposed, occasion, before, before, agrees=True)
+        return DecisionPlan(proposed, occasion, before, before, only_agrees=True)
 
     # Correcting the labels of a released request hands it off again, so house rules apply to that too.
     hands_off = STATE_AFTER[proposed.action] is State.CLASSIFIED and outcome_can_change(classification)
     releases = hands_off and classification.outcome_state != State.CLASSIFIED
     first = two_approvals.first_of(classification) if releases else None
     if first:
-        proposed = _seconding(first, proposed, reviewer)
+        proposed = _as_second_approval(first, proposed, reviewer)
     after = before | proposed.changes | {"state": STATE_AFTER[proposed.action]}
-    _check(classification, proposed, occasion, before, after)
-    rules = _rules_set_off(classification, after) if hands_off else []
-    _check_rules(classification, rules, reviewer)
+    _check_complete(classification, proposed, occasion, before, after)
+    rules = _rules_stopping(classification, after) if hands_off else []
+    _check_house_rules(classification, rules, reviewer)
     if rules and (first or not releases):
         _check_none_newly_takes_two(classification, rules, approved=first.after if first else before)
     takes_two = releases and (
@@ -164,7 +164,7 @@ def state_judged(classification: Classification) -> str:
     return (classification.outcome_state or State.ESCALATED) if classification.enforced else classification.state
 
 
-def _seconding(first: Decision, proposed: ProposedDecision, reviewer: User) -> ProposedDecision:
+def _as_second_approval(first: Decision, proposed: ProposedDecision, reviewer: User) -> ProposedDecision:
     """A second approval, with the first approver's changes of label merged into it."""
     if first.reviewer == reviewer:
         raise Conflict("ALREADY_APPROVED", ALREADY_APPROVED)
@@ -172,7 +172,7 @@ def _seconding(first: Decision, proposed: ProposedDecision, reviewer: User) -> P
     return replace(proposed, changes=changed | proposed.changes)
 
 
-def _check(
+def _check_complete(
     classification: Classification, proposed: ProposedDecision, occasion: Occasion, before: Json, after: Json
 ) -> None:
     """Refuse a decision that lacks what its action needs, or whose action does not suit the request."""
@@ -194,7 +194,7 @@ def _check(
         raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
 
 
-def _rules_set_off(classification: Classification, after: Json) -> list[house_rules.Fired]:
+def _rules_stopping(classification: Classification, after: Json) -> list[house_rules.Fired]:
     """The house rules that would hold or deny the request once it has the labels in `after`."""
     verdict = classification.verdict
     if not house_rules.changed_labels(verdict, after):
@@ -204,7 +204,7 @@ def _rules_set_off(classification: Classification, after: Json) -> list[house_ru
     return house_rules.stopping_once_relabelled(policy, request, verdict, after, classification.agreed_to, default)
 
 
-def _check_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
+def _check_house_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
     """Refuse a release that one of these house rules denies, or gives to another team."""
     if denial := next((fired.rule for fired in rules if fired.then == "deny"), None):
         raise Refusal("HOUSE_RULE", f"With these labels, the house rule “{denial.name}” denies it.")
@@ -219,11 +219,11 @@ def _check_none_newly_takes_two(classification: Classification, rules: list[hous
 
     Either takes effect at once, so no second person would see those labels.
     """
-    met = {fired.rule.name for fired in _rules_set_off(classification, approved)}
+    met = {fired.rule.name for fired in _rules_stopping(classification, approved)}
     for fired in (fired for fired in rules if fired.rule.name not in met):
         if (two_approvals.needed(classification) if fired.is_lapsed_allow else fired.rule.approvals) > 1:
-            plan = "does not allow it, so it takes two people" if fired.is_lapsed_allow else "takes two people"
-            cause = f"With these labels, the house rule “{fired.rule.name}” {plan}."
+            effect = "does not allow it, so it takes two people" if fired.is_lapsed_allow else "takes two people"
+            cause = f"With these labels, the house rule “{fired.rule.name}” {effect}."
             raise Refusal("HOUSE_RULE", f"{cause} Deny it first, and then two can release it under them.")
 
 

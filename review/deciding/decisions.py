@@ -160,14 +160,14 @@ def _carry_out(decision: Decision, plan: DecisionPlan, item: claims.Item | None,
     classification, proposed = decision.classification, plan.proposed
     if isinstance(item, SpotCheck):
         SpotCheck.objects.filter(pk=item.pk).update(closed_at=timezone.now(), claimed_by=None)
-    if not plan.agrees and decision_rules.outcome_can_change(classification):
+    if not plan.only_agrees and decision_rules.outcome_can_change(classification):
         _settle(classification, proposed, decision, reviewer)
-    elif not plan.agrees and classification.enforced:
+    elif not plan.only_agrees and classification.enforced:
         holds.bind_later_rounds(classification, risk=plan.after["risk_level"], is_denied=proposed.action is Action.DENY)
     _teach(classification, plan.after)
     if proposed.action in (Action.DENY, Action.ASK):
         labels.withdraw_approvals_of_same(classification)
-    standing_approvals.follow(decision, minutes=proposed.standing_minutes, actor=people.actor_of(reviewer))
+    standing_approvals.give_or_revoke(decision, minutes=proposed.standing_minutes, actor=people.actor_of(reviewer))
 
 
 def _settle(classification: Classification, proposed: ProposedDecision, decision: Decision, reviewer: User) -> None:

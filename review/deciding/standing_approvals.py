@@ -61,7 +61,7 @@ def in_force() -> QuerySet[StandingApproval]:
     )
 
 
-def follow(decision: Decision, *, minutes: int | None, actor: str) -> None:
+def give_or_revoke(decision: Decision, *, minutes: int | None, actor: str) -> None:
     """After a decision, create the standing approval that it asks for. A denial revokes those for the same call."""
     call = decision.classification
     if call.is_call and decision.action == Decision.Action.DENY:

@@ -66,11 +66,13 @@ class Marker:
         runs, start = [], 0
         for kind, group in groupby(kinds):
             end = start + len(list(group))
-            runs.append(Run(text[start:end], kind, self._note(text, start, end, place) if kind == "risk" else None))
+            runs.append(
+                Run(text[start:end], kind, self._add_passage(text, start, end, place) if kind == "risk" else None)
+            )
             start = end
         return runs
 
-    def _note(self, text: str, start: int, end: int, place: str) -> str:
+    def _add_passage(self, text: str, start: int, end: int, place: str) -> str:
         """Add a dangerous stretch to `passages`, and give its anchor."""
         anchor = f"danger-{next(self._numbers)}"
         if len(self.passages) < MOST_PASSAGES:

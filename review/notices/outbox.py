@@ -85,15 +85,15 @@ def _queue(holds: QuerySet[Escalation]) -> None:
     now = timezone.now()
     owed = [
         Notice(channel=channel, escalation_id=id, occasion=occasion, due_at=now)
-        for channel, occasion, untold in _untold(holds)
-        for id in untold.values_list("id", flat=True)[:BATCH]
+        for channel, occasion, unannounced in _unannounced(holds)
+        for id in unannounced.values_list("id", flat=True)[:BATCH]
     ]
     with transaction.atomic():
         Notice.objects.bulk_create(owed, ignore_conflicts=True)
         _outdated().update(due_at=now)
 
 
-def _untold(holds: QuerySet[Escalation]) -> Iterator[tuple[Channel, str, QuerySet[Escalation]]]:
+def _unannounced(holds: QuerySet[Escalation]) -> Iterator[tuple[Channel, str, QuerySet[Escalation]]]:
     """For each channel and occasion, the holds that call for a notice and have none yet."""
     if not holds.exists():
         return

@@ -27,9 +27,9 @@ class Field:
     kind: Kind
     expression: Any
     values: tuple[str, ...] = ()
-    """Those that are the same everywhere."""
+    """The values that it can have, where they are the same in every installation."""
     own_values: Callable[[], Iterable[str]] | None = None
-    """Those that this installation has now. Older rows may hold others."""
+    """Gives the values that this installation has now. Older rows may hold others."""
     may_be_empty: bool = False
     most: float | None = None
     permission: str | None = None

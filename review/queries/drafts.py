@@ -17,13 +17,13 @@ from escalation.llm import client, meter, tier
 from escalation.llm.meter import LlmError
 from review.accounts.people import QUERY
 from review.models import Draft
-from review.queries import datasets, drafting
+from review.queries import datasets, llm_conversation
 from review.queries.description import validated
 
 logger = logging.getLogger(__name__)
 
 LONGEST_REQUEST = 2000
-STALE_AFTER = timedelta(seconds=drafting.SECONDS_ALLOWED + 15)
+STALE_AFTER = timedelta(seconds=llm_conversation.SECONDS_ALLOWED + 15)
 MESSAGES = {
     **{code: f"The model {trouble}." for code, trouble in tier.TROUBLE.items()},
     "ALLOWANCE_SPENT": "Today's token allowance ran out.",
@@ -57,7 +57,7 @@ def ask(text: str, *, user: User, query: Json | None = None, refining: UUID | No
         earlier=earlier if follows_on else None,
         start=validated(query, visible).model_dump() if query else None,
     )
-    if (left := meter.tokens_left()) < (needed := drafting.least_tokens(draft, visible)):
+    if (left := meter.tokens_left()) < (needed := llm_conversation.least_tokens(draft, visible)):
         raise Refusal("ALLOWANCE_SPENT", f"A draft needs about {needed:,} tokens, and {left:,} are left today.")
     with transaction.atomic():
         draft.save(force_insert=True)
@@ -83,23 +83,23 @@ def sweep() -> None:
     working = Draft.objects.filter(state=Draft.State.WORKING).alias(since=Coalesce("started_at", "created_at"))
     stale = working.filter(since__lt=timezone.now() - STALE_AFTER)
     for draft in stale:
-        _settle(draft, drafting.Result(Draft.State.FAILED, code="TIMEOUT"))
+        _settle(draft, llm_conversation.Result(Draft.State.FAILED, code="TIMEOUT"))
 
 
 def _work_on(draft: Draft) -> None:
     try:
-        result = drafting.Conversation(draft).work()
+        result = llm_conversation.Conversation(draft).work()
     except LlmError as error:
         logger.warning("Draft %s failed: %s", draft.id, error)
-        result = drafting.Result(Draft.State.FAILED, code=str(error))
+        result = llm_conversation.Result(Draft.State.FAILED, code=str(error))
     except Exception:
         logger.exception("Draft %s failed", draft.id)
-        result = drafting.Result(Draft.State.FAILED, code="INTERNAL_ERROR")
+        result = llm_conversation.Result(Draft.State.FAILED, code="INTERNAL_ERROR")
     _settle(draft, result)
 
 
 @transaction.atomic
-def _settle(draft: Draft, result: drafting.Result) -> None:
+def _settle(draft: Draft, result: llm_conversation.Result) -> None:
     """Store a draft's result, unless it has one already."""
     working = Draft.objects.filter(pk=draft.pk, state=Draft.State.WORKING)
     working.update(state=result.state, query=result.query, message=result.message, code=result.code)

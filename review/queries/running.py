@@ -35,7 +35,7 @@ class Table:
     rows: list[list[Any]]
     is_cut_short: bool
     unit: str | None
-    """Of a series in time, which has a row for every period, and loses its oldest rows if it is cut short."""
+    """Hour, day or week, if it is a time series. One has a row for every period, and is cut from its oldest."""
 
     def records(self) -> list[Json]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -12,14 +12,14 @@ from django.utils.text import Truncator
 from classification.engine import terms
 from classification.engine.terms import Json, Reason
 from classification.rounds.events import kind_of
-from review.display import calls, dangers, timeline
-from review.display.presenting import SHORT_REASONS
+from review.display import dangers, marked_calls, timeline
+from review.display.hold_reasons import SHORT_REASONS
 
 register = template.Library()
 
 PREVIEWED = 130
 
-register.filter(calls.visible)
+register.filter(marked_calls.visible)
 
 
 @register.filter

@@ -20,7 +20,7 @@ from escalation.models import Escalation
 from review.accounts import teams
 from review.accounts.people import DECIDE, READ
 from review.deciding import claims, decision_rules, decisions, two_approvals
-from review.display.presenting import SHORT_REASONS
+from review.display.hold_reasons import SHORT_REASONS
 from review.models import Decision, SpotCheck
 from review.views import unsent
 from review.views.access import ConsoleRequest, needs

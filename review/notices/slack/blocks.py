@@ -12,8 +12,8 @@ from classification.rounds.events import Kind, kind_of
 from classification.rounds.pairs import pairs_of
 from escalation.models import Escalation
 from review.deciding import two_approvals
-from review.display import calls, timeline
-from review.display.presenting import SHORT_REASONS, WHY_HELD
+from review.display import marked_calls, timeline
+from review.display.hold_reasons import SHORT_REASONS, WHY_HELD
 
 # A section takes 3,000 characters, and Slack may count an emoji as two.
 SECTION_UNITS = 2900
@@ -94,7 +94,7 @@ def _asked(request: Classification) -> list[str]:
         arguments = json.dumps(request.tool_call["arguments"], indent=2, ensure_ascii=False)
         places = [f"{name}: {value}" for name, value in request.call_context.items() if name != "session"]
         places += [f"client's environment: {request.client_environment}"] if request.client_environment else []
-        return [calls.visible(line) for line in (*places, f"{request.tool_call['name']} {arguments}")]
+        return [marked_calls.visible(line) for line in (*places, f"{request.tool_call['name']} {arguments}")]
     pairs = [f"Q: {pair['question'] or ''}\nA: {pair['answer'] or ''}" for pair in pairs_of(request)]
     return [request.text, *pairs, *(f"Earlier: {text}" for text in request.context.get("earlier_texts", ()))]
 

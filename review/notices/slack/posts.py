@@ -16,7 +16,7 @@ from review.notices.slack import blocks
 
 TIMEOUT_SECONDS = 10
 NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
-# Somebody deleted the post, or it can no longer be edited. Trying again would change nothing.
+# Slack's errors for a post that was deleted or can no longer be edited. Trying again would change nothing.
 BEYOND_UPDATING = ("message_not_found", "cant_update_message", "edit_window_closed", "is_archived")
 
 

@@ -217,7 +217,7 @@ def test_other_values_are_exported_as_they_are_and_cannot_split_a_cell():
 
 
 def test_an_export_past_its_limit_is_refused_and_not_cut(api, reviewer, monkeypatch):
-    monkeypatch.setattr("review.views.queries.MOST_EXPORTED", 2)
+    monkeypatch.setattr("review.views.query_pages.MOST_EXPORTED", 2)
     api.submit(ROUTINE)
     response = signed_in(reviewer).post(QUERIES, FORM | {"group": "day", "do": "export"})
     assert (response.status_code, response.context["problem"].error_type) == (400, "TOO_LARGE")

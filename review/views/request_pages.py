@@ -18,7 +18,7 @@ from escalation.models import Escalation
 from review.accounts import people, teams
 from review.accounts.people import DECIDE, READ
 from review.deciding import claims, decision_rules, decisions, two_approvals
-from review.display import presenting, timeline
+from review.display import hold_reasons, marked_exchange, similar_decisions, timeline
 from review.models import Decision, SpotCheck
 from review.views import unsent
 from review.views.access import ConsoleRequest, needs
@@ -126,7 +126,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "c": classification,
         "escalation": escalation,
         "spot_check": isinstance(item, SpotCheck),
-        "why": escalation and presenting.WHY_HELD[Reason(escalation.reason)],
+        "why": escalation and hold_reasons.WHY_HELD[Reason(escalation.reason)],
         "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
         "is_mine": is_mine,
         "team": teams.Roster().owner_of(classification),
@@ -135,7 +135,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "labels": labels,
         "was_questioned": decision_rules.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
-        "said": presenting.everything_said(classification),
+        "said": marked_exchange.everything_said(classification),
         "candidates": [
             (name, explanation["category_scores"].get(name))
             for name in classification.verdict["candidate_categories"]
@@ -144,7 +144,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "rounds": classification.exchange.rounds.only("exchange", "number", "outcome").order_by("number"),
         "metadata": list(classification.metadata.items()),
         "llm_calls": classification.llm_calls.exclude(output="").order_by("started_at"),
-        "similar": presenting.similar_decisions(classification, request.user),
+        "similar": similar_decisions.find(classification, request.user),
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
         "unsent": sent,
         "final": final,

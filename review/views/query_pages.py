@@ -64,7 +64,7 @@ def draft(request: ConsoleRequest, id: UUID) -> HttpResponse:
 
 @require_POST
 @needs(QUERY)
-def forget(request: ConsoleRequest, id: int) -> HttpResponse:
+def delete_saved(request: ConsoleRequest, id: int) -> HttpResponse:
     """Delete a saved query."""
     get_object_or_404(SavedQuery, id=id, owner=request.user).delete()
     return redirect("review:queries")
@@ -129,7 +129,7 @@ def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
         raise Refusal("INVALID_INPUT", "There is no such draft.") from None
     query = description if "refine" in request.POST else None
     asked = drafts.ask(request.POST.get("request", ""), user=request.user, query=query, refining=refining)
-    # It comes back if the draft gives no query. It may be half built, so it cannot be the draft's `start`.
+    # Kept to refill the designer if the draft gives no query. It may be invalid, so it cannot be the draft's `start`.
     request.session["designer"] = {str(asked.id): description}
     return redirect(reverse("review:draft", args=[asked.id]))
 

@@ -86,7 +86,7 @@ class Result:
 
 def least_tokens(draft: Draft, visible: dict[str, datasets.DataSet]) -> int:
     """The tokens that the conversation's first turn needs."""
-    return client.estimate([_opening(draft, _within_budget(draft, visible)), TOOLS]) + client.MOST_REPLY_TOKENS
+    return client.estimate([_first_messages(draft, _within_budget(draft, visible)), TOOLS]) + client.MOST_REPLY_TOKENS
 
 
 class Conversation:
@@ -102,11 +102,11 @@ class Conversation:
             own = validated(self.draft.start, visible).dataset if self.draft.start else None
         except InvalidQuery:
             raise LlmError("NO_ACCESS") from None
-        told = _within_budget(self.draft, visible)
-        if not told or (own and own not in told):
+        descriptions = _within_budget(self.draft, visible)
+        if not descriptions or (own and own not in descriptions):
             raise LlmError("TOO_LARGE")
 
-        messages = _opening(self.draft, told)
+        messages = _first_messages(self.draft, descriptions)
         for _ in range(MOST_TURNS):
             reply = client.complete(messages, purpose=LlmCall.Purpose.DRAFT, deadline=deadline, tools=TOOLS)
             if reply.is_refusal:
@@ -174,19 +174,19 @@ def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[s
     Each is whole or left out, because half a description would invite made-up fields.
     """
     own = draft.start and draft.start["dataset"]
-    told: dict[str, str] = {}
+    descriptions: dict[str, str] = {}
     for name in sorted(visible, key=lambda name: name != own):
         line = f"{name}: {json.dumps(visible[name].describe())}"
-        if len(line) + sum(map(len, told.values())) <= settings.LLM_SCHEMA_CHARACTERS:
-            told[name] = line
-    return told
+        if len(line) + sum(map(len, descriptions.values())) <= settings.LLM_SCHEMA_CHARACTERS:
+            descriptions[name] = line
+    return descriptions
 
 
-def _opening(draft: Draft, told: dict[str, str]) -> list[Json]:
+def _first_messages(draft: Draft, descriptions: dict[str, str]) -> list[Json]:
     """The conversation's first messages: the instructions and the person's request."""
     earlier = draft.earlier and {"request": masked(draft.earlier.request), "your_reply": draft.earlier.message}
     data = {"request": masked(draft.request), "query_to_refine": draft.start, "earlier": earlier}
     return [
-        {"role": "system", "content": INSTRUCTIONS + "\n".join(told.values())},
+        {"role": "system", "content": INSTRUCTIONS + "\n".join(descriptions.values())},
         {"role": "user", "content": fenced(data)},
     ]
