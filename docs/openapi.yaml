@@ -2883,6 +2883,7 @@ components:
       title: ResultPage
       type: object
     Review:
+      description: A result, with what a reviewer needs to decide it.
       properties:
         classification_id:
           format: uuid
@@ -3390,6 +3391,9 @@ components:
       title: SentCall
       type: object
     SentDecision:
+      additionalProperties: false
+      description: A decision on one request. Any other field is refused, as is one
+        that the action would not use.
       properties:
         action:
           enum:
