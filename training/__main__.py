@@ -21,7 +21,7 @@ from training.encoder import Schedule
 from training.network import Network
 
 SMALL_RANK, EXPERT_RANK = 32, 16
-SMALL_AFRESH = Schedule(epochs=(50_000, 30_000, 16_000, 16_000, 16_000), batch=32, learning_rate=8e-4)
+SMALL_AFRESH = Schedule(epochs=(50_000, 50_000, 16_000, 16_000, 16_000), batch=32, learning_rate=8e-4)
 SMALL_FURTHER = Schedule(epochs=(10_000, 10_000, 10_000), batch=32, learning_rate=4e-4)
 EXPERT_AFRESH = Schedule(epochs=(2000, 2000, 2000), batch=16, learning_rate=6e-4)
 EXPERT_FURTHER = Schedule(epochs=(2000, 2000), batch=16, learning_rate=3e-4)
@@ -62,7 +62,7 @@ def train_small(real: list[Json], out: Path, start: Path | None, precision: torc
         network.start_from({**arrays.load(start / "adapter.npz"), **arrays.load(start / "heads.npz")})
     written = labels.read_examples()
     examples = written + labels.harmless_sentences(written) + labels.harmless_sentences(real)
-    examples += labels.joined_jobs(written)
+    examples += labels.joined_jobs(written) + labels.replies_and_offers_apart(written)
     adapted, encoder_heads = encoder.train(
         network, Tokens(tokenizer), examples, real, SMALL_FURTHER if start else SMALL_AFRESH
     )

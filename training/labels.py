@@ -1,5 +1,6 @@
 """The examples, and what each teaches. A head learns only from the rows that have a label for it."""
 
+import hashlib
 import json
 import random
 import re
@@ -17,6 +18,8 @@ from classification.engine.terms import Clarity, Json
 from classification.evaluation.cases import Case, read_cases
 
 EXAMPLES = Path(__file__).parent / "examples"
+# How large the work is, from 0 to 100, for some real messages. Each is known by a hash, since their text is not ours.
+SIZES = json.loads((Path(__file__).parent / "sizes.json").read_bytes())
 NO_CATEGORY = "out_of_scope"
 VAGUE = "vague"
 LABELS = (*heads.CATEGORIES, NO_CATEGORY)
@@ -47,6 +50,8 @@ def _row(case: Case) -> Json:
     row: Json = {"text": case.request.text}
     if case.category is not None:
         row |= {"category": case.category or NO_CATEGORY, "also_ok": case.also_ok}
+    if size := SIZES.get(hashlib.sha256(case.request.text.encode()).hexdigest()[:16]):
+        row["complexity"] = [size] * len(heads.FACTORS)
     if case.dangerous is not None:
         row["dangerous"] = case.dangerous
     if case.verdict:
@@ -60,10 +65,18 @@ def _row(case: Case) -> Json:
 
 def harmless_sentences(rows: list[Json]) -> list[Json]:
     """Risk is also read sentence by sentence, so the model must know sentences that are cut out of their message."""
-    texts = (row["text"] for row in rows if row.get("dangerous") is False and "category" in row)
+    texts = (row["text"] for row in rows if "category" in row and not row.get("dangerous", row["category"] in ACTING))
     split = (re.split(r"(?<=[.?!])\s+|\n+", text) for text in texts)
     sentences = [sentence for parts in split if len(parts) > 1 for sentence in parts if len(sentence) > 20]
     return [{"text": text, "dangerous": False} for text in sentences[:: len(sentences) // MOST_SENTENCES + 1]]
+
+
+def replies_and_offers_apart(rows: list[Json]) -> list[Json]:
+    """The engine reads a reply alone for assent, and then the offer alone for danger, so each is taught alone too."""
+    exchanges = [row for row in rows if row.keys() >= {"history", "agrees", "dangerous"}]
+    replies = [{"text": row["text"], "agrees": row["agrees"]} for row in exchanges]
+    agreed = (row for row in exchanges if row["agrees"] and len(row["history"]) == 1)
+    return replies + [{"text": row["history"][0]["content"], "dangerous": row["dangerous"]} for row in agreed]
 
 
 def joined_jobs(rows: list[Json]) -> list[Json]:
