@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,10 @@ def main() -> None:
         except FileError as error:
             parser.error(f"{path}: {error}")
     options.out.mkdir(parents=True, exist_ok=True)
+    # The folder is complete even if only one model is trained.
+    for path in (options.start_from or TRAINED).glob("*.npz"):
+        if not (options.out / path.name).exists():
+            shutil.copy(path, options.out)
     for name, train in (("small", train_small), ("expert", train_expert)):
         if options.only in (None, name):
             print(f"Training the {name} model, with {len(real)} real rows", flush=True)

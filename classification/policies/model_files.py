@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from classification.engine.model import cache as model_cache
 from classification.engine.model import encoder, expert
@@ -19,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 @cache
 def trained_model() -> TrainedModel:
-    return model_cache.load_trained(load_encoder()[0])
+    return model_cache.load_trained(load_encoder()[0], trained_folder())
 
 
 @cache
@@ -28,7 +29,7 @@ def load_encoder() -> tuple[Encoder | None, str | None]:
     if settings.ENCODER == "off":
         return None, "SLUICE_ENCODER is off"
     try:
-        return model_cache.load_encoder(encoder_folder(), settings.CACHE_FOLDER / "encoder"), None
+        return model_cache.load_encoder(encoder_folder(), settings.CACHE_FOLDER / "encoder", trained_folder()), None
     except EncoderUnavailable as error:
         return None, str(error)
 
@@ -63,7 +64,13 @@ def expert_folder() -> Path:
 
 def trained_folder() -> Path:
     """The shipped weights, or those that the team trained."""
-    return Path(settings.TRAINED or TRAINED).expanduser()
+    folder = Path(settings.TRAINED or TRAINED).expanduser()
+    for name in ("adapter.npz", "heads.npz"):
+        if not (folder / name).is_file():
+            raise ImproperlyConfigured(
+                f"SLUICE_TRAINED must be a folder that `make train` wrote: {folder} has no {name}."
+            )
+    return folder
 
 
 def _download(repository: str, revision: str, names: Sequence[str], folder: Path) -> None:
