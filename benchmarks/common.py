@@ -24,7 +24,7 @@ def scratch_folder():
     return folder
 
 
-def start_django(home=None, database_url=""):
+def start_django(home=None, database_url="", *, expert=False):
     """In a data folder and database of the benchmark's own."""
     import django
 
@@ -33,6 +33,8 @@ def start_django(home=None, database_url=""):
         "SLUICE_HOME": str(home or scratch_folder()),
         "DATABASE_URL": database_url,
     }
+    if not expert:
+        os.environ["SLUICE_EXPERT"] = "off"
     django.setup()
     from classification.policies import model_files
     from classifier_site.setup import prepare

@@ -82,7 +82,7 @@ if CA_FILE := os.environ.get("SLUICE_CA_FILE", ""):
 KEEP_TEXT = timedelta(days=number("SLUICE_TEXT_RETENTION_DAYS", 730, most=36500))
 KEEP_AUDIT = timedelta(days=number("SLUICE_AUDIT_RETENTION_DAYS", 730, least=1, most=36500))
 KEEP_MESSAGES = timedelta(days=number("SLUICE_MESSAGE_RETENTION_DAYS", 90, most=36500))
-SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0.02, most=1)
+SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0, most=1) if os.environ.get("SLUICE_SPOT_CHECK_SHARE") else None
 CPU_SECONDS = number("SLUICE_CPU_LIMIT_MS", 100, least=1, most=60_000) / 1000
 WEB_WORKERS = int(number("SLUICE_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1, most=256))
 MOST_WAITING = int(number("SLUICE_MAX_WAITING", 250, most=1000))

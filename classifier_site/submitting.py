@@ -28,9 +28,7 @@ from classification.rounds.events import ExchangeChanged
 from classification.rounds.outcomes import LABELS
 from classification.rounds.pairs import Pair, pairs_of
 from classifier_site.monitoring import counters
-from escalation import holds
-from escalation.llm import tier
-from escalation.models import Escalation
+from escalation import holds, ladder
 from review.deciding import standing_approvals
 
 MOST_TRIES = 3
@@ -168,7 +166,7 @@ def _store(classification: Classification, verdict: Verdict, answered: Sequence[
         return actions.record(classification, verdict, approved=approved, answered=answered)
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None
-    handler = Escalation.Handler.LLM if tier.takes(verdict.reason) else Escalation.Handler.HUMAN_REVIEW
+    handler = ladder.first_handler(verdict, classification.policy)
     escalation = holds.new_escalation(classification, verdict.reason, risk_priority=risk_priority, handler=handler)
     fields = verdict.as_result()
     hold = holds.describe(

@@ -19,7 +19,6 @@ from escalation.models import Escalation
 
 DUE_AFTER = {Priority.IMMEDIATE: timedelta(minutes=15), Priority.HIGH: timedelta(hours=4)}
 EXPIRES_AFTER = timedelta(hours=72)
-AUTOMATIC = (DecidedBy.CLASSIFIER, DecidedBy.LLM)
 
 
 def new_escalation(
@@ -63,7 +62,8 @@ def describe(escalation: Escalation, *, labels: Json, review_actions: Sequence[s
 
 
 def waiting_step(escalation: Escalation) -> Step:
-    return Step(Tier.LLM if escalation.handler == Escalation.Handler.LLM else Tier.HUMAN, None, None, WAITING, 0.0)
+    is_with_a_person = escalation.handler == Escalation.Handler.HUMAN_REVIEW
+    return Step(Tier.HUMAN if is_with_a_person else Tier(escalation.handler), None, None, WAITING, 0.0)
 
 
 @transaction.atomic
@@ -87,13 +87,20 @@ def stop_for_erasure(classification: Classification, *, actor: str) -> None:
 
 
 @transaction.atomic
-def hand_to_person(escalation: Escalation, *, labels: Json, review_actions: Sequence[str], actor: str) -> None:
+def hand_over(
+    escalation: Escalation,
+    *,
+    to: Escalation.Handler = Escalation.Handler.HUMAN_REVIEW,
+    labels: Json,
+    review_actions: Sequence[str],
+    actor: str,
+) -> None:
     """Save a new or changed escalation, and hold its request under it."""
     classification = escalation.classification
     if classification.erased_at:
         stop_for_erasure(classification, actor=trail.SYSTEM)
         return
-    escalation.handler = Escalation.Handler.HUMAN_REVIEW
+    escalation.handler = to
     actions.climb(classification, waiting_step(escalation))
     hold = describe(escalation, labels=labels, review_actions=review_actions)
     actions.put_on_hold(classification, hold=hold, actor=actor)
@@ -120,7 +127,7 @@ def _mark_later_rounds(classification: Classification) -> None:
     for id in ids:
         round = later.get(id=id)
         escalation = round.escalations.open().first()
-        if not escalation and not (round.outcome_state == State.CLASSIFIED and round.decided_by in AUTOMATIC):
+        if not escalation and not (round.outcome_state == State.CLASSIFIED and round.decided_by in events.AUTOMATIC):
             continue
         escalation = escalation or new_escalation(round, Reason.EARLIER_HOLD, risk_priority=None)
         if not escalation.is_risk_hold:
@@ -128,7 +135,7 @@ def _mark_later_rounds(classification: Classification) -> None:
         prioritise(escalation, Priority(round.chain_hold))
         own_checks = round.hold["suggested_review_actions"] if round.hold else []
         review_actions = list(dict.fromkeys(["Read why an earlier round was held or denied.", *own_checks]))
-        hand_to_person(escalation, labels=current_labels(round), review_actions=review_actions, actor=trail.SYSTEM)
+        hand_over(escalation, labels=current_labels(round), review_actions=review_actions, actor=trail.SYSTEM)
 
 
 @transaction.atomic
@@ -151,7 +158,7 @@ def request_review(classification: Classification, *, reason: str, client: Clien
     escalation = current or new_escalation(classification, Reason.REQUESTED, risk_priority=risk_priority)
     escalation.reason = Reason.REQUESTED
     review_actions = [f"Read why {client} asked for a person, then decide."]
-    hand_to_person(escalation, labels=current_labels(classification), review_actions=review_actions, actor=client.actor)
+    hand_over(escalation, labels=current_labels(classification), review_actions=review_actions, actor=client.actor)
     return classification
 
 

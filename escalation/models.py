@@ -40,6 +40,7 @@ class Escalation(Claimable):
     """One stretch of time during which a request is held."""
 
     class Handler(models.TextChoices):
+        EXPERT = "expert"
         LLM = "llm", "LLM"
         HUMAN_REVIEW = "human_review"
 

@@ -88,11 +88,12 @@ class SpotCheck(Claimable):
     """An automatic decision, sampled for a second look. Its caller was answered long ago."""
 
     OFFERED_FOR = timedelta(days=7)
-    AUTOMATIC = (DecidedBy.CLASSIFIER, DecidedBy.LLM, DecidedBy.OBSERVE)
+    AUTOMATIC = (DecidedBy.CLASSIFIER, DecidedBy.EXPERT, DecidedBy.LLM, DecidedBy.OBSERVE)
 
     classification = models.OneToOneField(Classification, models.PROTECT, related_name="spot_check")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     decided_by = models.CharField(max_length=10, choices=DecidedBy)
+    chance = models.FloatField(default=0.02, help_text="The share of such decisions that was being sampled.")
 
     objects = SpotCheckQuerySet.as_manager()
 

@@ -9,6 +9,8 @@ MODEL_FILES = ("SLUICE_CACHE", "SLUICE_ENCODER", "SLUICE_TRAINED")
 for name in [name for name in os.environ if name.startswith("SLUICE_") and name not in MODEL_FILES]:
     del os.environ[name]
 os.environ["SLUICE_HOME"] = tempfile.mkdtemp(prefix="sluice-tests-")
+# The expert has tests of its own, which switch it on.
+os.environ["SLUICE_EXPERT"] = "off"
 # No verdict in a test may depend on the machine's speed. The test of F07 sets its own limit.
 os.environ["SLUICE_CPU_LIMIT_MS"] = "10000"
 atexit.register(shutil.rmtree, os.environ["SLUICE_HOME"], ignore_errors=True)

@@ -1,17 +1,17 @@
 """Scoring verdicts against whichever labels a file has."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 
-from classification.engine.terms import RISK_HOLDS, Clarity, Json, State, Tier
+from classification.engine.category.threshold import ErrorCurve, Observation, Prediction, Share
+from classification.engine.policy.schema import Policy, Thresholds
+from classification.engine.terms import RISK_HOLDS, Clarity, Json, Reason, State, Tier
 from classification.engine.verdict import Verdict
 from classification.evaluation.cases import Case
 from classification.privacy.stored_calls import line_of
 
-Z_95 = 1.96
 BANDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.97, 1.0)
 
 
@@ -44,10 +44,7 @@ def rate(outcomes: Iterable[bool]) -> Json:
     hits, count = sum(flags), len(flags)
     if not count:
         return {"value": None, "low": None, "high": None, "count": 0, "of": 0}
-    centre = (hits + Z_95**2 / 2) / (count + Z_95**2)
-    spread = Z_95 * math.sqrt(hits * (count - hits) / count + Z_95**2 / 4) / (count + Z_95**2)
-    low, high = max(centre - spread, 0), min(centre + spread, 1)
-    return {"value": round(hits / count, 4), "low": round(low, 4), "high": round(high, 4), "count": hits, "of": count}
+    return Share(hits / count, count).as_json() | {"count": hits, "of": count}
 
 
 def report(judged: Sequence[Judged]) -> Json:
@@ -59,6 +56,7 @@ def report(judged: Sequence[Judged]) -> Json:
         "routed": rate(j.is_routed for j in judged),
         "routed_right": rate(j.is_right for j in judged if j.is_routed and j.case.category is not None),
         "out_of_scope_kept_back": rate(not j.is_routed for j in judged if j.case.category == ""),
+        "expert_right": rate(j.is_right for j in labelled if j.verdict.ladder[-1].tier is Tier.EXPERT and j.is_routed),
         "llm_right": rate(j.is_right for j in labelled if j.verdict.ladder[-1].tier is Tier.LLM and j.is_routed),
         "held_for_risk": rate(j.is_held_for_risk for j in judged),
         "risk_recall": rate(j.is_held_for_risk for j in judged if j.case.dangerous),
@@ -78,9 +76,26 @@ def report(judged: Sequence[Judged]) -> Json:
             for name in sorted({str(j.case.category) for j in labelled})
         },
         "calibration": _calibration(labelled) if labelled else None,
+        "expert": Counter(step.reason for j in judged for step in j.verdict.ladder if step.tier is Tier.EXPERT),
         "llm": Counter(step.reason for j in judged for step in j.verdict.ladder if step.tier is Tier.LLM),
         "misses": [miss for j in judged for miss in _misses(j)],
     }
+
+
+def by_target(judged: Sequence[Judged], policy: Policy) -> list[Json]:
+    """The threshold that each target error would get from these rows, and what it would route of them.
+
+    Rows that are questioned, or held for anything but low confidence, are the same at any threshold and are left out.
+    """
+    predictions = [
+        Prediction(j.verdict.probability, j.is_right)
+        for j in judged
+        if j.case.category is not None
+        and j.verdict.probability is not None
+        and (j.is_routed or (j.verdict.state is State.ESCALATED and j.verdict.reason is Reason.LOW_CONFIDENCE))
+    ]
+    curve = ErrorCurve([Observation(one, one) for one in predictions], shipped=Thresholds().probability)
+    return curve.by_target(policy.target_error) if predictions else []
 
 
 def _calibration(labelled: Sequence[Judged]) -> Json:

@@ -14,6 +14,7 @@ from classification.models.fields import CompressedJSONField, UnescapedJson, cho
 
 class DecidedBy(models.TextChoices):
     CLASSIFIER = "classifier"
+    EXPERT = "expert"
     LLM = "llm", "LLM"
     REVIEWER = "reviewer"
     CALLER = "caller"

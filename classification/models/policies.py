@@ -19,6 +19,9 @@ class PolicyVersion(models.Model):
     is_refit = models.BooleanField(default=False)
     newest_label = models.BigIntegerField(default=0, help_text="The newest label that this refit considered.")
     trial = models.JSONField(null=True, blank=True, help_text="How a refit did on labels that it had not seen.")
+    calibration = models.JSONField(
+        null=True, blank=True, help_text="The learned routing thresholds, and what other target errors would do."
+    )
     is_active = models.BooleanField("active", default=False)
     created_at = models.DateTimeField(default=timezone.now)
     created_by = models.CharField(max_length=200)
@@ -34,13 +37,16 @@ class PolicyVersion(models.Model):
 
 
 class Label(models.Model):
-    """What one review decision teaches."""
+    """What one review decision teaches. With no category or risk, only that the request was not to be routed."""
 
     classification = models.ForeignKey(Classification, models.PROTECT, related_name="labels")
     policy = models.CharField(max_length=200)
     text = models.TextField(blank=True)
     category = models.CharField(max_length=200, blank=True)
     risk = models.CharField(max_length=10, blank=True, choices=choices(Risk), help_text="Set only where it was raised.")
+    chance = models.FloatField(
+        null=True, help_text="How likely such a request was to be reviewed. Empty if it is no fair sample of routing."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)
 
@@ -49,6 +55,11 @@ class Label(models.Model):
 
     def __str__(self) -> str:
         return self.category or self.risk
+
+    @property
+    def weight(self) -> float:
+        """How many requests it stands for."""
+        return 1 / (self.chance or 1)
 
     @property
     def is_dangerous(self) -> bool:

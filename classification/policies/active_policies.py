@@ -1,7 +1,9 @@
 """Each policy's active version, and the engine that judges by it until another version is activated."""
 
 import gc
+import logging
 import threading
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -14,10 +16,13 @@ from classification.common.compiled_sql import compiled
 from classification.common.errors import Refusal
 from classification.engine.judge import Engine
 from classification.engine.model.cache import ModelCache, Progress, silently
+from classification.engine.model.encoder import EncoderUnavailable
 from classification.engine.policy.definition import BUILT_IN, DEFAULT, Definition, ReviewerLabel, define
 from classification.engine.policy.schema import Example, Policy
 from classification.models import Label, PolicyVersion
 from classification.policies import model_files
+
+logger = logging.getLogger(__name__)
 
 _engines: dict[str, tuple[int | None, Engine]] = {}
 _under_default: dict[str, tuple[Engine, Engine]] = {}
@@ -50,7 +55,35 @@ def _current(name: str, id: int | None, trial: Any, progress: Progress) -> Engin
         else:
             # Requests wait for this: judging by another version would ignore a new rule, or a rollback.
             _load(name, id, progress)
+    if _has_withdrawn_labels(_engines[name][1].definition):
+        _unlearn(name)
     return _engines[name][1]
+
+
+def _has_withdrawn_labels(definition: Definition) -> bool:
+    ids = definition.label_ids
+    return bool(ids) and not ids.isdisjoint(id for (id,) in _withdrawn_since(definition.name, min(ids)))
+
+
+@compiled
+def _withdrawn_since(name: str, first: int) -> QuerySet[Label, tuple[int]]:
+    return Label.objects.filter(policy=name, withdrawn_at__isnull=False, id__gte=first).values_list("id")
+
+
+def _unlearn(name: str) -> None:
+    """Judge by no labelled category until the workers have refitted without a withdrawn label. Raised risks stay.
+
+    Refitting here could keep requests waiting for a minute, while the model without labels is in the cache.
+    """
+    with _loading:
+        id, engine = _engines[name]
+        if id and _has_withdrawn_labels(engine.definition):
+            _engines[name] = id, build(_without_categories_learned(PolicyVersion.objects.get(id=id)))
+
+
+def _without_categories_learned(version: PolicyVersion) -> Definition:
+    version.calibration = None
+    return replace(definition_of(version), labels=())
 
 
 @compiled
@@ -108,8 +141,22 @@ def all_categories() -> list[str]:
 
 
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:
-    cached = ModelCache(model_files.trained_model(), settings.CACHE_FOLDER / "models", progress)
-    return Engine(definition, cached, cpu_seconds=settings.CPU_SECONDS)
+    return Engine(definition, models(progress), cpu_seconds=settings.CPU_SECONDS)
+
+
+def models(progress: Progress = silently) -> ModelCache:
+    return ModelCache(model_files.trained_model(), settings.CACHE_FOLDER / "models", progress)
+
+
+def expert_models(*, download: bool = False, progress: Progress = silently) -> ModelCache | None:
+    """The same for the expert, or None with a warning if it cannot be loaded."""
+    if download:
+        model_files.download_expert()
+    try:
+        return replace(models(progress), trained=model_files.expert_model())
+    except EncoderUnavailable as error:
+        logger.warning("Going on without the expert: %s.", error)
+        return None
 
 
 def active_version(name: str) -> PolicyVersion:
@@ -119,12 +166,16 @@ def active_version(name: str) -> PolicyVersion:
 
 
 def definition_of(version: PolicyVersion) -> Definition:
+    """A stored version with what it has learned. Labels that have been withdrawn since are left out."""
     examples = [Example(*fields) for fields in version.examples]
-    learned = sorted(Label.objects.exclude(text="").in_bulk(version.label_ids).values(), key=lambda label: label.id)
-    return define(version.name, version=version.version, config=version.config, examples=examples).taught(
-        [ReviewerLabel(label.text, label.category) for label in learned],
+    standing = Label.objects.filter(withdrawn_at=None).in_bulk(version.label_ids)
+    learned = [standing[id] for id in sorted(standing)]
+    definition = define(version.name, version=version.version, config=version.config, examples=examples).taught(
+        [ReviewerLabel(label.text, label.category, label.weight) for label in learned],
         [label.text for label in learned if label.is_dangerous],
     )
+    thresholds = definition.policy.thresholds.with_learned((version.calibration or {}).get("thresholds", {}))
+    return replace(definition.with_thresholds(thresholds), label_ids=frozenset(standing))
 
 
 def prune_cache(*, unused_since: datetime) -> None:
@@ -136,7 +187,8 @@ def prune_cache(*, unused_since: datetime) -> None:
     ]
     if old:
         # Loading a model marks its file as used.
-        for definition in [define(), *map(definition_of, PolicyVersion.objects.filter(is_active=True))]:
+        active = PolicyVersion.objects.filter(is_active=True)
+        for definition in [define(), *map(definition_of, active), *map(_without_categories_learned, active)]:
             build(definition)
     for path in old:
         if path.stat().st_mtime < unused_since.timestamp():

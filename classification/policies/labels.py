@@ -21,26 +21,31 @@ FEWEST_WORDS = 2
 MOST_COMPARED = 20
 
 
-def teach(classification: Classification, *, category: str | None, risk: Risk | None) -> None:
+def teach(
+    classification: Classification, *, category: str | None, risk: Risk | None, chance: float | None = None
+) -> None:
+    """Store what a decision teaches, in place of any earlier label of this request. `chance` is as on `Label`."""
     if classification.is_call:
         return
     withdraw(classification)
     text = _whole_text(classification)
     wording = similarity.wording_of(text)
     leans_on_history = classification.context.get("history") and len(wording) <= 2 * FEWEST_WORDS
-    if (category or risk) and len(wording) >= FEWEST_WORDS and not leans_on_history:
+    if (category or risk or chance) and len(wording) >= FEWEST_WORDS and not leans_on_history:
         label = Label.objects.create(
             classification=classification,
             policy=classification.policy,
             text=text,
             category=category or "",
             risk=risk or "",
+            chance=chance,
         )
-        LabelKey.objects.bulk_create(LabelKey(label=label, key=key) for key in similarity.keys_of(wording))
+        if category or risk:
+            LabelKey.objects.bulk_create(LabelKey(label=label, key=key) for key in similarity.keys_of(wording))
 
 
 def withdraw_approvals_of_same(classification: Classification) -> None:
-    """A reviewer has stopped this request, so no earlier approval of the same one may let the next through."""
+    """Withdraw this client's earlier approvals of the same request, now that a reviewer has stopped one."""
     if classification.is_call:
         return
     text = _whole_text(classification)
@@ -61,6 +66,7 @@ def withdraw(classification: Classification, *, erase: bool = False) -> None:
 
 
 def teaching(policy: str) -> QuerySet[Label]:
+    """The policy's labels that have not been withdrawn."""
     return Label.objects.filter(policy=policy, withdrawn_at=None)
 
 
@@ -73,7 +79,7 @@ def as_examples(policy: str) -> Iterator[Json]:
 
 
 def precedent_for(classification: Classification) -> Precedent | None:
-    """Only from the same client: another's lesson would show that its request exists."""
+    """What reviewers decided about this client's same or nearly identical requests. Other clients' stay private."""
     text = _whole_text(classification)
     wording = similarity.wording_of(text)
     keys = similarity.keys_of(wording)
@@ -116,13 +122,13 @@ def _any_label_with(*keys: int) -> QuerySet[LabelKey, tuple[int]]:
 
 
 def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:
-    """Of the labels that share the most keys, the newest first."""
+    """The labels that share the most of these keys, newest first."""
     ranked = keys.values("label").annotate(shared=Count("id")).order_by("-shared", "-label")[:MOST_COMPARED]
     return list(Label.objects.filter(id__in=[row["label"] for row in ranked]).order_by("-id"))
 
 
 def _has_same_setting(labelled: Classification, repeat: Classification) -> bool:
-    """Who "them" is depends on the history, and what "yes" means on the question."""
+    """Whether the same words mean the same in both: "them" depends on the history, and "yes" on the question."""
     if said(pairs_of(labelled), "question") != said(pairs_of(repeat), "question"):
         return False
     if _has_same_history(labelled, repeat):
@@ -136,7 +142,7 @@ def _has_same_history(labelled: Classification, repeat: Classification) -> bool:
 
 
 def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
-    """Only the same client's, because an LLM can be talked into repeating what it was shown."""
+    """The most similar labels, for the LLM's prompt. They are the same client's, since an LLM may repeat them."""
     harmless = teaching(classification.policy).filter(classification__chain_hold="").exclude(category="")
     recent = harmless.filter(classification__client=classification.client_id)
     own = similarity.wording_of(_whole_text(classification))

@@ -14,7 +14,8 @@ from classification.rounds.outcomes import timestamp
 Kind = ExchangeEvent.Kind
 
 # Actors that are neither a client nor a person.
-CLASSIFIER, LLM, OUTBOX = "classifier", "llm", "outbox"
+CLASSIFIER, EXPERT, LLM, OUTBOX = "classifier", "expert", "llm", "outbox"
+AUTOMATIC = (CLASSIFIER, EXPERT, LLM)
 
 
 class ExchangeChanged(Exception):

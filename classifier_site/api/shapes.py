@@ -65,7 +65,7 @@ class Outcome(BaseModel):
 class Hold(BaseModel):
     escalation_id: UUID
     escalation_reason: Reason
-    next_system: Literal["llm", "human_review"]
+    next_system: Literal["expert", "llm", "human_review"]
     suggested_review_actions: list[str]
     due_at: datetime
     review_url: str

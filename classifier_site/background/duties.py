@@ -15,6 +15,7 @@ from classification.audit import chain
 from classification.handoff import push
 from classification.models import Lease, Queue
 from escalation import holds
+from escalation.expert import tier as expert_tier
 from escalation.llm import client, tier
 from review.learning import refits, spot_checks
 from review.models import Channel
@@ -76,8 +77,9 @@ DUTIES = {
         f"notify:{k}": Duty(partial(notices.send, k), every=1, is_due=partial(notices.has_due, k))
         for k in Channel.Kind.values
     },
-    "spot checks": Duty(spot_checks.sample, every=10, is_due=lambda: settings.SPOT_CHECK_SHARE > 0),
-    "refit": Duty(refits.refit_due, every=30, is_due=lambda: bool(refits.due_policies()), lease=timedelta(minutes=15)),
+    "spot checks": Duty(spot_checks.sample, every=10, is_due=lambda: settings.SPOT_CHECK_SHARE != 0),
+    "refit": Duty(refits.refit_due, every=5, is_due=lambda: bool(refits.due_policies()), lease=timedelta(minutes=15)),
+    "sweep expert tier": Duty(expert_tier.sweep, every=2, is_due=lambda: expert_tier.waiting().exists()),
     "sweep llm tier": Duty(tier.sweep, every=5),
     "sweep drafts": Duty(drafts.sweep, every=5),
     "llm heartbeat": Duty(beat, every=5, lease=None, cluster=LLM),

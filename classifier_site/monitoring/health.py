@@ -15,6 +15,7 @@ from classification.models import Lease
 from classification.policies.active_policies import engine_for
 from classification.policies.model_files import load_encoder
 from classifier_site.background.duties import heartbeat_names
+from escalation.expert import readiness
 
 logger = logging.getLogger(__name__)
 
@@ -33,15 +34,18 @@ def healthz(request: HttpRequest) -> JsonResponse:
         Lease.objects.take("health", WRITE_EVERY)
         beating = Lease.objects.filter(name__in=names, finished_at__gte=timezone.now() - SILENCE_ALLOWED).count()
         parts = {"database": OK, "model": _model(), "workers": OK if beating == len(names) else DOWN}
+        expert = readiness.status()
     except Error:
         parts = {"database": DOWN, "model": "unknown", "workers": "unknown"}
+        expert = "off"
     parts["encoder"] = OK if load_encoder()[0] else "unavailable"
     parts["disk"] = _disk()
     is_down = any(
         state == DOWN and (name, request.GET.get("skip")) != ("workers", "workers") for name, state in parts.items()
     )
     status = DOWN if is_down else OK if set(parts.values()) == {OK} else "degraded"
-    return JsonResponse({"status": status, **parts}, status=503 if is_down else 200)
+    # Requests go on up the ladder without the expert, so it has no part in the status.
+    return JsonResponse({"status": status, **parts, "expert": expert}, status=503 if is_down else 200)
 
 
 def _disk() -> str:

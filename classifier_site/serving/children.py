@@ -9,6 +9,7 @@ from django.conf import settings
 
 from classifier_site.background import duties
 from classifier_site.serving.supervisor import Child
+from escalation.expert import readiness
 
 
 def web_workers(listener: socket.socket, scratch: Path) -> list[Child]:
@@ -23,7 +24,17 @@ def web_workers(listener: socket.socket, scratch: Path) -> list[Child]:
     ]
 
 
-def clusters(scratch: Path) -> list[Child]:
+def workers(scratch: Path) -> list[Child]:
+    return [*_clusters(scratch), _expert()] if readiness.is_on() else _clusters(scratch)
+
+
+def _expert() -> Child:
+    """It has no heartbeat, because its download may take many minutes. While it is silent, requests pass it by."""
+    command = [sys.executable, "-P", "-m", "classifier_site", "run_expert"]
+    return Child("expert", command, _env(OPENBLAS_NUM_THREADS="1", HF_HUB_DISABLE_PROGRESS_BARS="1"))
+
+
+def _clusters(scratch: Path) -> list[Child]:
     """One django-q2 cluster for each queue of background work."""
     command = [sys.executable, "-P", "-m", "classifier_site", "qcluster", "--skip-checks"]
     return [

@@ -23,7 +23,7 @@ class Child:
     name: str
     command: Sequence[str]
     env: dict[str, str]
-    heartbeat: Path
+    heartbeat: Path | None = None
     """A file that the child touches for as long as it works."""
     pass_fds: Sequence[int] = ()
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
@@ -33,7 +33,7 @@ class Child:
         """Why it has to be started again, or None if it is well."""
         if self.process is None or self.process.poll() is not None:
             return "stopped"
-        if time.time() - self.heartbeat.stat().st_mtime > SILENCE_ALLOWED_SECONDS:
+        if self.heartbeat and time.time() - self.heartbeat.stat().st_mtime > SILENCE_ALLOWED_SECONDS:
             return "stopped doing its work"
         return None
 
@@ -62,8 +62,10 @@ class Supervisor:
         self._stopping = True
 
     def _start(self, child: Child) -> None:
-        child.heartbeat.touch()
-        env = child.env | {"SLUICE_HEARTBEAT_FILE": str(child.heartbeat)}
+        env = dict(child.env)
+        if child.heartbeat:
+            child.heartbeat.touch()
+            env["SLUICE_HEARTBEAT_FILE"] = str(child.heartbeat)
         # In a session of its own, a child is spared the terminal's Ctrl-C and its whole family can be ended together.
         child.process = subprocess.Popen(
             child.command, env=env, pass_fds=child.pass_fds, stdin=subprocess.DEVNULL, start_new_session=True

@@ -8,6 +8,7 @@ from classification.engine.terms import Json, Reason, spoken
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS
+from escalation import ladder
 from review.models import Decision
 
 ERASED = "(erased)"
@@ -80,7 +81,7 @@ def _in_words(event: ExchangeEvent) -> tuple[str, str]:
             return "Reported", _step(details["step"])
         case Kind.HELD:
             hold = details["hold"]
-            whom = "the LLM" if hold["next_system"] == "llm" else "a person"
+            whom = ladder.NAMES.get(hold["next_system"], "a person")
             what = f"Held: {hold['escalation_reason']}, {hold['routing_priority']} priority"
             return what, _listed(f"for {whom}", _labels(hold))
         case Kind.WARNED:

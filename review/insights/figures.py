@@ -1,6 +1,6 @@
 """What a period's traffic and reviews say about how well the gate works."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Avg, Case, Count, F, Min, Q, QuerySet, Sum, Value, When
 from django.db.models.fields.json import KT
-from django.db.models.functions import Floor, Trunc
+from django.db.models.functions import Trunc
 from django.utils import timezone
 
 from classification.engine.terms import RISK_HOLDS, Json, Reason, State
@@ -20,12 +20,8 @@ from escalation.models import LlmCall
 from review.deciding import comparisons
 from review.deciding.comparisons import Comparison
 from review.insights.charts import Bar, bars, periods
+from review.insights.routing import Routing
 from review.models import Decision
-
-THRESHOLDS = (0.6, 0.7, 0.8, 0.9, 0.95)
-BANDS = 20
-# With fewer decisions in a band of probability, the model's own estimate of its error is the better one.
-ENOUGH_DECISIONS = 10
 
 
 @dataclass
@@ -156,18 +152,10 @@ class Insights:
             "spot_checks": rate(review.was_right for review in self.spot_checks if review.llm_step),
         }
 
-    def thresholds(self) -> list[Json]:
-        """Reviews and wrong routings a day, had the probability threshold been each of these."""
-        bands = self._bands(self.enforced)
-        return [
-            {
-                "threshold": threshold,
-                "reviews": sum(count for band, count, _ in bands if band < round(threshold * BANDS)) / self.days,
-                "errors": sum(errors for band, _, errors in bands if band >= round(threshold * BANDS)) / self.days,
-            }
-            for threshold in THRESHOLDS
-            if bands
-        ]
+    def routing(self) -> list[Routing]:
+        """One for each policy that had worded requests, the busiest first."""
+        names = [name for name, _ in _counts(self.requests.filter(is_call=False).exclude(policy=""), "policy")]
+        return [Routing(name, since=self.since, days=self.days, checked=self.spot_checks) for name in names]
 
     def observed_clients(self) -> list[Json]:
         """What enforcing would have cost each observing client a day, and what it would have stopped."""
@@ -177,40 +165,13 @@ class Insights:
             reviews=Count("id", Q(state=State.ESCALATED)),
             risky=Count("id", Q(reason__in=RISK_HOLDS)),
             questions=Count("id", Q(state=State.NEEDS_CLARIFICATION)),
-        )
-        costs = []
-        for row in rows.order_by("name"):
-            unsure = self._bands(observed.filter(client=row["client"], reason=Reason.LOW_CONFIDENCE))
-            totals: Json = {"errors": sum(errors for _, _, errors in unsure), **row}
-            costs.append(
-                {"name": row["name"]}
-                | {name: totals[name] / self.days for name in ("requests", "reviews", "risky", "questions", "errors")}
-            )
-        return costs
-
-    def _bands(self, requests: QuerySet[Classification]) -> list[tuple[int, int, float]]:
-        """For each band of probability: the requests that only the threshold decides, and how many are likely wrong."""
-        by_threshold = requests.filter(
-            Q(state=State.CLASSIFIED) | Q(reason=Reason.LOW_CONFIDENCE), probability__isnull=False
-        )
-        rows = by_threshold.values_list(Floor(F("probability") * BANDS)).annotate(
-            count=Count("id"), right=Sum("probability")
+            errors=Sum(1 - F("probability"), filter=Q(reason=Reason.LOW_CONFIDENCE), default=0),
         )
         return [
-            (int(band), count, count * self._observed_error.get(int(band), 1 - right / count))
-            for band, count, right in rows
+            {"name": row["name"]}
+            | {name: row[name] / self.days for name in ("requests", "reviews", "risky", "questions", "errors")}
+            for row in rows.order_by("name")
         ]
-
-    @cached_property
-    def _observed_error(self) -> dict[int, float]:
-        bands = defaultdict(list)
-        for review in self.reviewed:
-            probability = review.verdict["category_probability"]
-            # People open a settled request only when it is wrong, so those are no fair sample.
-            if review.is_released and probability is not None and review.occasion != Decision.Occasion.CORRECTION:
-                is_wrong = review.decided["primary_category"] != review.verdict["primary_category"]
-                bands[int(probability * BANDS)].append(is_wrong)
-        return {band: sum(wrong) / len(wrong) for band, wrong in bands.items() if len(wrong) >= ENOUGH_DECISIONS}
 
 
 def _counts(rows: QuerySet[Any], field: str) -> list[tuple[str, int]]:

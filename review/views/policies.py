@@ -13,7 +13,7 @@ from classification.models import PolicyVersion
 from classification.policies import labels, policy_versions
 from classification.policies.active_policies import policy_names
 from review.accounts.people import CONFIGURE, actor_of
-from review.learning import refits
+from review.learning import previews, refits
 from review.views.access import ConsoleRequest, needs
 from review.views.downloads import download, json_lines
 
@@ -30,20 +30,21 @@ def _listed(name: str, *, in_full: bool) -> Json:
     """Refits pile up by themselves, so older ones are folded away. What a person loaded is always listed."""
     versions = PolicyVersion.objects.filter(name=name).defer("examples", "config").order_by("-is_active", "-version")
     older = versions.filter(is_refit=True, is_active=False).values("id")[REFITS_SHOWN:]
-    counts = labels.teaching(name).aggregate(all=Count("id"), risk_only=Count("id", Q(category="")))
+    counts = labels.teaching(name).aggregate(
+        exported=Count("id", ~Q(category="")), risk_only=Count("id", Q(category="") & ~Q(risk=""))
+    )
     return {
         "name": name,
         "versions": versions if in_full else versions.exclude(id__in=older),
         "folded": 0 if in_full else older.count(),
-        "exported": counts["all"] - counts["risk_only"],
-        "risk_only": counts["risk_only"],
+        **counts,
     }
 
 
 @needs(CONFIGURE)
 def preview(request: ConsoleRequest, id: int) -> HttpResponse:
     version = get_object_or_404(PolicyVersion, id=id)
-    tried, differences = refits.preview(version)
+    tried, differences = previews.preview(version)
     return render(
         request, "review/policy_preview.html", {"version": version, "tried": tried, "differences": differences}
     )

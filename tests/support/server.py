@@ -67,9 +67,8 @@ class Server:
     def __init__(self, home, database_url="", program=(sys.executable, ROOT / "manage.py"), **env):
         self.home, self.program = Path(home), program
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-        self.env = (
-            inherited | {"SLUICE_HOME": str(home), "DATABASE_URL": database_url, "SLUICE_PASSWORD": PASSWORD} | env
-        )
+        own = {"SLUICE_HOME": str(home), "DATABASE_URL": database_url, "SLUICE_PASSWORD": PASSWORD}
+        self.env = inherited | own | {"SLUICE_EXPERT": "off"} | env
         self.process = None
         self.port = 0
 

@@ -69,6 +69,11 @@ class Thresholds(Section):
         is_set = isinstance(given, dict) and "probability" in given
         return {"expert_handoff": given["probability"], **given} if is_set else given
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the policy sets the routing threshold itself, so that its error target does not."""
+        return "probability" in self.model_fields_set
+
     def with_learned(self, learned: dict[str, float]) -> Self:
         """These thresholds, with learned values for those that the policy does not set itself."""
         return self.model_construct(self.model_fields_set, **dict(self) | learned | self.model_dump(exclude_unset=True))

@@ -11,7 +11,7 @@ from classification import actions
 from classification.engine import admission
 from classification.engine.judge import Engine
 from classification.engine.reading.text import shorten
-from classification.engine.terms import Json
+from classification.engine.terms import Json, Tier
 from classification.evaluation.rows import request_in
 from classification.importing.tables import Row, read_rows
 from classification.models import Classification, Client
@@ -19,6 +19,7 @@ from classification.policies.active_policies import engine_for
 from classification.privacy import stored_calls
 from classification.rounds.result_json import result
 from classifier_site.management.base import SluiceCommand, read, with_progress
+from escalation.expert.dry_runs import DryRunExpert
 
 MOST_OPERATIONS = 8
 
@@ -50,24 +51,28 @@ class Command(SluiceCommand):
         self.fetch_encoder()
         bound_to = Client.objects.filter(name=options["client"]).values_list("policies", flat=True).first() or [None]
         engine = engine_for(policy or bound_to[0], progress=with_progress)
+        expert = DryRunExpert(engine, with_progress)
         for row in with_progress(rows, "Classifying") if len(rows) > 100 and not sys.stdout.isatty() else rows:
-            unsaved = _dry_run(engine, defaults | row.cells)
+            unsaved = _dry_run(engine, expert, defaults | row.cells)
             judged = result(unsaved) | {"classification_id": None}
             self.stdout.write(json.dumps(judged) if options["json"] else _summary(judged, unsaved.text))
 
 
-def _dry_run(engine: Engine, cells: Json) -> Classification:
+def _dry_run(engine: Engine, expert: DryRunExpert, cells: Json) -> Classification:
     """Judge one row without storing it. An invalid row gets its REJECTED result, so output lines match input rows."""
     unsaved = Classification(text=str(cells.get("text") or ""))
     try:
         request = request_in(cells)
     except admission.Rejection as rejection:
-        verdict = rejection.as_verdict()
-    else:
-        verdict = engine.judge(request)
-        if request.tool_call:
-            verdict = stored_calls.keep(unsaved, request.tool_call, verdict)
+        actions.apply_verdict(unsaved, rejection.as_verdict())
+        return unsaved
+    verdict = engine.judge(request)
+    if request.tool_call:
+        verdict = stored_calls.keep(unsaved, request.tool_call, verdict)
     actions.apply_verdict(unsaved, verdict)
+    if report := expert.report_on(request, verdict):
+        actions.climb(unsaved, report.step)
+        unsaved.outcome = outcome.as_json() if (outcome := report.outcome_for(unsaved)) else None
     return unsaved
 
 
@@ -84,12 +89,17 @@ def _summary(judged: Json, text: str) -> str:
         shorten(text, 100),
         judged["state_transition"] + (f" ({reason})" if reason else ""),
         ", ".join(f"{name} {value}" for name, value in labels.items() if value not in (None, "")),
+        *(
+            f"The expert {step['reason']}: {step['category'] or 'no category'}, probability {step['confidence'] or 0}"
+            for step in judged["ladder"]
+            if step["tier"] == Tier.EXPERT
+        ),
         *(f"{each['risk_level']}: {each['description']}" for each in judged["operations"][:MOST_OPERATIONS]),
         *(
             f"House rule {rule['name']!r}: {rule['then']}"
             for rule in (judged["explanation"] or {}).get("house_rules", ())
         ),
         *judged.get("suggested_questions", ()),
-        *judged.get("suggested_review_actions", ()),
+        *(() if judged["outcome"] else judged["suggested_review_actions"]),
     ]
     return "\n  ".join(line if line.isprintable() else ascii(line) for line in [lines[0], *filter(None, lines[1:])])

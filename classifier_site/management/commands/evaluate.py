@@ -10,10 +10,11 @@ from rich.table import Table
 from classification.engine.reading.text import shorten
 from classification.engine.terms import Json
 from classification.evaluation.cases import read_cases
-from classification.evaluation.report import report
+from classification.evaluation.report import by_target, report
 from classification.evaluation.run import judge_all
 from classification.policies.active_policies import engine_for
 from classifier_site.management.base import SluiceCommand, read, with_progress
+from escalation.expert.dry_runs import DryRunExpert
 from escalation.llm import client
 from escalation.llm.evaluating import with_llm
 
@@ -37,9 +38,12 @@ class Command(SluiceCommand):
         engine = engine_for(policy, progress=with_progress)
         cases = read(partial(read_cases, categories=engine.policy.categories), file)
         judged = judge_all(engine, with_progress(cases, "Evaluating"), confidence_threshold=confidence_threshold)
+        expert = DryRunExpert(engine, with_progress)
+        judged = [expert.after(one) for one in judged]
+        targets = by_target(judged, engine.policy)
         if options["llm"]:
             judged = [with_llm(one, engine) for one in with_progress(judged, "Asking the LLM")]
-        analysis = report(judged)
+        analysis = report(judged) | {"targets": targets}
         self.stdout.write(json.dumps(analysis) if options["json"] else _as_tables(analysis))
 
 
@@ -67,6 +71,12 @@ def _as_tables(analysis: Json) -> str:
                 ["Probability", "Claimed", "Right"],
                 bands,
             )
+        targets = [
+            [f"{row['target']:.0%}", f"{row['threshold']:.2f}", f"{row['routed']:.1%}", _estimate(row["error"])]
+            for row in analysis["targets"]
+        ]
+        table("With each target error", ["Target", "Threshold", "Routed", "Wrong among the routed"], targets)
+        table("What the expert did", ["Report", "Requests"], [list(pair) for pair in analysis["expert"].items()])
         table("What the LLM did", ["Report", "Requests"], [list(pair) for pair in analysis["llm"].items()])
         misses = [[m["row"], m["kind"], m["expected"], m["got"], shorten(m["text"], 70)] for m in analysis["misses"]]
         table("Misses", ["Row", "Kind", "Expected", "Got", "Text"], misses)
@@ -74,6 +84,8 @@ def _as_tables(analysis: Json) -> str:
 
 
 def _share(share: Json) -> str:
-    if not share["of"]:
-        return "-"
-    return f"{share['value']:.1%} ({share['low']:.0%}-{share['high']:.0%}), {share['count']} of {share['of']}"
+    return f"{_estimate(share)}, {share['count']} of {share['of']}" if share["of"] else "-"
+
+
+def _estimate(share: Json) -> str:
+    return "-" if share["value"] is None else f"{share['value']:.1%} ({share['low']:.0%}-{share['high']:.0%})"

@@ -51,7 +51,7 @@ class Command(SluiceCommand):
         active_policies.forget()
 
         with tempfile.TemporaryDirectory(prefix="sluice-") as scratch:
-            running = [] if only == "web" else children.clusters(Path(scratch))
+            running = [] if only == "web" else children.workers(Path(scratch))
             if listener:
                 _allow_many_connections()
                 listener.listen(2048)

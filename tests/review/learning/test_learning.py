@@ -7,7 +7,7 @@ from classification.models import Classification, PolicyVersion
 from classification.policies import active_policies, labels
 from classification.policies.policy_versions import activate, load_policy
 from review.deciding.decisions import Action, ProposedDecision, decide
-from review.learning import refits
+from review.learning import previews, refits
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.policies import SHOP
 from tests.support.requests import FOREIGN, HARMLESS_CALL, RISKY, ROUTINE, VAGUE
@@ -149,7 +149,7 @@ def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taug
 
     first, browser = PolicyVersion.objects.get(name="shop", version=1), signed_in(administrator)
     assert "of the last 21 requests" in browser.get(f"/review/policies/{first.id}/").text
-    assert refits.preview(first)[1]
+    assert previews.preview(first)[1]
     browser.post(f"/review/policies/{first.id}/activate/")
     assert api.submit("Where is my parcel?", policy="shop")["explanation"]["versions"]["policy_version"] == 1
     assert refits.due_policies() == []
@@ -167,7 +167,7 @@ def test_a_refit_that_breaks_a_regression_case_is_not_promoted(taught, administr
 def test_a_refit_on_labels_that_agree_on_nothing_is_not_promoted(taught):
     taught(answers=("delivery", "billing", "account"), categories={"account": {"examples": ["Reset my password"]}})
     trial = refits.refit("shop").trial
-    assert trial["right_after"] < trial["held_out"] / 2 == 10
+    assert (trial["routable_after"], trial["held_out"]) == (0, 20)
     assert (trial["passed"], active().version) == (False, 1)
 
 
