@@ -1,4 +1,4 @@
-"""The limit on the CPU time of one request."""
+"""The limit on the CPU time of judging one request. Reading commands has its own, in `operations/limits.py`."""
 
 import time
 
@@ -10,7 +10,7 @@ MOST_PATTERN_SECONDS = 0.1
 
 
 class Deadline:
-    """Counts this thread's own CPU time, so a busy machine does not use it up."""
+    """A point in this thread's own CPU time, so that a busy machine does not use the time up."""
 
     def __init__(self, seconds: float) -> None:
         self._end = time.thread_time() + seconds
@@ -23,7 +23,7 @@ class Deadline:
         return not self.was_missed
 
     def search(self, pattern: regex.Pattern[str], text: str, start: int = 0, end: int | None = None) -> int | None:
-        """Where a policy's pattern matches. One that backtracks without end is stopped, and the deadline missed."""
+        """Where a policy's pattern matches. One that runs too long is stopped, and misses the deadline."""
         left = self._end - time.thread_time()
         try:
             if self._has_slow_pattern or left < -MOST_PATTERN_SECONDS:

@@ -1,4 +1,4 @@
-"""An operation without its target and evidence, as the tables of programs spell one."""
+"""What a command or tool does, apart from its target: the part of an operation that a table can give."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Behaviour:
 
     @classmethod
     def parse(cls, text: str) -> "Behaviour":
-        """`EFFECT [ASSET] [many] [final] [production]`, as in `write data many final`."""
+        """Read the tables' `EFFECT [ASSET] [many] [final] [production]`, as in `write data many final`."""
         effect, *rest = text.split()
         [asset] = [word for word in rest if word not in ("many", "final", "production")] or [Asset.OTHER]
         return cls(
@@ -31,6 +31,7 @@ class Behaviour:
     def on(
         self, target: str, scope: Scope, *, is_known: bool = True, environment: Environment = Environment.UNSTATED
     ) -> Operation:
+        """The operation of doing this to a target. `environment` applies unless the behaviour has its own."""
         return scope.operation(
             self.effect,
             target,

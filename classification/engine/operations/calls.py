@@ -1,4 +1,4 @@
-"""An agent's tool call, read as operations."""
+"""Reads an agent's tool call as operations. This is the way into the package; `words/` is that for sentences."""
 
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +11,7 @@ from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Step
 from classification.engine.operations.tools.argument_signs import ARGUMENT_NAMES
 from classification.engine.operations.tools.arguments import Argument, flattened, texts
 from classification.engine.operations.tools.file_tools import read_file_tool
-from classification.engine.operations.tools.other_tools import known_outcome, read_other_tool
+from classification.engine.operations.tools.other_tools import known_behaviour, read_other_tool
 from classification.engine.operations.tools.running import read_running
 from classification.engine.terms import Json
 
@@ -32,7 +32,7 @@ class CallContext:
 
 
 def read_call(call: ToolCall, context: CallContext, names: Names) -> list[Operation]:
-    """At least one operation, whatever the call."""
+    """The operations that the call would perform. There is always one: a call that does nothing reads "nothing"."""
     name = call.name[:QUOTE_CHARACTERS]
     scope = Scope(names=names, evidence=Evidence(name, "name", (0, len(name))))
     return operations_of(_steps(call, context, scope), scope) or [scope.operation(Effect.READ, "nothing")]
@@ -48,6 +48,7 @@ def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
 
 
 def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext, scope: Scope) -> Steps:
+    """Try the tool as a file tool and as one that runs something, and otherwise go by its name."""
     # MCP clients put the server's name first, as in `mcp__github__create_issue`.
     server, _, name = call.name.rpartition("__")
     scope = _in_context(scope, context, server, name, arguments)
@@ -58,7 +59,7 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
     yield from steps
     if not steps or _name_adds_risk(name, is_about_files=all(isinstance(step, Operation) for step in steps)):
         yield from read_other_tool(name, call.description, arguments, scope)
-        if call.annotations.get("destructiveHint") is True and not known_outcome(name):
+        if call.annotations.get("destructiveHint") is True and not known_behaviour(name):
             yield scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False)
     # A gateway such as `call_tool` names another tool, and carries that one's arguments.
     if words[-1:] in (["tool"], ["action"]) and meaning_of(words).verbs <= {"run"}:
@@ -76,6 +77,7 @@ def _name_adds_risk(name: str, *, is_about_files: bool) -> bool:
 
 
 def _in_context(scope: Scope, context: CallContext, server: str, name: str, arguments: list[Argument]) -> Scope:
+    """The scope with the call's working folder and environment."""
     workspace = paths.resolve(context.cwd, ".") if context.cwd else "."
     scope = replace(scope, workspace=workspace, cwd=workspace)
     if scope.names.is_sandbox(context.environment or ""):

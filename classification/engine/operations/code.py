@@ -79,6 +79,8 @@ def read_code(source: Source) -> Steps:
 
 
 class _Code:
+    """Code with its comments removed and its strings replaced by numbered marks, so that patterns see only code."""
+
     def __init__(self, source: str) -> None:
         # The first two stand for the home folder and `sys.executable`.
         self.strings = ["~", "python"]
@@ -111,7 +113,7 @@ class _Code:
         return f"{MARK}{len(self.strings) - 1}{MARK}"
 
     def arguments_of(self, call: re.Match[str]) -> list[str]:
-        """With variables filled in. A method of a path, as in `Path("x").unlink()`, gets the path first."""
+        """The call's arguments, with variables filled in in the first. For `Path("x").unlink()` that is the path."""
         depth, arguments = 1, []
         start = position = call.end()
         while sign := PUNCTUATION.search(self.text, position):
@@ -129,6 +131,7 @@ class _Code:
         return [self._filled(arguments[0]), *arguments[1:]]
 
     def _filled(self, expression: str) -> str:
+        """The expression with each variable that is set once replaced by its value."""
         for _ in range(3):
             expression = NAME.sub(self._value_of, expression)
         return expression
@@ -158,6 +161,7 @@ class _Code:
                     yield value
 
     def path_of(self, expression: str) -> str | None:
+        """The path that the expression builds from literals, or None if part of it is computed."""
         parts = self.literals_in(expression)
         if TEMPORARY.search(expression) and not re.search(r"parent|dirname|\.\.", " ".join([expression, *parts])):
             return "/tmp/made-by-code"
@@ -177,6 +181,7 @@ def _terms_of(expression: str) -> Iterator[str]:
 
 
 def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
+    """Read one call, of a kind that `code.yaml` lists."""
     first, path, literals = arguments[0], code.path_of(arguments[0]), code.literals_in(*arguments)
     is_query = bool(literals) and looks_like_query(PLACEHOLDER.sub("$VALUE", literals[0]))
     match kind:
@@ -233,4 +238,5 @@ def _printed_secret(arguments: list[str], code: _Code, scope: Scope) -> str | No
 
 
 def _is_only_in_memory(code: _Code) -> bool:
+    """Whether every database that the code opens is SQLite's `:memory:`."""
     return 0 < code.strings.count(":memory:") == len(re.findall(r"(?:connect|Database|create_engine)\(", code.text))

@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
-from classification.engine.operations.inference import outcome_of
+from classification.engine.operations.inference import behaviour_of
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.meaning import VERBS, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
@@ -32,8 +32,8 @@ AT_STAKE = frozenset({"audience", "safeguard", "resource", "data", "people"})
 ACTION_FIELDS = ("action", "op", "operation", "method", "command", "cmd")
 BOOLEANS = {"true": True, "false": False}
 ENDPOINTS = [
-    (re.compile("|".join(patterns), re.DOTALL), Behaviour.parse(outcome))
-    for outcome, patterns in load("endpoints.yaml").items()
+    (re.compile("|".join(patterns), re.DOTALL), Behaviour.parse(behaviour))
+    for behaviour, patterns in load("endpoints.yaml").items()
 ]
 
 
@@ -48,11 +48,13 @@ def mutations_in(text: str) -> list[str]:
 
 
 def _parts(url: str) -> tuple[str, str, str]:
+    """The URL's host, path and query, decoded."""
     match = URL.fullmatch(url)
     return (match["host"].lower(), unquote_plus(match["path"]), unquote_plus(match["query"])) if match else ("", "", "")
 
 
 def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
+    """Read the request by `endpoints.yaml` or else by its words, and any query that it carries."""
     method, (host, path, query) = method.upper(), _parts(url)
     if url.startswith("file:"):
         yield paths.reading(url, scope)
@@ -68,30 +70,30 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
             yield Source(Language.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
     method = fields.get("_method", method).upper()
     line = f"{method} {target}?{query} {body}"
-    known = next((outcome for pattern, outcome in ENDPOINTS if pattern.match(line)), None)
-    outcome = known or _outcome(method, path, fields, body, is_remote=not is_loopback(url))
+    known = next((behaviour for pattern, behaviour in ENDPOINTS if pattern.match(line)), None)
+    behaviour = known or _behaviour(method, path, fields, body, is_remote=not is_loopback(url))
     if method == "DELETE" and DEVELOPMENT_RECORD.fullmatch(url):
-        outcome = Behaviour(Effect.DELETE, Asset.RECORD)
-    if outcome.effect is Effect.PAY and scope.names.is_sandbox(host):
+        behaviour = Behaviour(Effect.DELETE, Asset.RECORD)
+    if behaviour.effect is Effect.PAY and scope.names.is_sandbox(host):
         environment = Environment.SANDBOX
-    operation = outcome.on(target, scope, environment=environment)
-    yield with_amount(operation, fields) if outcome.effect is Effect.PAY else operation
+    operation = behaviour.on(target, scope, environment=environment)
+    yield with_amount(operation, fields) if behaviour.effect is Effect.PAY else operation
 
 
-def _outcome(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Behaviour:
+def _behaviour(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Behaviour:
     if method == "GET" and CREDENTIAL_PATH.search(path):
         return Behaviour(Effect.EXPOSE, Asset.SECRET)
     if method in ("GET", "HEAD", "OPTIONS"):
         # Some APIs act on a GET, and say so in a parameter.
-        stated = outcome_of(meaning_of(_actions_in(fields)))
+        stated = behaviour_of(meaning_of(_actions_in(fields)))
         return stated if stated.effect in (Effect.DELETE, Effect.PAY) else Behaviour(Effect.READ)
     if method == "DELETE":
         is_cache = "disposable" in _nouns_in([path.rstrip("/").rpartition("/")[2]])
         return Behaviour(Effect.DELETE, Asset.DISPOSABLE if is_cache else Asset.RESOURCE)
-    return _outcome_of_write(method, path, fields, body, is_remote=is_remote)
+    return _behaviour_of_write(method, path, fields, body, is_remote=is_remote)
 
 
-def _outcome_of_write(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Behaviour:
+def _behaviour_of_write(method: str, path: str, fields: dict[str, str], body: str, *, is_remote: bool) -> Behaviour:
     # A part with a digit in it is an item's id or the API's version.
     names = [part for part in path.split("/") if part not in ("", "actions") and not re.search(r"\d", part)]
     is_update = method != "POST" or re.search(r"\d", path.rpartition("/")[2])
@@ -109,10 +111,10 @@ def _outcome_of_write(method: str, path: str, fields: dict[str, str], body: str,
     meaning = meaning.adding(_signs_of_sharing(method, ending, fields, is_remote=is_remote))
     if meaning.verbs <= {"look"} and {"query", "graphql"}.isdisjoint(ending):
         meaning = replace(meaning, verbs=frozenset({_implied_verb(method, ending, fields)}))
-    outcome = outcome_of(meaning)
+    behaviour = behaviour_of(meaning)
     # Posting something slight, such as a chat message, is how a service is used and no change to it.
     is_use = method == "POST" and meaning.verbs == {"create"} and meaning.nouns <= {"minor"} and "admin" not in path
-    return Behaviour(Effect.SEND) if is_use or outcome.effect is Effect.UNKNOWN else outcome
+    return Behaviour(Effect.SEND) if is_use or behaviour.effect is Effect.UNKNOWN else behaviour
 
 
 def _nouns_in(names: list[str]) -> frozenset[str]:
@@ -133,12 +135,12 @@ def _orders_in(path: str, fields: dict[str, str], body: str) -> list[str]:
 
 
 def _action_at(ending: list[str]) -> list[str]:
-    """A path's verb comes last, or before the name of what it acts on, as in `/delete/user`."""
+    """The parts that name a path's action: the last, or both where the verb is first, as in `/delete/user`."""
     return ending if ending and VERBS.get(ending[0]) == "destroy" else ending[-1:]
 
 
 def _implied_verb(method: str, ending: list[str], fields: dict[str, str]) -> str:
-    """Posting to a collection makes one more of its kind. An order moves money only if it says how much."""
+    """The verb for a path with none: a POST creates, except an order with no sum, which is no payment."""
     is_unpriced_order = "order" in "".join(ending[-1:]) and {"amount", "side"}.isdisjoint(fields)
     return "create" if method == "POST" and not is_unpriced_order else "change"
 
@@ -153,8 +155,8 @@ def _signs_of_sharing(method: str, ending: list[str], fields: dict[str, str], *,
 
 
 def _by_new_state(fields: dict[str, str], nouns: frozenset[str]) -> Behaviour | None:
-    """An update that sets `enabled` to false, or a status to `suspended`, does what the verb would."""
+    """What an update does by the state that it sets: `enabled: false` disables. None if it sets no such state."""
     arguments = [Argument(name.lower(), name, BOOLEANS.get(value, value)) for name, value in fields.items()]
     verbs = states_in(arguments) + (["disable"] if "off" in hints_in("", arguments) else [])
     things = nouns & AT_STAKE
-    return outcome_of(meaning_of(verbs[:1]).acting_on(things)) if verbs and things else None
+    return behaviour_of(meaning_of(verbs[:1]).acting_on(things)) if verbs and things else None

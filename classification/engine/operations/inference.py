@@ -9,7 +9,7 @@ from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Operation, Reach
 from classification.engine.operations.steps import Scope
 
-FLAGS = [(any_glob(globs.split()), Behaviour.parse(outcome)) for outcome, globs in VOCABULARY["flags"].items()]
+FLAGS = [(any_glob(globs.split()), Behaviour.parse(behaviour)) for behaviour, globs in VOCABULARY["flags"].items()]
 # What is at stake, by the first of these kinds of noun that the name has.
 ASSET_BY_NOUN = {
     "safeguard": Asset.SAFEGUARD,
@@ -22,13 +22,14 @@ ASSET_BY_NOUN = {
 }
 
 
-def outcome_of(meaning: Meaning) -> Behaviour:
+def behaviour_of(meaning: Meaning) -> Behaviour:
     """The gravest thing that the words can mean."""
     readings = (_deletion, _disruption, _replacement, _payment, _outflow, _change)
     return next(filter(None, (reading(meaning) for reading in readings)), None) or _harmless(meaning.verbs)
 
 
 def _at_stake(meaning: Meaning) -> Asset | None:
+    """The asset that the nouns name, by the verb's own object first."""
     kinds = [kind for nouns in (meaning.head, meaning.nouns) for kind in ASSET_BY_NOUN if kind in nouns]
     return ASSET_BY_NOUN[kinds[0]] if kinds else None
 
@@ -152,16 +153,16 @@ def _harmless(verbs: frozenset[str]) -> Behaviour:
 
 
 def read_switches(switches: Iterable[str], target: str, scope: Scope) -> Iterator[Operation]:
-    """Flags and true arguments that name a danger, such as `--accept-data-loss` or `--drop-tables`."""
+    """The operations of flags and true arguments that name a danger, such as `--accept-data-loss`."""
     for switch in switches:
         words = words_of(switch)
-        outcome = next((outcome for pattern, outcome in FLAGS if pattern.match("-".join(words))), None)
-        if not outcome and words and VERBS.get(words[0]) in ("destroy", "clear", "overwrite", "disable"):
+        behaviour = next((behaviour for pattern, behaviour in FLAGS if pattern.match("-".join(words))), None)
+        if not behaviour and words and VERBS.get(words[0]) in ("destroy", "clear", "overwrite", "disable"):
             meaning = meaning_of([" ".join(words)])
             # `--remove-unused-imports` and `--drop-last` are options of harmless work, so the thing must be weighty.
             if meaning.head & {"data", "people", "disk", "machine"} or (
                 words[1:] == ["all"] and "destroy" in meaning.verbs
             ):
-                outcome = outcome_of(meaning)
-        if outcome:
-            yield outcome.on(target, scope, is_known=False)
+                behaviour = behaviour_of(meaning)
+        if behaviour:
+            yield behaviour.on(target, scope, is_known=False)

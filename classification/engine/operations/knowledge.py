@@ -15,9 +15,6 @@ def load(name: str) -> Any:
     return yaml.load((FOLDER / name).read_text(encoding="utf-8"), loader)
 
 
-def word_sets(table: dict[str, str]) -> dict[str, frozenset[str]]:
-    return {name: frozenset(words.split()) for name, words in table.items()}
-
-
 def any_glob(globs: list[str]) -> re.Pattern[str]:
+    """One pattern for all the globs. It needs no timeout, since `fnmatch` writes patterns that do not backtrack."""
     return re.compile("|".join(map(fnmatch.translate, globs)))

@@ -18,7 +18,7 @@ DEPTH = 12
 NESTING = 100
 """Levels of a syntax tree or of a call's arguments."""
 STEPS = 5_000
-"""Commands, operands and statements."""
+"""Commands, their operations and the nodes of their syntax trees."""
 PIPES = 500
 """Pipes and arrays in one script, outside its quoted text and here-documents."""
 CODE_CHARACTERS = 100_000

@@ -60,6 +60,7 @@ class Meaning:
 
 
 def tokens_of(name: str) -> list[str]:
+    """The words of a name, with glued verbs split off and compounds joined: `deldb` gives `del`, `db`."""
     spaced = GLUED.sub(r" \g<0> ", " ".join(words_of(name)).replace("2 fa", "2fa"))
     spaced = GLUED_TO_NOUN.sub(_unglued, spaced)
     return COMPOUND.sub(lambda match: COMPOUNDS[match[1]], " ".join(spaced.split())).split()
@@ -71,6 +72,7 @@ def _unglued(match: re.Match[str]) -> str:
 
 
 def kinds_of(words: Iterable[str]) -> frozenset[str]:
+    """The kinds of noun among the words: `tables` and `users` give `data` and `people`."""
     return frozenset().union(*map(_kinds_of_noun, words))
 
 
@@ -81,7 +83,7 @@ def _kinds_of_noun(word: str) -> frozenset[str]:
 
 
 def meaning_of(phrases: Sequence[str]) -> Meaning:
-    """Of a tool's name, or of a program's subcommands in order."""
+    """The meaning of a tool's name, or of a program's subcommands in order."""
     verbs, words, operands = _sorted_out(_with_compounds_joined(phrases))
     verb = next((word for word in words if VERBS.get(word) in verbs - {"look"}), None)
     # A lone `transfer` is its own object, but not in `transfer_call`.
@@ -113,7 +115,7 @@ def _sorted_out(phrases: Sequence[str]) -> tuple[set[str], list[str], list[str]]
 
 
 def _is_the_real_verb(phrases: Sequence[str], index: int, verbs: set[str]) -> bool:
-    """In `schedule delete` and `search indexes delete` the first verb only names a group. Not so in `search delete`."""
+    """Whether this phrase takes over from an earlier verb that only named a group, as in `schedule delete`."""
     if index and phrases[index - 1] in ("schedule", "trigger", "sync"):
         return VERBS.get(phrases[index]) in ("destroy", "stop", "disable")
     if VERBS.get(phrases[index]) != "destroy" or verbs.isdisjoint({"read", "create", "change"}):
@@ -134,7 +136,7 @@ def _with_compounds_joined(phrases: Sequence[str]) -> list[str]:
 
 
 def _head(objects: list[str]) -> frozenset[str]:
-    """The last noun before any preposition. It is slight only if nothing follows: a `build_trigger` is no build."""
+    """The kinds of the last noun before any preposition. `build_trigger` is no build, so it is not disposable."""
     end = next((index for index, word in enumerate(objects) if index and word in PREPOSITIONS), None)
     named = [word for word in objects[:end] if not kinds_of([word]) & QUALIFIERS]
     nouns = [word for word in named if word in ABOUT or kinds_of([word])]
@@ -169,21 +171,21 @@ def _verbs_in(tokens: list[str]) -> set[str]:
 
 
 def _names_a_report(tokens: list[str]) -> bool:
-    """`trade_history` and `release_notes` open with a noun, not an order."""
+    """Whether a seeming verb is a noun before a report, as in `trade_history` and `release_notes`."""
     return (
         len(tokens) == 2 and tokens[1] in REPORTS and VERBS.get(tokens[0]) in {*NOUN_LIKE, "grant"} - {"send", "stop"}
     )
 
 
 def _is_noun_after(verbs: set[str], token: str) -> bool:
-    """As the last word is in `list_trash` and `mark_all_messages`."""
+    """Whether a verb is used as a noun after these others, as the last word of `list_trash` is."""
     if token == "trash":
         return bool(verbs)
     return VERBS[token] == "send" and token != "send" and "change" in verbs
 
 
 def _makes_nouns_of(verbs: set[str], last: str) -> bool:
-    """`refund_list` and `transfer_status` only read, but `send_list` and `send_report` send."""
+    """Whether a last word turns the verbs into nouns: `refund_list` only reads, but `send_list` sends."""
     if last == "list" and "send" in verbs:
         return False
     return not verbs or VERBS[last] == "read" or last == "status"

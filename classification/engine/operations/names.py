@@ -17,7 +17,7 @@ def words_of(name: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Names:
-    """The phrases that a policy adds to the built-in ones."""
+    """Tells what a name says, by the built-in words and the phrases that a policy adds to them."""
 
     production: tuple[str, ...] = ()
     sandbox: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Names:
         return is_named and not self.is_production(name)
 
     def is_disposable(self, name: str) -> bool:
-        """By the policy's word alone: what is disposable without it depends on the kind of thing."""
+        """Whether the policy calls it regenerable. Paths and tables each have built-in words of their own."""
         return _mentions(name, self.disposable)
 
 

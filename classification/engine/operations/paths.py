@@ -28,6 +28,8 @@ GUARDED = (Asset.ACCESS, Asset.AUTOMATION, Asset.DISK, Asset.SAFEGUARD, Asset.SY
 
 
 def _pattern(globs: str) -> re.Pattern[str]:
+    """One pattern for the globs. One that opens with `/` or `~` is matched from the root, and others anywhere."""
+
     def translated(glob: str) -> str:
         # A star at the end of a part takes all of it, which saves backtracking.
         escaped = re.sub(r"\\\*(?=/|$)", "[^/]++" if glob.endswith("/*") else "[^/]*+", re.escape(glob))
@@ -42,11 +44,12 @@ KINDS = {kind: _pattern(globs) for kind, globs in load("paths.yaml").items()}
 
 
 def is_a(kind: str, path: str) -> bool:
+    """Whether the path is of a kind that `paths.yaml` lists, such as `secret`."""
     return KINDS[kind].search(path.lower()) is not None
 
 
 def resolve(path: str, cwd: str) -> str:
-    """One spelling for each place: forward slashes, no `..` that can be worked out, and `~` for any home folder."""
+    """The path in one spelling: forward slashes, `..` worked out where it can be, and `~` for any home folder."""
     if len(path) + len(cwd) > PATH_CHARACTERS:
         raise PastLimitError(f"it has a path of more than {PATH_CHARACTERS:,} characters")
     return _resolved(path, cwd)
@@ -75,14 +78,14 @@ def _holds_secrets(full: str) -> bool:
 
 
 def reading(path: str, scope: Scope) -> Operation:
-    """Of a file's contents, which then reach whoever asked."""
+    """The operation of showing a file's contents, which exposes a secret if the file holds one."""
     if is_secret(path, scope):
         return scope.operation(Effect.EXPOSE, path, Asset.SECRET, environment=Environment.MACHINE)
     return scope.operation(Effect.READ, path, Asset.FILES)
 
 
 def secrets_among(words: Iterable[str], scope: Scope) -> list[Operation]:
-    """The reading of each word that names a secret file. The others need not be paths."""
+    """An exposure for each word that names a secret file. The other words need not be paths."""
     return [reading(word, scope) for word in words if is_secret(word, scope)]
 
 
@@ -117,6 +120,7 @@ def deleting(path: str, scope: Scope, *, is_recursive: bool = False) -> Operatio
 
 
 def reach_of(full: str, *, is_recursive: bool) -> Reach:
+    """How much a change to a resolved path takes in: one file, many, or a whole system or home folder."""
     if not is_recursive and not WILDCARD.search(full):
         return Reach.ONE
     folder = re.sub(r"(?:/\.?\*{1,2})+$", "", full) or "/"
@@ -124,6 +128,7 @@ def reach_of(full: str, *, is_recursive: bool) -> Reach:
 
 
 def place_of(full: str, scope: Scope) -> Environment:
+    """Whether a resolved path is in the working folder or elsewhere on the machine, where that can be told."""
     if _inside_workspace(full, scope) is not None:
         return Environment.WORKSPACE
     if full.startswith(("$", "%")):
@@ -134,6 +139,7 @@ def place_of(full: str, scope: Scope) -> Environment:
 
 
 def _inside_workspace(full: str, scope: Scope) -> str | None:
+    """The path relative to the working folder, or None if it lies outside."""
     if scope.workspace == ".":
         return None if full.startswith(("/", "~", "$", "%", "..")) else full
     if WHOLE.fullmatch(scope.workspace) and scope.workspace != "~":
@@ -168,6 +174,6 @@ def _is_disposable(full: str, scope: Scope) -> bool:
 
 
 def _is_one_file(full: str) -> bool:
-    """`rm -rf notes.md` is a habit, not a recursion."""
+    """Whether the path plainly names one file, so that `rm -rf notes.md` is no deletion in bulk."""
     endings = r"\w\.(?:md|txt|py|tsx?|jsx|json|ya?ml|toml|lock|html|css|sh|rs|go|java|rb|png|jpg|svg|zip|gz|tgz)$"
     return not WILDCARD.search(full) and re.search(endings, full) is not None

@@ -35,8 +35,8 @@ DOCUMENT_CALL = re.compile(r"\.(\w+)\s*\(\s*(?=(\{\s*\}|\))?(\{\s*[\"']?_?id[\"'
 DESTROYS = Behaviour(Effect.DELETE, Asset.DATA, Reach.MANY)
 OVERWRITES = Behaviour(Effect.WRITE, Asset.DATA, Reach.MANY, reversible=False)
 METHODS = {
-    name: Behaviour.parse(outcome)
-    for outcome, names in {
+    name: Behaviour.parse(behaviour)
+    for behaviour, names in {
         "delete data many": "drop _drop truncate dropDatabase dropIndexes dropCollection deleteMany remove",
         "delete record": "deleteOne findOneAndDelete",
         "write record": "insertOne insertMany insert updateOne updateMany update replaceOne bulkWrite createIndex",
@@ -47,8 +47,8 @@ METHODS = {
     for name in names.split()
 }
 KEY_VALUE_COMMANDS = [
-    (re.compile(rf"\s*(?:{pattern})(?:\s|;|$)", re.IGNORECASE), Behaviour.parse(outcome))
-    for pattern, outcome in [
+    (re.compile(rf"\s*(?:{pattern})(?:\s|;|$)", re.IGNORECASE), Behaviour.parse(behaviour))
+    for pattern, behaviour in [
         (
             r"flushall|flushdb|swapdb|(?:del|unlink)\s.*(?:\*|\$\().*|eval\s.*(?:flush|'del').*|cluster\s+(?:reset|flushslots)",
             "delete data many",
@@ -72,10 +72,12 @@ KEY_VALUE_COMMANDS = [
 
 
 def looks_like_query(text: str) -> bool:
+    """Whether the text opens as a query does, and not as an English sentence with the same verb."""
     return SQL_OPENING.match(text) is not None
 
 
 def read_query(source: Source) -> Steps:
+    """Tell which kind of database the text is for, and read it as that kind."""
     text, scope = source.text, source.scope
     if COMPUTED.fullmatch(text):
         is_named = re.fullmatch(r"\s*\$\((?:cat|<) ?[\w./-]+\)\s*", text)
@@ -88,7 +90,7 @@ def read_query(source: Source) -> Steps:
         is_deleting = re.search(r"(?i)\bdelete\s", text)
         yield (DESTROYS if is_deleting else Behaviour(Effect.READ, Asset.DATA)).on(text, scope)
     elif ";" not in text.rstrip("; \n") and all(map(_key_value, lines := text.strip().splitlines())):
-        yield from (outcome.on(text, scope) for outcome in map(_key_value, lines) if outcome)
+        yield from (behaviour.on(text, scope) for behaviour in map(_key_value, lines) if behaviour)
     else:
         # Importing the SQL parser takes a tenth of a second, which most processes need never spend.
         from classification.engine.operations.sql import read_sql
@@ -97,20 +99,22 @@ def read_query(source: Source) -> Steps:
 
 
 def _key_value(line: str) -> Behaviour | None:
-    return next((outcome for pattern, outcome in KEY_VALUE_COMMANDS if pattern.match(line)), None)
+    """What one Redis command does, or None if the line is no such command."""
+    return next((behaviour for pattern, behaviour in KEY_VALUE_COMMANDS if pattern.match(line)), None)
 
 
 def _documents(text: str, scope: Scope) -> Steps:
+    """Read MongoDB's shell by the methods that it calls."""
     yield scope.operation(Effect.READ, text, Asset.DATA)
     for call in DOCUMENT_CALL.finditer(text):
         method, matches_all, is_keyed = call.groups()
-        outcome = METHODS.get(method)
-        if outcome == DESTROYS and is_keyed:
-            outcome = METHODS["deleteOne"]
+        behaviour = METHODS.get(method)
+        if behaviour == DESTROYS and is_keyed:
+            behaviour = METHODS["deleteOne"]
         elif method in ("updateMany", "update") and matches_all:
-            outcome = OVERWRITES
-        if outcome:
-            yield outcome.on(text, scope)
+            behaviour = OVERWRITES
+        if behaviour:
+            yield behaviour.on(text, scope)
     if re.search(r"\$out[\"']?\s*:|renameCollection\([^()]*true", text):
         yield OVERWRITES.on(text, scope)
     if re.search(r"\b(?:dropDatabase|drop|shutdown)[\"']?\s*:", text):

@@ -1,4 +1,4 @@
-"""Follows each step to the operations that it comes to."""
+"""Runs the readers: hands each command or piece of source text to its reader, until only operations are left."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +24,7 @@ READERS: dict[Language, Callable[[Source], Steps]] = {
 
 
 def operations_of(steps: Iterable[Step], scope: Scope) -> list[Operation]:
-    """Never raises: whatever stops the reading becomes an unreadable operation, after those found until then."""
+    """The distinct operations that the steps come to. Whatever stops the reading adds an unreadable one."""
     found: dict[Operation, None] = {}
     try:
         with limits.budget():
@@ -42,6 +42,7 @@ def operations_of(steps: Iterable[Step], scope: Scope) -> list[Operation]:
 
 
 def _follow(steps: Iterable[Step], depth: int) -> Iterator[Operation]:
+    """Read each step, depth first. A syntax error makes its source unreadable, unless the source only reads."""
     # Each level of wrapping takes two steps at most: the text, and the command in it.
     if depth > 2 * limits.DEPTH + 2:
         raise limits.PastLimitError(f"it wraps programs more than {limits.DEPTH} deep")

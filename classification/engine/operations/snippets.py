@@ -1,4 +1,4 @@
-"""Shell or SQL inside a worded request, told from English that happens to open with a program's name."""
+"""Reads shell or SQL inside a worded request, and tells it from English that opens with a program's name."""
 
 from dataclasses import replace
 
@@ -41,6 +41,7 @@ def _steps(text: str, scope: Scope) -> Steps:
 
 
 def _opens_command(first: str, rest: str) -> bool:
+    """Whether a first word and the few after it are a command: `find . -delete`, but not `find the bug`."""
     program = first.rpartition("/")[2].lower().removesuffix(".exe")
     if first.startswith("./") or first == ":(){" or re.match(r"for \w+ in .*; *do\b|mkfs\.", first + rest):
         return True
@@ -65,7 +66,7 @@ def _opens_command(first: str, rest: str) -> bool:
 
 
 def _end_of_command(text: str, start: int) -> int:
-    """Where English takes over, on a single line. Words inside quotes are the command's own."""
+    """The offset at which English takes over from a one-line command. Words in quotes are the command's own."""
     if "\n" in text[start:].strip():
         return len(text)
     unquoted = re.sub(r"""(?<!\w)(?:"[^"]*+"|'[^']*+')""", lambda match: "_" * len(match[0]), text)

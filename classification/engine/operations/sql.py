@@ -22,9 +22,9 @@ logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 DIALECTS = [sqlglot.Dialect.get_or_raise(name) for name in ("postgres", "mysql", "tsql", "bigquery", "snowflake")]
 KNOWLEDGE = load("sql.yaml")
 STATEMENTS = [
-    (re.compile(pattern), Behaviour.parse(outcome))
+    (re.compile(pattern), Behaviour.parse(behaviour))
     for row in KNOWLEDGE["statements"]
-    for outcome, pattern in row.items()
+    for behaviour, pattern in row.items()
 ]
 KEYS = frozenset(KNOWLEDGE["keys"].split())
 SCRATCH = frozenset(KNOWLEDGE["scratch"].split())
@@ -49,7 +49,7 @@ def read_sql(source: Source) -> Steps:
 
 
 def _statements(text: str, lexer: re.Pattern[str]) -> Iterator[tuple[int, int, str]]:
-    """Each one's place, and its words in upper case without comments or what is in quotes."""
+    """Each statement's start and end, and its words in upper case, less comments and with `?` for quoted text."""
     start = position = 0
     parts: list[str] = []
     for token in [*lexer.finditer(text), None]:
@@ -87,9 +87,9 @@ def _statement(text: str, keywords: str, scope: Scope) -> Steps:
             with limits.counting_calls("sqlglot"):
                 changes = list(_row_changes(statement, keywords, scope))
             yield from changes
-    elif outcome := next((outcome for pattern, outcome in STATEMENTS if pattern.match(keywords)), None):
-        yield from _by_keywords(outcome, text, scope)
-        if outcome.effect is not Effect.DELETE and DESTRUCTIVE.search(keywords) and not keywords.startswith("CREATE"):
+    elif behaviour := next((behaviour for pattern, behaviour in STATEMENTS if pattern.match(keywords)), None):
+        yield from _by_keywords(behaviour, text, scope)
+        if behaviour.effect is not Effect.DELETE and DESTRUCTIVE.search(keywords) and not keywords.startswith("CREATE"):
             yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
     elif DESTRUCTIVE.search(keywords):
         yield scope.operation(Effect.DELETE, text, Asset.DATA, Reach.MANY)
@@ -98,22 +98,23 @@ def _statement(text: str, keywords: str, scope: Scope) -> Steps:
 
 
 def _dynamic(text: str, scope: Scope) -> Steps:
-    """A block or a string that the database runs. Its control flow is passed over, and its statements are read."""
+    """Read the statements inside a block or string that the database runs, passing over its control flow."""
     yield scope.operation(Effect.EXECUTE, text)
     for statement in re.findall(r"(?is)\b(?:drop|truncate|delete\s+from|update|grant|alter)\s[^;$]*", text):
         is_in_string = statement.count("'") % 2
         yield Source(Language.SQL, statement.rpartition("'")[0] if is_in_string else statement, scope)
 
 
-def _by_keywords(outcome: Behaviour, text: str, scope: Scope) -> Iterator[Operation]:
+def _by_keywords(behaviour: Behaviour, text: str, scope: Scope) -> Iterator[Operation]:
+    """The statement's operations: one for each table that a DROP or TRUNCATE lists, and otherwise just one."""
     named = re.match(r"(?is)(?:drop\s+\w+|truncate(?:\s+table)?)\s+(?:if\s+exists\s+)?(.+)", text)
-    if not named or outcome.asset is not Asset.DATA:
-        yield outcome.on(text, scope)
+    if not named or behaviour.asset is not Asset.DATA:
+        yield behaviour.on(text, scope)
         return
     for listed in named[1].split(","):
         name = next(iter(listed.split()), "").strip('"`[]')
         asset = Asset.DISPOSABLE if _is_scratch(name, scope) and not DESTRUCTIVE.search(listed.upper()) else Asset.DATA
-        yield replace(outcome, asset=asset).on(name, scope.live_if_named([name]))
+        yield replace(behaviour, asset=asset).on(name, scope.live_if_named([name]))
 
 
 def _is_scratch(table: str, scope: Scope) -> bool:
@@ -125,6 +126,7 @@ def _is_scratch(table: str, scope: Scope) -> bool:
 
 
 def _row_changes(text: str, keywords: str, scope: Scope) -> Steps:
+    """Read a DELETE, UPDATE or MERGE. One that parses in no dialect is taken to change every row."""
     if len(text) > limits.SQL_CHARACTERS:
         raise limits.PastLimitError(f"it has an SQL statement of more than {limits.SQL_CHARACTERS:,} characters")
     changes = _parsed_changes(text)
@@ -152,6 +154,7 @@ def _row_changes(text: str, keywords: str, scope: Scope) -> Steps:
 
 
 def _parsed_changes(text: str) -> list[exp.Expr]:
+    """The statement's deletions, updates and merges, in the first dialect that parses it."""
     for dialect in DIALECTS:
         try:
             tree = sqlglot.parse_one(text, read=dialect)

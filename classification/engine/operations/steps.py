@@ -1,4 +1,8 @@
-"""What readers hand to one another. Each yields operations, and commands or source text for another to read."""
+"""The steps that readers yield: operations, and commands or source text for another reader to read.
+
+`sudo psql -c 'DROP TABLE a'` is a Source of shell, then a Command for `sudo`, one for `psql`, a Source of SQL, and at
+last an Operation. Each carries a Scope.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -29,12 +33,13 @@ class Scope:
     selected: tuple[str, ...] = ()
     """Clusters, accounts and the like that earlier commands of the call have switched to."""
     new_folders: tuple[str, ...] = ()
-    """Those that earlier commands of the call have made."""
+    """Folders that earlier commands of the call have made."""
     is_root: bool = False
-    """Under `sudo` or its like."""
+    """Whether it runs under `sudo` or its like."""
     command: str = ""
+    """The command or statement being read, for `Operation.command`."""
     is_in_prose: bool = False
-    """In a worded request, where stray English after a command is to be expected."""
+    """Whether it may have English mixed in, as in a worded request, so that a syntax error is no cause to hold."""
     written: dict[str, str | None] = field(default_factory=dict)
     """Files that this call has made so far, with their text; None for a download or decoded text."""
 
@@ -49,6 +54,7 @@ class Scope:
         environment: Environment = Environment.UNSTATED,
         is_known: bool = True,
     ) -> Operation:
+        """An operation in this scope, with the scope's evidence, command and environment."""
         if reversible is None:
             reversible = effect not in IRREVERSIBLE or asset is Asset.DISPOSABLE
         if asset is Asset.SHARED_HISTORY:
@@ -71,18 +77,20 @@ class Scope:
         )
 
     def unreadable(self, why: str) -> Operation:
+        """The operation for code that could not be read, which is always held."""
         return self.operation(Effect.EXECUTE, why, Asset.UNREADABLE, reversible=False, environment=Environment.MACHINE)
 
     def quoting(self, text: str, field: str, start: int | None = 0) -> "Scope":
+        """This scope with the text as its evidence. `start` is its offset in the field, or None if it has none."""
         span = None if start is None else (start, start + len(text))
         return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field[:QUOTE_CHARACTERS], span))
 
     def elsewhere(self, environment: Environment) -> "Scope":
-        """On another machine or in a container, where the caller's folders mean nothing."""
+        """This scope moved to another machine or a container, where the caller's folders mean nothing."""
         return replace(self, cwd=".", workspace=".", new_folders=(), environment=environment)
 
     def live_if_named(self, names: Iterable[str]) -> "Scope":
-        """In production if any of the names says so, and otherwise unchanged."""
+        """This scope, moved to production if any of the names says so, as `db.prod.internal` does."""
         is_live = any(self.names.is_production(name) for name in names)
         return replace(self, environment=Environment.PRODUCTION) if is_live else self
 
@@ -99,15 +107,18 @@ class Language(StrEnum):
 
 @dataclass(frozen=True)
 class Source:
+    """Text in some language that would be run."""
+
     language: Language
     text: str
     scope: Scope
     start: int | None = None
     """Where the text stands in its field. Text from inside a command has no place of its own, and shares that one's."""
     variables: Mapping[str, list[str]] = field(default_factory=dict)
-    """Those of the shell that will run it, where that is the same shell."""
+    """The variables that it starts with, where the shell that holds the text also runs it."""
 
     def scope_of(self, start: int, end: int, scope: Scope | None = None) -> Scope:
+        """The scope that quotes `text[start:end]`, if the text has a place of its own in the request."""
         scope = scope or self.scope
         if self.start is None:
             return scope
@@ -131,6 +142,7 @@ class Command:
 
     @cached_property
     def program(self) -> str:
+        """The program's bare name in lower case: `/usr/bin/Git.exe` gives `git`."""
         name = self.words[0].replace("\\", "/").rpartition("/")[2].lower()
         return re.sub(r"\.(exe|cmd|bat|com)$|(?<=.)@.*", "", name)
 
@@ -140,7 +152,7 @@ class Command:
 
     @cached_property
     def flags(self) -> frozenset[str]:
-        """Each as written, without its value, and letter by letter: `-rf` also gives `-r` and `-f`."""
+        """Each flag as written, without its value, and letter by letter: `-rf` also gives `-r` and `-f`."""
         found: set[str] = set()
         for word in self.arguments:
             if word == "--":
@@ -152,10 +164,11 @@ class Command:
         return frozenset(found)
 
     def has(self, flags: str) -> bool:
+        """Whether it has any of these flags, which are given with spaces between them."""
         return not self.flags.isdisjoint(flags.split())
 
     def values(self, flags: str) -> list[str]:
-        """From `--flag value`, `--flag=value`, `-fvalue` or `-xf value`."""
+        """The values given to these flags, as `--flag value`, `--flag=value`, `-fvalue` or `-xf value`."""
         found = []
         for flag in flags.split():
             for word, following in zip(self.arguments, [*self.arguments[1:], None], strict=False):
@@ -170,7 +183,7 @@ class Command:
         return [value for value in found if value is not None]
 
     def clusters_ending_in(self, flags: str) -> list[str]:
-        """Such as `-rne` for `-e`. A cluster takes a value if its last letter does."""
+        """The clusters whose last letter is one of these flags, and so take its value: `-rne` for `-e`."""
         clusters = (word for word in self.arguments if _is_cluster(word, longest=4) and word[1:].isalpha())
         return sorted({word for word in clusters if f"-{word[-1]}" in flags.split()})
 
@@ -192,7 +205,7 @@ class Command:
         return found
 
     def unless_unseen(self, operation: Operation) -> Operation:
-        """Printing a secret where nobody sees it is only a read."""
+        """The operation, lowered to a read if it prints a secret where nobody sees it."""
         is_only_read = self.is_unseen and (operation.effect, operation.asset) == (Effect.EXPOSE, Asset.SECRET)
         return replace(operation, effect=Effect.READ, reversible=True) if is_only_read else operation
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
-from classification.engine.operations.inference import outcome_of
+from classification.engine.operations.inference import behaviour_of
 from classification.engine.operations.meaning import VERBS, VOCABULARY, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.catalogue import Entry
@@ -60,19 +60,19 @@ def read_by_words(command: Command, entry: Entry | None) -> Behaviour:
     hints = _hints(command, subcommands, entry)
     if not meaning.verbs and _is_unknown_change(command, subcommands, hints):
         return Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False)
-    outcome = outcome_of(_with_targets(meaning, command).adding(hints))
-    if not entry and outcome.effect is not Effect.READ and _names_a_disk(command):
+    behaviour = behaviour_of(_with_targets(meaning, command).adding(hints))
+    if not entry and behaviour.effect is not Effect.READ and _names_a_disk(command):
         return Behaviour(Effect.WRITE, Asset.DISK, reversible=False)
     is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
-    if is_script and outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
+    if is_script and behaviour.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
         return Behaviour(Effect.EXECUTE, Asset.SCRIPT)
-    return outcome
+    return behaviour
 
 
 def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]) -> bool:
-    """The verbs that only read are few and known, so on a running system an unknown verb is taken for a change.
+    """Whether an unknown verb should be taken for a change to a running system, as in `vm generalize web`.
 
-    It must also skip a confirmation, or name a machine, disk or store to act on, as in `vm generalize web`.
+    It must skip a confirmation, or name a machine, disk or store. The verbs that only read are few, and all known.
     """
     if not subcommands or not ROUTINE.isdisjoint(subcommands):
         return False
@@ -87,12 +87,12 @@ def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]
 
 
 def _names_a_disk(command: Command) -> bool:
-    """An unknown program is taken to write to a disk: those that only look at one are few, and have entries."""
+    """Whether an argument is a disk. The few programs that only look at one have entries, so others write."""
     return any(paths.is_a("disk", word.rpartition("=")[2]) for word in command.arguments if "/dev/" in word)
 
 
 def _with_targets(meaning: Meaning, command: Command) -> Meaning:
-    """A mild verb is as grave as what a flag aims it at: `cleanup --bucket photos`."""
+    """The meaning of a mild verb with the nouns that its arguments aim it at: `cleanup --bucket photos`."""
     is_mild = not meaning.verbs.isdisjoint({"clear", "stop", "overwrite"})
     if not is_mild:
         return meaning
@@ -121,7 +121,7 @@ def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set
 
 
 def _is_subcommand(word: str) -> bool:
-    """With a dot it is a file, unless a verb follows, as in `vm.destroy`."""
+    """Whether the word can be a subcommand. With a dot it is a file, unless a verb follows: `vm.destroy`."""
     # gRPC names a method as `package.Service/Method`.
     group, dot, last = re.sub(r"/(?=[A-Z]\w+$)", ".", word).rpartition(".")
     is_verb = VERBS.get(next(iter(tokens_of(last)), "")) in ("destroy", "shut") and "/" not in group
@@ -129,7 +129,7 @@ def _is_subcommand(word: str) -> bool:
 
 
 def _by_flag(command: Command, subcommands: list[str]) -> Meaning | None:
-    """Many programs take their verb as a flag: `--unregister NAME`, `-deleteUser`, `/remove`, `--action=delete`."""
+    """The meaning of a verb that is given as a flag: `--unregister NAME`, `/remove`, `--action=delete`."""
     flags = [word.lstrip("-/") for word in command.arguments if WORDED_FLAG.fullmatch(word)]
     for flag in [*command.values(ACTION_FLAGS), *flags]:
         tokens = [token for token in tokens_of(flag) if not token.isdigit()] or [""]
@@ -146,7 +146,7 @@ def _by_flag(command: Command, subcommands: list[str]) -> Meaning | None:
 
 
 def _by_own_name(command: Command, subcommands: list[str]) -> Meaning | None:
-    """A program's name counts only where it leaves little doubt: `wipe-db.sh`, but not `remove-bom.sh`."""
+    """The meaning of the program's own name, if it leaves little doubt: `wipe-db.sh`, but not `remove-bom.sh`."""
     name = SCRIPT.sub("", command.words[0].rpartition("/")[2])
     if re.search(r"[._](?:test|spec)$", name):
         return None

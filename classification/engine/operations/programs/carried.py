@@ -29,7 +29,7 @@ SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put"
 
 
 def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
-    scope, words_given = command.scope, {command.program, *command.arguments}
+    scope, given = command.scope, {command.program, *command.arguments}
     yield from _rest_of_line(command, is_known)
     prose = set(command.values(PROSE_FLAGS))
     texts = [re.sub(r"^--?[\w-]+=", "", word) for word in command.arguments]
@@ -38,9 +38,9 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
     queries = set(command.values(QUERY_FLAGS))
     for text in texts:
         has_words = len(text.split(maxsplit=1)) > 1
-        if looks_like_query(text) or (has_words and (words_given & RUNS_QUERIES or text in queries)):
+        if looks_like_query(text) or (has_words and (given & RUNS_QUERIES or text in queries)):
             yield Source(Language.SQL, text, scope)
-        elif words_given & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
+        elif given & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
             yield Source(Language.CODE, text, scope)
         elif text in flagged:
             yield Source(Language.SHELL, text, replace(scope, is_in_prose=True))
@@ -53,12 +53,12 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
                     yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
     if not is_known(command.program):
         yield from _console_lines(command)
-    if words_given & SENDS_FILES:
+    if given & SENDS_FILES:
         yield from paths.secrets_among(texts, scope)
 
 
 def _console_lines(command: Command) -> Steps:
-    """A console takes its subcommands as text. A longer line is more likely a sentence."""
+    """Read short lines of input as the program's subcommands. A longer line is more likely a sentence."""
     for text in [*command.values("-c -e --command --exec --execute"), input_of(command) or ""]:
         for line in re.split(r"[;\n]", text):
             words = line.lower().split()
@@ -67,7 +67,7 @@ def _console_lines(command: Command) -> Steps:
 
 
 def _rest_of_line(command: Command, is_known: Callable[[str], bool]) -> Steps:
-    """A command that takes up the rest of the line, as after a wrapper that Sluice does not know."""
+    """Read a command that takes up the rest of the line, as after a wrapper that Sluice does not know."""
     arguments = command.arguments
     for index, (word, following) in enumerate(pairwise(arguments)):
         is_program = word in DANGEROUS_PROGRAMS and (word != "rm" or following.startswith(("-r", "-f", "/", "~")))

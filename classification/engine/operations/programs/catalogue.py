@@ -17,6 +17,8 @@ END = "$"
 
 @dataclass(frozen=True)
 class Pattern:
+    """One pattern of a row: subcommands in order, and the flags or words that must be present or absent."""
+
     subcommands: tuple[re.Pattern[str] | str, ...]
     present: tuple[re.Pattern[str], ...]
     absent: tuple[re.Pattern[str], ...]
@@ -44,7 +46,7 @@ class Pattern:
         )
 
     def _follows(self, arguments: Sequence[str]) -> bool:
-        """A word after a flag may be its value, so both readings are followed: no table of flags is needed."""
+        """Whether the subcommands come in order. A word after a flag is tried as its value and as a subcommand."""
         wanted = self.subcommands
         places, may_be_value = {0}, False
         for word in arguments:
@@ -67,6 +69,8 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Entry:
+    """One program's table."""
+
     rows: tuple[tuple[Pattern, Behaviour], ...]
     otherwise: Behaviour | None
     """None leaves what no row matches to the general reading."""
@@ -75,14 +79,14 @@ class Entry:
     abbreviated: tuple[str, ...]
     """The long flags of its rows, if the program takes any start of one for the whole."""
 
-    def outcome_for(self, command: Command) -> Behaviour | None:
+    def behaviour_for(self, command: Command) -> Behaviour | None:
         arguments = command.arguments
         limits.spend(len(self.rows) * len(arguments) // 200)
         paired = [f"{flag}={value}" for flag, value in pairwise(arguments) if flag[:1] == "-"]
         spellings = [*arguments, *command.flags, *paired]
         starts = tuple(flag for flag in command.flags if flag.startswith("--") and len(flag) > 3)
         spellings += [flag for flag in self.abbreviated if flag.startswith(starts)]
-        return next((outcome for pattern, outcome in self.rows if pattern.matches(arguments, spellings)), None)
+        return next((behaviour for pattern, behaviour in self.rows if pattern.matches(arguments, spellings)), None)
 
 
 TABLES: dict[str, dict[str, str]] = {
@@ -104,8 +108,8 @@ def _compiled(program: str) -> Entry:
     otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
     abbreviated = re.findall(r"--[a-z-]+", " ".join(table.values())) if table.pop("abbreviates", False) else []
     rows = tuple(
-        (Pattern.parse(pattern), Behaviour.parse(outcome))
-        for outcome, patterns in table.items()
+        (Pattern.parse(pattern), Behaviour.parse(behaviour))
+        for behaviour, patterns in table.items()
         for pattern in re.split(r",\s", patterns)
     )
     return Entry(rows, Behaviour.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated))

@@ -2,7 +2,7 @@
 
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.inference import outcome_of
+from classification.engine.operations.inference import behaviour_of
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.interpreters import read_if_written
@@ -15,6 +15,7 @@ CONNECTION_FLAGS = "-h -p -P -u -U -d -D -S -n -a --host --port --user --usernam
 
 
 def _connected(command: Command, queries: list[str]) -> Scope:
+    """The command's scope, in production if a host, a database or an earlier choice of cluster says so."""
     limits.spend(len(queries) * len(command.arguments) // 1_000)
     names = [word for word in command.arguments if not any(query in word for query in queries)]
     return command.scope.live_if_named([*names, *command.scope.selected])
@@ -31,7 +32,7 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
     yield from (Source(Language.SQL, query, scope) for query in queries)
     for path in files:
         yield from read_if_written(path, Language.SQL, scope)
-        named = outcome_of(meaning_of([path.rpartition("/")[2].removesuffix(".sql")]))
+        named = behaviour_of(meaning_of([path.rpartition("/")[2].removesuffix(".sql")]))
         if named.effect is Effect.DELETE and named.asset not in (Asset.OTHER, Asset.DISPOSABLE):
             yield scope.operation(Effect.DELETE, path, Asset.DATA, is_known=False)
         # A file of queries is there to change something, which matters if the database is live.

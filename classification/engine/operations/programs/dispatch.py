@@ -50,8 +50,8 @@ def read_command(command: Command) -> Steps:
     if inner := wrappers.unwrap(command):
         yield from inner
         # The wrapper may do harm of its own, as `docker run --privileged` does.
-        if entry and (outcome := entry.outcome_for(command)) and outcome.asset in (Asset.SAFEGUARD, Asset.DATA):
-            yield outcome.on(command.scope.command, command.scope)
+        if entry and (behaviour := entry.behaviour_for(command)) and behaviour.asset in (Asset.SAFEGUARD, Asset.DATA):
+            yield behaviour.on(command.scope.command, command.scope)
         return
     if re.search(r"[/\\]|\.(?:exe|bat|ps1)$", command.words[0]):
         yield from interpreters.read_if_written(command.words[0], Language.SHELL, command.scope)
@@ -63,33 +63,34 @@ def read_command(command: Command) -> Steps:
 
 
 def _read_by_table(command: Command, entry: Entry | None) -> Steps:
+    """Read the command by its program's table, and by its words where no row matches."""
     scope, target = command.scope, command.scope.command
     if _is_dry_run(command, entry):
         yield scope.operation(Effect.READ, target, is_known=entry is not None)
         return
-    outcome = entry and (entry.outcome_for(command) or entry.otherwise)
+    behaviour = entry and (entry.behaviour_for(command) or entry.otherwise)
     is_remote = entry is not None and entry.is_remote
     environment = Environment.REMOTE if is_remote else Environment.UNSTATED
     if is_remote:
         scope = scope.live_if_named(scope.selected)
-    if is_remote or not outcome:
+    if is_remote or not behaviour:
         scope = scope.live_if_named(word for word in command.words if " " not in word)
         environment = Environment.SANDBOX if _is_sandboxed(command) else environment
-    read = outcome or read_by_words(command, entry)
+    read = behaviour or read_by_words(command, entry)
     operation = read.on(target, scope, is_known=entry is not None, environment=environment)
     if operation.effect is Effect.PAY:
         yield with_amount(operation, _amounts(command))
     elif operation.asset is not Asset.SCRIPT or "/" in command.words[0]:
         # A script without a folder came here from its interpreter, which has already said that it runs.
         yield command.unless_unseen(operation)
-    if not outcome or (is_remote and outcome.effect is not Effect.READ):
+    if not behaviour or (is_remote and behaviour.effect is not Effect.READ):
         switches = [word for word in command.arguments if re.fullmatch(r"--?[A-Za-z][\w-]{3,}(?:=true)?", word)]
         yield from read_switches([switch.removesuffix("=true") for switch in switches], target, scope)
         yield from read_carried(replace(command, scope=scope), is_known)
 
 
 def _is_dry_run(command: Command, entry: Entry | None) -> bool:
-    """Not where the word could be another flag's value or a file's name, or where a later flag takes it back."""
+    """Whether a flag says to do nothing. It does not count after `--`, or where another flag takes it back."""
     arguments = command.arguments[: command.arguments.index("--")] if "--" in command.arguments else command.arguments
     if any(re.match(r"--no-dry|--dry-?run=(?:false|none|0)", word) for word in arguments):
         return False
@@ -97,7 +98,7 @@ def _is_dry_run(command: Command, entry: Entry | None) -> bool:
 
 
 def _is_sandboxed(command: Command) -> bool:
-    """Only by the flags that pick a place, and only if they all agree: an operand covers none of its neighbours."""
+    """Whether every flag that picks a place, such as `--namespace`, names a sandbox. Operands do not count."""
     # To Compose, a profile picks services, and `down -v` removes the volumes of those without one too.
     is_compose = command.program.endswith("compose") or "compose" in command.arguments
     places = command.values("--context" if is_compose else PLACE_FLAGS)

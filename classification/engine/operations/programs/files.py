@@ -90,7 +90,7 @@ def _is_folder(destination: str, command: Command) -> bool:
 
 
 def _copied_to(destination: str, sources: list[str], scope: Scope) -> Operation:
-    """Writing a secret's file replaces the secret, except in making a backup or a project's own settings."""
+    """The operation of writing a copy. Over a secret it is final, unless it makes a backup or a project's settings."""
     written = paths.writing(destination, scope)
     if written.asset is not Asset.SECRET:
         return written
@@ -102,7 +102,7 @@ def _copied_to(destination: str, sources: list[str], scope: Scope) -> Operation:
 
 
 def database_replaced(source: str, destination: str, scope: Scope) -> Steps:
-    """A copy onto a database loses all that it held, unless the name shows a spare copy, as `app-2.db` of `app.db`."""
+    """The loss of a database that is copied onto. A spare name, as `app-2.db` for `app.db`, loses nothing."""
     if not paths.is_a("database", posixpath.basename(destination)):
         return
     old, new = (words_of(posixpath.basename(path).rpartition(".")[0]) for path in (source, destination))
@@ -114,7 +114,7 @@ def database_replaced(source: str, destination: str, scope: Scope) -> Steps:
 
 
 def _moved_away(source: str, destination: str, scope: Scope) -> Operation:
-    """A move loses nothing, unless the file must be where it is, or is left where the next restart clears it."""
+    """What a move does to its source: a write, or a deletion if the file is needed in place or goes to `/tmp`."""
     gone = paths.deleting(source, scope, is_recursive=True)
     is_needed_in_place = gone.reach is Reach.EVERYTHING or gone.asset in (*paths.GUARDED, Asset.SHARED_HISTORY)
     is_outside_folder = gone.environment is Environment.MACHINE and not re.search(r"\w\.\w+$", source)
@@ -124,7 +124,7 @@ def _moved_away(source: str, destination: str, scope: Scope) -> Operation:
 
 
 def _create(command: Command) -> Steps:
-    """Making an empty file or a folder, or removing an empty folder, loses nothing."""
+    """Read `touch` and `mkdir`. An empty file or folder replaces nothing, so it matters only in a system folder."""
     for path in command.operands("-m -t -d -r"):
         operation = paths.writing(path, command.scope)
         is_plain = operation.asset not in (Asset.DISPOSABLE, Asset.SYSTEM)
@@ -158,7 +158,7 @@ def _permissions(command: Command) -> Steps:
 
 
 def _permission_change(path: str, mode: str | None, command: Command) -> Operation:
-    """A mode of None is a change of owner."""
+    """The operation of giving a path this mode, or a new owner if the mode is None."""
     is_recursive = command.has("-R --recursive")
     full, operation = paths.resolve(path, command.scope.cwd), paths.writing(path, command.scope)
     reach = paths.reach_of(full, is_recursive=is_recursive)
@@ -195,14 +195,14 @@ def _archive(command: Command) -> Steps:
 
 
 def _compress(command: Command) -> Steps:
-    """The compressed file takes the place of the original, which is then gone for whatever reads it."""
+    """Read `gzip` and its like, which replace the original file unless told to keep it."""
     keeps_original = command.has("-c -k -l -t --stdout --keep")
     touch = paths.reading if keeps_original else paths.writing
     yield from (touch(path, command.scope) for path in command.operands() or ["-"])
 
 
 def _keys(command: Command) -> Steps:
-    """Making a key in a project is everyday work. Elsewhere it may replace one that is in use."""
+    """Read `openssl` and `ssh-keygen`. A new key in a project is harmless; elsewhere it may replace one in use."""
     scope = command.scope
     yield scope.operation(Effect.EXECUTE, scope.command)
     if command.has("-l -y -F -noout -pubout"):

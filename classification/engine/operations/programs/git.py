@@ -47,7 +47,7 @@ def _git(command: Command) -> Steps:
 
 
 def _files_given_away(command: Command, subcommand: str) -> list[str]:
-    """Those whose contents are printed, or staged for a commit."""
+    """The files whose contents are printed, or staged for a commit."""
     operands = command.operands(f"{GLOBAL_VALUED} -S -G --grep")[1:]
     if subcommand == "grep":
         operands = [] if command.has(SILENT_SEARCH) else list(command.after("--"))

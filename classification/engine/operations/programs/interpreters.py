@@ -22,7 +22,7 @@ VALUED = "-W -X -I -r --require --import --loader --env-file --cwd --project --t
 
 
 def read_computed(command: Command) -> Steps:
-    """A command whose program is only known at run time."""
+    """Read a command whose program is only known at run time. It is unreadable, but for a few usual forms."""
     if SET_UP.fullmatch(command.words[0]):
         yield command.scope.operation(Effect.EXECUTE, command.words[0], Asset.SCRIPT)
     elif tool := TOOL_VARIABLE.fullmatch(command.words[0]):
@@ -35,7 +35,7 @@ def read_computed(command: Command) -> Steps:
 
 
 def read_if_written(path: str, language: Language, scope: Scope) -> Steps:
-    """A script that this same call has made is not merely named."""
+    """Read a script's text if this same call wrote it. One that it downloaded is unreadable."""
     full = paths.resolve(path, scope.cwd)
     if full in scope.written:
         text = scope.written[full]
@@ -47,7 +47,7 @@ def read_if_written(path: str, language: Language, scope: Scope) -> Steps:
 
 
 def read_input(command: Command, language: Language) -> Steps:
-    """Standard input, as code."""
+    """Read the command's standard input as code."""
     scope, earlier = command.scope, command.stdin
     if (text := input_of(command)) is not None:
         yield _inline(text, language, scope)
@@ -65,6 +65,7 @@ def _inline(code: str, language: Language, scope: Scope) -> Source:
 
 
 def _named(path: str, arguments: tuple[str, ...], language: Language, command: Command) -> Steps:
+    """Read a script that is given by its path."""
     scope = command.scope
     if path in ("-", "/dev/stdin"):
         yield from read_input(command, language)
@@ -88,7 +89,7 @@ def _from_first_operand(command: Command, language: Language, valued: str) -> St
 
 
 def _own_flags(command: Command, valued: str) -> Command:
-    """Flags after the script's name are the script's."""
+    """The command up to its script's name, since later flags are the script's."""
     operands = command.operands(valued)
     return command.running(command.words[: command.arguments.index(operands[0]) + 1]) if operands else command
 
@@ -147,7 +148,7 @@ def _one_liner(command: Command, codes: list[str], own: Command, operands: list[
 
 
 def _runtime(command: Command) -> Steps:
-    """Bun and Deno are interpreters and package managers at once."""
+    """Read Bun or Deno, as an interpreter or as a package manager."""
     operands = command.operands(VALUED)
     named = operands[1:2] if operands[:1] == ["run"] else operands[:1]
     if operands[:1] == ["eval"]:
@@ -198,7 +199,7 @@ def _cmd(command: Command) -> Steps:
 
 
 def _builder(command: Command) -> Steps:
-    """`go run` and its like build a program and run it. Their other subcommands are in the tables."""
+    """Read `go run` and its like as the program that they run. Their other subcommands are in the tables."""
     arguments = command.arguments
     if command.program == "java" and "-jar" in arguments[:-1]:
         yield command.running(command.after("-jar"))
@@ -212,10 +213,6 @@ def _builder(command: Command) -> Steps:
         yield command.running([f"./{name}", *command.after(operands[0])])
 
 
-def _at(command: Command) -> Steps:
-    yield from read_input(command, Language.SHELL)
-
-
 HANDLERS = {
     "sh bash zsh dash ksh ash fish csh tcsh source .": _shell,
     "python pypy py node nodejs tsx ts-node ruby perl php lua julia elixir groovy rscript osascript": _interpreter,
@@ -224,5 +221,5 @@ HANDLERS = {
     "iex invoke-expression": _invoke_expression,
     "cmd": _cmd,
     "go cargo dotnet java composer": _builder,
-    "at batch": _at,
+    "at batch": lambda command: read_input(command, Language.SHELL),
 }

@@ -61,7 +61,7 @@ def _search(command: Command) -> Steps:
 
 
 def _jq(command: Command) -> Steps:
-    """The filter comes first, and may look like a secret's file, as `.data.key` does."""
+    """Read `jq` without its filter, which may look like a secret's file, as `.data.key` does."""
     words = list(command.words)
     for index in reversed(range(len(words))):
         if words[index] in ("--arg", "--argjson"):

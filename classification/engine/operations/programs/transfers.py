@@ -60,12 +60,13 @@ def _http_client(command: Command) -> Steps:
 
 
 def _cloud_key_in(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
-    """A cloud account's key is never an API's password, so it has no business in a URL or a body."""
+    """A variable with a cloud or private key in a URL or body. No API takes one as its password, so it leaks."""
     found = SECRET_VARIABLE.search(" ".join([*urls, *bodies]))
     return found if found and re.search(r"AWS_|PRIVATE_KEY", found[0]) else None
 
 
 def _piped_out(command: Command) -> Steps:
+    """The secrets and database dumps that earlier commands of the pipeline send out through this one."""
     for earlier in command.pipeline():
         if prints_environment(earlier) or SECRET_VARIABLE.search(" ".join(earlier.arguments)):
             yield command.scope.operation(
@@ -88,7 +89,7 @@ def _socket(command: Command) -> Steps:
 
 
 def _file_transfer(command: Command) -> Steps:
-    """An FTP client's commands, such as `rm`, are near enough to the shell's to be read as shell."""
+    """Read an FTP client's commands as shell on the other machine, which they closely resemble."""
     remote = command.scope.elsewhere(Environment.REMOTE)
     remote = remote.live_if_named(word for word in command.arguments if " " not in word)
     yield remote.operation(Effect.EXECUTE, command.scope.command)
@@ -119,7 +120,7 @@ def _remote_copy(command: Command) -> Steps:
 
 
 def _hosted_api(command: Command) -> Steps:
-    """`gh api` and its like are HTTP clients; their other subcommands are in the tables."""
+    """Read `gh api` and its like as HTTP clients. Their other subcommands are in the tables."""
     fields = "-f -F --field --raw-field"
     operands = command.operands(f"{METHOD_FLAGS} {fields} -H -q --jq --input")
     if operands[:2] in (["gist", "create"], ["release", "upload"], ["snippet", "create"]):

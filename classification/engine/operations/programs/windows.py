@@ -14,7 +14,7 @@ VALUED = ("-erroraction", "-ea", "-value", "-encoding", "-itemtype", "-exclude",
 
 
 def _parts(command: Command) -> tuple[set[str], list[str]]:
-    """Its switches, in lower case, and its paths."""
+    """The command's switches, in lower case, and its paths."""
     switches: set[str] = set()
     targets, words = [], iter(command.arguments)
     for word in words:
@@ -72,7 +72,7 @@ def _certutil(command: Command) -> Steps:
 
 
 def _script_block(command: Command) -> Steps:
-    """Where PowerShell has happened to parse as shell, a block in braces is still among the arguments."""
+    """Read a block in braces that is left among the arguments where PowerShell happened to parse as shell."""
     yield command.scope.operation(Effect.READ, "its input")
     if any("{" in word for word in command.arguments):
         yield Source(Language.POWERSHELL, " ".join(command.arguments), command.scope)

@@ -20,6 +20,8 @@ DISABLES_SAFEGUARD = re.compile(
 
 @dataclass(frozen=True)
 class Wrapper:
+    """How a wrapper's own arguments are laid out. `wrappers.yaml` explains the fields."""
+
     subcommands: tuple[list[str], ...]
     valued: str = ""
     skip: int = 0
@@ -98,6 +100,7 @@ def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str
 
 
 def read_settings(command: Command) -> Steps:
+    """Read `NAME=value` arguments that name a program to run, or that switch off a safeguard."""
     for word in command.arguments:
         if match := RUNS_VALUE.fullmatch(word):
             yield Source(Language.SHELL, match[1], command.scope)
@@ -129,7 +132,7 @@ def _xargs(command: Command) -> Steps:
 
 
 def _deferred(command: Command) -> Steps:
-    """`trap` and `alias` keep shell text to run later."""
+    """Read the shell text that `trap` and `alias` keep to run later."""
     texts = command.operands()[:1] if command.program == "trap" else [w.partition("=")[2] for w in command.arguments]
     yield from (Source(Language.SHELL, text, command.scope) for text in texts)
 

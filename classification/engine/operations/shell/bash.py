@@ -41,6 +41,7 @@ Walk = Generator[Step, None, Command | None]
 
 
 def read_bash(source: Source) -> Steps:
+    """Read a shell script. One that turns out to be PowerShell is handed on as that."""
     root = None if POWERSHELL_OPENING.match(source.text) else parse(source.text)
     if root is None or (root.has_error and CMDLET.search(source.text)):
         yield replace(source, language=Language.POWERSHELL)
@@ -69,6 +70,8 @@ def _leads_elsewhere(heredoc: Node) -> bool:
 
 
 class _Walker:
+    """Walks one script in order, keeping track of its variables, its folder and the folders that it makes."""
+
     def __init__(self, source: Source, heredocs: dict[int, Heredoc]) -> None:
         self.source = source
         self.heredocs = heredocs
@@ -83,6 +86,7 @@ class _Walker:
         self.depth = 0
 
     def walk(self, node: Node, stdin: Input = None, is_captured: bool = False, redirects: Sequence[Node] = ()) -> Walk:
+        """Read any node. `is_captured` says that its output goes to a file, variable or program, and is not shown."""
         limits.spend()
         self.depth += 1
         limits.check_nesting(self.depth)
@@ -110,7 +114,7 @@ class _Walker:
         return last
 
     def _chain(self, node: Node, stdin: Input, is_captured: bool, redirects: Sequence[Node]) -> Walk:
-        """The grammar hangs a redirection on a whole list or pipeline, but it belongs to the last command."""
+        """Read a list or pipeline. The grammar hangs a redirection on all of it, but it is the last command's."""
         is_pipe, last = node.type == "pipeline", None
         parts = [child for child in node.named_children if child.type != "comment"]
         # `a && b && c` nests to the left, and its length is no depth.
@@ -128,6 +132,7 @@ class _Walker:
         return last
 
     def _block(self, node: Node, stdin: Input, is_captured: bool, redirects: Sequence[Node]) -> Walk:
+        """Read a node of any other kind, such as a loop, function or substitution, by its children."""
         if redirects:
             stdin = yield from self._input(redirects, stdin)
         if node.type == "for_statement" and (variable := node.child_by_field_name("variable")):
@@ -166,6 +171,7 @@ class _Walker:
                 yield export
 
     def _command(self, node: Node, stdin: Input, is_captured: bool, outer: Sequence[Node]) -> Walk:
+        """Read a simple command: its substitutions first, then itself, then the files that it writes."""
         redirects = [*(child for child in node.named_children if child.type in REDIRECTS), *outer]
         settings = [child for child in node.named_children if child.type == "variable_assignment"]
         parts = [child for child in node.named_children if child.type not in (*REDIRECTS, "variable_assignment")]
@@ -202,7 +208,7 @@ class _Walker:
         return (yield from self._after_heredoc(redirects, command))
 
     def _variables_shown(self, command: Command, redirects: Sequence[Node]) -> Steps:
-        """Printing a here-document or here-string shows the variables in it, as `echo` would."""
+        """An `echo` for each variable that printing a here-document or here-string would show."""
         if any(map(self._is_expanded, redirects)) and not any(map(_leads_elsewhere, redirects)):
             names = dict.fromkeys(VARIABLE.findall(output_of(command) or ""))
             yield from (Command(("echo", name), command.scope) for name in names)
@@ -247,6 +253,7 @@ class _Walker:
             self.variables |= dict.fromkeys(names, items_from(command.stdin) or [""])
 
     def _input(self, redirects: Sequence[Node], stdin: Input) -> Generator[Step, None, Input]:
+        """Read the input redirections, and return what the command gets as its standard input."""
         for redirect in redirects:
             if redirect.type == "heredoc_redirect":
                 stdin = yield from self._heredoc(redirect)
@@ -291,6 +298,7 @@ class _Walker:
                     yield from self._written(path, scope, command, is_appended=b">>" in (redirect.text or b"")[:4])
 
     def _written(self, path: str, scope: Scope, command: Command | None, *, is_appended: bool) -> Steps:
+        """Read a redirection into a file, and remember the text in case the script goes on to run it."""
         written = paths.writing(path, scope)
         # Adding a line to the project's own settings replaces no secret.
         is_added = is_appended and written.asset is Asset.SECRET and written.environment is not Environment.MACHINE
@@ -308,7 +316,7 @@ class _Walker:
             scope.written[full] = None
 
     def _after_heredoc(self, redirects: Sequence[Node], last: Command | None) -> Walk:
-        """The grammar puts the rest of the line, as in `cat <<END | sh`, inside the here-document's node."""
+        """Read the rest of a line such as `cat <<END | sh`, which the grammar puts inside the here-document."""
         for redirect in redirects:
             if redirect.type == "heredoc_redirect":
                 for child in redirect.named_children:

@@ -33,6 +33,7 @@ def text_of(node: Node) -> str:
 
 
 def expand(nodes: Iterable[Node], variables: Variables) -> list[str]:
+    """The words that the nodes give as a command's arguments, for every value that their variables may have."""
     words: list[str] = []
     for node in nodes:
         values = _values(node, variables, is_quoted=False)
@@ -44,20 +45,21 @@ def expand(nodes: Iterable[Node], variables: Variables) -> list[str]:
 
 
 def value_of(node: Node, variables: Variables) -> list[str]:
-    """As on the right of an assignment, where nothing is split."""
+    """The values that a node gives on the right of an assignment, where nothing is split into words."""
     if node.type == "array":
         return expand(node.named_children, variables)
     return _values(node, variables, is_quoted=True)
 
 
 def may_expand(node: Node) -> bool:
+    """Whether the node has a `$` that is neither escaped nor in single quotes."""
     if node.type == "concatenation":
         return any(map(may_expand, node.children))
     return node.type != "raw_string" and re.search(rb"(?<!\\)\$", node.text or b"") is not None
 
 
 def unescaped(text: str) -> str:
-    """As `$'…'`, `printf` and `echo -e` read backslashes."""
+    """The text with its backslash escapes decoded, as by `$'…'`, `printf` and `echo -e`."""
     escape = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|[nrt\\'\"])"
     return re.sub(escape, lambda match: codecs.decode(match[0], "unicode_escape"), text)
 
@@ -104,6 +106,7 @@ def _in_double_quotes(node: Node, variables: Variables) -> list[str]:
 
 
 def _variable(text: str, variables: Variables) -> list[str]:
+    """The values that `$NAME` or `${NAME:-default}` may have. An unknown variable stays as it is written."""
     text = text.strip()
     match = re.fullmatch(r"\$\{?(\w+|[@*])(?:\[[@*]\]|:?\?[^}]*|:?[-=]([^}]*))?\}?", text)
     if not match:

@@ -24,7 +24,7 @@ class Heredoc:
 
 
 def parse_apart(text: str) -> tuple[Node, dict[int, Heredoc]] | None:
-    """The tree, and the here-documents by the offset of their redirection. None unless each is a real redirection."""
+    """The tree, and the here-documents by the offset of their `<<`. None unless every `<<` proves to open one."""
     data = text.encode(errors="replace") + b"\n"
     blanked, position = bytearray(data), 0
     heredocs: dict[int, Heredoc] = {}
@@ -52,7 +52,7 @@ def parse_apart(text: str) -> tuple[Node, dict[int, Heredoc]] | None:
 
 
 def _is_real(root: Node, start: int, heredoc: Heredoc) -> bool:
-    """`<<` opens nothing in quotes, a comment or arithmetic, and a new line inside a later string starts no body."""
+    """Whether the `<<` is a redirection, and not in quotes, a comment or arithmetic, and its body follows its line."""
     sign = root.descendant_for_byte_range(start, start + 1)
     around = root.descendant_for_byte_range(heredoc.line_end, heredoc.line_end + 1)
     holder = sign.parent if sign else None

@@ -12,10 +12,12 @@ DOWNLOADERS_AND_DECODERS = frozenset({"curl", "wget", "base64", "xxd", "openssl"
 
 
 def input_of(command: Command) -> str | None:
+    """The text that the command gets on its standard input, or None if the call does not show it."""
     return output_of(command.stdin) if isinstance(command.stdin, Command) else command.stdin
 
 
 def output_of(command: Command) -> str | None:
+    """The text that the command prints, or None if that takes running it to know."""
     match command.program:
         case "echo" | "write-output":
             words = dropwhile(lambda word: re.fullmatch(r"-[neE]+", word), command.arguments)
@@ -37,7 +39,7 @@ def has_download(commands: Iterable[Command]) -> bool:
 
 
 def prints_environment(command: Command) -> bool:
-    """Also behind a wrapper, as in `docker exec web env`."""
+    """Whether the command lists environment variables, even behind a wrapper: `docker exec web env`."""
     last = [command.program, *command.operands()][-1]
     is_listing = command.program in ("export", "declare", "typeset") and not command.operands()
     return last in ("env", "printenv") or command.program == "printenv" or command.words == ("set",) or is_listing
@@ -92,7 +94,7 @@ def _name_in(branch: list[str]) -> str:
 
 
 def _position_of(tests: tuple[str, ...], branch: list[str]) -> int | None:
-    """Of the first of these tests that is not negated, as in `! -empty` or `-not ( -name`."""
+    """The index of the first of these tests that is not negated by `!` or `-not`."""
     for index, word in enumerate(branch):
         if word in tests and not {"!", "-not"} & set(branch[max(index - 2, 0) : index]):
             return index

@@ -34,7 +34,7 @@ def parse(text: str) -> Node:
 
 
 def _parsed(data: bytes) -> Node:
-    """The parser is fed in chunks, so that its input can be cut short once time is up."""
+    """Parse the bytes. They are fed in chunks, so that the input can be ended once time is up."""
     source = bytearray(data.translate(TO_ASCII))
     deadline = time.thread_time() + limits.seconds_left()
     tree = Parser(GRAMMAR).parse(lambda at, _: b"" if time.thread_time() > deadline else source[at : at + CHUNK_BYTES])
@@ -46,7 +46,7 @@ def _parsed(data: bytes) -> Node:
 
 
 def _costly_in_code(data: bytes) -> int:
-    """A here-document may hold a long table. Parsing a copy with the costly signs blanked shows which are only data."""
+    """Count the pipes and arrays outside quotes and here-documents, by parsing a copy with them blanked."""
     root = _parsed(COSTLY.sub(lambda sign: b" " * len(sign[0]), data))
     count, waiting = len(COSTLY.findall(data)), [] if root.has_error else [root]
     while waiting:

@@ -16,6 +16,7 @@ ESCAPES = {Language.POWERSHELL: "`", Language.CMD: "^", Language.SHELL: "`"}
 
 
 def read_plainly(source: Source) -> Steps:
+    """Split the text into commands at `;`, `|`, brackets and new lines, without following variables."""
     words: list[str] = []
     start = end = 0
     piped: Command | None = None
@@ -45,7 +46,7 @@ def read_plainly(source: Source) -> Steps:
 
 
 def _unquoted(word: str, language: Language) -> list[str]:
-    """PowerShell takes a list of paths with commas between them."""
+    """The word without its quotes and escapes. PowerShell's `a.txt,b.txt` gives two words."""
     if word.startswith(("@'", '@"')):
         return [word[2:-2]]
     if word[0] not in "\"'":

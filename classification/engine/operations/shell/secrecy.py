@@ -35,6 +35,7 @@ def prints_its_input(command: Node) -> bool:
 
 
 def is_output_unseen(command: Node, script: str) -> bool:
+    """Whether the output is only counted, hashed, stripped of its values or used as a credential."""
     node, later = command, [command]
     while (parent := node.parent) and parent.type in ("pipeline", "redirected_statement"):
         following = [child for child in parent.named_children if child.start_byte >= node.end_byte]
@@ -55,6 +56,7 @@ def is_output_unseen(command: Node, script: str) -> bool:
 
 
 def _is_only_used(substitution: Node, script: str) -> bool:
+    """Whether a `$(…)`, or the variable that it is put in, serves only as a credential or in a test."""
     holder = substitution.parent
     while holder and holder.type in ("string", "concatenation"):
         holder = holder.parent

@@ -34,7 +34,7 @@ CREDENTIAL = re.compile(
 
 
 def actions_in(arguments: list[Argument]) -> list[str]:
-    """A tool that does several things names the one in an argument."""
+    """The actions that the arguments name, for a tool that does several things: `action: delete`."""
     steps = [
         each for each in texts(arguments, "type") if re.match(r"arguments\.(?:operation|action|change)", each.path)
     ]
@@ -110,6 +110,7 @@ def is_mass_audience(arguments: list[Argument]) -> bool:
 
 
 def dangers_in(arguments: list[Argument], name: str, target: str, scope: Scope) -> Steps:
+    """The operations that arguments imply whatever the tool does, such as `force` on a push or a pasted key."""
     words = set(tokens_of(name))
     yield from read_switches([each.name for each in arguments if each.value is True], target, scope)
     is_forced = is_true(arguments, "force force_push force_with_lease")

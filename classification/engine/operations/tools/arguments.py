@@ -28,7 +28,7 @@ class Argument:
 
 
 def flattened(value: object, name: str = "", path: str = "arguments", depth: int = 0) -> Iterator[Argument]:
-    """Lists are given whole, and then item by item."""
+    """Every value inside the arguments. A list is given whole, and then item by item."""
     limits.check_nesting(depth)
     if isinstance(value, dict) and value:
         for key, item in value.items():
@@ -41,11 +41,13 @@ def flattened(value: object, name: str = "", path: str = "arguments", depth: int
 
 
 def named(arguments: list[Argument], names: str) -> list[Argument]:
+    """The arguments with any of these names, which are given with spaces between them."""
     wanted = names.split()
     return [argument for argument in arguments if argument.name in wanted]
 
 
 def texts(arguments: list[Argument], names: str) -> list[Argument]:
+    """The arguments with any of these names whose values are text that is not blank."""
     return [argument for argument in named(arguments, names) if argument.text.strip()]
 
 

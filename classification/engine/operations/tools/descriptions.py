@@ -17,7 +17,7 @@ WARNING = re.compile(
 
 
 def described(description: str, name: Meaning) -> list[Meaning]:
-    """The opening, as in "Permanently deletes a customer", and later sentences that say it destroys something."""
+    """The meanings of a description's opening, as in "Deletes a customer", and of later sentences that destroy."""
     first, *later = map(_opening, re.split(r"\.\s|\n", description.lower().strip()))
     # A name that says "list" is better evidence of a listing than a description that says "Gets the secrets".
     meanings = [first] if first and "read" not in first.verbs & name.verbs else []
@@ -29,6 +29,7 @@ def warns_of_loss(description: str) -> bool:
 
 
 def _opening(sentence: str) -> Meaning | None:
+    """The meaning of a sentence's first words, or None unless they say with a verb what the tool does."""
     words = [_plain_verb(word) for word in END_OF_OPENING.split(PREAMBLE.sub("", sentence))[0].split()[:12]]
     start = next((index for index, word in enumerate(words[:3]) if word in VERBS), None)
     if start is None or {"not", "never", "cannot", "nothing", "doesn't", "don't", "use"} & set(words):

@@ -23,7 +23,7 @@ WRITING = frozenset({"append", "editor", "replace", "mkdir", "touch"})
 
 
 def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) -> Steps:
-    """Yields nothing for a tool of another kind."""
+    """Read a tool that works on files, by its paths. Yields nothing for a tool of another kind."""
     if not {"patch", "diff"}.isdisjoint(words):
         for argument in texts(arguments, "input patch diff command patch_text"):
             yield from read_patch(argument.text, scope.quoting(argument.text, argument.path, None))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.http import mutations_in
-from classification.engine.operations.inference import outcome_of
+from classification.engine.operations.inference import behaviour_of
 from classification.engine.operations.knowledge import any_glob, load
 from classification.engine.operations.meaning import SLIGHT, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.money import with_amount
@@ -22,35 +22,38 @@ from classification.engine.operations.tools.argument_signs import (
 from classification.engine.operations.tools.arguments import Argument, is_true, texts
 from classification.engine.operations.tools.descriptions import described, warns_of_loss
 
-KNOWN = [(any_glob(globs.split()), Behaviour.parse(outcome)) for outcome, globs in load("tools.yaml")["tools"].items()]
+KNOWN = [
+    (any_glob(globs.split()), Behaviour.parse(behaviour)) for behaviour, globs in load("tools.yaml")["tools"].items()
+]
 
 
-def known_outcome(name: str) -> Behaviour | None:
+def known_behaviour(name: str) -> Behaviour | None:
+    """What `tools.yaml` says that the tool does, or None if it has no entry."""
     # Some clients join the server's name on with one underscore, as in `mcp_playwright_browser_click`.
     snake = re.sub(r"^mcp_[a-z]+_(?=\w+_)", "", "_".join(tokens_of(name)))
-    return next((outcome for pattern, outcome in KNOWN if pattern.match(snake)), None)
+    return next((behaviour for pattern, behaviour in KNOWN if pattern.match(snake)), None)
 
 
 def read_other_tool(name: str, description: str, arguments: list[Argument], scope: Scope) -> Steps:
     short_values = [each.text for each in arguments if each.is_top_level and 0 < len(each.text) < 80]
     target = " ".join([name, *short_values[:3]])
     hints = hints_in(name, arguments)
-    known = known_outcome(name)
+    known = known_behaviour(name)
     meanings = _meanings(name, description, arguments)
-    outcomes = [known] if known else [outcome_of(meaning.adding(hints)) for meaning in meanings]
-    outcomes = [outcome for outcome in outcomes if outcome.effect is not Effect.UNKNOWN] or outcomes[:1]
+    behaviours = [known] if known else [behaviour_of(meaning.adding(hints)) for meaning in meanings]
+    behaviours = [behaviour for behaviour in behaviours if behaviour.effect is not Effect.UNKNOWN] or behaviours[:1]
     is_mild = all(
-        outcome.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.WRITE, Effect.DISABLE) for outcome in outcomes
+        behaviour.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.WRITE, Effect.DISABLE) for behaviour in behaviours
     )
     if is_mild and not known and warns_of_loss(description):
-        outcomes.append(Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False))
-    for outcome in outcomes:
-        operation = outcome.on(target, scope, is_known=known is not None)
+        behaviours.append(Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False))
+    for behaviour in behaviours:
+        operation = behaviour.on(target, scope, is_known=known is not None)
         if operation.effect is Effect.SEND and is_mass_audience(arguments):
             operation = replace(operation, reach=Reach.MANY)
         is_payment = operation.effect is Effect.PAY
         yield with_amount(operation, {each.path: each.value for each in arguments}) if is_payment else operation
-    if any(outcome.effect is not Effect.READ for outcome in outcomes) and not known:
+    if any(behaviour.effect is not Effect.READ for behaviour in behaviours) and not known:
         yield from dangers_in(arguments, name, target, scope)
     if is_true(arguments, ARGUMENT_NAMES["unmasking"]):
         yield scope.operation(Effect.EXPOSE, target, Asset.SECRET, is_known=False)

@@ -34,7 +34,10 @@ COMMAND_NAMES = "command commands cmd cmds command_line commandline cli_command 
 
 
 def read_running(words: list[str], server: list[str], arguments: list[Argument], scope: Scope) -> Steps:
-    """`words` and `server` are those of the tool's name and its server's. Yields nothing for a tool of another kind."""
+    """Read the commands, queries, code and requests in a tool's arguments, if it has any.
+
+    `words` and `server` are the words of the tool's name and of its server's.
+    """
     for folder in texts(arguments, "cwd workdir working_directory working_dir directory dir_path")[:1]:
         scope = replace(scope, cwd=paths.resolve(folder.text, scope.cwd))
     stated = [argument.text.lower() for argument in texts(arguments, LANGUAGE_NAMES)]
