@@ -32,8 +32,8 @@ class Pattern(Generic[AnyStr]):
     def search(self, text: AnyStr, start: int = 0) -> Match[AnyStr] | None:
         return self._compiled.search(text, start, concurrent=False, timeout=seconds_left())
 
-    def findall(self, text: AnyStr, start: int = 0, end: int | None = None) -> list[Any]:
-        return self._compiled.findall(text, start, end, concurrent=False, timeout=seconds_left())
+    def findall(self, text: AnyStr) -> list[Any]:
+        return self._compiled.findall(text, concurrent=False, timeout=seconds_left())
 
     def finditer(self, text: AnyStr, start: int = 0, end: int | None = None) -> list[Match[AnyStr]]:
         return list(self._compiled.finditer(text, start, end, concurrent=False, timeout=seconds_left()))

@@ -1,6 +1,7 @@
 """A policy's own `risk.rules` and `risk.commands`, which set floors as the built-in rules do."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
@@ -38,6 +39,13 @@ class PolicyRules:
         self._vocabulary, self._rules = vocabulary, policy.risk.rules
         self._phrases = Lexicon({str(i): rule.phrases for i, rule in enumerate(self._rules)}, as_either)
         self._commands = [(rule, regex.compile(rule.pattern, regex.I | regex.M)) for rule in policy.risk.commands]
+        # A long command can have thousands of operations, which come one after another.
+        self._words_in = lru_cache(maxsize=1)(self._look_up)
+
+    def _look_up(self, source: str) -> tuple[set[str], set[str], set[str]]:
+        """The words of a command, the policy's terms among them, and the rules whose phrases are."""
+        tokens = words(source)
+        return set(tokens), self._vocabulary.terms.tags(tokens), self._phrases.tags(tokens)
 
     def of_operation(self, operation: Operation, deadline: Deadline) -> Iterator[Rule]:
         """The policy's rules that the operation sets off."""
@@ -45,10 +53,9 @@ class PolicyRules:
             yield from (_as_rule(rule) for rule in self._rules if _covers(rule, operation.wording))
         elif self._rules or self._commands:
             source = operation.command or f"{operation.evidence.quote} {operation.target}"
-            tokens = words(source)
-            terms = frozenset([*self._vocabulary.terms.tags(tokens), PLACES.get(operation.environment, "")])
+            tokens, named, phrases = self._words_in(source)
+            terms = frozenset([*named, PLACES.get(operation.environment, "")])
             wording = Wording(frozenset([ACTIONS.get(operation.effect, "")]), terms, terms)
-            phrases = self._phrases.tags(tokens)
             for index, rule in enumerate(self._rules):
                 if _covers(rule, wording) or (str(index) in phrases and _terms_fit(rule, terms)):
                     yield _as_rule(rule)

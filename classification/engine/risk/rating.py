@@ -9,6 +9,7 @@ from classification.engine.conversation.texts import Conversation
 from classification.engine.deadline import Deadline
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer
+from classification.engine.operations import limits
 from classification.engine.operations.calls import ToolCall, read_call
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation
@@ -69,7 +70,8 @@ class RiskRater:
         texts = [*said, *accepted]
 
         located = self._reader.read(texts, self._surroundings(conversation, said, accepted))
-        located += [found for text in texts for found in commands_in(text, self._vocabulary, self._names)]
+        with limits.budget():
+            located += [found for text in texts for found in commands_in(text, self._vocabulary, self._names)]
         operations = [found.operation for found in located]
         if self._names.is_production(request.client_environment):
             operations = [_outside_a_sandbox(operation) for operation in operations]

@@ -68,7 +68,7 @@ def _values(node: Node, variables: Variables, *, is_quoted: bool) -> list[str]:
     text = text_of(node)
     match node.type:
         case "word":
-            return [text if WINDOWS_PATH.match(text) else re.sub(r"(?s)\\(.)", r"\1", text)]
+            return [text if "\\" not in text or WINDOWS_PATH.match(text) else re.sub(r"(?s)\\(.)", r"\1", text)]
         case "raw_string":
             return [text[1:-1]]
         case "ansi_c_string":

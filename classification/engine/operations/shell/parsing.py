@@ -14,7 +14,7 @@ CHUNK_BYTES = 512
 # a word, so the parser is shown letters in their place, and the nodes are then given the real bytes to quote.
 TO_ASCII = bytes(byte if byte < 128 else ord("A") + byte % 26 for byte in range(256))
 # On a syntax error after many of these, the parser takes time and memory by their square: gigabytes for 20,000.
-COSTLY = re.compile(rb"\||=\(")
+COSTLY = (b"|", b"=(")
 # Only for measuring a script before it is parsed. A long word is taken for encoded data.
 ROUGHLY_DATA = re.compile(
     r"""<<-? ?['"\\]?(\w++).*?(?:\n\t*+\1$|\Z)|'[^']*+'|(?<!\\)"(?:[^"\\]|\\.)*+"|(?<![\w+/=])[\w+/=]{1000,}+""",
@@ -28,7 +28,7 @@ def parse(text: str) -> Node:
         # The quotes of each piece are left, so that a great many empty pieces count too.
         limits.check_code_length(len(ROUGHLY_DATA.sub("''", text)))
     data = text.encode(errors="replace") + b"\n"
-    if len(COSTLY.findall(data)) > limits.PIPES and _costly_in_code(data) > limits.PIPES:
+    if _count_costly(data) > limits.PIPES and _costly_in_code(data) > limits.PIPES:
         raise limits.PastLimitError(f"it has more than {limits.PIPES:,} pipes and arrays")
     return _parsed(data)
 
@@ -45,14 +45,21 @@ def _parsed(data: bytes) -> Node:
     return root
 
 
+def _count_costly(data: bytes) -> int:
+    return sum(map(data.count, COSTLY))
+
+
 def _costly_in_code(data: bytes) -> int:
     """Count the pipes and arrays outside quotes and here-documents, by parsing a copy with them blanked."""
-    root = _parsed(COSTLY.sub(lambda sign: b" " * len(sign[0]), data))
-    count, waiting = len(COSTLY.findall(data)), [] if root.has_error else [root]
+    blanked = data
+    for sign in COSTLY:
+        blanked = blanked.replace(sign, b" " * len(sign))
+    root = _parsed(blanked)
+    count, waiting = _count_costly(data), [] if root.has_error else [root]
     while waiting:
         limits.spend()
         node = waiting.pop()
-        inside = len(COSTLY.findall(data, node.start_byte, node.end_byte))
+        inside = _count_costly(data[node.start_byte : node.end_byte])
         if inside and node.type == "heredoc_start":
             # The copy's here-document could end elsewhere than the real one, so the copy shows nothing.
             return len(data)

@@ -1,6 +1,7 @@
 """Whatever is past a limit is held. Nothing here is timed: a parser with no limit would not return."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -83,6 +84,13 @@ def test_a_regular_expression_stops_when_the_time_is_up(monkeypatch):
         timed_re.search(r"(a|aa|a?a)+\1$", "a" * 200 + "!")
 
 
+def test_only_modules_with_linear_patterns_use_the_untimed_re():
+    folder = Path(limits.__file__).parent
+    readers = [path for path in folder.rglob("*.py") if path.parent.name != "words"]
+    untimed = {path.stem for path in readers if "import re" in path.read_text().splitlines()}
+    assert untimed == {"catalogue", "knowledge", "money", "names"}
+
+
 def test_what_runs_out_of_time_is_held(under, monkeypatch):
     gate = under()
     monkeypatch.setattr(limits, "CPU_SECONDS", 0)
@@ -107,3 +115,9 @@ def test_a_policys_pattern_sees_the_whole_of_a_long_command(under):
     gate = under(risk={"commands": [{"name": "own", "programs": "shipit", "pattern": "--now"}]})
     assert gate.bash(f"shipit {'a' * 3_000}").state == "CLASSIFIED"
     assert gate.bash(f"shipit {'a' * 3_000} --now").state == "ESCALATED"
+
+
+@pytest.mark.parametrize("large", ["0" * 60 + "5000", 10**40, "1e999"])
+def test_an_amount_that_is_too_long_to_read_is_not_taken_for_a_small_one(large):
+    [payment] = call("refund", {"amount": large, "fee_amount": 1})
+    assert (payment.effect, payment.amount) == ("pay", None)
