@@ -137,7 +137,7 @@ class _Code:
         return expression
 
     def _value_of(self, name: re.Match[str]) -> str:
-        value = self._constants.get(name[0], name[0])
+        value: str = self._constants.get(name[0], name[0])
         limits.spend(0, characters=len(value))
         return value
 

@@ -74,4 +74,5 @@ def split(pattern: AnyStr, text: AnyStr) -> list[AnyStr]:
 
 
 def sub(pattern: AnyStr, replacement: AnyStr | Callable[[Match[AnyStr]], AnyStr], text: AnyStr) -> AnyStr:
-    return _cached(pattern).sub(replacement, text)
+    compiled: Pattern[AnyStr] = _cached(pattern)
+    return compiled.sub(replacement, text)

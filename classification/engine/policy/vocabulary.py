@@ -22,7 +22,7 @@ def risk_section(vocabulary: Json) -> Json:
 
 
 def _by_risk_name(kinds: Kinds) -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for kind in kinds.values():
         for names, words in _rows(kind).items():
             for name in names.split(", "):

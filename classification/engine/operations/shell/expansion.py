@@ -129,7 +129,7 @@ def joined(parts: list[list[str]]) -> list[str]:
 
 def _unbraced(word: str) -> list[str]:
     """`a{b,c}` gives `ab` and `ac`."""
-    done, waiting = [], [word]
+    done, waiting = list[str](), [word]
     while waiting:
         current = waiting.pop()
         if match := BRACES.search(current):
