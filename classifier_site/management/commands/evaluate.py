@@ -1,3 +1,5 @@
+"""`sluice evaluate`: score a policy on a labelled file."""
+
 import json
 from functools import partial
 from pathlib import Path
