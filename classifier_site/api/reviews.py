@@ -197,7 +197,8 @@ def _described(rounds: list[Classification]) -> list[Json]:
             "earlier_inputs": round.context.get("earlier_texts", []),
             "history": round.context.get("history", []),
             "tool_call": round.tool_call,
-            "context": round.call_context,
+            "context": round.call_context
+            | ({"client_environment": bound} if (bound := round.client_environment) else {}),
             "questions_and_answers": pairs_of(round),
             "review_warnings": [e.details["warning"] or "" for e in warnings if e.exchange_id == round.exchange_id],
             "approvals_needed": 2

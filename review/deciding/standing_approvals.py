@@ -133,6 +133,7 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
         could_cover(repeat)
         and (repeat.policy, repeat.named_team, _rules(repeat))
         == (original.policy, original.named_team, _rules(original))
+        and repeat.client_environment == original.client_environment
         and reviewer is not None
         and reviewer.has_perm(people.DECIDE)
         and teams.is_their_own(repeat, reviewer)

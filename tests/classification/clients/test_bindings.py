@@ -17,7 +17,7 @@ from review.learning.refits import preview
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.llm import opinion, says
 from tests.support.policies import CAUTIOUS, SHOP
-from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE
+from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE, bash
 
 pytestmark = pytest.mark.django_db
 
@@ -140,6 +140,14 @@ def test_a_sandbox_is_on_the_operators_word_in_a_dry_run_too(api):
     bind(api, environment="sandbox")
     assert api.call(DROP)["state_transition"] == "CLASSIFIED"
     assert "CLASSIFIED" in run(*dry_run)
+
+
+def test_a_standing_approval_does_not_follow_a_client_into_another_environment(api, reviewer):
+    call = bash("git push --force origin release")
+    decide_now(api.call(call), "approve", reviewer, standing_minutes=60)
+    assert api.call(call)["outcome"]
+    bind(api, environment="eu")
+    assert api.call(call)["outcome"] is None
 
 
 def test_a_binding_is_audited_when_it_changes_and_a_wrong_one_stores_nothing(db):
