@@ -1028,6 +1028,67 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The database is unavailable.
+  /api/v1/spot-checks/:
+    get:
+      operationId: list_spot_checks
+      description: List the spot checks that you may see, oldest first. Decide one
+        as you would a hold.
+      parameters:
+      - in: query
+        name: page
+        schema:
+          type: integer
+      - in: query
+        name: page_size
+        schema:
+          type: integer
+      tags:
+      - spot-checks
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown, expired or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope, or its client may not use the policy.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's or person's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
   /api/v1/uncompletable-tasks/:
     post:
       operationId: describe_failure
@@ -1955,6 +2016,7 @@ components:
     DecidedBy:
       enum:
       - classifier
+      - expert
       - llm
       - reviewer
       - caller
@@ -2152,6 +2214,7 @@ components:
           $ref: '#/components/schemas/Reason'
         next_system:
           enum:
+          - expert
           - llm
           - human_review
           title: Next System

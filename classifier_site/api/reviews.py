@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
@@ -30,6 +31,7 @@ from escalation.models import Escalation
 from review.access import single_sign_on
 from review.accounts import people, teams, tokens
 from review.deciding import decision_rules, decisions, standing_approvals, two_approvals
+from review.models import SpotCheck
 from review.views.forms import DecisionForm
 
 
@@ -120,6 +122,14 @@ class ReviewView(JsonView):
             raise PermissionDenied("Your role does not allow this.")
         single_sign_on.require_recent_sign_in(self.person)
 
+    def listed(self, items: QuerySet[Any]) -> Response:
+        """A page of the requests behind these holds or spot checks."""
+        items = teams.readable(items, self.person)
+        items = items.select_related("classification__client").prefetch_related("classification__messages")
+        pages = Pages()
+        page: Any = pages.paginate_queryset(items, self.request)
+        return pages.get_paginated_response(_described([item.classification for item in page]))
+
     def find(self, id: UUID) -> Classification:
         rounds = Classification.objects.select_related("client", "exchange").filter(id=id)
         if not (classification := teams.readable(rounds, self.person).first()):
@@ -135,11 +145,18 @@ class Collection(ReviewView):
     )
     def get(self, request: Request) -> Response:
         """List the open holds that you may see, in the queue's order."""
-        queue = teams.readable(Escalation.objects.queue(), self.person)
-        queue = queue.select_related("classification__client").prefetch_related("classification__messages")
-        pages = Pages()
-        page: Any = pages.paginate_queryset(queue, request)
-        return pages.get_paginated_response(_described([hold.classification for hold in page]))
+        return self.listed(Escalation.objects.queue())
+
+
+class SpotChecks(ReviewView):
+    @extend_schema(
+        operation_id="list_spot_checks",
+        parameters=[OpenApiParameter(name, int) for name in ("page", "page_size")],
+        responses=shapes.replies({200: ReviewPage}, 404),
+    )
+    def get(self, request: Request) -> Response:
+        """List the spot checks that you may see, oldest first. Decide one as you would a hold."""
+        return self.listed(SpotCheck.objects.waiting())
 
 
 class One(ReviewView):

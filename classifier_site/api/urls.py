@@ -20,6 +20,7 @@ urlpatterns = [
     path("reviews/", reviews.Collection.as_view()),
     path("reviews/<uuid:id>/", reviews.One.as_view()),
     path("reviews/<uuid:id>/decision/", reviews.Decide.as_view()),
+    path("spot-checks/", reviews.SpotChecks.as_view()),
     path("ambiguity/", ambiguity.Check.as_view()),
     path("queues/<str:name>/pull/", queues.Pull.as_view()),
     path("queues/<str:name>/ack/", queues.Ack.as_view()),

@@ -15,7 +15,7 @@ from django.utils import timezone
 from classification import actions
 from classification.audit import trail
 from classification.common.errors import Conflict, Forbidden, Refusal
-from classification.engine.terms import Json, Reason, Risk, State, Tier
+from classification.engine.terms import RISK_HOLDS, Json, Reason, Risk, State, Tier
 from classification.engine.verdict import Step
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.policies import labels
@@ -164,7 +164,7 @@ def _carry_out(decision: Decision, plan: DecisionPlan, item: claims.Item | None,
         _settle(classification, proposed, decision, reviewer)
     elif not plan.only_agrees and classification.enforced:
         holds.bind_later_rounds(classification, risk=plan.after["risk_level"], is_denied=proposed.action is Action.DENY)
-    _teach(classification, plan.after)
+    _teach(classification, plan.after, chance=_chance_of_review(classification, plan, item))
     if proposed.action in (Action.DENY, Action.ASK):
         labels.withdraw_approvals_of_same(classification)
     standing_approvals.give_or_revoke(decision, minutes=proposed.standing_minutes, actor=people.actor_of(reviewer))
@@ -187,10 +187,21 @@ def _settle(classification: Classification, proposed: ProposedDecision, decision
     holds.resolve(classification, outcome=outcome, actor=people.actor_of(reviewer))
 
 
-def _teach(classification: Classification, after: Json) -> None:
+def _teach(classification: Classification, after: Json, *, chance: float | None) -> None:
     """Store the decided category, and any raised risk, for Sluice to learn from. They replace earlier ones."""
     risk = Risk(after["risk_level"]) if after["risk_level"] else None
     raised = risk if risk and risk.floor > Risk(classification.risk or Risk.MINIMAL).floor else None
-    labels.teach(
-        classification, category=after["primary_category"] if after["state"] == State.CLASSIFIED else None, risk=raised
-    )
+    category = after["primary_category"] if after["state"] == State.CLASSIFIED else None
+    labels.teach(classification, category=category, risk=raised, chance=chance)
+
+
+def _chance_of_review(classification: Classification, plan: DecisionPlan, item: claims.Item | None) -> float | None:
+    """How likely such a request was to reach a reviewer. None if the decision is no fair test of its category."""
+    if isinstance(item, SpotCheck):
+        return item.chance if plan.before["state"] == State.CLASSIFIED else None
+    if item is None:
+        return classification.labels.order_by("id").values_list("chance", flat=True).last()
+    if item.reason == Reason.LOW_CONFIDENCE:
+        return 1.0 if classification.verdict["explanation"].get("is_readable") else None
+    # Denying a dangerous request says nothing about its category.
+    return 1.0 if classification.reason in RISK_HOLDS and plan.after["state"] == State.CLASSIFIED else None

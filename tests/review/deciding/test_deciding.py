@@ -322,6 +322,6 @@ def test_spot_checks_and_decisions_add_up_in_insights(api, reviewer, settings):
         ("reviewer", "80%"),
     ]
     assert insights.time_to_decision[0]["in_time"] == 1
-    assert insights.thresholds()[0]["reviews"] == 1
+    assert (insights.routing()[0].overall.checks, insights.routing()[0].overall.error["value"]) == (3, 0.6667)
     assert insights.observed_clients()[0].items() >= {"name": "trial", "reviews": 1, "risky": 1}.items()
     assert signed_in(reviewer).get("/review/insights/?days=1").status_code == 200
