@@ -35,10 +35,10 @@ def engine_for(name: str | None = None, *, progress: Progress = silently) -> Eng
     active = {policy: (id, trial) for policy, id, trial in _active(name, DEFAULT)}
     if name not in active and name not in BUILT_IN:
         raise Refusal("UNKNOWN_POLICY", f"No policy is named {name!r}.", field="policy")
-    default = _current(DEFAULT, *active.get(DEFAULT, (None, None)), progress)
+    default = _current(DEFAULT, active.get(DEFAULT), progress)
     if name == DEFAULT:
         return default
-    alone = _current(name, *active.get(name, (None, None)), progress)
+    alone = _current(name, active.get(name), progress)
     made_from, engine = _under_default.get(name, (None, alone))
     if made_from is not alone or engine.default is not default:
         engine = alone.under(default)
@@ -46,7 +46,9 @@ def engine_for(name: str | None = None, *, progress: Progress = silently) -> Eng
     return engine
 
 
-def _current(name: str, id: int | None, trial: Any, progress: Progress) -> Engine:
+def _current(name: str, active: tuple[int, Any] | None, progress: Progress) -> Engine:
+    """The policy's own engine, loaded if need be. `active` is the id and the trial of its active version."""
+    id, trial = active or (None, None)
     if name not in _engines or _engines[name][0] != id:
         if name in _engines and trial and trial.get("refit_of") == _engines[name][1].definition.version:
             # It only refines the version in hand, so requests need not wait while this machine fits it again.

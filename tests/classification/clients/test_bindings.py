@@ -13,7 +13,7 @@ from classification.common.errors import Refusal
 from classification.models import AuditRecord, Classification, Client
 from classification.policies.policy_versions import load_policy
 from escalation.llm import tier
-from review.learning.refits import preview
+from review.learning.previews import preview
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.llm import opinion, says
 from tests.support.policies import CAUTIOUS, SHOP
