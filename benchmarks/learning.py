@@ -1,71 +1,115 @@
-"""Half of the real requests are decided by a reviewer; the other half is measured before and after the refit."""
+"""What reviewing does to the load. It prints totals, and never a row.
+
+A new installation gets two thirds of a stream. A reviewer who knows the labels decides every hold and spot check, and
+refits run when they are due. The last third is measured before and after.
+"""
 
 import random
 import statistics
 
 from benchmarks.common import arguments, start_django
 
+REVIEWED_EVERY = 10
+
 
 def measure(cases):
     from classification.evaluation.report import report
     from classification.evaluation.run import judge_all
-    from classification.policies.active_policies import active_version, build, definition_of
+    from classification.policies.active_policies import engine_for
+    from escalation.expert.dry_runs import DryRunExpert
 
-    judged = judge_all(build(definition_of(active_version("default"))), cases)
-    rates = report(judged)["rates"]
-    return [rates[name]["value"] for name in ("accuracy", "routed", "routed_right")]
+    judged = list(map(DryRunExpert(engine_for()).after, judge_all(engine_for(), cases)))
+    rates = {name: share["value"] for name, share in report(judged)["rates"].items()}
+    return {
+        "right": statistics.fmean(j.is_right for j in judged if j.case.category in engine_for().policy.categories),
+        "routed": rates["routed"],
+        "right among the routed": rates.get("routed_right", 1),
+        "sent to a person": statistics.fmean(j.verdict.state == "ESCALATED" for j in judged),
+    }
 
 
-def review(cases, client, reviewer):
-    """Holds are decided, and the rest as if each had come back as a spot check."""
+def decision_on(stored, case):
+    from classification.policies.active_policies import categories_of
     from classification.rounds.outcomes import current_labels
-    from classifier_site.submitting import submit
-    from review.deciding.decisions import Action, ProposedDecision, decide
-    from review.models import SpotCheck
+    from review.deciding.decisions import Action, ProposedDecision
 
-    for case in cases:
-        stored = submit({"text": case.request.text}, client=client).classification
-        if not stored.is_held:
-            SpotCheck.objects.create(classification=stored)
-        is_right = current_labels(stored)["primary_category"] in (case.category, *case.also_ok)
-        if is_right and stored.outcome_state != "NEEDS_CLARIFICATION":
-            proposed = ProposedDecision(Action.APPROVE, note="replay", confirmed=True)
-        else:
-            proposed = ProposedDecision(
-                Action.OVERRIDE, {"primary_category": case.category}, note="replay", confirmed=True
-            )
-        decide(stored, proposed, revision=stored.revision, reviewer=reviewer)
+    was_questioned = stored.outcome_state == "NEEDS_CLARIFICATION"
+    if case.category not in categories_of("default"):
+        return ProposedDecision(Action.APPROVE) if was_questioned else ProposedDecision(Action.ASK, question="What?")
+    if current_labels(stored)["primary_category"] in (case.category, *case.also_ok) and not was_questioned:
+        return ProposedDecision(Action.APPROVE, note="replay", confirmed=True)
+    return ProposedDecision(Action.OVERRIDE, {"primary_category": case.category}, note="replay", confirmed=True)
+
+
+def operate(cases, client, reviewer):
+    """Do in turn what the server's processes and a reviewer would. Returns the number of decisions."""
+    from classification.policies import active_policies
+    from classifier_site.submitting import submit
+    from escalation.expert import readiness, tier
+    from escalation.models import Escalation
+    from review.deciding.decisions import decide
+    from review.learning import refits, spot_checks
+    from review.models import Decision, SpotCheck
+
+    case_of, models = {}, active_policies.expert_models(download=True)
+    for start in range(0, len(cases), REVIEWED_EVERY):
+        expert = models and active_policies.engine_for().with_expert(models)
+        for case in cases[start : start + REVIEWED_EVERY]:
+            readiness.mark_ready(["default"] if expert else [])
+            case_of[submit({"text": case.request.text}, client=client).classification.id] = case
+        for escalation in tier.waiting():
+            tier.run(escalation, expert)
+        spot_checks.sample()
+        for item in [*Escalation.objects.queue(), *SpotCheck.objects.waiting()]:
+            stored = item.classification
+            decide(stored, decision_on(stored, case_of[stored.id]), revision=stored.revision, reviewer=reviewer)
+        if refits.due_policies():
+            refits.refit_due()
+            forget_engines()
+    return Decision.objects.count()
+
+
+def forget_engines():
+    """The next request then loads the active version itself, and does not leave that to a thread."""
+    from classification.policies import active_policies
+
+    active_policies._engines.clear()
 
 
 def main():
-    options = arguments(__doc__, splits=5)
-    start_django()
+    options = arguments(__doc__, splits=5, file="unread_stream.jsonl", target=0.1)
+    start_django(expert=True)
+    from django.conf import settings
     from django.db import transaction
 
     from classification.clients import api_keys
     from classification.evaluation.cases import read_cases
-    from classification.policies import active_policies
+    from classification.policies.active_policies import policy_of
+    from classification.policies.policy_versions import load_policy
     from review.accounts.people import create_user
-    from review.learning import refits
 
-    cases = read_cases(options.data / "requests.jsonl")
+    settings.CPU_SECONDS = 10
+    cases = read_cases(options.data / options.file)
     client = api_keys.find_key(api_keys.create_key("replay", actor="benchmark")).client
     reviewer = create_user("reviewer", password="not used to sign in", roles=["reviewer"], actor="benchmark")
+    load_policy("default", config={"target_error": options.target}, examples=None, actor="benchmark")
     runs = []
     for split in range(options.splits):
         shuffled = random.Random(split).sample(cases, len(cases))
-        taught, tested = shuffled[::2], shuffled[1::2]
+        tested, sent = shuffled[: len(cases) // 3], shuffled[len(cases) // 3 :]
         with transaction.atomic():
-            before = measure(tested)
-            review(taught, client, reviewer)
-            trial = refits.refit("default").trial
-            runs.append(before + measure(tested))
+            before, decisions, after = measure(tested), operate(sent, client, reviewer), measure(tested)
+            runs.append((before, after))
+            thresholds = policy_of("default").thresholds
+            print(
+                f"split {split}: {decisions} decisions; thresholds", thresholds.probability, thresholds.expert_handoff
+            )
+            print(*(f"  {name} {before[name]:.1%} to {after[name]:.1%}" for name in before), sep=";", flush=True)
             transaction.set_rollback(True)
-        active_policies.forget()
-        print(f"split {split}: accuracy {runs[-1][0]:.1%} to {runs[-1][3]:.1%}; {trial}", flush=True)
-    means = [statistics.mean(column) for column in zip(*runs, strict=True)]
-    for name, before, after in zip(("accuracy", "routed", "right among routed"), means[:3], means[3:], strict=True):
-        print(f"{name:20} {before:.1%} before, {after:.1%} after")
+        forget_engines()
+    for name in runs[0][0]:
+        before, after = (statistics.fmean(run[side][name] for run in runs) for side in (0, 1))
+        print(f"{name:24} {before:.1%} before, {after:.1%} after")
 
 
 if __name__ == "__main__":

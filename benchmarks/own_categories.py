@@ -1,32 +1,37 @@
-"""Policies loaded from examples alone: BANKING77 and CLINC150."""
+"""Policies loaded from examples alone, BANKING77 and CLINC150: in the request, and then with the expert."""
 
+import random
 import statistics
 import time
 
 from benchmarks.common import arguments, shown, start_django
 
-RUNS = [
-    ("banking77_train_10", "banking77_test"),
-    ("banking77_train", "banking77_test"),
-    ("clinc150_train_10", "clinc150_test"),
-]
+TESTS = {
+    "banking77_train_10": "banking77_test",
+    "banking77_train": "banking77_test",
+    "clinc150_train_10": "clinc150_test",
+}
 
 
 def main():
-    data = arguments(__doc__).data
-    start_django()
+    options = arguments(__doc__, sample=0, only=",".join(TESTS))
+    start_django(expert=True)
     from classification.evaluation.cases import read_cases
     from classification.evaluation.report import rate, report
     from classification.evaluation.run import judge_all
     from classification.importing.examples import read_examples
     from classification.policies.active_policies import engine_for
     from classification.policies.policy_versions import load_policy
+    from escalation.expert.dry_runs import DryRunExpert
 
-    for train, test in RUNS:
+    for train in options.only.split(","):
         started = time.perf_counter()
-        load_policy(train, config=None, examples=read_examples(data / f"{train}.csv"), actor="benchmark")
+        load_policy(train, config=None, examples=read_examples(options.data / f"{train}.csv"), actor="benchmark")
         print(f"\n{train}: loaded in {time.perf_counter() - started:.0f} s")
-        judged = judge_all(engine_for(train), read_cases(data / f"{test}.csv"))
+        cases = read_cases(options.data / f"{TESTS[train]}.csv")
+        judged = judge_all(
+            engine_for(train), random.Random(0).sample(cases, options.sample) if options.sample else cases
+        )
         for name, share in report(judged)["rates"].items():
             print(f"  {name:26} {shown(share)}")
         unmatched = rate(j.verdict.failure == "F04" for j in judged if j.case.category)
@@ -37,6 +42,9 @@ def main():
             cut = statistics.quantiles(outside, n=5)[3]
             inside = rate(j.is_right and (j.verdict.probability or 0) > cut for j in judged if j.case.category)
             print(f"  right and above probability {cut:.2f}, which keeps back 80% of out-of-scope: {shown(inside)}")
+        print("  with the expert", flush=True)
+        for name, share in report(list(map(DryRunExpert(engine_for(train)).after, judged)))["rates"].items():
+            print(f"    {name:24} {shown(share)}", flush=True)
 
 
 if __name__ == "__main__":
