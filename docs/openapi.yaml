@@ -1969,6 +1969,7 @@ components:
       title: Complexity
       type: string
     Context:
+      description: Where a call would run, and which agent makes it.
       properties:
         cwd:
           anyOf:
@@ -1978,6 +1979,30 @@ components:
           default: null
           description: Paths are resolved against it.
           title: Cwd
+        root:
+          anyOf:
+          - maxLength: 4096
+            type: string
+          - type: 'null'
+          default: null
+          description: The project's folder. Without it, that is `cwd`.
+          title: Root
+        repository:
+          anyOf:
+          - maxLength: 4096
+            type: string
+          - type: 'null'
+          default: null
+          examples:
+          - github.com/acme/shop
+          title: Repository
+        branch:
+          anyOf:
+          - maxLength: 4096
+            type: string
+          - type: 'null'
+          default: null
+          title: Branch
         environment:
           anyOf:
           - maxLength: 200
@@ -1994,6 +2019,15 @@ components:
           - type: 'null'
           default: null
           title: Session
+        agent:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          examples:
+          - codex
+          title: Agent
       title: Context
       type: object
     Contradiction:

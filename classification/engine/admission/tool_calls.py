@@ -1,9 +1,10 @@
 """Reading a tool call in any provider's format. One that could be read two ways is refused: what is judged must run."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from classification.engine.admission.bodies import (
     Body,
@@ -27,6 +28,9 @@ BOOKKEEPING = frozenset(
     | {"extra_content", "provider_specific_fields", "_meta", "task", "title"}
 )
 ARGUMENTS_DEPTH = 3
+CREDENTIALS = re.compile(r"(?<=://)[^/]*@|^[^/:@]*:[^/]*@|\?.*")
+
+Location = Annotated[str, Field(max_length=4096)]
 
 
 class SentFunction(Body):
@@ -46,13 +50,26 @@ class SentCall(SentFunction):
     annotations: Json | None = Field(None, description="MCP's. They can raise the risk, and never lower it.")
 
 
+def _without_credentials(repository: str) -> str:
+    """Turn `https://kim:token@host/shop.git?key=1` into `https://host/shop.git`."""
+    return CREDENTIALS.sub("", repository)
+
+
 class Context(Body):
-    cwd: Annotated[str, Field(max_length=4096)] | None = Field(None, description="Paths are resolved against it.")
+    """Where a call would run, and which agent makes it."""
+
+    cwd: Location | None = Field(None, description="Paths are resolved against it.")
+    root: Location | None = Field(None, description="The project's folder. Without it, that is `cwd`.")
+    repository: Annotated[Location, AfterValidator(_without_credentials)] | None = Field(
+        None, examples=["github.com/acme/shop"]
+    )
+    branch: Location | None = None
     environment: Name | None = Field(None, examples=["production"])
     session: Name | None = None
+    agent: Name | None = Field(None, examples=["codex"])
 
     def for_engine(self) -> CallContext:
-        return CallContext(self.cwd, self.environment, self.session)
+        return CallContext(**dict(self))
 
 
 class _Envelope(Body):

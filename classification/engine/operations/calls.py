@@ -26,9 +26,15 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class CallContext:
+    """Where a call would run, on its caller's word. `root` is the project's folder, and `cwd` may be outside it."""
+
     cwd: str | None = None
     environment: str | None = None
     session: str | None = None
+    root: str | None = None
+    repository: str | None = None
+    branch: str | None = None
+    agent: str | None = None
 
 
 def read_call(call: ToolCall, context: CallContext, names: Names) -> list[Operation]:

@@ -65,7 +65,11 @@ def apply(policy: Policy, request: Request, found: Assessment, by_default: Seque
     if not allowing or risk.is_held_by_default:
         return RuleMatches([], risk.level)
     holding = [rated.as_result() for rated in risk.holding]
-    fired = _allowing(allowing, _views_of(request, found, [found.category]), holding, policy.currency)
+    views = _views_of(request, found, [found.category])
+    if request.tool_call:
+        # What the agent was asked goes with every call that it then makes, so it must not earn one an `allow`.
+        views += [view | {"text": ""} for view in views if view["text"]]
+    fired = _allowing(allowing, views, holding, policy.currency)
     return RuleMatches(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
 
 

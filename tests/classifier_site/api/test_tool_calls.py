@@ -232,6 +232,26 @@ def test_house_rules_see_who_asked_and_where_and_their_team_is_stored(api, asked
     assert api.post("classifications/", body | {"requester": "lee"}).json()["explanation"]["house_rules"] == []
 
 
+def test_what_the_agent_was_asked_earns_a_call_no_allow(api):
+    with_rules({"name": "tidying", "when": 'text.contains("tidy") || context.branch == "scratch"', "then": "allow"})
+    assert api.call(RISKY_CALL, text="Please tidy up")["outcome"] is None
+    assert api.call(RISKY_CALL, text="Please tidy up", context={"branch": "scratch"})["outcome"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ("https://kim:p@ss@git.example.com/acme/shop.git?token=1", "https://git.example.com/acme/shop.git"),
+        ("kim:secret@git.example.com/acme/shop", "git.example.com/acme/shop"),
+        ("git@git.example.com:acme/shop.git", "git@git.example.com:acme/shop.git"),
+    ],
+)
+def test_a_call_says_which_project_it_is_in_and_a_repository_loses_its_credentials(api, sent, kept):
+    context = {"root": "/srv/shop", "repository": sent, "branch": "main", "agent": "codex"}
+    assert api.call(HARMLESS_CALL, context=context)["warnings"] == []
+    assert Classification.objects.get().call_context == context | {"repository": kept}
+
+
 def test_a_batch_takes_calls_beside_text(api):
     items = [{"tool_call": HARMLESS_CALL}, {"tool_call": {}}, {"tool_call": RISKY_CALL}, {"text": ROUTINE}]
     results = api.post("classifications/batch/", items=items).json()["results"]
