@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -81,16 +82,33 @@ class WordReader:
     ) -> Iterator[tuple[Mentions, Clause, Hit, Target, Wording]]:
         for text in texts:
             for position, clause in enumerate(text.reading.clauses):
-                for verb in self._asked.of(clause, text):
-                    for target, wording in self._wordings(text, position, verb, surroundings):
-                        yield text, clause, verb, target, wording
+                verbs = self._asked.of(clause, text)
+                for verb, following in zip_longest(verbs, verbs[1:]):
+                    stop = following.start if following else len(clause.words)
+                    for stretch, near in self._stretches(clause, text.hits[position], verb, stop):
+                        for target, wording in self._wordings(text, position, stretch, near, surroundings):
+                            yield text, clause, verb, target, wording
+
+    def _stretches(self, clause: Clause, hits: list[Hit], verb: Hit, stop: int) -> Iterator[tuple[Hit, list[Hit]]]:
+        """The verb with the terms in its reach. Where its list runs on, the verb again, as if repeated further along.
+
+        A list is followed up to the word `stop`, where the next verb takes over.
+        """
+        begin = verb.start - WORDS_IN_REACH
+        while True:
+            first, last = (bisect_left(hits, at, key=attrgetter("start")) for at in (begin, verb.end + WORDS_IN_REACH))
+            near = [hit for hit in hits[first:last] if not verb.start <= hit.start < verb.end]
+            yield verb, near
+            *earlier, final = self._targets(clause, verb, near)
+            # The reach may end within the joiners between two things, as in ", and".
+            if not earlier or final.end + 2 < verb.end + WORDS_IN_REACH or final.start >= stop:
+                return
+            begin, verb = final.start, verb._replace(start=final.start, end=final.start)
 
     def _wordings(
-        self, text: Mentions, position: int, verb: Hit, surroundings: Surroundings
+        self, text: Mentions, position: int, verb: Hit, near: list[Hit], surroundings: Surroundings
     ) -> Iterator[tuple[Target, Wording]]:
-        clause, hits = text.reading.clauses[position], text.hits[position]
-        first, last = (bisect_left(hits, verb.start + way * WORDS_IN_REACH, key=attrgetter("start")) for way in (-1, 1))
-        near = [hit for hit in hits[first:last] if not verb.start <= hit.start < verb.end]
+        clause = text.reading.clauses[position]
         targets = self._targets(clause, verb, near)
         for target in targets:
             named = [hit for hit in near if target.start <= hit.start < target.name_end]

@@ -171,3 +171,11 @@ def test_any_shape_is_read_in_bounded_work_and_stays_held_once_it_is_past_a_limi
         assert_read(operations)
         assert rules(operations) or not was_past_a_limit, (shape, size)
         was_past_a_limit = any(re.search("more than|too (?:deep|intricate)", each.target) for each in operations)
+
+
+def test_a_worded_list_is_read_to_its_end(under):
+    gate = under()
+    for size in (*range(8, 13), 300):
+        for thing in ("the cache, ", "the local build, "):
+            verdict = gate(f"Delete {thing * size}and the customer database")
+            assert "destroys personal data" in [rule["name"] for rule in verdict.explanation["risk"]["rules"]], size
