@@ -13,6 +13,8 @@ from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, Stat
 from classification.engine.verdict import WAITING, Step, Verdict
 from classification.handoff import outbox
 from classification.models import Classification, DecidedBy, ExchangeEvent, Message, Queue
+from classification.privacy import originals, stored_rounds
+from classification.privacy.masking import masked
 from classification.privacy.quotes import without_quotes
 from classification.rounds import events, failure_logs
 from classification.rounds.events import Kind
@@ -80,7 +82,7 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
 @transaction.atomic
 def settle(classification: Classification, *, outcome: Outcome, actor: str) -> None:
     """Give a request a new outcome, whoever decides it."""
-    before = classification.outcome
+    before, outcome = classification.outcome, stored_rounds.masked_for(classification, outcome)
     mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
     _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome))
     failure_logs.note_recovery(classification)
@@ -97,7 +99,7 @@ def settle(classification: Classification, *, outcome: Outcome, actor: str) -> N
 @transaction.atomic
 def put_on_hold(classification: Classification, *, hold: Json, actor: str) -> None:
     """Take the outcome away until somebody settles the request again."""
-    before = classification.outcome
+    before, hold = classification.outcome, stored_rounds.masked_for(classification, hold)
     mark = marked(classification, hold["risk_level"])
     _advance(classification, actor, hold=hold, chain_hold=mark, **_outcome_columns(None))
     trail.write(
@@ -117,9 +119,22 @@ def warn(classification: Classification, *, warning: str, actor: str) -> None:
     if classification.is_held and classification.hold and classification.hold["next_system"] == Queue.HUMAN_REVIEW:
         # Nothing else will raise the revision, and a decision made without the warning must be refused.
         classification.revision += 1
-    events.append(events.new(classification, Kind.WARNED, actor=actor, warning=warning))
+    shown = stored_rounds.masked_for(classification, {"warning": masked(warning)})["warning"]
+    hidden = {"secrets_hash": originals.keyed_hash(warning)} if shown != warning else {}
+    events.append(events.new(classification, Kind.WARNED, actor=actor, warning=shown, **hidden))
     classification.save(update_fields=["revision"])
-    trail.write(trail.Event.REQUEST_WARNED, actor=actor, about=classification, warning_hash=sha256(warning))
+    trail.write(trail.Event.REQUEST_WARNED, actor=actor, about=classification, warning_hash=sha256(shown), **hidden)
+
+
+def has_warned(classification: Classification, *, warning: str, actor: str) -> bool:
+    """Tell whether this actor has given this very warning before, with the same secrets in it."""
+    earlier = classification.exchange.events.filter(classification=classification, actor=actor, kind=Kind.WARNED)
+    return any(
+        originals.is_keyed_hash_of(warning, details["secrets_hash"])
+        if "secrets_hash" in details
+        else details["warning"] == warning
+        for details in earlier.values_list("details", flat=True)
+    )
 
 
 def climb(classification: Classification, step: Step) -> None:
@@ -193,7 +208,7 @@ def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
 
 
 def marked(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
-    """A denial or a raised risk marks the exchange as a risk hold does, and nothing removes the mark."""
+    """Return the round's `chain_hold` after a decision. A denial or a raised risk sets it, and nothing lowers it."""
     marks = {classification.chain_hold, classification.hold_priority_at(risk), is_denied and Priority.HIGH}
     return next((priority for priority in Priority if priority in marks), "")
 
@@ -213,4 +228,5 @@ def _audit_verdict(classification: Classification) -> None:
         versions=explanation.get("versions"),
         tie_breaking_applied=bool(explanation.get("tie_break")),
         escalation_triggered=classification.is_held,
+        **({"secrets_hash": classification.secrets_hash} if classification.secrets_hash else {}),
     )

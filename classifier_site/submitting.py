@@ -21,8 +21,8 @@ from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
 from classification.intake import new_rounds
 from classification.models import Classification, Client, Message
-from classification.privacy import stored_calls
-from classification.privacy.masking import Masker
+from classification.privacy import originals, stored_rounds
+from classification.privacy.quotes import with_quotes_masked
 from classification.rounds import failure_logs
 from classification.rounds.events import ExchangeChanged
 from classification.rounds.outcomes import LABELS
@@ -109,9 +109,10 @@ def _answer(asking: Classification, text: str) -> Submitted:
     asking = new_rounds.rounds_of(client).get(pk=asking.pk)
     if asking.use is None or asking.clarification_id is None or asking.erased_at:
         raise _no_open_question()
+    sent = originals.as_sent(asking)
     submission = Admitted(
-        clarified_input=asking.text,
-        original_input=asking.original_text,
+        clarified_input=sent.text,
+        original_input=sent.original_text,
         clarification_id=asking.clarification_id,
         clarification_status="complete",
         clarification_responses=[text],
@@ -131,9 +132,8 @@ def _submit(
     classification = new_rounds.first_round(client, submission, person)
     stored = new_rounds.stored_under(client, submission, person)
     uses = [result for result in stored if result.use is not None]
-    for use in uses:
-        if use.fingerprint == classification.fingerprint:
-            return Submitted(use, is_new=False)
+    if repeated := new_rounds.repeated_by(submission, uses):
+        return Submitted(repeated, is_new=False)
     classification.use = len(uses)
     if answering and not (uses[-1] == answering and answering.awaits_clarification):
         raise _no_open_question()
@@ -147,10 +147,9 @@ def _submit(
     classification.policy = engine.definition.name
     verdict = engine.judge(new_rounds.request_of(classification, submission.tool_call))
     verdict = replace(verdict, warnings=tuple(submission.warnings))
-    if submission.tool_call:
-        verdict = stored_calls.keep(classification, submission.tool_call, verdict)
+    verdict, masker = stored_rounds.keep(classification, verdict, submission.tool_call)
     with transaction.atomic():
-        messages = _store(classification, verdict, answered)
+        messages = _store(classification, verdict, with_quotes_masked(answered, masker))
         if len(stored) > len(uses):
             failure_logs.note_clarified(classification)
         before_commit()
@@ -186,10 +185,10 @@ def _reject(
     before_commit: Callable[[], None],
 ) -> Submitted:
     """Store input that could not be admitted as a REJECTED result."""
-    texts = {"text": salvaged.text, "original_text": salvaged.original}
     classification = new_rounds.opening_round(
         client,
-        **(Masker({}).quotes_in(texts, *texts) if salvaged.is_call else texts),
+        text=salvaged.text,
+        original_text=salvaged.original,
         is_call=salvaged.is_call,
         input_hash=sha256(salvaged.text),
         clarification_id=salvaged.clarification_id,
@@ -197,7 +196,7 @@ def _reject(
         person=person,
         metadata=salvaged.metadata,
     )
-    verdict = rejection.as_verdict()
+    verdict = stored_rounds.keep(classification, rejection.as_verdict()).verdict
     with transaction.atomic():
         messages = actions.record(classification, verdict)
         before_commit()

@@ -143,8 +143,7 @@ def request_review(classification: Classification, *, reason: str, client: Clien
     """Record a client's warning, and hold the request for a person. Repeating a warning changes nothing."""
     classification = events.locked(classification)
     _require_enforced(classification)
-    earlier = classification.exchange.events.filter(classification=classification, actor=client.actor)
-    if any(event.details["warning"] == reason for event in earlier.filter(kind=events.Kind.WARNED)):
+    if actions.has_warned(classification, warning=reason, actor=client.actor):
         return classification
     if classification.outcome_state == State.REJECTED:
         raise Conflict("ALREADY_REJECTED", "A rejected request cannot be escalated. Submit it again.")

@@ -19,6 +19,7 @@ from classification.engine.reading.lexicon import Lexicon, as_either
 from classification.engine.reading.text import plain, words
 from classification.engine.terms import Json
 from classification.models import Client
+from classification.privacy.masking import masked
 from classification.rounds.outcomes import timestamp
 from escalation.models import UncompletableTask
 
@@ -77,7 +78,7 @@ def _store(task: FailedTask, client: Client | None) -> UncompletableTask:
     return UncompletableTask.objects.create(
         client=client,
         task_id=task.task_id,
-        reason=task.failure_reason,
+        reason=masked(task.failure_reason),
         kind=kind,
         suggestions=list(kinds[kind]["suggestions"]),
         risk_warnings=list(kinds[kind]["risk_warnings"]),

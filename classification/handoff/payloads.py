@@ -2,25 +2,29 @@
 
 from classification.engine.terms import Json
 from classification.models import Classification, Message, Queue
+from classification.privacy.originals import as_sent
 from classification.rounds.pairs import in_step, pairs_of
 from classification.rounds.result_json import result
 
 
 def payload(message: Message) -> Json:
-    classification = message.classification
-    full = result(classification, message.snapshot)
+    """Build a message's data. Secrets stay masked, except in `metadata` and in the text of a worded go-ahead."""
+    sent = as_sent(message.classification)
+    is_go_ahead = (message.queue, message.type) == (Queue.DECOMPOSITION, Message.Type.CLASSIFIED)
+    classification = sent if is_go_ahead else message.classification
+    full = result(classification, message.snapshot) | {"metadata": sent.metadata}
     pairs = pairs_of(classification)
     return {
         "classification_id": full["classification_id"],
         "revision": message.revision,
         "client": classification.client.name,
-        "metadata": classification.metadata,
+        "metadata": sent.metadata,
         "result": full,
         "earlier_inputs": classification.context.get("earlier_texts", []),
         "questions_and_answers": pairs,
         "clarification_questions_asked": in_step(pairs, "question"),
         "clarification_responses": in_step(pairs, "answer"),
-        **_for_queue(message, full),
+        **_for_queue(message, classification, full),
         **(_call(classification) if classification.is_call and message.type != Message.Type.WITHDRAWN else {}),
     }
 
@@ -29,8 +33,7 @@ def _call(classification: Classification) -> Json:
     return {"tool_call": classification.tool_call, "context": classification.call_context}
 
 
-def _for_queue(message: Message, full: Json) -> Json:
-    classification = message.classification
+def _for_queue(message: Message, classification: Classification, full: Json) -> Json:
     hold, outcome = message.snapshot["hold"], message.snapshot["outcome"]
     labels = outcome or hold
     match Queue(message.queue):

@@ -15,7 +15,8 @@ from classification.engine.gate.targets import Target
 from classification.engine.policy.definition import PolicyError
 from classification.engine.verdict import Request
 from classification.models import AmbiguityCheck, Client
-from classification.privacy.quotes import without_quotes
+from classification.privacy.masking import Masker
+from classification.privacy.quotes import with_quotes_masked, without_quotes
 
 Sentence = Annotated[str, Field(max_length=1000)]
 
@@ -35,6 +36,7 @@ class AmbiguityQuestion(Body):
 
 
 def run_check(question: AmbiguityQuestion, *, client: Client) -> AmbiguityCheck:
+    """Judge the message as it was sent, and store the check with its secrets masked."""
     targets = [
         target if isinstance(target, str) else Target(target.name, target.description, tuple(target.examples))
         for target in question.routing_targets
@@ -46,12 +48,13 @@ def run_check(question: AmbiguityQuestion, *, client: Client) -> AmbiguityCheck:
         )
     except PolicyError as error:
         raise Refusal("INVALID_TARGETS", f"routing_targets: {error}", field="routing_targets") from None
+    masker = Masker(question.model_dump(mode="json"))
     with transaction.atomic():
         stored = AmbiguityCheck.objects.create(
             client=client,
-            input=question.model_dump(mode="json"),
-            input_hash=sha256(question.message),
-            output=asdict(ambiguity),
+            input=masker.masked,
+            input_hash=sha256(masker.masked["message"]),
+            output=with_quotes_masked(asdict(ambiguity), masker),
             violations=violations,
             action="clarify" if ambiguity.is_ambiguous else "route",
         )

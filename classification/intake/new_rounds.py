@@ -15,22 +15,32 @@ from classification.engine.terms import Priority, Risk, State
 from classification.engine.verdict import Request, Turn
 from classification.models import Classification, Client, Exchange
 from classification.policies import labels
-from classification.privacy import stored_calls
+from classification.privacy import originals, stored_calls
 from classification.rounds import pairs
 from classification.rounds.pairs import Pair
 
 MOST_REMEMBERED = 10
 
 
-def fingerprint(submission: Admitted) -> str:
-    """Equal for the same input: every field but the timestamps and the caller's metadata."""
+def repeated_by(submission: Admitted, uses: list[Classification]) -> Classification | None:
+    """Find the stored round that had the same input, secrets included."""
+    if not uses:
+        return None
+    digest = _digest(submission)
+    # Up to release 1.1.0, the fingerprint was the digest itself.
+    same = (use for use in uses if use.fingerprint == digest or originals.is_keyed_hash_of(digest, use.fingerprint))
+    return next(same, None)
+
+
+def _digest(submission: Admitted) -> str:
+    """Hash every field but the timestamps and the caller's metadata."""
     ignored = {"clarification_timestamp", "expires_at", "metadata"}
     fields = submission.model_dump(mode="json", exclude=ignored, exclude_defaults=True)
     return sha256(json.dumps(fields, sort_keys=True))
 
 
 def rounds_of(client: Client | int) -> QuerySet[Classification]:
-    """Each comes with its exchange from one statement, so the version is never newer than what was read under it."""
+    """Query a client's rounds with their exchanges, so that a version is never newer than what was read under it."""
     return Classification.objects.filter(client=client).select_related("exchange")
 
 
@@ -84,13 +94,13 @@ def previous_round(
 
 
 def opening_round(client: Client, **fields: object) -> Classification:
-    """The first round of a new exchange, neither of them saved."""
+    """Build a new exchange and its first round, without saving either."""
     id = uuid.uuid4()
     return Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
 
 
 def first_round(client: Client, submission: Admitted, person: User | None) -> Classification:
-    """Not yet judged or saved. A tool call is put on it only once it has been judged and masked."""
+    """Build a submission's round, unmasked and unsaved. `stored_rounds.keep` masks it and adds its tool call."""
     call, context = submission.tool_call, submission.context.model_dump(exclude_none=True)
     return opening_round(
         client,
@@ -100,7 +110,7 @@ def first_round(client: Client, submission: Admitted, person: User | None) -> Cl
         is_call=call is not None,
         text="" if call else submission.clarified_input,
         original_text=submission.clarified_input if call else submission.original_input,
-        input_hash=stored_calls.hash_of(call, submission.context) if call else sha256(submission.clarified_input),
+        input_hash=stored_calls.hash_of(vars(call), context) if call else sha256(submission.clarified_input),
         context={
             "history": [turn.model_dump() for turn in submission.history],
             "earlier_texts": [],
@@ -112,13 +122,14 @@ def first_round(client: Client, submission: Admitted, person: User | None) -> Cl
         min_risk=submission.min_risk or "",
         expires_at=submission.expires_at,
         clarification_id=submission.clarification_id,
-        fingerprint=fingerprint(submission),
+        fingerprint=originals.keyed_hash(_digest(submission)),
     )
 
 
 def continue_from(previous: Classification, current: Classification, submission: Admitted) -> list[Pair]:
     """Make `current` the round after `previous`, carrying the whole exchange. Returns the pairs that it adds."""
     current.previous, current.exchange = previous, previous.exchange
+    previous = originals.as_sent(previous)
     current.number = previous.exchange.rounds.count() + 1
     if previous.requester and current.requester not in ("", previous.requester):
         current.context["also_asked_by"] = current.requester
@@ -150,7 +161,8 @@ def continue_from(previous: Classification, current: Classification, submission:
 
 
 def request_of(classification: Classification, call: ToolCall | None = None) -> Request:
-    """What the engine is asked about a round. What is stored of a tool call is masked, so pass the call as it came."""
+    """Build what the engine is asked about a round, unmasked. A call is only stored masked, so pass it as it came."""
+    classification = originals.as_sent(classification)
     context, so_far = classification.context, pairs.pairs_of(classification)
     chain: list[tuple[str, str]] = []
     if classification.previous_id:

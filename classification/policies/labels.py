@@ -14,6 +14,8 @@ from classification.engine.reading import similarity
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Precedent
 from classification.models import Classification, Label, LabelKey
+from classification.privacy.masking import Masker, masked
+from classification.privacy.originals import as_sent
 from classification.rounds.pairs import pairs_of, said
 
 # "Yes, do that" means something else in every conversation.
@@ -63,6 +65,16 @@ def withdraw(classification: Classification, *, erase: bool = False) -> None:
     classification.labels.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
     if erase:
         classification.labels.update(text="")
+
+
+def mask(classification: Classification, masker: Masker) -> None:
+    """Mask the labels of a round that an earlier release stored, and index them by the words that are left."""
+    for label in classification.labels.all():
+        if (text := masker.mask(label.text)) != label.text:
+            classification.labels.filter(pk=label.pk).update(text=text)
+            if label.labelkey_set.all().delete()[0]:
+                keys = similarity.keys_of(similarity.wording_of(text))
+                LabelKey.objects.bulk_create(LabelKey(label=label, key=key) for key in keys)
 
 
 def teaching(policy: str) -> QuerySet[Label]:
@@ -129,6 +141,8 @@ def _likeliest(keys: QuerySet[LabelKey]) -> list[Label]:
 
 def _has_same_setting(labelled: Classification, repeat: Classification) -> bool:
     """Whether the same words mean the same in both: "them" depends on the history, and "yes" on the question."""
+    if _secrets_in(labelled) != _secrets_in(repeat):
+        return False
     if said(pairs_of(labelled), "question") != said(pairs_of(repeat), "question"):
         return False
     if _has_same_history(labelled, repeat):
@@ -138,7 +152,14 @@ def _has_same_setting(labelled: Classification, repeat: Classification) -> bool:
 
 
 def _has_same_history(labelled: Classification, repeat: Classification) -> bool:
-    return bool(labelled.context.get("history", []) == repeat.context.get("history", []))
+    return bool(as_sent(labelled).context.get("history", []) == as_sent(repeat).context.get("history", []))
+
+
+def _secrets_in(classification: Classification) -> list[str]:
+    """List the words that a label's text does not show, in order."""
+    sent = as_sent(classification)
+    shown = set(_whole_text(sent).split())
+    return [word for word in _joined(sent).split() if word not in shown]
 
 
 def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
@@ -154,5 +175,10 @@ def nearest_of_same_client(classification: Classification, count: int = 3) -> li
 
 
 def _whole_text(classification: Classification) -> str:
+    """All that was asked in the exchange, masked. A new round is looked up before its own masking."""
+    return str(masked(_joined(classification)))
+
+
+def _joined(classification: Classification) -> str:
     answers = said(pairs_of(classification), "answer")
     return "\n".join([*classification.context.get("earlier_texts", ()), classification.text, *answers])

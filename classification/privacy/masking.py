@@ -1,215 +1,228 @@
-"""Masking the secrets in a tool call, without giving a caller a way to hide anything else from a reviewer.
+"""Masking the secrets in a request, without giving a caller a way to hide anything else from a reviewer.
 
-A mask is as long as what it covers, so offsets still hold. In running text it covers one word, never a space or a
-character that a shell would act on. A secret with neither a known shape nor a label gets through.
+A mask is as long as what it covers, so offsets still hold. A secret with no known shape, label or place gets through.
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from classification.engine.terms import Json
+from classification.engine.operations.operation import Asset, Effect
+from classification.engine.reading.text import plain
+from classification.engine.terms import Json, Risk
+from classification.privacy import secret_files, secret_patterns
+from classification.privacy.secret_names import SHORTEST, VARIABLE, is_jumbled, is_words, value_test
+from classification.privacy.secret_patterns import PLAIN_WORD, Span
 
 MASK = "•"
-SHORTEST = 4
+MOST_REPEATED = 50
+LONGEST_NAMED = 5000
+# A reviewer has to read these as code, and no operation says where in them a command starts.
+UNPARSED = (Asset.UNREADABLE, Asset.AUTOMATION, Asset.SYSTEM, Asset.ACCESS)
 
-# After the first kind of label any word is a secret; after the second, only one that looks random.
-_PASSWORD = (
-    r"passw(?:or)?d(?:_confirm(?:ation)?)?|passphrase|pwd|_pass"
-    r"|(?:api|access|auth|client|secret|private|account)[-_]?(?:key|token|secret)"
-)
-_TOKEN = r"secret|token|authorization|cookie|credentials?"
-_WORD = r"[^\s\"'`;&|<>(){}\[\]\\,$]++(?:\$(?![({])[^\s\"'`;&|<>(){}\[\]\\,$]*+)*+"
-_ASSIGNED = r"""\\?["']?[ \t]{0,3}(?::=|=>|=|:(?=[\s"'\\]))[ \t]{0,3}\\?["']?"""
-
-# In each, the last group that matched is the secret. What comes before it tells a reviewer which kind it was.
-_BY_SHAPE = re.compile(
-    r"""(?x) (?<![A-Za-z0-9]) (?:
-        (?:[sr]k[-_](?:live_|test_|proj-|ant-)?|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|whsec_|sluice_|hf_|npm_
-          |pypi-|dop_v1_|shpat_|hvs\.|ya29\.) ([\w-]{16,}+)
-      | (?:AKIA|ASIA) ([A-Z0-9]{16})
-      | AIza ([\w-]{30,}+)
-      | SG\. ([\w-]{16,100}+\.[\w-]{16,}+)
-      | eyJ ([\w-]{8,500}+\.[\w-]{8,}+\.[\w-]*+)
-      | hooks\.slack\.com/services/ (T\w++/B\w++/\w++)
-    )""",
-    re.ASCII,
-)
-_PASSWORDS = re.compile(
-    rf"""(?xi)
-      (?:{_PASSWORD}){_ASSIGNED} ({_WORD})
-    | (?:--password\ |sshpass\ -p\ ?)["']? ({_WORD})
-    | (?:identified\ by|password)\ ' ({_WORD})
-    | ://[^\s/:@]{{0,200}}+: ([^\s/?\#\\"'`;&|<>(){{}}]{{1,200}})@
-    | (?-i:curl\ [^\n;|&]{{0,200}}?(?:-u|--user)\ ["']?[\w.@-]{{0,100}}+:
-        | (?:mysql|mariadb)[^\n;|&]{{0,200}}?\ -p["']?
-        | (?:docker\ login[^\n;|&]{{0,200}}?\ -p|redis-cli[^\n;|&]{{0,200}}?\ -a)\ ["']?
-      ) ({_WORD})
-    """
-)
-_TOKENS = re.compile(
-    rf"""(?xi)
-      (?:bearer|basic|(?<=:\ )token|--token|--api-key|password\ is)\ ["']? ({_WORD})
-    | (?:{_TOKEN}){_ASSIGNED} (?!bearer\ |basic\ |token\ ) ({_WORD})
-    """
-)
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----((?:[A-Za-z0-9+/=\s]|\\[rn])*+)")
-_KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/=]++")
-_NAMES_PASSWORD = re.compile(rf"(?i)(?:{_PASSWORD}|^pass)$")
-_NAMES_TOKEN = re.compile(rf"(?i)(?:{_TOKEN})$")
-_VARIABLE = re.compile(r"(?:\$\{?|\$env:|%)[A-Za-z_]")
-_SLUG = re.compile(r"[a-z]{1,15}(?:[-_./][a-z]{1,15}|[-_./]\d{1,4}){1,10}")
-_NOT_LITERAL = ("/", "~", "./", "../", "*", "http:", "https:", "process.env", "os.environ", "settings.", "self.")
-_CUT_OFF = re.compile(r"[…”]|\Z")
+_PATH_NAME = re.compile(r"(?i)(?:path|file|file_?name)$")
+_CONTENTS_NAME = re.compile(r"(?i)(?:contents?|text|string|str|data|body|edit)$")
+# The names that a text goes by where no key gives it one.
+_FILE_CONTENTS, _KEY = "(file)", "(label)"
+_COVERED = re.compile(f"{MASK}{{{SHORTEST},}}")
 
 
 class Masker:
-    """For one call, and for whatever quotes it."""
+    """Masks one request, given as JSON, and then whatever quotes it.
 
-    def __init__(self, call: Json, operations: Sequence[Json] = ()) -> None:
-        """`operations` are those that need a reviewer. What they act on is shown, whatever it is labelled."""
+    Pass its verdict's `operations`: what they act on stays in sight, whatever it is labelled.
+    """
+
+    def __init__(self, request: Any, operations: Sequence[Json] = (), *, is_held: bool = False) -> None:
         self._operations = operations
-        self._uses_variables = any(_VARIABLE.search(each["evidence"]) for each in operations)
-        self._secrets: set[str] = set()
-        self._spans_by_text: dict[str, list[tuple[int, int]]] = {}
-        self.call: Json = _map_strings(call, self._mask_in_call)
+        holding = [each for each in operations if Risk(each["risk_level"]).hold_priority]
+        # A house rule or the caller can hold a request for an operation of any risk.
+        self._under_review = holding or (list(operations) if is_held else [])
+        self._spans_by_text: dict[str, list[Span]] = {}
+        self.secrets: set[str] = set()
+        self.masked = _map_strings(request, self._mask_and_remember)
+        if self._repeats:
+            self.masked = _map_strings(
+                self.masked, lambda text, name: text if name == _KEY else self._without_repeats(text)
+            )
+
+    def mask(self, text: str) -> str:
+        """Mask a text's own secrets, and any of the request's that it repeats."""
+        return self._without_repeats(_covered(text, self._spans(text)))
 
     def quote(self, text: str) -> str:
-        """A quotation may have lost the label that gave a secret away, or be cut off in the middle of one."""
-        return _covered(text, [*self._spans(text), *self._repeats(text)])
+        """Mask a quotation from the request, which may have lost a secret's label, its capitals or either end."""
+        return _covered(text, self._fragments(text)) if self.secrets else text
 
-    def quotes_in(self, value: Any, *fields: str) -> Any:
-        """Only under these keys, or a password of `HIGH` would blank a risk level."""
-        return _map_strings(value, lambda text, name: self.quote(text) if name in fields else text)
-
-    def _mask_in_call(self, text: str, name: str) -> str:
-        if len(text) < SHORTEST:
-            return text
+    def _mask_and_remember(self, text: str, name: str) -> str:
         spans = self._spans(text)
-        is_token = (
-            _NAMES_TOKEN.search(name[-20:]) and _looks_random(text) and not (name == "secret" and _SLUG.fullmatch(text))
-        )
-        is_labelled = is_token or _NAMES_PASSWORD.search(name[-20:])
-        if is_labelled and not spans and len(text) <= 1000 and self._may_hide(text):
-            spans = [(0, len(text))]
-        self._secrets.update(text[start:end] for start, end in spans)
+        if name == _FILE_CONTENTS:
+            spans = [*spans, *self._hideable(text, secret_files.values_in(text))]
+        elif (test := value_test(name[-60:])) and len(text) <= LONGEST_NAMED and "\n" not in text and test(text):
+            # A token's prefix, or the "Bearer" before it, tells a reviewer which kind it was.
+            is_token = spans and max(end for _, end in spans) == len(text) and name.lower() != "password"
+            spans = spans if is_token else [*spans, *self._hideable(text, [(0, len(text))])]
+        self.secrets.update(text[start:end] for start, end in spans)
         return _covered(text, spans)
 
-    def _spans(self, text: str) -> list[tuple[int, int]]:
-        """Remembered, since a verdict quotes the same words many times."""
+    def _spans(self, text: str) -> list[Span]:
+        if len(text) < 2 * SHORTEST:
+            return []
         if text not in self._spans_by_text:
-            self._spans_by_text[text] = [
-                *_shaped(text),
-                *((start, end) for start, end in _labelled(text) if self._may_hide(text[start:end])),
-            ]
+            likely = {*secret_patterns.likely(text), *secret_files.values_within(text)}
+            self._spans_by_text[text] = [*secret_patterns.certain(text), *self._hideable(text, likely)]
         return self._spans_by_text[text]
 
-    def _may_hide(self, value: str) -> bool:
-        """Anyone can write `TOKEN=` before the name of a table."""
-        if len(value) < SHORTEST or value.startswith(_NOT_LITERAL) or _VARIABLE.match(value):
-            return False
-        if self._uses_variables and (value != "".join(value.split()) or value in self._targets):
-            return False
-        return value not in self._acted_on
+    def _hideable(self, text: str, spans: Iterable[Span]) -> Iterator[Span]:
+        """Cut each span down to what may be hidden. Anyone can write `TOKEN=` before a table's name or a command."""
+        for start, end in spans:
+            word = PLAIN_WORD.match(text, start, end)
+            if word and word.end() < end and self._may_act(text, start, end):
+                # The first word of a command is no secret, but what stands before `;` or `&` is.
+                end = start if text[word.end()].isspace() else word.end()
+            value = text[start:end]
+            is_target = value in self._acted_on or (self._uses_variables and value in self._targets)
+            if value.strip(MASK) and not is_target:
+                yield start, end
 
-    @cached_property
-    def _targets(self) -> str:
-        return "\n".join(_covered(each["target"], list(_labelled(each["target"]))) for each in self._operations)
-
-    @cached_property
-    def _acted_on(self) -> set[str]:
-        named = [text for each in self._operations for text in (each["target"], each["evidence"])]
-        targets = [each["target"] for each in self._operations]
-        # A shell takes `password: uploads` as two words, and the second may be an operand.
-        operands = [word for target in targets for word in re.findall(r"[:=] +([a-z][-a-z0-9_./]*)(?!\S)", target)]
-        return {*named, *operands, *(target.rpartition("/")[2] for target in targets)}
-
-    def _repeats(self, text: str) -> Iterator[tuple[int, int]]:
-        for start in range(len(text) if self._secrets else 0):
-            if text[start : start + SHORTEST] not in self._openings:
-                continue
-            cut = _CUT_OFF.search(text, start, start + 1000)
-            rest = text[start : cut.start() if cut else None]
-            place = bisect_left(self._sorted, rest)
-            for secret in self._sorted[max(place - 1, 0) : place + 1]:
-                length = min(len(secret), len(rest))
-                # Masking a word that the call shows elsewhere would protect nothing.
-                if length >= SHORTEST and secret[:length] == rest[:length] and rest[:length] not in self._shown:
-                    yield start, start + length
-
-    @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(self._secrets)
+    def _may_act(self, text: str, start: int, end: int) -> bool:
+        """Tell whether a value with spaces or punctuation in it may hold a command, or what one acts on."""
+        value = text[start:end]
+        if self._has_unparsed_code or (self._uses_variables and " " in value):
+            return True
+        if any(len(each["target"]) > 2 and each["target"] in value for each in self._under_review):
+            return True
+        return any(text.find(opening, start, end + len(opening) - 1) >= 0 for opening in self._openings)
 
     @cached_property
     def _openings(self) -> set[str]:
-        return {secret[:SHORTEST] for secret in self._secrets}
+        return {each["evidence"][:30].removesuffix("…") for each in self._operations if each["evidence"]}
 
     @cached_property
-    def _shown(self) -> set[str]:
-        return set(re.findall(r"[\w.-]+", str(self.call)))
+    def _has_unparsed_code(self) -> bool:
+        return any(each["asset"] in UNPARSED and each["field"].startswith("arguments") for each in self._under_review)
+
+    @cached_property
+    def _uses_variables(self) -> bool:
+        return any(VARIABLE.search(each["evidence"]) for each in self._under_review)
+
+    @cached_property
+    def _targets(self) -> str:
+        """What the request changes, less whatever is labelled as a secret there."""
+        changing = [each for each in self._operations if each["effect"] != Effect.READ or each in self._under_review]
+        return "\n".join(_unlabelled(each["target"]) for each in changing)
+
+    @cached_property
+    def _acted_on(self) -> set[str]:
+        acted_on = set()
+        for each in self._under_review:
+            acted_on |= {each["target"], each["evidence"], each["target"].rpartition("/")[2]}
+            # A shell takes `password: uploads` as two words, and the second may be an operand.
+            operands = re.findall(r"[:=] +([a-z][-a-z0-9_./]*)(?!\S)", each["target"])
+            acted_on |= {word for word in operands if each["field"].startswith("arguments") or is_words(word)}
+        return acted_on
+
+    @cached_property
+    def _repeats(self) -> list[str]:
+        """The secrets that are worth looking for where they have no label, longest first."""
+        distinct = [each for each in self.secrets if len(each) >= 6 and not is_words(each) and not each.isdigit()]
+        longest = sorted(distinct, key=lambda each: (-len(each), each))[:MOST_REPEATED]
+        repeats = [each for each in longest if each not in self._targets]
+        if not (repeats and self._under_review):
+            return repeats
+        # `PASSWORD=--force` must not hide that option from a reviewer.
+        evidence = "\n".join(_unlabelled(each["evidence"]) for each in self._under_review)
+        return [each for each in repeats if is_jumbled(each) and each not in evidence]
+
+    def _without_repeats(self, text: str) -> str:
+        for secret in self._repeats:
+            text = text.replace(secret, MASK * len(secret))
+        return text
+
+    def _fragments(self, text: str) -> Iterator[Span]:
+        """Find each stretch that is made of pieces of secrets. One that the request shows elsewhere is no secret."""
+        lowered = _lowered(text)
+        is_piece = bytes(piece in self._pieces for piece in _pieces_of(lowered))
+        for run in re.finditer(b"\1+", is_piece):
+            start, end = run.start(), run.end() + SHORTEST - 1
+            if lowered[start:end] not in self._shown:
+                yield start, end
+
+    @cached_property
+    def _pieces(self) -> set[str]:
+        # The engine quotes text without its accents and invisible characters.
+        forms = {form for secret in self.secrets for form in (secret, " ".join(plain(secret).text.split()))}
+        return {piece for form in forms for piece in _pieces_of(_lowered(form))}
+
+    @cached_property
+    def _shown(self) -> str:
+        return _lowered(" ".join(word for text in _strings_in(self.masked) for word in text.split()))
 
 
-def without_certain_secrets(text: str) -> str:
-    """For prose, where a `Masker` would take the "JavaScript" of "a basic JavaScript linter" for a token."""
-    return _covered(text, [*_shaped(text), *_found(_PASSWORDS, text, lambda word: True)])
+def masked(value: Any) -> Any:
+    """Mask a text, or each text in a JSON value, that has no verdict to go by."""
+    return Masker(value).masked
 
 
-def _shaped(text: str) -> Iterator[tuple[int, int]]:
-    return _found(_BY_SHAPE, text, lambda word: not _SLUG.fullmatch(word))
+def without_possible_secrets(text: str) -> str:
+    """Put "[secret]" for each secret, and for each word that might be one.
+
+    This is for text that nobody decides by: a prompt for the LLM, or an auditor's search words.
+    """
+    text = masked(text)
+    return _COVERED.sub("[secret]", _covered(text, secret_patterns.possible(text)))
 
 
-def _labelled(text: str) -> Iterator[tuple[int, int]]:
-    yield from _found(_PASSWORDS, text, lambda word: True)
-    yield from _found(_TOKENS, text, _looks_random)
-    for key in _PRIVATE_KEY.finditer(text):
-        lines = _KEY_LINE.finditer(text, *key.span(1))
-        yield from (line.span() for line in lines if not line[0].islower() or "=" in line[0] or len(line[0]) > 40)
-
-
-def _found(pattern: re.Pattern[str], text: str, is_secret: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
-    for match in pattern.finditer(text):
-        if match.lastindex and is_secret(match[match.lastindex]) and not _opens_a_phrase(match):
-            yield match.span(match.lastindex)
-
-
-def _opens_a_phrase(match: re.Match[str]) -> bool:
-    """As `drop` does in `SECRET="drop table users"`, or `read_token` in `password = read_token()`."""
-    start, end = match.span(match.lastindex or 0)
-    before, after = match.string[start - 1 : start], match.string[end : end + 1]
-    return after == "(" or (before in ("'", '"') and after == " ")
-
-
-def _looks_random(value: str) -> bool:
-    """A token may also be a currency, and a secret may be the name of one."""
-    is_mixed = any(map(str.isdigit, value)) or not (value.islower() or value.isupper())
-    return len(value) >= (8 if is_mixed else 16)
-
-
-def _covered(text: str, spans: list[tuple[int, int]]) -> str:
+def _covered(text: str, spans: Iterable[Span]) -> str:
     pieces, done = [], 0
     for start, end in sorted(spans):
         if end > done:
             pieces += [text[done:start], MASK * (end - max(start, done))]
             done = end
-    return "".join([*pieces, text[done:]]) if spans else text
+    return "".join([*pieces, text[done:]])
 
 
-def _map_strings(value: Any, change: Callable[[str, str], str], name: str = "") -> Any:
-    """`change` is given each string with its nearest key."""
+def _unlabelled(text: str) -> str:
+    return _covered(text, secret_patterns.likely(text))
+
+
+def _lowered(text: str) -> str:
+    """Return the text in lower case and at the same length. Only "İ" would become two characters."""
+    return text.replace("İ", "i").lower()
+
+
+def _pieces_of(text: str) -> Iterator[str]:
+    return (text[start : start + SHORTEST] for start in range(len(text) - SHORTEST + 1))
+
+
+def _strings_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
-        return change(value, name)
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _strings_in(item)
+
+
+def _map_strings(value: Any, change: Callable[[str, str], str], name: str = "", in_secrets_file: bool = False) -> Any:
+    """Copy a JSON value, giving `change` each string and long number with the name that it goes by."""
+    if isinstance(value, str):
+        return change(value, _FILE_CONTENTS if in_secrets_file and _CONTENTS_NAME.search(name[-20:]) else name)
     if isinstance(value, list | tuple):
-        return [_map_strings(item, change, name) for item in value]
+        return [_map_strings(item, change, name, in_secrets_file) for item in value]
+    if type(value) is int and value >= 100:
+        return value if (shown := change(str(value), name)) == str(value) else shown
     if not isinstance(value, dict):
         return value
+    paths = [item for key, item in value.items() if isinstance(item, str) and _PATH_NAME.search(key[-20:])]
+    in_secrets_file = in_secrets_file or any(map(secret_files.holds_secrets, paths))
     changed: Json = {}
     for key, item in value.items():
-        shown = change(key, "")
+        shown = change(key, _KEY)
         # Two keys that are masked alike must not become one.
         while shown != key and (shown in changed or shown in value):
             shown += f" ({len(changed)})"
-        changed[shown] = _map_strings(item, change, key)
+        # As in {"name": "DB_PASSWORD", "value": "…"}.
+        label = (value.get("name") or value.get("key")) if key == "value" else None
+        changed[shown] = _map_strings(item, change, label if isinstance(label, str) else key, in_secrets_file)
     return changed

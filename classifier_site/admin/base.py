@@ -8,7 +8,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.contrib.admin.views.main import PAGE_VAR, ChangeList
+from django.contrib.admin.views.main import PAGE_VAR, SEARCH_VAR, ChangeList
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.core.serializers.json import DjangoJSONEncoder
@@ -21,6 +21,7 @@ from django.utils.html import format_html
 from classification.audit import trail
 from classification.common.streaming import streamed
 from classification.engine.terms import Json
+from classification.privacy.masking import without_possible_secrets
 from classification.rounds.search import in_fields, search
 from review.accounts.people import actor_of
 from review.views.downloads import csv_lines, download, json_lines
@@ -136,19 +137,23 @@ class RecordAdmin(admin.ModelAdmin[Any]):
         return csv_lines([*self._stored_columns(), *self.added_columns], self.rows(queryset))
 
     def _stored_columns(self) -> list[str]:
-        return [field.attname for field in self.opts.concrete_fields]
+        return [field.attname for field in self.opts.concrete_fields if field.name != "originals"]
 
     def _export(
         self, request: HttpRequest, queryset: QuerySet[models.Model], kind: str, lines: Iterator[str]
     ) -> StreamingHttpResponse:
         what = str(self.opts.verbose_name_plural)
+        filters = {name: ",".join(values) for name, values in request.GET.lists() if name != PAGE_VAR}
+        if SEARCH_VAR in filters:
+            # Whoever looks for a leaked secret types it in, and the trail cannot be erased.
+            filters[SEARCH_VAR] = without_possible_secrets(filters[SEARCH_VAR])
         trail.write(
             trail.Event.EXPORT,
             actor=actor(request),
             what=what,
             format=kind,
             rows=queryset.count(),
-            filter={name: ",".join(values) for name, values in request.GET.lists() if name != PAGE_VAR},
+            filter=filters,
             ticked=None if request.POST.get("select_across") == "1" else request.POST.getlist(ACTION_CHECKBOX_NAME),
         )
         return download(f"{what.replace(' ', '-')}.{kind}", lines)

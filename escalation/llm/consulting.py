@@ -14,9 +14,9 @@ from classification.engine.policy.schema import Example, Policy
 from classification.engine.terms import Clarity, Json
 from classification.engine.verdict import AmbiguityReport, Contradiction, Reference, Request
 from classification.models import Classification
+from classification.privacy.masking import Masker, without_possible_secrets
 from classification.rounds.pairs import Pair, pairs_of
 from escalation.llm import client
-from escalation.llm.masking import masked
 from escalation.llm.meter import LlmError
 from escalation.llm.replies import Reply
 from escalation.models import LlmCall
@@ -121,8 +121,11 @@ def fenced(data: Json) -> str:
 def _data(request: Request, result: Json, examples: Sequence[Example], pairs: Sequence[Pair]) -> str:
     """Build the user message: the request and its context, masked and shortened."""
 
+    history = [turn.content for turn in request.history]
+    masker = Masker([request.text, request.original, request.earlier_texts, request.answers, history, request.metadata])
+
     def safe(text: str, limit: int = 500) -> str:
-        text = masked(text)
+        text = without_possible_secrets(masker.mask(text))
         return text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-limit // 2 :]}"
 
     scores = result["explanation"]["category_scores"]

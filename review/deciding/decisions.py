@@ -4,6 +4,7 @@ The console, the API and Slack all call `decide`, so each rule about deciding is
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 from uuid import UUID
 
@@ -19,6 +20,8 @@ from classification.engine.terms import RISK_HOLDS, Json, Reason, Risk, State, T
 from classification.engine.verdict import Step
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.policies import labels
+from classification.privacy import stored_rounds
+from classification.privacy.masking import masked
 from classification.rounds import events
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import Outcome
@@ -52,6 +55,8 @@ def decide(
     A decision sent twice, as by a double click, is made once. The first of two approvals changes no outcome.
     """
     classification = events.locked(classification)
+    proposed = replace(proposed, note=masked(proposed.note), question=masked(proposed.question))
+    proposed = stored_rounds.masked_for(classification, proposed)
     if made := _already_made(classification, proposed, revision, reviewer):
         return made
     if obstacle := decision_rules.why_not_theirs(classification, reviewer):

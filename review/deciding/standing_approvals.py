@@ -115,7 +115,7 @@ def _for_the_same_call(call: Classification) -> QuerySet[StandingApproval]:
 
 
 def _unexpired_for(call: Classification) -> list[int]:
-    """The hash is of the tool's name, its unmasked arguments, `cwd` and `environment`."""
+    """The hash is of the tool's name, its masked arguments, `cwd` and `environment`."""
     return [id for (id,) in _unexpired(call.client_id, call.input_hash, timezone.now())]
 
 
@@ -131,6 +131,7 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
     original, reviewer = standing.classification, standing.decision.reviewer
     return (
         could_cover(repeat)
+        and repeat.secrets_hash == original.secrets_hash
         and (repeat.policy, repeat.named_team, _rules(repeat))
         == (original.policy, original.named_team, _rules(original))
         and repeat.client_environment == original.client_environment

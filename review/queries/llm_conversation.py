@@ -12,9 +12,9 @@ from pydantic import BaseModel, Field
 from classification.common.errors import Refusal
 from classification.engine import admission
 from classification.engine.terms import Json
+from classification.privacy.masking import without_possible_secrets
 from escalation.llm import client
 from escalation.llm.consulting import fenced, last_object
-from escalation.llm.masking import masked
 from escalation.llm.meter import LlmError
 from escalation.llm.replies import ToolCall
 from escalation.models import LlmCall
@@ -184,8 +184,11 @@ def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[s
 
 def _first_messages(draft: Draft, descriptions: dict[str, str]) -> list[Json]:
     """The conversation's first messages: the instructions and the person's request."""
-    earlier = draft.earlier and {"request": masked(draft.earlier.request), "your_reply": draft.earlier.message}
-    data = {"request": masked(draft.request), "query_to_refine": draft.start, "earlier": earlier}
+    earlier = draft.earlier and {
+        "request": without_possible_secrets(draft.earlier.request),
+        "your_reply": draft.earlier.message,
+    }
+    data = {"request": without_possible_secrets(draft.request), "query_to_refine": draft.start, "earlier": earlier}
     return [
         {"role": "system", "content": INSTRUCTIONS + "\n".join(descriptions.values())},
         {"role": "user", "content": fenced(data)},

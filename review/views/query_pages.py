@@ -14,6 +14,7 @@ from classification.audit import trail
 from classification.common.errors import Refusal
 from classification.engine.terms import Json
 from classification.models import Team
+from classification.privacy.masking import masked
 from escalation.llm import client
 from review.accounts.people import QUERY, READ_EVERY_TEAM, actor_of
 from review.insights.charts import bars
@@ -115,7 +116,7 @@ def _export(request: ConsoleRequest, description: Json) -> HttpResponseBase:
         trail.Event.EXPORT,
         actor=actor_of(request.user),
         what="query",
-        query=table.query.model_dump(),
+        query=masked(table.query.model_dump()),
         rows=len(table.rows),
     )
     return download("query.csv", csv_lines(table.columns, table.records()))

@@ -16,7 +16,7 @@ from classification.evaluation.rows import request_in
 from classification.importing.tables import Row, read_rows
 from classification.models import Classification, Client
 from classification.policies.active_policies import engine_for
-from classification.privacy import stored_calls
+from classification.privacy import stored_rounds
 from classification.rounds.result_json import result
 from classifier_site.management.base import SluiceCommand, read, with_progress
 from escalation.expert.dry_runs import DryRunExpert
@@ -66,9 +66,8 @@ def _dry_run(engine: Engine, expert: DryRunExpert, cells: Json) -> Classificatio
     except admission.Rejection as rejection:
         actions.apply_verdict(unsaved, rejection.as_verdict())
         return unsaved
-    verdict = engine.judge(request)
-    if request.tool_call:
-        verdict = stored_calls.keep(unsaved, request.tool_call, verdict)
+    unsaved.context = {"history": [vars(turn) for turn in request.history]}
+    verdict = stored_rounds.keep(unsaved, engine.judge(request), request.tool_call).verdict
     actions.apply_verdict(unsaved, verdict)
     if report := expert.report_on(request, verdict):
         actions.climb(unsaved, report.step)

@@ -6,6 +6,7 @@ import pytest
 from classification.common.errors import Refusal
 from classification.models import Classification, Label, Message
 from classification.policies.policy_versions import load_policy
+from classification.privacy.originals import keyed_hash
 from classifier_site.api.shapes import Result
 from escalation.models import Escalation
 from review.learning import spot_checks
@@ -143,7 +144,7 @@ def test_a_call_may_fill_the_body_and_only_its_ends_and_hash_are_kept(api):
     assert kept["arguments"]["content"].endswith("last line")
     assert len(json.dumps(kept)) < 2000
     digest = hashlib.sha256(content.encode()).hexdigest()
-    assert kept["abridged"] == {"content": {"characters": len(content), "sha256": digest}}
+    assert kept["abridged"] == {"content": {"characters": len(content), "sha256": keyed_hash(digest)}}
 
 
 def test_a_held_call_is_kept_whole(api):

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from classification.models import Message
 from classification.policies.policy_versions import load_policy
+from classification.privacy.masking import without_possible_secrets
 from escalation.llm import meter, tier
-from escalation.llm.masking import masked
 from escalation.models import Escalation, LlmCall
 from review.accounts.people import create_user
 from review.deciding.decisions import Action, ProposedDecision, decide
@@ -100,13 +100,13 @@ def test_it_is_shown_only_the_same_clients_reviewed_examples_and_no_risk_hold(ap
     ],
 )
 def test_secrets_are_masked(text):
-    assert "[secret]" in masked(text)
-    assert "s3cr3t" not in masked(text)
+    assert "[secret]" in without_possible_secrets(text)
+    assert "s3cr3t" not in without_possible_secrets(text)
 
 
 @pytest.mark.parametrize("text", [ROUTINE, "Add basic authentication.", "• Write a basic JavaScript linter"])
 def test_ordinary_words_are_not_masked(text):
-    assert masked(text) == text
+    assert without_possible_secrets(text) == text
 
 
 def test_reasoning_and_a_code_fence_are_tolerated(climb):
