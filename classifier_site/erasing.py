@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import connections, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.audit import trail
+from classification.handoff import outbox
 from classification.models import AmbiguityCheck, Classification, Message
 from classification.policies import labels
 from classification.privacy.quotes import without_free_text, without_quotes
@@ -22,7 +23,7 @@ Erasable = Classification | AmbiguityCheck | UncompletableTask
 
 
 def erase(records: Sequence[Erasable], *, actor: str) -> int:
-    """Returns how many records lost their text."""
+    """Erase the text of requests, ambiguity checks and uncompletable tasks. Returns how many records lost theirs."""
     count = sum(erase_exchange(record, actor=actor) for record in records if isinstance(record, Classification))
     if checks := [record.pk for record in records if isinstance(record, AmbiguityCheck)]:
         count += erase_checks(AmbiguityCheck.objects.filter(pk__in=checks), actor=actor)
@@ -33,7 +34,7 @@ def erase(records: Sequence[Erasable], *, actor: str) -> int:
 
 
 def drop_old_pages() -> None:
-    """SQLite overwrites erased text in the database, but its write-ahead log still has the pages as they were."""
+    """Empty SQLite's write-ahead log, which still has the erased text in its copies of earlier pages."""
     if isinstance(database := connections["default"], sqlite.DatabaseWrapper):
         transaction.on_commit(database.empty_log)
 
@@ -63,16 +64,15 @@ def erase_checks(checks: QuerySet[AmbiguityCheck], *, actor: str) -> int:
 
 
 def erase_older_than(moment: datetime) -> None:
-    """Retention. A request that is still held or undelivered keeps its text until that is over."""
-    old = Classification.objects.filter(created_at__lt=moment, erased_at=None)
-    go_aheads = Message.objects.filter(classification=OuterRef("pk"), type=Message.Type.CLASSIFIED)
-    finished = old.exclude(outcome_state="").exclude(Exists(go_aheads.filter(state__in=Message.UNSENT)))
+    """Erase old text, and expire any go-ahead that still waits with it. A held request keeps its text until it ends."""
+    finished = Classification.objects.filter(created_at__lt=moment, erased_at=None).exclude(outcome_state="")
     while batch := list(finished[:BATCH]):
         with transaction.atomic():
             erased = []
             for round in map(events.locked, batch):
                 # A warning or another erasure may have come since the batch was read.
-                if not round.erased_at and not _needs_its_text(round):
+                if not round.erased_at and not round.is_held:
+                    outbox.expire(round.messages.filter(type=Message.Type.CLASSIFIED))
                     _erase(round, actor=trail.SYSTEM)
                     erased.append(round.id)
             trail.write(trail.Event.TEXT_ERASED, actor=trail.SYSTEM, classification_ids=erased)
@@ -97,6 +97,7 @@ def _needs_its_text(classification: Classification) -> bool:
 
 
 def _erase(classification: Classification, *, actor: str) -> None:
+    """Blank one round's text in every table that has some. A new place for request text needs a line here."""
     events.append(events.new(classification, events.Kind.ERASED, actor=actor))
     classification.exchange.events.filter(classification=classification).redact(without_free_text)
     Classification.objects.filter(pk=classification.pk).update(
@@ -104,6 +105,8 @@ def _erase(classification: Classification, *, actor: str) -> None:
         original_text="",
         tool_call=None,
         context={},
+        metadata={},
+        originals=None,
         erased_at=timezone.now(),
         **{name: without_quotes(getattr(classification, name)) for name in ("verdict", "ladder", "hold", "outcome")},
     )

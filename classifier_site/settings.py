@@ -81,6 +81,9 @@ if CA_FILE := os.environ.get("SLUICE_CA_FILE", ""):
 
 KEEP_TEXT = timedelta(days=number("SLUICE_TEXT_RETENTION_DAYS", 730, most=36500))
 KEEP_AUDIT = timedelta(days=number("SLUICE_AUDIT_RETENTION_DAYS", 730, least=1, most=36500))
+_REQUEST_DAYS = max(KEEP_TEXT, KEEP_AUDIT) / timedelta(days=1) if KEEP_TEXT else 0
+# Unless this is set, a call that passed is kept like any other request.
+KEEP_PASSED_CALLS = timedelta(days=number("SLUICE_CALL_RETENTION_DAYS", _REQUEST_DAYS, most=36500))
 KEEP_MESSAGES = timedelta(days=number("SLUICE_MESSAGE_RETENTION_DAYS", 90, most=36500))
 SPOT_CHECK_SHARE = number("SLUICE_SPOT_CHECK_SHARE", 0, most=1) if os.environ.get("SLUICE_SPOT_CHECK_SHARE") else None
 CPU_SECONDS = number("SLUICE_CPU_LIMIT_MS", 100, least=1, most=60_000) / 1000

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classification.common.compiled_sql import insert
@@ -13,6 +13,7 @@ from classification.engine.terms import Failure, Json, Priority, State
 from classification.handoff import push
 from classification.handoff.destinations import destination_of
 from classification.models import Classification, Message, Queue
+from classification.rounds import events
 from classification.rounds.result_json import snapshot_of
 
 ROUTES = {
@@ -62,11 +63,22 @@ def _was_announced(classification: Classification) -> bool:
     ).exists()
 
 
+def expire(messages: QuerySet[Message]) -> None:
+    """Drop those of the messages that are still unsent, each with an event that says so."""
+    unsent = messages.filter(state__in=Message.UNSENT).select_related("classification").order_by("id")
+    while unsent.exists():
+        with transaction.atomic():
+            batch = list(unsent.select_for_update(of=["self"])[:PRUNED_AT_ONCE])
+            Message.objects.filter(id__in=[each.id for each in batch]).update(state=Message.State.DROPPED, due_at=None)
+            events.note_hand_offs(batch, events.Kind.DELIVERY_EXPIRED)
+
+
 def prune(*, before: datetime) -> None:
-    """Delete what was delivered or dropped long ago. The exchange's events still tell of each delivery.
+    """Expire and delete old messages, whether or not anything took them. Their events still tell what became of each.
 
     A message that ever failed stays with its failure log, so that the count of failed attempts never falls.
     """
+    expire(Message.objects.filter(created_at__lt=before))
     is_done = Q(state=Message.State.DELIVERED, delivered_at__lt=before) | Q(state=Message.State.DROPPED)
     old = Message.objects.filter(is_done, created_at__lt=before, failure_log=None)
     while ids := list(old.values_list("id", flat=True)[:PRUNED_AT_ONCE]):

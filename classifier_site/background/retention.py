@@ -1,6 +1,6 @@
 """What the hourly schedule compresses, erases and removes."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.management import call_command
@@ -10,7 +10,7 @@ from django_q.models import Failure
 from classification.audit import chain, log_files
 from classification.handoff import outbox
 from classification.policies import active_policies
-from classifier_site import erasing
+from classifier_site import deleting, erasing
 from review.models import Draft, Notice
 
 KEEP_LEFTOVERS = timedelta(days=7)
@@ -25,6 +25,7 @@ def enforce() -> None:
         erasing.erase_older_than(now - settings.KEEP_TEXT)
     if settings.KEEP_MESSAGES:
         outbox.prune(before=now - settings.KEEP_MESSAGES)
+    _delete_old_requests(now)
     active_policies.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
     Notice.objects.filter(escalation__closed_at__lt=now - KEEP_LEFTOVERS).delete()
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
@@ -32,3 +33,12 @@ def enforce() -> None:
     Failure.objects.filter(stopped__lt=now - KEEP_LEFTOVERS).delete()
     call_command("clearsessions")
     erasing.drop_old_pages()
+
+
+def _delete_old_requests(now: datetime) -> None:
+    """Delete what has outlived both its text and its audit records, and calls that passed after their own time."""
+    before = now - max(settings.KEEP_TEXT, settings.KEEP_AUDIT) if settings.KEEP_TEXT else None
+    calls_before = now - settings.KEEP_PASSED_CALLS if settings.KEEP_PASSED_CALLS else None
+    deleting.delete_requests(before=before, passed_calls_before=calls_before)
+    if before:
+        deleting.delete_checks_and_tasks(before=before)

@@ -24,6 +24,7 @@ HAND_OFFS = {
     Kind.DELIVERY_FAILED: "Failed to deliver",
     Kind.PARKED: "Parked",
     Kind.RESENT: "Sent again",
+    Kind.DELIVERY_EXPIRED: "Expired undelivered",
 }
 
 

@@ -2,24 +2,19 @@ import subprocess
 from datetime import timedelta
 
 import pytest
-from django.apps import apps
 from django.utils import timezone
 
-from classification.audit import chain, trail
+from classification.audit import chain
 from classification.audit.verify import verify
 from classification.handoff import push
-from classification.models import AmbiguityCheck, AuditRecord, Classification
+from classification.models import AmbiguityCheck, Classification
 from classifier_site import erasing
 from classifier_site.background import retention
 from review.deciding.decisions import Action, ProposedDecision, decide
 from tests.support.clients import decide_now
 from tests.support.events import story
 from tests.support.requests import CRITICAL, RISKY, ROUTINE
-
-
-def everything_stored():
-    rows = [list(model.objects.values()) for model in apps.get_models()]
-    return str(rows) + str(list(trail.opened(AuditRecord.objects.all())))
+from tests.support.secrets import everything_stored
 
 
 def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, reviewer):
@@ -81,7 +76,7 @@ def test_a_warning_about_an_erased_request_takes_its_go_ahead_back_and_brings_no
     assert "zebra" not in everything_stored()
 
 
-def test_retention_erases_old_text_unless_somebody_still_needs_it(api, consumer, settings):
+def test_retention_erases_old_text_unless_it_is_held(api, consumer, settings):
     delivered = api.store(ROUTINE)
     (message,) = consumer.post("queues/decomposition/pull/").json()["messages"]
     consumer.post("queues/decomposition/ack/", ids=[message["id"]])
@@ -91,7 +86,10 @@ def test_retention_erases_old_text_unless_somebody_still_needs_it(api, consumer,
 
     settings.KEEP_TEXT = timedelta(days=30)
     retention.enforce()
-    assert set(Classification.objects.exclude(text="")) == {undelivered, held, recent}
+    assert set(Classification.objects.exclude(text="")) == {held, recent}
+    assert story(api.events(undelivered))[-2:] == ["outbox delivery_expired", "system erased"]
+    assert api.result(undelivered)["outcome"]["state"] == "CLASSIFIED"
+    assert consumer.post("queues/decomposition/pull/").json()["messages"] == []
     assert api.result(delivered)["outcome"]["primary_category"] == "CODE_GENERATION"
 
 

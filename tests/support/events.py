@@ -4,7 +4,7 @@ from classification.models import Exchange
 from classification.privacy.quotes import without_free_text
 from classification.rounds.events import as_json
 
-HAND_OFFS = {"delivered", "delivery_failed", "parked", "resent"}
+HAND_OFFS = {"delivered", "delivery_failed", "parked", "resent", "delivery_expired"}
 
 
 def story(events):

@@ -62,7 +62,7 @@ def test_a_held_request_still_shows_what_it_would_do(api):
 
 def test_the_text_is_judged_as_it_was_sent_then_and_later(api):
     rule = {"name": "that key", "when": f"text.contains('{SECRET}')", "then": "deny"}
-    load_policy("strict", config={"extends": "default", "rules": [rule]}, examples=None, actor="tests")
+    load_policy("strict", config={"extends": "default", "house_rules": [rule]}, examples=None, actor="tests")
     first = api.store(f"{VAGUE} password={SECRET}", policy="strict")
     assert first.reason == "HOUSE_RULE"
     assert SECRET in new_rounds.request_of(first).text
