@@ -108,7 +108,9 @@ def test_a_warning_refuses_the_decision_is_shown_and_typing_goes_on_in_the_form(
 
 
 def test_a_double_click_is_one_decision_whether_the_next_page_is_slow_or_already_there(hold, upstream, page, cautious):
-    first, second, third = (hold(ROUTINE, policy=cautious) for _ in range(3))
+    # An approval is learned, so with ROUTINE itself the later tests' requests would not be held.
+    text = "Write a Python function to reverse a string"
+    first, second, third = (hold(text, policy=cautious) for _ in range(3))
     page.goto(address_of(first))
     with page.expect_navigation():
         page.get_by_role("button", name="Approve").dblclick()
