@@ -29,6 +29,8 @@ HAND_OFFS = {
 
 
 class Entry(NamedTuple):
+    """One line of the timeline."""
+
     at: datetime
     version: int | None
     round_id: UUID
@@ -45,7 +47,7 @@ class Entry(NamedTuple):
 
 
 def entries_of(classification: Classification) -> list[Entry]:
-    """Of all the rounds in its exchange, oldest first."""
+    """The timeline of the request's whole exchange, oldest first."""
     exchange = classification.exchange
     numbers = dict(exchange.rounds.values_list("id", "number"))
     return [
@@ -57,6 +59,7 @@ def entries_of(classification: Classification) -> list[Entry]:
 
 
 def ending(kind: str, outcome: Json) -> str:
+    """An outcome in words, such as "Routed" or "Denied by a house rule"."""
     if kind != Kind.REJECTED:
         return (
             "Let through, as its client only observes"
@@ -69,6 +72,7 @@ def ending(kind: str, outcome: Json) -> str:
 
 
 def _in_words(event: ExchangeEvent) -> tuple[str, str]:
+    """An event's headline and its detail."""
     details = event.details
     match event.kind:
         case Kind.SUBMITTED:

@@ -27,7 +27,7 @@ def policies(request: ConsoleRequest) -> HttpResponse:
 
 
 def _listed(name: str, *, in_full: bool) -> Json:
-    """Refits pile up by themselves, so older ones are folded away. What a person loaded is always listed."""
+    """One policy's versions and label counts. Older refits are left out unless `in_full`."""
     versions = PolicyVersion.objects.filter(name=name).defer("examples", "config").order_by("-is_active", "-version")
     older = versions.filter(is_refit=True, is_active=False).values("id")[REFITS_SHOWN:]
     counts = labels.teaching(name).aggregate(
