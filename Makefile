@@ -27,10 +27,11 @@ lint: .venv/.dev
 schema: .venv/.dev
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file docs/openapi.yaml
 
-# Rewrites classification/policies/default/trained from training/examples.
+# Trains on training/examples and the labelled files in DATA. With OUT, it trains the shipped weights further and writes
+# them there. Without, it trains afresh and replaces them.
 train: .venv/.dev
 	$(BIN)/pip install --quiet torch
-	$(BIN)/python -m training $(ARGS)
+	$(BIN)/python -m training $(DATA) $(if $(OUT),--out $(OUT) --start-from classification/policies/default/trained) $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
