@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 
+from classification.engine.memory.facts import Change, Facts
 from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.terms import Clarity, Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
 
@@ -56,6 +57,8 @@ class Request:
     """With one, the text and the history only say what the agent was asked to do."""
     call_context: CallContext = field(default_factory=CallContext)
     """On the caller's word, so its `environment` can only raise the risk."""
+    facts: Facts | None = None
+    """What the earlier calls of its session have set up. None for a call that is in no session."""
     client: str = ""
     client_environment: str = ""
     """The one that the operator has bound the client to."""
@@ -136,6 +139,8 @@ class Verdict:
     """About fields of the submission that were ignored."""
     details: Json = field(default_factory=dict)
     """Fields that only some verdicts add to the result."""
+    change: Change | None = None
+    """What the call adds to its session's facts, if the request had any. It is not in the result."""
     ms: float = 0.0
 
     @property

@@ -81,6 +81,23 @@ class Evidence:
     """Character offsets in that field's value."""
 
 
+class Concern(StrEnum):
+    """A reason to hold an operation that lies in its session, and not in what it does."""
+
+    INTERACTIVE = "interactive"
+    AFTER_SECRET = "after_secret"
+    DENIED_BEFORE = "denied_before"
+
+
+@dataclass(frozen=True)
+class ScriptLine:
+    """Where an operation stands in a file that the session wrote."""
+
+    path: str
+    line: int | None
+    text: str
+
+
 @dataclass(frozen=True)
 class Wording:
     """The policy's own action and term names that an operation matched, which its `risk.rules` are written in."""
@@ -106,3 +123,9 @@ class Operation:
     command: str = ""
     """The one command or statement that it comes from, without wrappers, for a policy's `risk.commands`."""
     wording: Wording = Wording()
+    path: str = ""
+    """The target as `paths.resolve` spells it, if it is a file on the caller's machine."""
+    script: ScriptLine | None = None
+    concern: Concern | None = None
+    denial: str | None = None
+    """The id of an earlier call that would have done the same, and was denied."""

@@ -1,6 +1,6 @@
 """Risk is the highest of the formula, the rules' floors, the learned model and the caller's own minimum."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from classification.engine.operations.describing import describe
@@ -54,6 +54,8 @@ class Rated:
             else describe(operation),
             "field": evidence.field,
             "span": evidence.span and list(evidence.span),
+            **({"script": asdict(operation.script)} if operation.script else {}),
+            **({"earlier_denial": operation.denial} if operation.denial else {}),
         }
 
 
