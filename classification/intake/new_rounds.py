@@ -11,7 +11,7 @@ from classification.common.compiled_sql import compiled
 from classification.common.errors import Conflict, Refusal
 from classification.engine.admission import HISTORY_TURNS, Admitted
 from classification.engine.operations.calls import CallContext, ToolCall
-from classification.engine.terms import Priority, Risk, State
+from classification.engine.terms import Json, Priority, Risk, State
 from classification.engine.verdict import Request, Turn
 from classification.models import Classification, Client, Exchange
 from classification.policies import labels
@@ -33,8 +33,9 @@ def repeated_by(submission: Admitted, uses: list[Classification]) -> Classificat
 
 
 def _digest(submission: Admitted) -> str:
-    """Hash every field but the timestamps and the caller's metadata."""
-    ignored = {"clarification_timestamp", "expires_at", "metadata"}
+    """Hash every field but those that a retry may change: a paused run can be resumed later, from another checkout."""
+    ignored: Json = dict.fromkeys(["clarification_timestamp", "expires_at", "metadata"], True)
+    ignored["context"] = {"repository", "branch"}
     fields = submission.model_dump(mode="json", exclude=ignored, exclude_defaults=True)
     return sha256(json.dumps(fields, sort_keys=True))
 

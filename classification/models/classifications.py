@@ -41,7 +41,7 @@ class Classification(models.Model):
         help_text="Whose personal key opened the exchange.",
     )
 
-    # For a tool call, `text` is the call on one line, and `original_text` what the agent was asked to do.
+    # For a tool call, `text` is the call on one line, and `original_text` what the agent was asked, if it was held.
     text = models.TextField(blank=True)
     original_text = models.TextField(blank=True)
     is_call = models.BooleanField("tool call", default=False, db_default=False)
@@ -123,7 +123,7 @@ class Classification(models.Model):
 
     @property
     def call_context(self) -> dict[str, str]:
-        """Where the call would run: whichever of `cwd`, `environment` and `session` were sent."""
+        """Where the call would run: the fields of its `context` that were sent."""
         return dict(self.context.get("call_context", {}))
 
     @property

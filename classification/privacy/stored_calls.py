@@ -20,6 +20,8 @@ LONGEST_SECRET = 8000
 def hash_of(call: Json, context: Json) -> str:
     """Hash a call with the place where it would run, whichever provider's shape it came in."""
     where = [context.get("cwd"), context.get("environment")]
+    # Only where they are sent, so that stored hashes keep their meaning.
+    where += [[name, context[name]] for name in ("root", "repository", "branch") if context.get(name)]
     return sha256(json.dumps([call["name"], call["arguments"], *where], sort_keys=True))
 
 

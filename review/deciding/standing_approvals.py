@@ -115,7 +115,7 @@ def _for_the_same_call(call: Classification) -> QuerySet[StandingApproval]:
 
 
 def _unexpired_for(call: Classification) -> list[int]:
-    """The hash is of the tool's name, its masked arguments, `cwd` and `environment`."""
+    """The hash is of the tool's name, its masked arguments, and where it would run."""
     return [id for (id,) in _unexpired(call.client_id, call.input_hash, timezone.now())]
 
 

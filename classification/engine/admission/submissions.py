@@ -142,6 +142,9 @@ def salvage(data: object, body: bytes = b"") -> Salvaged:
     )
 
     def text_of(*names: str) -> str:
+        if fields.get("tool_call") is not None:
+            # This would be the person's request, which is kept only with a call that is held.
+            return ""
         found = next((value for name in names if isinstance(value := fields.get(name), str)), "")
         return UNSTORABLE.sub("\ufffd", found[:MAX_CHARACTERS])
 

@@ -25,7 +25,7 @@ automation: >
   .github/workflows .gitlab-ci.yml .circleci .buildkite .travis.yml jenkinsfile azure-pipelines.yml
   bitbucket-pipelines.yml .drone.yml codeowners .claude/settings*.json .claude/hooks .claude.json managed-settings.json
   .mcp.json mcp.json mcp_config.json claude_desktop_config.json .codex/config.toml .codex/hooks.json .codex/rules
-  .gemini/settings.json .cursor/hooks.json .cursor/cli*.json opencode.json .aider.conf.yml .husky .github/actions
+  .gemini/settings.json .gemini/trustedfolders.json .cursor/hooks.json .cursor/cli*.json opencode.json .aider.conf.yml .husky .github/actions
   .windsurf/hooks.json .qwen/settings.json .continue/config.* .kiro/settings .config/sluice /etc/ld.so.preload
 safeguard: /var/log .bash_history .zsh_history
 disk: >

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from classification.common.errors import Refusal
-from classification.models import Classification, Label, Message
+from classification.models import Classification, Client, Label, Message
 from classification.policies.policy_versions import load_policy
 from classification.privacy.originals import keyed_hash
 from classifier_site.api.shapes import Result
@@ -231,6 +231,23 @@ def test_house_rules_see_who_asked_and_where_and_their_team_is_stored(api, asked
     assert (fired["then"], fired["team"], fired["approvals"], fired["error"]) == ("hold", "finance", 2, None)
     assert Escalation.objects.get().is_risk_hold
     assert api.post("classifications/", body | {"requester": "lee"}).json()["explanation"]["house_rules"] == []
+
+
+@pytest.mark.parametrize("observing", [False, True])
+def test_what_the_agent_was_asked_is_kept_only_with_a_call_that_is_or_would_be_held(api, observing):
+    Client.objects.update(observing=observing)
+    said = {"text": "Publish it", "history": [{"role": "user", "content": "Publish it"}]}
+    for call, is_kept in [(RISKY_CALL, True), (HARMLESS_CALL, False), ({"name": " "}, False)]:
+        stored = Classification.objects.get(id=api.call(call, **said)["classification_id"])
+        assert stored.enforced is not observing
+        assert f"{stored.text} {stored.original_text} {stored.context}".count("Publish it") == 2 * is_kept
+
+
+def test_a_repeat_may_come_from_another_checkout_but_not_for_another_root(api):
+    def send(**context):
+        return api.post("classifications/", tool_call=RISKY_CALL, clarification_id=ID, context={"cwd": "/a"} | context)
+
+    assert [send().status_code, send(branch="next").status_code, send(root="/").status_code] == [201, 200, 409]
 
 
 def test_what_the_agent_was_asked_earns_a_call_no_allow(api):

@@ -62,6 +62,8 @@ def test_anything_else_is_held(api, approved):
         {"tool_call": RISKY_CALL | {"name": "bash"}},
         {"context": HERE | {"cwd": "/srv/billing"}},
         {"context": {"cwd": "/srv/shop"}},
+        {"context": HERE | {"root": "/srv"}},
+        {"context": HERE | {"branch": "main"}},
         {"min_risk": "HIGH"},
         {"policy": "agent"},
         {"requester": "reviewer-in-chat"},

@@ -109,7 +109,7 @@ firewall-cmd pfctl:
   expose resource: --add-port|--add-service
   otherwise: read
 sluice-hook:
-  disable safeguard: install|uninstall
+  disable safeguard: install|uninstall|remember
   otherwise: read
 setenforce:
   disable safeguard: 0|permissive
