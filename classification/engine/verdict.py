@@ -4,10 +4,12 @@ from dataclasses import asdict, dataclass, field
 
 from classification.engine.memory.facts import Change, Facts
 from classification.engine.operations.calls import CallContext, ToolCall
+from classification.engine.operations.totals import Payment, Totals, nothing_yet
 from classification.engine.terms import Clarity, Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
 
 WAITING = "waiting"
 """The reason on the step of a tier that has the request and has not yet reported."""
+NO_TOTALS = "its totals were not looked up"
 NOT_SPEAKERS = ("system", "developer", "tool", "function")
 
 
@@ -64,6 +66,8 @@ class Request:
     """The one that the operator has bound the client to."""
     requester: str = ""
     metadata: Json = field(default_factory=dict)
+    totals: Totals | None = field(default_factory=nothing_yet)
+    """None if they have not been looked up. A rule that needs them then holds, and the verdict `awaits_totals`."""
 
     @property
     def least_risk(self) -> Risk | None:
@@ -141,7 +145,14 @@ class Verdict:
     """Fields that only some verdicts add to the result."""
     change: Change | None = None
     """What the call adds to its session's facts, if the request had any. It is not in the result."""
+    payment: Payment = field(default_factory=Payment)
+    """What the request adds to its tool's totals if it goes ahead."""
     ms: float = 0.0
+
+    @property
+    def awaits_totals(self) -> bool:
+        """Whether a house rule's answer depends on totals that the request came without."""
+        return any(rule["error"] == NO_TOTALS for rule in (self.explanation or {}).get("house_rules", ()))
 
     @property
     def team(self) -> str | None:

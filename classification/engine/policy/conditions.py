@@ -15,9 +15,13 @@ VARIABLES = {
     "requester",
     "metadata",
     "context",
+    "totals",
 }
+TOTALS_PERIODS = ("session", "hour", "day")
 _TYPE_NAMES = {"bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"}
 _LOOP_VARIABLE = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map)\s*\(\s*(\w+)")
+_STRING = re.compile(r"""(["'])(?:\\.|(?!\1)[^\\])*\1""")
+_TOTAL = re.compile(r"(?<![\w.])totals\.(\w+)(?:\.(\w+))?")
 _INDEX = re.compile(r"""\[\s*["'](\w+)["']\s*\]""")
 
 
@@ -34,6 +38,9 @@ def compiled(condition: str) -> Any:
     # A misspelt name would compile, and then fail on every request.
     if unknown := set(program.variables()) - VARIABLES - _TYPE_NAMES - set(_LOOP_VARIABLE.findall(condition)):
         raise ValueError(f"uses {min(unknown)!r}, which is not one of {', '.join(sorted(VARIABLES))}")
+    for found in _TOTAL.finditer(_STRING.sub("", condition)):
+        if found[1] not in TOTALS_PERIODS or found[2] not in (None, "calls", "amount"):
+            raise ValueError(f"uses {found[0]!r}, but totals has session, hour and day, each with calls and amount")
     return program
 
 

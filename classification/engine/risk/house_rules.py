@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from classification.engine.operations import totals
 from classification.engine.policy.conditions import compiled, ignores_currency
 from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk.report import MOST_LISTED, RiskReport
 from classification.engine.terms import Json, Risk
-from classification.engine.verdict import Request
+from classification.engine.verdict import NO_TOTALS, Request
 
 LABEL_OF = {"category": "primary_category", "risk": "risk_level"}
 
@@ -89,15 +90,27 @@ def changed_labels(result: Json, labels: Json) -> set[str]:
     return {name for name, label in LABEL_OF.items() if labels[label] != result[label]}
 
 
+def reads_totals(policy: Policy) -> bool:
+    return any("totals" in compiled(rule.when).variables() for rule in policy.house_rules)
+
+
 def stopping_once_relabelled(
-    policy: Policy, request: Request, result: Json, labels: Json, agreed_to: Sequence[str], default: Policy | None
+    policy: Policy,
+    request: Request,
+    result: Json,
+    labels: Json,
+    agreed_to: Sequence[str],
+    default: Policy | None,
+    *,
+    has_new_totals: bool = False,
 ) -> list[Fired]:
     """The rules that stop a request under the category and risk that the LLM or a reviewer gives it.
 
     Under any other policy, pass `default`, whose rules stop it too. Holds that the verdict has already are left out.
-    An `allow` that does not cover the new labels counts as a hold.
+    An `allow` that does not cover the new labels counts as a hold. With `has_new_totals`, the rules that read totals
+    are asked again whatever the labels.
     """
-    if not (changed := changed_labels(result, labels)):
+    if not (changed := changed_labels(result, labels) | ({"totals"} if has_new_totals else set())):
         return []
 
     def views_as(category: str | None) -> list[Json]:
@@ -171,6 +184,8 @@ def _views(
         "requester": request.requester,
         "metadata": request.metadata,
     }
+    if request.totals:
+        facts["totals"] = totals.including(totals.payment_in(operations), request.totals)
     environments = [request.client_environment, context["environment"] or request.client_environment]
     return [
         facts | {"text": text, "category": category, "context": context | {"environment": environment}}
@@ -203,11 +218,17 @@ def _evaluate(rule: HouseRule, facts: Json) -> Fired | None:
     try:
         # Each value is converted for CEL on every call, and a tool's arguments may be large.
         answer = program.execute({name: facts[name] for name in program.variables() if name in facts})
-    except KeyError as error:
-        return Fired(rule, f"there is no {error}" if str(error).strip("'") in rule.when else "a key is missing")
     except Exception as error:  # The library raises a different built-in error for each kind of failure.
-        # Its message may quote the request, which an explanation's rules must not.
-        return Fired(rule, "a value has the wrong type" if isinstance(error, TypeError) else "it cannot be evaluated")
+        # CEL fails only on what decides the answer, so `tool.name == "refund" && totals…` needs none for other tools.
+        lacks_totals = "totals" in program.variables() and "totals" not in facts
+        return Fired(rule, NO_TOTALS if lacks_totals else _cause_of(error, rule))
     if not isinstance(answer, bool):
         return Fired(rule, "it gives neither true nor false")
     return Fired(rule) if answer else None
+
+
+def _cause_of(error: Exception, rule: HouseRule) -> str:
+    """Say why a rule failed. The error's own message may quote the request, which an explanation's rules must not."""
+    if isinstance(error, KeyError):
+        return f"there is no {error}" if str(error).strip("'") in rule.when else "a key is missing"
+    return "a value has the wrong type" if isinstance(error, TypeError) else "it cannot be evaluated"
