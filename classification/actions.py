@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from classification.audit import logs, trail
 from classification.audit.entries import sha256
@@ -21,6 +22,7 @@ from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS, Outcome
 from classification.rounds.pairs import Pair
 from classification.rounds.result_json import ESCALATION_FIELDS, escalation_fields
+from classification.sessions import agent_sessions
 
 
 @transaction.atomic(savepoint=False)
@@ -39,7 +41,14 @@ def record(
     apply_verdict(classification, verdict, hold=hold)
     if approved:
         _assign(classification, _outcome_columns(approved))
+    if classification.outcome_state == State.CLASSIFIED:
+        classification.went_ahead_at = timezone.now()
+    change = classification.context.get("change", {})
+    if change and verdict.state is not State.ESCALATED:
+        # Only a held call needs it later. The empty one tells an erasure that this call's words are in the facts.
+        classification.context["change"] = {}
     events.append(*_intake_events(classification, answered), new_round=classification)
+    agent_sessions.remember(classification, change)
     if verdict.failure:
         failure_logs.log_failure(classification, verdict.failure)
     if classification.previous_id:
@@ -72,6 +81,7 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
     classification.probability = verdict.probability
     classification.failure_code = verdict.failure or ""
     classification.processing_ms = verdict.ms
+    classification.amount, classification.currency = verdict.payment.amount, verdict.payment.currency
     classification.chain_hold = _first_mark(verdict)
     classification.named_team = verdict.team or classification.named_team
     classification.hold = hold
@@ -84,7 +94,11 @@ def settle(classification: Classification, *, outcome: Outcome, actor: str) -> N
     """Give a request a new outcome, whoever decides it."""
     before, outcome = classification.outcome, stored_rounds.masked_for(classification, outcome)
     mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
-    _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome))
+    has_gone_ahead = classification.went_ahead_at is not None
+    first_go = {"went_ahead_at": timezone.now()} if outcome.state is State.CLASSIFIED and not has_gone_ahead else {}
+    _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome), **first_go)
+    change = classification.context.get("change", {})
+    agent_sessions.remember(classification, change, has_gone_ahead_before=has_gone_ahead)
     failure_logs.note_recovery(classification)
     trail.write(
         trail.Event.OUTCOME_SETTLED,
@@ -194,7 +208,8 @@ def _first_mark(verdict: Verdict) -> str:
 
 
 def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
-    was_admitted = verdict.state is not State.REJECTED or verdict.reason is Reason.HOUSE_RULE
+    is_refused = verdict.reason in (Reason.HOUSE_RULE, Reason.SESSION_STOPPED)
+    was_admitted = verdict.state is not State.REJECTED or is_refused
     if not classification.enforced and was_admitted:
         return Outcome.of(classification, state=State.CLASSIFIED, decided_by=DecidedBy.OBSERVE)
     return Outcome.of(
@@ -202,7 +217,7 @@ def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
         state=verdict.state,
         decided_by=DecidedBy.CLASSIFIER,
         reason=verdict.reason,
-        note=verdict.details["error_message"] if verdict.reason is Reason.HOUSE_RULE else None,
+        note=verdict.details["error_message"] if is_refused else None,
         questions=verdict.questions,
     )
 

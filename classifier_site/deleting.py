@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from classification.audit import trail
 from classification.models import AmbiguityCheck, Classification, DecidedBy, Exchange
+from classification.sessions import agent_sessions
 from escalation.models import UncompletableTask
 
 BATCH = 200
@@ -24,7 +25,8 @@ def delete_requests(*, before: datetime | None, passed_calls_before: datetime | 
     if not (due := [kind & Q(created_at__lt=moment) for kind, moment in kinds if moment]):
         return
     is_due = Q(*due, _connector=Q.OR) & ~Q(outcome_state="")
-    still_needed = Classification.objects.filter(~is_due, exchange=OuterRef("exchange"))
+    # A session's stop would go with the request from which it was made.
+    still_needed = Classification.objects.filter(~is_due | Q(stops__isnull=False), exchange=OuterRef("exchange"))
     expired = Classification.objects.filter(is_due, ~Exists(still_needed)).values_list("exchange", flat=True)
     while ids := list(expired[:BATCH]):
         with transaction.atomic():
@@ -32,6 +34,8 @@ def delete_requests(*, before: datetime | None, passed_calls_before: datetime | 
             locked = list(Exchange.objects.filter(pk__in=ids).order_by("pk").select_for_update())
             ids = list(set(expired.filter(exchange__in=locked)))
             trail.write(trail.Event.REQUESTS_DELETED, actor=trail.SYSTEM, exchange_ids=ids)
+            in_sessions = Classification.objects.filter(exchange__in=ids, session__isnull=False)
+            agent_sessions.erase(list(in_sessions.only("client", "requester", "session", "context")))
             _delete_with_dependents(Exchange.objects.filter(pk__in=ids))
 
 

@@ -13,6 +13,7 @@ from classification.models import AmbiguityCheck, Classification, Message
 from classification.policies import labels
 from classification.privacy.quotes import without_free_text, without_quotes
 from classification.rounds import events
+from classification.sessions import agent_sessions
 from classifier_site.sqlite import base as sqlite
 from escalation import holds
 from escalation.models import UncompletableTask
@@ -100,10 +101,12 @@ def _erase(classification: Classification, *, actor: str) -> None:
     """Blank one round's text in every table that has some. A new place for request text needs a line here."""
     events.append(events.new(classification, events.Kind.ERASED, actor=actor))
     classification.exchange.events.filter(classification=classification).redact(without_free_text)
+    agent_sessions.erase([classification])
     Classification.objects.filter(pk=classification.pk).update(
         text="",
         original_text="",
         tool_call=None,
+        session=None,
         context={},
         metadata={},
         originals=None,

@@ -18,6 +18,7 @@ from classification.policies import labels
 from classification.privacy import originals, stored_calls
 from classification.rounds import pairs
 from classification.rounds.pairs import Pair
+from classification.sessions.keys import tool_key
 
 MOST_REMEMBERED = 10
 
@@ -107,6 +108,8 @@ def first_round(client: Client, submission: Admitted, person: User | None) -> Cl
         client,
         policy=submission.policy or "",
         requester=submission.requester or "",
+        session=submission.context.session or None,
+        tool_key=tool_key(client.pk, call.name if call else ""),
         person=person,
         is_call=call is not None,
         text="" if call else submission.clarified_input,
@@ -150,6 +153,7 @@ def continue_from(previous: Classification, current: Classification, submission:
         return []
     if previous.call_context:
         now["call_context"] = previous.call_context | current.call_context
+        current.session = current.session or previous.session
 
     earlier, offered = pairs.pairs_of(previous), (previous.outcome or {}).get("questions") or []
     added = pairs.added_by(submission, earlier=earlier, offered=offered, is_reworded=current.text != previous.text)
@@ -187,4 +191,5 @@ def request_of(classification: Classification, call: ToolCall | None = None) -> 
         client_environment=classification.client_environment,
         requester=classification.requester,
         metadata=classification.metadata,
+        totals=context.get("totals"),
     )

@@ -1,4 +1,4 @@
-"""The tables of requests, clients, policies, hand-offs and the audit trail."""
+"""The tables of requests, sessions, clients, policies, hand-offs and the audit trail."""
 
 from classification.models.audit import AuditHead, AuditKey, AuditRecord
 from classification.models.classifications import AmbiguityCheck, Classification, DecidedBy, FailureLog
@@ -7,9 +7,11 @@ from classification.models.exchanges import Exchange, ExchangeEvent
 from classification.models.leases import Lease
 from classification.models.outbox import Attempt, Destination, Message, Queue
 from classification.models.policies import Label, LabelKey, PolicyVersion
+from classification.models.sessions import AgentSession, Tally
 from classification.models.teams import Team
 
 __all__ = [
+    "AgentSession",
     "AmbiguityCheck",
     "ApiKey",
     "Attempt",
@@ -30,5 +32,6 @@ __all__ = [
     "PolicyVersion",
     "Queue",
     "Scope",
+    "Tally",
     "Team",
 ]

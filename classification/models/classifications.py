@@ -32,6 +32,7 @@ class Classification(models.Model):
     enforced = models.BooleanField(default=True)
     policy = models.CharField(max_length=200)
     requester = models.CharField(max_length=200, blank=True)
+    session = models.CharField(max_length=200, null=True, help_text="The caller's `context.session`.")  # noqa: DJ001
     person = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.SET_NULL,
@@ -93,6 +94,13 @@ class Classification(models.Model):
     outcome_state = models.CharField(max_length=20, blank=True, choices=choices(State))
     decided_by = models.CharField(max_length=10, blank=True, choices=DecidedBy)
 
+    # What it adds to its tool's totals. These outlast an erasure, which must not raise a limit.
+    tool_key = models.BigIntegerField(null=True, help_text="A hash of the client and the tool's name.")
+    amount = models.FloatField(default=0, db_default=0)
+    currency = models.CharField(max_length=40, blank=True, db_default="")
+    went_ahead_at = models.DateTimeField(null=True, help_text="The first time. A later withdrawal leaves it.")
+    is_tallied = models.BooleanField(default=False, db_default=False)
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["clarification_id", "client", "use"], name="one_result_for_each_use"),
@@ -111,6 +119,16 @@ class Classification(models.Model):
             # With `db_index`, PostgreSQL would keep a second index for LIKE, and both databases an entry for each NULL.
             models.Index(fields=["input_hash"], name="classification_input"),
             models.Index(fields=["previous"], condition=models.Q(previous__isnull=False), name="classification_later"),
+            models.Index(
+                fields=["session", "created_at"],
+                condition=models.Q(session__isnull=False),
+                name="classification_session",
+            ),
+            models.Index(
+                fields=["tool_key", "went_ahead_at"],
+                condition=models.Q(went_ahead_at__isnull=False, is_tallied=False),
+                name="classification_untallied",
+            ),
         ]
         permissions = [("erase_text", "Can erase a request's text")]
 

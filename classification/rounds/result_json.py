@@ -24,6 +24,7 @@ REJECTION_MESSAGES = {
     Reason.UNCLARIFIED_INPUT: "Your request still has open questions, so nothing was done yet.",
     Reason.CANCELLED: "Your request was withdrawn.",
     Reason.DENIED: "A reviewer declined your request.",
+    Reason.SESSION_STOPPED: "A reviewer has stopped this session, so nothing more in it will be carried out.",
     Reason.REVIEW_EXPIRED: "Nobody reviewed your request in time, so it was not carried out.",
 }
 

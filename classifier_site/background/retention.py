@@ -10,6 +10,7 @@ from django_q.models import Failure
 from classification.audit import chain, log_files
 from classification.handoff import outbox
 from classification.policies import active_policies
+from classification.sessions import agent_sessions, totals
 from classifier_site import deleting, erasing
 from review.models import Draft, Notice
 
@@ -26,6 +27,8 @@ def enforce() -> None:
     if settings.KEEP_MESSAGES:
         outbox.prune(before=now - settings.KEEP_MESSAGES)
     _delete_old_requests(now)
+    agent_sessions.prune()
+    totals.prune()
     active_policies.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
     Notice.objects.filter(escalation__closed_at__lt=now - KEEP_LEFTOVERS).delete()
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()

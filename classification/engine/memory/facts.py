@@ -6,7 +6,7 @@ The record is bounded. Where it has to drop a fact, it errs towards holding.
 
 import posixpath
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -144,6 +144,15 @@ class Facts(Record):
                 "secret": "copied" if self.secret == "copied" else change.secret or self.secret,
             }
         )
+
+    def without_words(self, erased_ids: Collection[str]) -> "Facts":
+        """The facts once some calls are erased: no script or folder is known, and their denials cover any target."""
+        denials = (
+            Denial(id=each.id, harm=Harm(kind=each.harm.kind)) if each.id in erased_ids else each
+            for each in self.denials
+        )
+        forgotten = self.forgotten | {_name_hash(script.path) for script in self.scripts if script.acts}
+        return self.model_copy(update={"scripts": (), "forgotten": forgotten, "folders": (), "denials": tuple(denials)})
 
     def rewritten(self, rewrite: Rewrite) -> "Facts":
         acts = [] if rewrite.is_whole else list(self.acts_of(rewrite.path))

@@ -1,0 +1,18 @@
+"""The keys under which a session and a client's tool are stored. They are hashes, so they keep none of the words."""
+
+import hashlib
+import json
+from uuid import UUID
+
+
+def session_key(client_id: int, requester: str, session: str) -> UUID:
+    return UUID(bytes=_hash(client_id, requester, session)[:16])
+
+
+def tool_key(client_id: int, tool: str) -> int:
+    """A worded request counts as a call of the tool "", as it does in a house rule."""
+    return int.from_bytes(_hash(client_id, tool)[:8], signed=True)
+
+
+def _hash(*parts: object) -> bytes:
+    return hashlib.sha256(json.dumps(parts).encode()).digest()
