@@ -26,7 +26,7 @@ class UnescapedJson(json.JSONEncoder):
         self.ensure_ascii = False
 
 
-class CompressedJSONField(models.JSONField):  # type: ignore[type-arg]
+class CompressedJSONField(models.JSONField):
     """A JSON object that is stored compressed, apart from the `queried` keys, which the database can still read.
 
     With `queried=["state"]`, `{"state": "x", "note": …}` is stored as `{"state": "x", "~": "<the rest>"}`. A lookup by

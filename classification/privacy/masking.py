@@ -67,10 +67,12 @@ class Masker:
         return _covered(text, spans)
 
     def _spans(self, text: str) -> list[Span]:
-        if len(text) < 2 * SHORTEST:
+        # Most texts are keys and short values, with no room for a label or a token.
+        if len(text) < 2 * SHORTEST or (len(text) < 16 and text.isidentifier()):
             return []
         if text not in self._spans_by_text:
             likely = {*secret_patterns.likely(text), *secret_files.values_within(text)}
+            likely |= {span for span in secret_patterns.guessed(text) if not self._may_be_operand(text[slice(*span)])}
             self._spans_by_text[text] = [*secret_patterns.certain(text), *self._hideable(text, likely)]
         return self._spans_by_text[text]
 
@@ -94,6 +96,15 @@ class Masker:
         if any(len(each["target"]) > 2 and each["target"] in value for each in self._under_review):
             return True
         return any(text.find(opening, start, end + len(opening) - 1) >= 0 for opening in self._openings)
+
+    def _may_be_operand(self, word: str) -> bool:
+        """Tell whether a random word may be the id of what is acted on. In a call under review, any may be."""
+        return any(
+            each["field"].startswith("arguments")
+            or each["field"] == "name"
+            or word in f"{each['target']} {each['evidence']}"
+            for each in self._under_review
+        )
 
     @cached_property
     def _openings(self) -> set[str]:

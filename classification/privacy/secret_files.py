@@ -26,6 +26,7 @@ _PASTED = re.compile(
     r"(?m)^(?P<intro>[^\n]{1,300}+)(?:(?<=:)\s{1,4}+(?:```\w*+\n)?|\s{1,4}+```\w*+\n)"
     r"(?P<body>(?:(?:(?:export )?\w++ ?=|#)[^\n]*+(?:\n++|\Z))++)"
 )
+_KUBERNETES = re.compile(r"(?m)^(?:stringData|data):\n(?P<body>(?:[ ]++[^\n]*+\n?)++)")
 _LINE = re.compile(r"(?:[^\n\\]|\\(?!n))++|\\n")
 _SETTING = re.compile(
     r"""[ \t{#-]*+(?:export )?["']?[\w./:@-]{1,100}?["']?[ \t]*+(?:=(?![=\s]*\Z)|:(?= |["']))[ \t]*+"""
@@ -60,12 +61,16 @@ def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Spa
 
 
 def values_within(text: str) -> Iterator[Span]:
-    """Find the values that a command writes to a secrets file, or that a message quotes from one."""
+    """Find the values that a command writes to a secrets file, that a message quotes, or of a Kubernetes Secret."""
     if ">" in text or "tee " in text:
         for pattern in _WRITTEN:
             for match in pattern.finditer(text):
                 if holds_secrets(match["path"]):
                     yield from values_in(text, *match.span("body"))
+    if "kind: Secret" in text:
+        for document in re.finditer(r"(?s)(?:(?!\n---).)++", text):
+            if "kind: Secret\n" in document[0] and (data := _KUBERNETES.search(text, *document.span())):
+                yield from values_in(text, *data.span("body"))
     if "\n" in text and "=" in text:
         for match in _PASTED.finditer(text):
             if any(holds_secrets(word.rstrip(".")) for word in re.findall(r"[\w~./-]+", match["intro"])):

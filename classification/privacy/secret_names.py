@@ -15,7 +15,7 @@ _QUALIFIERS = re.compile(
 )
 _NOT_SECRET = re.compile(r"\b(?:public|pub|publishable|primary|foreign|sort|partition|cache|idempotency|page) \w+$")
 _PASSWORD = re.compile(
-    r"(?:passw(?:or)?d|passphrase|passcode|pwd|\b(?:pass|pw|psk)|requirepass|sshpass"
+    r"(?:passw(?:or)?d|passphrase|passcode|pwd|\b(?:pass|pw|psk)|(?:require|ssh|store|key|db|root)pass"
     r"|(?:api|access|auth|client|secret|private|account|encryption|signing|master|jwt) ?(?:key|token|secret))$"
 )
 _TOKEN = re.compile(r"(?:secrets?|token|authorization|cookie|credentials?|\b(?:auth|pat|salt|pepper|sig|signature))$")

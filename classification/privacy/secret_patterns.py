@@ -53,6 +53,10 @@ _TOKEN = re.compile(
 )
 _LONG_WORD = re.compile(r"(?<![\w/.+-])[A-Za-z0-9][A-Za-z0-9+/]{31,99}+={0,2}+(?![\w/+-]|\.\w)", re.ASCII)
 _ANY_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9+!@#$%^&*]{7,}+={0,2}")
+_RANDOM_WORD = re.compile(r"(?<![^\s\"'`(:])[A-Za-z0-9][\w!#%*+@^-]{9,99}+(?![^\s\"'`),.;]|\.\w)")
+_ID = re.compile(r"[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_ABOUT_SECRETS = re.compile(r"(?i)passw|secret|token\b|credential|api.?key|\b(?:auth|log ?in|sign.?in)\b|\.env\b")
+NEAR = 40
 _THREE_DIGITS = re.compile(r"\d{3}")
 _CARD = re.compile(r"(?<![\w.-])(?:[3-6]\d|2[2-7])\d\d(?:\d{9,15}|([ -])\d{4,6}\1\d{4,5}(?:\1\d{4})?)(?![\w-]|\.\d)")
 _SOCIAL_SECURITY = re.compile(r"(?<![\w.-])(?!000|666)\d{3}-(?!00)\d\d-\d{4}(?![\w-])")
@@ -80,6 +84,7 @@ _NAMED = [
             (?:(?i:bearer|basic|token)\ )?""",
         r"""(?<![\w-]) --?([A-Za-z][\w-]{2,40}+) [ ]++ (?!-)""",
         r"""\b(?:set|setx|setenv|ENV|SET)\ (?:-\S{1,10}\ )? (?=([\w./:-]{3,100}+))\1\ (?![-=])""",
+        r"""\(["']([\w.-]{2,60}+)["'],\ ?(?=["'])""",
         r"""(?i:name|key)["']?[:=]\ ?["']?([\w.-]{2,60}+)["']?,?\s{1,30}+["']?(?i:value)["']?[:=]\ ?""",
     )
 ]
@@ -98,7 +103,7 @@ class Lead(NamedTuple):
 
 def _option(programs: str, option: str) -> Lead:
     """Describe an option that takes a secret in these programs, which are separated by `|`."""
-    return Lead(programs, re.compile(rf"\b(?:{programs})\b[^\n;|&]{{0,200}}? (?:{option})"))
+    return Lead(programs.lower(), re.compile(rf"\b(?:{programs})\b[^\n;|&]{{0,200}}? (?:{option})"))
 
 
 def _is_no_word(value: str) -> bool:
@@ -117,7 +122,7 @@ _LEADS = [
         "curl|http|wget", r"(?:-u ?|--user[ =]|--proxy-user |-a |--auth )(?=[\"']?[\w.@-]{0,100}+:)[\"']?[\w.@-]*+:"
     ),
     _option("mysql|mariadb|mysqldump|mysqladmin|7z", r"-p(?! )"),
-    _option("login|mongo|mongosh|mongodump|mongorestore", r"-p (?!\d{2,5}\b)"),
+    _option("login|twine|mongo|mongosh|mongodump|mongorestore", r"-p (?!\d{2,5}\b)"),
     _option("sqlcmd|bcp|zip|unzip|mosquitto_pub|mosquitto_sub|ipmitool", "-P ?"),
     _option("redis-cli", "-a |(?i:auth) "),
     _option("ldapsearch|ldapmodify|ldapadd|add-generic-password", "-w "),
@@ -126,6 +131,8 @@ _LEADS = [
     _option("smbclient", r"-U [\"']?[\w\\.-]{1,60}+%"),
     _option("htpasswd", r"-\w{0,3}b\w{0,3} \S{1,200}+ \S{1,60}+ "),
     _option("secret set|put-secret-value|create-secret|put-parameter", "(?:-b|--body|--value|--secret-string)[ =]"),
+    _option("sudo -S|secret put|secret set|login|passwd", "<<< ?"),
+    Lead("net user", re.compile(r"net user \S{1,60}+ (?!/)")),
     Lead("sshpass", re.compile(r"sshpass -p ?")),
     Lead("securestring", re.compile(r"(?i)ConvertTo-SecureString (?:-String )?(?!-)")),
     Lead("vault login", re.compile(r"vault login (?!-)"), looks_random),
@@ -160,7 +167,7 @@ def certain(text: str) -> Iterator[Span]:
 
 
 def likely(text: str) -> Iterator[Span]:
-    """Find what is a secret going by its label or its randomness, both of which a caller can give to anything."""
+    """Find what is a secret going by its label, which a caller can give to anything."""
     lowered = text.lower()
     if _NAME_HINTS.search(lowered):
         for pattern in _NAMED:
@@ -176,6 +183,14 @@ def likely(text: str) -> Iterator[Span]:
         yield from (match.span(2) for match in _PIPED.finditer(text) if is_literal(match[2]) and _is_inert(match[2]))
     if "PRIVATE KEY" in text:
         yield from _private_keys(text)
+
+
+def guessed(text: str) -> Iterator[Span]:
+    """Find random words with no label: long ones, and those near a word such as "password". An id may look the same."""
+    for match in _RANDOM_WORD.finditer(text):
+        around = max(match.start() - NEAR, 0), match.end() + NEAR
+        if _ABOUT_SECRETS.search(text, *around) and looks_generated(match[0]) and not _ID.fullmatch(match[0]):
+            yield match.span()
     yield from (match.span() for match in _LONG_WORD.finditer(text) if _is_unlabelled_token(match[0]))
 
 

@@ -41,6 +41,10 @@ IN_TEXT = [
     "Here is my .env:\nREGION=north\nMAILER=@@\n",
     "cat > .env <<'EOF'\nMAILER=@@\nEOF",
     "echo 'MAILER=@@' >> config/.env.local",
+    "sudo -S make install <<< '@@'",
+    "define('AUTH_SALT', '@@');",
+    "apiVersion: v1\nkind: Secret\ndata:\n  smtp: @@\n",
+    "@@ should work as a password there",
     "try this one @@Zr41@@",
     "-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n/@@@@@@\n@@==\n",
 ]

@@ -116,6 +116,7 @@ def test_what_is_no_secret_stays_in_sight(text):
         (bash("git push --force origin password:main"), "password:main"),
         (bash("kubectl delete namespace password: checkout"), " checkout"),
         ({"name": "shell", "arguments": {"command": "eval $PASSWORD", "env": {"PASSWORD": "rm -rf /"}}}, "rm -rf /"),
+        ({"name": "delete_database", "arguments": {"name": "shop", "snapshot": SECRET * 2}}, SECRET * 2),
         ({"name": "delete_secret", "arguments": {"secret": "prod-db-2024"}}, "prod-db-2024"),
         ({"name": "transfer_funds", "arguments": {"token": "USDC", "amount": 9000}}, "USDC"),
     ],
