@@ -81,7 +81,8 @@ class Routing:
 
     @cached_property
     def calibration(self) -> Json | None:
-        return active_policies.active_version(self.name).calibration
+        calibration: Json | None = active_policies.active_version(self.name).calibration
+        return calibration
 
     def other_targets(self) -> list[Json]:
         """What each target would route, and the unsure requests a day that it would leave to reviewers."""

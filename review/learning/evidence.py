@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from classification.engine.category.guessing import fit_guesser
 from classification.engine.category.threshold import ErrorCurve, Observation, Prediction
@@ -12,7 +13,7 @@ from classification.engine.model.cache import ModelCache
 from classification.engine.policy.definition import Definition
 from classification.engine.policy.schema import Thresholds
 from classification.engine.terms import Json, Reason, State
-from classification.models import Classification, DecidedBy, Label
+from classification.models import Classification, DecidedBy
 from classification.policies import labels
 
 # Traffic changes, so the sample reaches back only as far as it takes to have this many spot checks.
@@ -29,13 +30,26 @@ class Measurement:
     """As `PolicyVersion.calibration`."""
 
 
+class Reviewed(NamedTuple):
+    """A label, and how its request came to a reviewer."""
+
+    text: str
+    category: str
+    """Empty if the request was not to be routed at all."""
+    chance: float | None
+    received_at: datetime
+    checked_at: datetime | None
+    """When it was decided as a spot check, if it was."""
+    reason: str
+
+
 class Evidence:
-    """`tiers` has the models of the request's own tier, and then the expert's if there is one."""
+    """Measures versions of a policy on its recent labels. `tiers` has the small model, then the expert if any."""
 
     def __init__(self, policy: str, categories: Sequence[str], tiers: Sequence[ModelCache]) -> None:
         self._tiers = tiers
         self.labels = _recent_labels(policy, categories)
-        self._weights = [label.weight for label in self.labels]
+        self._weights = [1 / (label.chance or 1) for label in self.labels]
         self._scores = [models.scores([label.text for label in self.labels]) for models in tiers]
 
         # Reviewers do not get to every spot check or hold, so each kind is scaled up to the requests that it samples.
@@ -43,7 +57,7 @@ class Evidence:
         routed, unsure = _traffic(policy, since) if since else (0, 0)
         sampled = {at: label for at, label in enumerate(self.labels) if label.chance}
         checked = [at for at, label in sampled.items() if label.checked_at]
-        held = [at for at, label in sampled.items() if label.was_unsure and not label.checked_at]
+        held = [at for at, one in sampled.items() if one.reason == Reason.LOW_CONFIDENCE and not one.checked_at]
         for rows, requests in ((checked, routed), (held, unsure)):
             total = sum(self._weights[at] for at in rows)
             for at in rows:
@@ -82,17 +96,14 @@ class Evidence:
         ]
 
 
-def _recent_labels(policy: str, categories: Sequence[str]) -> list[Label]:
-    """The latest label of each text, oldest first. One with no category was not to be routed at all."""
+def _recent_labels(policy: str, categories: Sequence[str]) -> list[Reviewed]:
+    """The latest label of each text, oldest first."""
     usable = labels.teaching(policy).filter(Q(category__in=categories) | Q(category="", chance__isnull=False))
-    described = usable.annotate(
-        received_at=F("classification__created_at"),
-        checked_at=F("classification__spot_check__closed_at"),
-        was_unsure=Q(classification__reason=Reason.LOW_CONFIDENCE),
-    )
-    by_text: dict[str, Label] = {}
+    of_request = [f"classification__{name}" for name in ("created_at", "spot_check__closed_at", "reason")]
+    newest = usable.order_by("-id").values_list("text", "category", "chance", *of_request)[:MOST_LABELS]
+    by_text: dict[str, Reviewed] = {}
     spot_checks = 0
-    for label in described.order_by("-id")[:MOST_LABELS]:
+    for label in map(Reviewed._make, newest):
         if by_text.setdefault(label.text, label) is label and label.checked_at:
             spot_checks += 1
         if spot_checks == MOST_SPOT_CHECKS:

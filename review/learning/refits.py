@@ -16,7 +16,7 @@ from review.learning.evidence import Evidence
 NEW_LABELS_NEEDED = 20
 MOST_LABELS = 5000
 # Two equally good models differ by about this much, and then the one that has learned more is the better bet.
-ROUTABLE_MARGIN = 0.02
+ROUTABLE_MARGIN = 0.05
 
 
 def due_policies() -> list[str]:
@@ -35,7 +35,7 @@ def refit_due() -> None:
 
 
 def refit(name: str) -> PolicyVersion:
-    """Store a version that has learned the labels, and activate it unless it would route less at the target error."""
+    """Store a version that has learned the labels, and activate it unless it routes clearly less at the target error."""
     current = active_policies.active_version(name)
     newest = labels.teaching(name).aggregate(id=Max("id"))["id"] or 0
     teaching = labels.teaching(name).filter(id__lte=newest).exclude(category="", risk="")

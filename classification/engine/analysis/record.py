@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from classification.engine.ambiguity.doubts import ACTION, Doubts
 from classification.engine.analysis.complexity import Size
 from classification.engine.analysis.confidence import Confidence
-from classification.engine.category.choice import Choice, Guess
+from classification.engine.category.choice import Choice
+from classification.engine.category.guessing import Guess
 from classification.engine.reading.clauses import Reading
 from classification.engine.risk.report import RiskReport
 from classification.engine.terms import Failure, Risk

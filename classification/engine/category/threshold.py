@@ -19,8 +19,8 @@ from classification.engine.terms import Json
 THRESHOLDS = [percent / 100 for percent in range(40, 100)]
 TARGETS_SHOWN = (0.02, 0.05, 0.1, 0.15, 0.2)
 Z_95 = 1.96
-# The threshold moves when there is 80% confidence, one-sided, that it should.
-Z_TO_MOVE = NormalDist().inv_cdf(0.8)
+# One-sided. Raising takes more confidence, because it is tested at every refit and a false alarm floods the queue.
+Z_TO_LOWER, Z_TO_RAISE = NormalDist().inv_cdf(0.8), NormalDist().inv_cdf(0.95)
 FEWEST_ROUTED = 12
 
 
@@ -87,7 +87,7 @@ class ErrorCurve:
         def point_at(threshold: float) -> Point:
             by_first = first >= max(threshold, first_from)
             routed = by_first | (last >= threshold)
-            wrong = np.where(by_first, first_is_right, last_is_right) == 0
+            wrong = np.logical_not(np.where(by_first, first_is_right, last_is_right))
             return Point(threshold, Share.of(routed, weights).value, Share.of(wrong[routed], weights[routed]))
 
         self._shipped = point_at(shipped)
@@ -98,11 +98,11 @@ class ErrorCurve:
         """The threshold to use. It stays as shipped until the error there is shown to be over or under the target."""
         if self._shipped.error.size < FEWEST_ROUTED:
             return self._shipped
-        if self._shipped.error.interval(Z_TO_MOVE)[0] > target:
+        if self._shipped.error.interval(Z_TO_RAISE)[0] > target:
             rising = [self._shipped, *self._higher]
             return next((point for point in rising if point.error.value <= target), rising[-1])
         falling = [self._shipped, *(self._lower if may_lower else ())]
-        passed = takewhile(lambda point: point.error.interval(Z_TO_MOVE)[1] <= target, falling)
+        passed = takewhile(lambda point: point.error.interval(Z_TO_LOWER)[1] <= target, falling)
         # Of thresholds that route the same, this is the highest: nothing was observed below it.
         return max(passed, key=lambda point: point.routed, default=self._shipped)
 

@@ -74,9 +74,10 @@ class Thresholds(Section):
         """Whether the policy sets the routing threshold itself, so that its error target does not."""
         return "probability" in self.model_fields_set
 
-    def with_learned(self, learned: dict[str, float]) -> Self:
+    def with_learned(self, learned: dict[str, float]) -> "Thresholds":
         """These thresholds, with learned values for those that the policy does not set itself."""
-        return self.model_construct(self.model_fields_set, **dict(self) | learned | self.model_dump(exclude_unset=True))
+        values = dict(self) | learned | self.model_dump(exclude_unset=True)
+        return Thresholds.model_construct(self.model_fields_set, **values)
 
 
 class Weights(Section):
