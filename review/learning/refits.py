@@ -35,7 +35,7 @@ def refit_due() -> None:
 
 
 def refit(name: str) -> PolicyVersion:
-    """Store a version that has learned the labels, and activate it unless it routes clearly less at the target error."""
+    """Store a version that has learned the labels. It is activated unless it routes less at the target error."""
     current = active_policies.active_version(name)
     newest = labels.teaching(name).aggregate(id=Max("id"))["id"] or 0
     teaching = labels.teaching(name).filter(id__lte=newest).exclude(category="", risk="")
