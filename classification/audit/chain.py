@@ -22,7 +22,7 @@ def has_unsealed() -> bool:
 
 
 def seal() -> None:
-    """Chain what requests have written.
+    """Add the records that are not yet sealed to the chain.
 
     Locking the head inside each request would put all writers in single file. Ids commit out of order, so a
     record's place in the chain is the order of sealing, not its id.
@@ -32,7 +32,7 @@ def seal() -> None:
 
 
 def seal_if_sound() -> None:
-    """For readers of the trail, who report a broken head themselves."""
+    """Seal, unless the head is broken. This is for readers of the trail, who report that themselves."""
     with contextlib.suppress(BrokenHead):
         seal()
 

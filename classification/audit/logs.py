@@ -16,7 +16,7 @@ def emit(level: int, event: str, about: Classification | None = None, **fields: 
 
 
 def classified(classification: Classification) -> None:
-    """Tell one verdict's story. Called after commit, so a submission that lost a race logs nothing."""
+    """Write a verdict's log entries. Called after commit, so a submission that lost a race logs nothing."""
     explanation = classification.verdict["explanation"]
     if logger.isEnabledFor(logging.DEBUG):
         _trace(classification)

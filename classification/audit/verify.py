@@ -14,7 +14,7 @@ from classification.models import AuditHead, AuditRecord, Classification
 
 
 class Tampered(Exception):
-    """Names the first thing that is wrong."""
+    """The trail does not verify. The message names the first thing that is wrong."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def sealed_records(*, through: int) -> Iterator[AuditRecord]:
 
 
 def _start(keys: dict[str, Key]) -> tuple[Link, datetime | None]:
-    """Where retention says the chain begins."""
+    """Return the link that the chain starts after, and the moment up to which it was pruned."""
     prunings = [_read(record, keys) for record in AuditRecord.objects.filter(event=trail.Event.AUDIT_PRUNED)]
     if not prunings:
         return Link(0, ""), None
@@ -80,7 +80,7 @@ def _read(record: AuditRecord, keys: dict[str, Key]) -> Json:
 
 
 def _check_coverage(*, since: datetime | None) -> None:
-    """A record removed before it was sealed leaves no gap in the chain, but leaves its subject uncovered."""
+    """Check that each round has its records. One removed before it was sealed leaves no gap in the chain."""
     kept = Classification.objects.filter(created_at__gte=since) if since else Classification.objects.all()
     records = AuditRecord.objects.filter(classification_id=OuterRef("id"))
     if bare := kept.filter(~Exists(records.filter(event=trail.Event.CLASSIFICATION_AUDIT))).first():

@@ -45,7 +45,7 @@ def set_destination(queue: str, url: str, *, actor: str) -> Destination:
 
 @transaction.atomic
 def remove_destination(destination: Destination, *, actor: str) -> None:
-    """The queue is pulled from now on, parked messages included."""
+    """Remove a destination, so that its queue is pulled from now on, parked messages included."""
     destination.delete()
     _unpark(destination.queue)
     trail.write(
@@ -54,7 +54,7 @@ def remove_destination(destination: Destination, *, actor: str) -> None:
 
 
 def _old_secrets(destination: Destination) -> dict[str, float]:
-    """The oldest are kept first: the receiver has one of those if the secret is replaced again and again."""
+    """Choose the earlier secrets that still sign. The oldest come first, as the receiver is likeliest to have one."""
     old = destination.overlapping_secrets() | {destination.secret: (timezone.now() + SECRET_OVERLAP).timestamp()}
     return {secret: old[secret] for secret in sorted(old, key=old.__getitem__)[:MOST_OLD_SECRETS]}
 
@@ -65,5 +65,5 @@ def _unpark(queue: str) -> None:
 
 
 def _host(url: str) -> str | None:
-    """Webhook URLs often carry a token in their path or user part, which must not reach the trail."""
+    """Shorten a URL for the trail. Its path or user part often carries a token."""
     return urlsplit(url).netloc.rpartition("@")[2] or None

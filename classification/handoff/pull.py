@@ -22,7 +22,7 @@ def pull(queue: str, *, limit: int, lease: timedelta) -> list[Json]:
 
 @transaction.atomic
 def acknowledge(queue: str, ids: Collection[UUID], *, consumer: Client) -> int:
-    """Return how many were newly acknowledged. Repeats, and ids that were never handed out, change nothing."""
+    """Mark messages as delivered, and count them. Repeats, and ids that were never handed out, change nothing."""
     _require_pulled(queue)
     handed_out = Message.objects.filter(queue=queue, id__in=ids, attempted_at__isnull=False, delivered_at=None)
     messages = list(handed_out.select_related("classification").select_for_update(of=["self"]).order_by("id"))

@@ -62,7 +62,7 @@ def _first_attempt(message: Message, destination: Destination) -> None:
 
 
 def _record_with_others(message: Message, reply: webhook.Reply) -> None:
-    """The first sender to succeed waits a moment, and records all who have by then in one transaction.
+    """Record a delivery. The first sender to succeed waits a moment, and records all who have in one transaction.
 
     After a crash in that moment they are sent again, as they would be after a crash during the attempt.
     """
@@ -145,7 +145,7 @@ def _attempt(message: Message, reply: webhook.Reply) -> Attempt:
 
 
 def _count_as_repeat(message: Message, reply: webhook.Reply) -> bool:
-    """A parked message is probed for as long as its destination is down, which must not add a row each time."""
+    """Count a parked message's failure on its last like attempt, if there is one, so that probing adds no rows."""
     if reply.succeeded or message.state != Message.State.PARKED:
         return False
     latest = message.attempts.filter(detail=reply.detail).order_by("-id").values("id")[:1]

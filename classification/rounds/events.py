@@ -34,7 +34,7 @@ def locked(classification: Classification) -> Classification:
 
 
 def new(classification: Classification, kind: Kind, *, actor: str, **details: Any) -> ExchangeEvent:
-    """Not yet appended."""
+    """Build an event for `append` to store."""
     return ExchangeEvent(
         exchange=classification.exchange,
         classification=classification,
@@ -64,7 +64,7 @@ def kind_of(outcome: Json) -> Kind:
 
 @transaction.atomic(savepoint=False)
 def append(*events: ExchangeEvent, new_round: Classification | None = None) -> None:
-    """Call this in the transaction that makes the change, before its other writes. Raises ExchangeChanged."""
+    """Store events, or raise ExchangeChanged. Call this in the change's transaction, before its other writes."""
     exchange = events[0].exchange
     seen = exchange.version
     for event in events:
@@ -81,7 +81,7 @@ def append(*events: ExchangeEvent, new_round: Classification | None = None) -> N
 
 
 def note_hand_offs(messages: Iterable[Message], kind: Kind, *, actor: str = OUTBOX, **details: Any) -> None:
-    """These leave the version alone, or a slow receiver could get a reviewer's decision refused."""
+    """Add an event for each message. The version stays, or a slow receiver could get a decision refused."""
     ExchangeEvent.objects.bulk_create(
         ExchangeEvent(
             exchange_id=message.classification.exchange_id,

@@ -29,14 +29,14 @@ def log_failure(classification: Classification, failure: Failure) -> FailureLog:
 
 
 def note_recovery(classification: Classification) -> None:
-    """An exchange's failures are resolved by how its latest round ends."""
+    """Record on an exchange's open failures whether it recovered, going by how this round ended."""
     if (worked := _has_recovered(classification)) is not None:
         open_logs = FailureLog.objects.filter(recovery_successful=None).exclude(failure_code=Failure.SYSTEM_OVERLOAD)
         open_logs.filter(classification__exchange=classification.exchange_id).update(recovery_successful=worked)
 
 
 def note_clarified(classification: Classification) -> None:
-    """An F03 has recovered once its clarification id comes back complete."""
+    """Mark the F03 failures under this clarification id as recovered, now that it has come back complete."""
     FailureLog.objects.filter(
         failure_code=Failure.UNCLARIFIED_INPUT,
         classification__client=classification.client,

@@ -18,7 +18,7 @@ class Pair(TypedDict):
 
 
 def pairs_of(classification: Classification) -> list[Pair]:
-    """All of the exchange up to this round, oldest first."""
+    """List the exchange's questions and answers up to this round, oldest first."""
     return list(classification.context.get("pairs", ()))
 
 
@@ -59,7 +59,7 @@ def added_by(
 
 
 def joined(earlier: Sequence[Pair], added: Sequence[Pair]) -> list[Pair]:
-    """A question that was passed over and has now come up again is listed once."""
+    """Append the added pairs to the earlier. A question that was passed over and comes up again is listed once."""
     again = set(said(added, "question"))
     return [*(pair for pair in earlier if pair["answer"] is not None or pair["question"] not in again), *added]
 
@@ -74,7 +74,7 @@ def _listed(submission: Submission) -> list[str]:
 
 
 def _replies(submission: Submission) -> Iterator[tuple[str | None, str]]:
-    """They come as a list of answers, as answers keyed by question, or as one object for each question."""
+    """Yield each answer with its question, if any, from a list of answers, a mapping, or a list of objects."""
     responses = submission.clarification_responses
     for entry in [responses] if isinstance(responses, dict) else responses:
         if isinstance(entry, str):

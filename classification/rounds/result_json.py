@@ -58,7 +58,7 @@ def result(classification: Classification, snapshot: Json | None = None) -> Json
 
 
 def result_with_delivery(classification: Classification, messages: Sequence[Message] | None = None) -> Json:
-    """Pass all of its `messages` if they are at hand."""
+    """Build the result with the state of its hand-offs. Passing all of its `messages` saves a query."""
     if messages is None:
         messages = sorted(classification.messages.all(), key=lambda message: message.created_at)
     fields = result(classification) | {"delivery": [_delivery(message) for message in messages]}

@@ -38,7 +38,7 @@ def search(rows: QuerySet[Any], text: str, *, ids: Sequence[str], has_word: Call
 
 
 def mentions(word: str, *, exchange: str) -> Q:
-    """`exchange` is the path from the rows being filtered to their exchange."""
+    """Build a filter for rows whose exchange has this word. `exchange` is the path from the rows to it."""
     with_text = [ExchangeEvent.Kind.ANSWERED, ExchangeEvent.Kind.WARNED]
     rounds = Classification.objects.filter(in_fields(IN_ROUNDS, word), exchange=OuterRef(exchange))
     events = ExchangeEvent.objects.filter(in_fields(IN_EVENTS, word), exchange=OuterRef(exchange), kind__in=with_text)
