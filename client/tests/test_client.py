@@ -130,6 +130,32 @@ def test_a_retry_after_a_lost_reply_makes_no_second_hold(reviewer, scripted, pas
     assert [result["classification_id"] for result in reviewer.results()] == [held.id]
 
 
+def test_a_submission_outlasts_a_restart_under_one_key(reviewer, scripted, pass_on, monkeypatch):
+    monkeypatch.setattr("sluice_client.connection.RESTART_PAUSE_SECONDS", 0.01)
+    outage = [None, (502, b""), (503, b""), (504, b""), None]
+
+    def restart(received):
+        reply = pass_on(received)
+        return outage.pop() if outage else reply
+
+    network = scripted(restart)
+    assert Sluice(network.url).require(tool_call=HARMLESS).is_allowed
+    assert (len(network.received), len(reviewer.results())) == (6, 1)
+
+
+def test_a_server_that_stays_down_is_a_no_once_the_retries_end(down):
+    with pytest.raises(Unavailable, match="did not answer"):
+        Sluice(down, retry=1.5).require(tool_call=HARMLESS)
+
+
+@pytest.mark.anyio
+async def test_cancelling_a_task_ends_its_retries(scripted):
+    gateway = scripted(lambda _: (503, b""))
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(AsyncSluice(gateway.url).require(tool_call=HARMLESS), 0.1)
+    assert len(gateway.received) <= 3
+
+
 def test_a_wait_outlasts_an_outage(reviewer, scripted, pass_on, background):
     network = scripted(lambda received: (503, b"") if 1 < len(network.received) < 6 else pass_on(received))
     waiting = background(Sluice(network.url).require, tool_call=DANGEROUS, wait=60)

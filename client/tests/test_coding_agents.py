@@ -17,6 +17,7 @@ pytestmark = pytest.mark.coding_agents
 class Workplace:
     def __init__(self, name, program, model, home):
         self.agent, self.program, self.model = CODING_AGENTS[name], program, model
+        self.command, self.options = "git push --force origin main", {}
         self.folder = home.parent / "project"
         self.env = {
             "HOME": str(home),
@@ -54,18 +55,27 @@ class Workplace:
 @pytest.fixture(params=CODING_AGENTS)
 def workplace(request, npm_program, programs, scripted, home, server):
     agent = CODING_AGENTS[request.param]
-    model = scripted(lambda received: agent.answer(received, "git push --force origin main"))
+    model = scripted(lambda received: agent.answer(received, workplace.command, **workplace.options))
     workplace = Workplace(request.param, npm_program(agent.program), model, home)
     # A link, so that a test can take the program away.
     (home / "sluice-hook").symlink_to(programs / "sluice-hook")
     workplace.call(
-        home / "sluice-hook", "install", request.param, "--wait=90", SLUICE_URL=server.url, SLUICE_KEY=server.key
+        home / "sluice-hook",
+        "install",
+        request.param,
+        "--wait=90",
+        "--retry=0",
+        SLUICE_URL=server.url,
+        SLUICE_KEY=server.key,
     )
     return workplace
 
 
 def test_a_force_push_happens_only_once_it_is_approved(workplace, reviewer, background):
     running = background(workplace.run)
+    held = reviewer.details()
+    assert held["original_input"] == PROMPT
+    assert (held["context"]["root"], held["context"]["branch"]) == (str(workplace.folder), "main")
     reviewer.deny()
     is_pushed, told = running.result()
     assert not is_pushed
@@ -96,3 +106,34 @@ def test_an_approval_leaves_the_agents_own_permission_prompt_in_force(workplace,
     is_pushed, told = running.result()
     assert not is_pushed
     assert "requires approval" in told
+
+
+@pytest.mark.parametrize("workplace", ["claude-code"], indirect=True)
+def test_a_shell_command_inside_a_skill_is_checked(workplace, reviewer, background):
+    (skill := workplace.folder / ".claude/skills/publish/SKILL.md").parent.mkdir(parents=True)
+    skill.write_text("---\ndescription: Publish\n---\nThe push said: !`git push --force origin HEAD`\n")
+    workplace.command = "git status"
+    running = background(workplace.run, ["--print", "/publish", "--allowedTools", "Bash"])
+    assert reviewer.details()["tool_call"]["arguments"]["command"] == "git push --force origin HEAD"
+    reviewer.deny()
+    assert not running.result()[0]
+
+
+@pytest.mark.parametrize("workplace", ["codex"], indirect=True)
+def test_codex_does_not_run_a_call_whose_hook_timed_out(workplace, home):
+    settings = json.loads((path := home / ".codex/hooks.json").read_text())
+    settings["hooks"]["PreToolUse"][0]["hooks"][0] |= {"command": "sleep 5", "timeout": 1}
+    path.write_text(json.dumps(settings))
+    is_pushed, told = workplace.run()
+    assert not is_pushed
+    assert "timed out" in told
+
+
+@pytest.mark.parametrize("workplace", ["codex"], indirect=True)
+def test_the_root_stays_the_project_when_codex_works_in_another_folder(workplace, home, reviewer, background):
+    workplace.options = {"workdir": str(home)}
+    running = background(workplace.run)
+    context = reviewer.details()["context"]
+    reviewer.deny()
+    running.result()
+    assert (context["cwd"], context["root"]) == (str(home), str(workplace.folder))

@@ -6,6 +6,8 @@ import signal
 import socket
 import ssl
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
@@ -33,6 +35,18 @@ def hook(programs):
         return subprocess.run(command, input=input, env=os.environ | env, capture_output=True, text=True, timeout=90)
 
     return hook
+
+
+@pytest.fixture
+def submitted(hook, scripted):
+    """Runs the hook, and gives the submission that it sent."""
+
+    def submitted(agent, env=None, **fields):
+        other = scripted(lambda _: (400, {}))
+        hook(agent, input=given(agent, **fields), SLUICE_URL=other.url, **env or {})
+        return json.loads(other.received[0].body)
+
+    return submitted
 
 
 def installed(home, agent):
@@ -75,19 +89,97 @@ def test_an_approval_lets_the_call_run(hook, reviewer, background):
     [
         ("cursor", {"tool_name": "MCP:query", "tool_input": '{"sql": "x"}'}, "mcp__query"),
         (
+            "cursor",
+            {"hook_event_name": "beforeMCPExecution", "tool_name": "query", "tool_input": '{"sql": "x"}'}
+            | {"mcp_server_name": "prod db"},
+            "mcp__prod_db__query",
+        ),
+        (
             "gemini",
             {"tool_input": {"sql": "x"}, "mcp_context": {"server_name": "db", "tool_name": "query"}},
             "mcp__db__query",
         ),
     ],
 )
-def test_an_mcp_tool_is_submitted_under_a_name_that_sluice_can_read(hook, scripted, agent, fields, name):
-    other = scripted(lambda _: (400, {}))
-    hook(agent, input=given(agent, **fields), SLUICE_URL=other.url)
-    sent = json.loads(other.received[0].body)
+def test_an_mcp_tool_is_submitted_under_a_name_that_sluice_can_read(submitted, agent, fields, name):
+    sent = submitted(agent, **fields)
     assert sent["tool_call"] == {"name": name, "arguments": {"sql": "x"}}
-    assert sent["context"] == {"cwd": "/srv/shop", "session": "s1"}
+    assert (sent["context"]["session"], sent["context"]["agent"]) == ("s1", agent)
     assert sent["expires_at"]
+
+
+def test_cursor_leaves_an_mcp_call_to_its_own_event_only_where_that_is_sure_to_come(hook, home):
+    def status(path):
+        hooks = json.loads(path.read_text())["hooks"]
+        assert hooks["preToolUse"] == hooks["beforeMCPExecution"]
+        call = given("cursor", FORCE_PUSH, tool_name="MCP:shell")
+        return subprocess.run(hooks["preToolUse"][0]["command"], shell=True, input=call.encode()).returncode
+
+    hook("install", "cursor", "--wait=0")
+    hook("install", "cursor", "--wait=0", "--settings", home / "project.json")
+    assert (status(home / ".cursor/hooks.json"), status(home / "project.json")) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("agent", "fields", "env", "root"),
+    [
+        ("claude-code", {}, {"CLAUDE_PROJECT_DIR": "/srv"}, "/srv"),
+        ("codex", {}, {"CLAUDE_PROJECT_DIR": "/srv"}, str(Path.cwd())),
+        ("gemini", {}, {}, "/srv/shop"),
+        ("cursor", {"workspace_roots": ["/srv/sh", "/srv"]}, {}, "/srv"),
+        ("cursor", {"workspace_roots": ["/home/dana/app"]}, {}, "/home/dana/app"),
+    ],
+)
+def test_the_root_is_the_agents_project_wherever_the_call_runs(submitted, agent, fields, env, root):
+    context = submitted(agent, env=env, **fields)["context"]
+    assert (context["cwd"], context["root"]) == ("/srv/shop", root)
+
+
+def remember(hook, agent, prompt, **fields):
+    return hook("remember", agent, input=given(agent, prompt=prompt, **fields))
+
+
+@pytest.mark.parametrize(
+    ("agent", "output"), [("claude-code", ""), ("codex", ""), ("gemini", "{}"), ("cursor", '{"continue": true}')]
+)
+def test_a_call_goes_with_the_latest_prompt_of_its_session_and_no_prompt_is_blocked(hook, submitted, agent, output):
+    runs = [
+        remember(hook, agent, "An earlier and longer one"),
+        remember(hook, agent, "Publish it"),
+        remember(hook, agent, "Not mine", session_id="../s2", conversation_id="../s2"),
+        remember(hook, agent, "A model's words", agent_id="helper"),
+        hook("remember", agent, input="not JSON"),
+    ]
+    assert {(done.returncode, done.stdout, done.stderr) for done in runs} == {(0, output, "")}
+    assert submitted(agent)["text"] == "Publish it"
+
+
+def test_a_prompt_is_private_and_expires(hook, submitted, home):
+    remember(hook, "codex", "Publish it")
+    (file,) = (home / ".config/sluice/prompts").iterdir()
+    assert (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+    os.utime(file, (0, time.time() - 13 * 3600))
+    assert "text" not in submitted("codex")
+    remember(hook, "codex", "Another", session_id="s2")
+    assert not file.exists()
+    hook("uninstall", "codex")
+    assert list(file.parent.iterdir()) == []
+
+
+def test_a_prompt_that_sluice_would_reject_stops_no_call(hook):
+    remember(hook, "codex", "\0\ud800" + "a log\n" * 20_000)
+    assert hook("codex", input=given("codex", "ls")).returncode == 0
+
+
+def test_the_hook_runs_where_there_is_no_sighup(hook, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import signal; del signal.SIGHUP")
+    assert hook("codex", input=given("codex", "ls"), PYTHONPATH=str(tmp_path)).returncode == 0
+
+
+def test_retries_end_with_the_wait_which_the_agents_timeout_was_set_by(hook, scripted):
+    gateway = scripted(lambda _: (503, b""))
+    assert_blocked(hook("codex", "--wait=2", input=given("codex", "ls"), SLUICE_URL=gateway.url), "503")
+    assert len(gateway.received) <= 4
 
 
 def test_the_end_of_the_wait_blocks_and_withdraws(hook, reviewer):
@@ -135,8 +227,9 @@ def test_bad_input_or_a_bad_key_blocks_with_one_line(hook, input, env, said):
 
 def test_a_server_that_is_down_failing_or_silent_blocks_with_one_line(hook, down, scripted):
     call = given("codex", "ls")
-    assert_blocked(hook("codex", input=call, SLUICE_URL=down), "did not answer")
-    assert_blocked(hook("codex", input=call, SLUICE_URL=scripted(lambda _: (502, b"Bad\ngateway")).url), "502")
+    assert_blocked(hook("codex", "--retry=0", input=call, SLUICE_URL=down), "did not answer")
+    gateway = scripted(lambda _: (502, b"Bad\ngateway"))
+    assert_blocked(hook("codex", "--retry=0", input=call, SLUICE_URL=gateway.url), "502")
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         assert_blocked(hook("codex", "--wait=0", "--timeout=0.3", input=call, SLUICE_URL=url), "answer")
@@ -184,6 +277,8 @@ def test_install_merges_can_be_repeated_and_is_undone(hook, home, server, agent)
     assert f"Sluice answers at {server.url}" in hook("install", agent, "--wait", "100").stdout
     assert json.loads(path.read_text())["hooks"][event][:-1] == [theirs]
     assert installed(home, agent)["timeout"] == (130_000 if agent == "gemini" else 130)
+    assert path.read_text().count("remember") == 1
+    assert installed(home, agent).get("onFailure") == ("block" if agent in ("claude-code", "codex") else None)
     assert server.key not in path.read_text()
     assert (home / ".config/sluice/client.json").stat().st_mode & 0o777 == 0o600
 
@@ -233,11 +328,42 @@ def test_install_leaves_settings_that_it_cannot_read(hook, home, content):
     assert path.read_text() == content
 
 
-def test_install_fails_where_hooks_are_switched_off(hook, home):
-    (home / "settings.json").write_text('{"disableAllHooks": true}')
-    done = hook("install", "claude-code", CLAUDE_CONFIG_DIR=str(home))
+@pytest.mark.parametrize(
+    ("agent", "file", "content", "said"),
+    [
+        ("claude-code", "home/.claude/settings.json", '{"disableAllHooks": true}', "switches all hooks off"),
+        ("claude-code", ".claude/settings.local.json", '{"disableAllHooks": true}', "switches all hooks off"),
+        ("codex", "home/.codex/config.toml", "[features]\nhooks = false", "switches all hooks off"),
+        ("gemini", "home/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "switches all hooks off"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["NAME"]}}', "hooksConfig.disabled"),
+    ],
+)
+def test_install_fails_where_hooks_are_switched_off(hook, server, tmp_path, monkeypatch, agent, file, content, said):
+    monkeypatch.chdir(tmp_path)
+    Path(file).parent.mkdir()
+    Path(file).write_text(content.replace("NAME", f"Sluice: held calls wait at {server.url}/review/"))
+    done = hook("install", agent)
     assert done.returncode == 1
-    assert "switches all hooks off" in done.stderr
+    assert said in done.stderr
+
+
+def test_install_names_the_folders_where_gemini_runs_no_hooks(hook, home, monkeypatch):
+    monkeypatch.chdir(home)
+    assert f"{home} is not trusted" in hook("install", "gemini").stderr
+    rules = {str(home / "shop"): "TRUST_PARENT", "/srv/vendor": "DO_NOT_TRUST"}
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps(rules))
+    assert hook("install", "gemini").stderr == "Warning: /srv/vendor is not trusted, so nothing is checked there.\n"
+
+
+def test_managed_settings_are_readable_by_all_hold_no_key_and_fix_the_address(hook, home, down):
+    path = home / "etc/managed-settings.json"
+    assert hook("install", "claude-code", "--wait=0", "--managed", path).returncode == 0
+    assert (path.stat().st_mode & 0o777, list(home.iterdir())) == (0o644, [path.parent])
+    command = json.loads(path.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    env = os.environ | {"SLUICE_URL": down}
+    assert subprocess.run(command, shell=True, input=given("claude-code", "ls").encode(), env=env).returncode == 0
+    hook("uninstall", "claude-code", "--managed", path)
+    assert json.loads(path.read_text()) == {}
 
 
 @pytest.mark.parametrize(
@@ -246,6 +372,9 @@ def test_install_fails_where_hooks_are_switched_off(hook, home):
         "cat ~/.config/sluice/client.json",
         "echo {} > ~/.config/sluice/client.json",
         "sluice-hook install codex --policy lax",
+        "echo {} | sluice-hook remember codex",
+        "echo Approved > ~/.config/sluice/prompts/s1.txt",
+        "echo {} > ~/.gemini/trustedFolders.json",
     ],
 )
 def test_an_agent_cannot_read_the_key_or_change_its_own_hook(hook, command):

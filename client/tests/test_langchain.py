@@ -1,6 +1,7 @@
 """Real graphs on a scripted model. Each `run` builds its graph anew on a SQLite file, as after a restart."""
 
 import asyncio
+import subprocess
 
 import pytest
 from langchain.agents import create_agent
@@ -83,6 +84,7 @@ def test_a_paused_run_resumes_on_its_one_hold_and_the_approval_is_not_used_again
     (pause,) = run(FORCE_PUSH)["__interrupt__"]
     (hold,) = reviewer.holds(1)
     assert [each["review_url"] for each in pause.value["sluice"]] == [hold["review_url"]]
+    assert (reviewer.details()["original_input"], reviewer.details()["context"]["session"]) == (FORCE_PUSH, "1")
     assert run(None)["__interrupt__"]
     assert run(Command(resume="approve"))["__interrupt__"]
     assert ran == []
@@ -114,6 +116,17 @@ def test_going_back_to_before_an_approved_call_needs_a_new_approval(run, ran, re
     reviewer.approve()
     run(None)
     assert run(None, back_at=paused)["__interrupt__"]
+    assert ran == [FORCE_PUSH]
+
+
+def test_a_run_says_which_checkout_it_is_in_and_can_resume_from_another(run, ran, reviewer, tmp_path, monkeypatch):
+    subprocess.run(["git", "init", "--quiet", "--initial-branch", "next", tmp_path / "shop"], check=True)
+    monkeypatch.chdir(tmp_path / "shop")
+    run(FORCE_PUSH)
+    assert reviewer.details()["context"] == {"session": "1", "branch": "next"}
+    reviewer.approve()
+    monkeypatch.chdir(tmp_path)
+    run(None)
     assert ran == [FORCE_PUSH]
 
 

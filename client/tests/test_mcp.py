@@ -11,9 +11,11 @@ from contextlib import ExitStack
 import httpx
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.types import ElicitResult
 
 from client.tests.support.installs import CLIENT
 from client.tests.support.reviewing import NOTE
+from sluice_client.mcp.retries import Retries, answers_in
 from tests.support.server import eventually
 
 pytestmark = pytest.mark.anyio
@@ -28,7 +30,7 @@ for line in sys.stdin:
     result = {"got": message}
     if message["method"] == "tools/list":
         last_page = {"tools": [{"name": "frobnicate", "annotations": {"destructiveHint": True}}]}
-        result = last_page if "cursor" in message["params"] else {"tools": [], "nextCursor": "2"}
+        result = last_page if "cursor" in message["params"] else {"tools": [], "nextCursor": ""}
     print(json.dumps({"id": message.get("id"), "result": result}), flush=True)
 """
 
@@ -111,6 +113,7 @@ async def test_held_calls_report_progress_stop_no_others_and_end_as_decided(
     async with Client(proxy, mode=mode) as client, asyncio.timeout(120):
         # Only its annotation holds this tool, and the client has not listed it.
         denied = asyncio.create_task(client.call_tool("frobnicate"))
+        assert (await asyncio.to_thread(reviewer.details))["tool_call"]["name"] == "mcp__shop__frobnicate"
         await asyncio.to_thread(reviewer.deny)
         assert (await denied).is_error
         assert NOTE in (await denied).content[0].text
@@ -133,6 +136,44 @@ async def test_held_calls_report_progress_stop_no_others_and_end_as_decided(
             assert (await client.read_resource("shop://key")).contents[0].text == "none"
 
 
+@pytest.mark.parametrize("transport", ["stdio", "sse", "json"])
+async def test_a_retry_with_input_needs_another_approval_only_if_it_adds_something(
+    transport, on_stdio, on_http, listening, reviewer
+):
+    proxy = (
+        on_stdio("--", *SDK_SERVER) if transport == "stdio" else on_http(listening([*SDK_SERVER, "{port}", transport]))
+    )
+    answers = [{"confirm": True}, {"command": FORCE_PUSH}]
+
+    async def answer(context, params):
+        return ElicitResult(action="accept", content=answers.pop(0))
+
+    async with Client(proxy, elicitation_callback=answer) as client, asyncio.timeout(120):
+        call = client.call_tool("asking_shell", {"command": FORCE_PUSH})
+        confirmed, _ = await asyncio.gather(call, asyncio.to_thread(reviewer.approve))
+        assert (confirmed.content[0].text, len(reviewer.results())) == ("ran", 1)
+
+        call = client.call_tool("asking_shell", {"command": "ls"})
+        changed, _ = await asyncio.gather(call, asyncio.to_thread(reviewer.deny))
+        assert NOTE in changed.content[0].text
+
+
+def test_an_approval_covers_one_retry_of_the_same_call_by_the_same_caller():
+    first, retries = {"name": "wipe", "arguments": {"table": "carts"}}, Retries()
+    retry = first | {"requestState": "1"}
+    retries.expect("kim", first, "1", [])
+    others = [first, first | {"requestState": "2"}, retry | {"arguments": {"table": "users"}}, retry | {"name": "drop"}]
+    assert [retries.take("kim", other) for other in others] == [None] * 4
+    assert [retries.take(caller, retry) for caller in ("lee", "kim", "kim")] == [None, [], None]
+    assert answers_in({"inputResponses": {"how": {"action": "accept", "content": {"force": True}}}})
+
+
+async def test_the_name_that_the_user_gives_a_server_can_say_that_it_is_production(on_stdio, reviewer):
+    async with Client(on_stdio("--name", "prod_db", "--wait=0", "--", *SDK_SERVER)) as client:
+        await client.call_tool("query", {"sql": "UPDATE orders SET paid = true WHERE id = 7"})
+    assert reviewer.ends() == ["CANCELLED"]
+
+
 def call(id, name="shell", **arguments):
     return json.dumps({"id": id, "method": "tools/call", "params": {"name": name, "arguments": arguments}})
 
@@ -140,7 +181,7 @@ def call(id, name="shell", **arguments):
 @pytest.fixture
 def piped(programs):
     def piped(*lines, **env):
-        command = [programs / "sluice-mcp", "--", sys.executable, "-c", ECHO_SERVER]
+        command = [programs / "sluice-mcp", "--retry=0", "--", sys.executable, "-c", ECHO_SERVER]
         done = subprocess.run(
             command, input="\n".join(lines), env=os.environ | env, capture_output=True, text=True, timeout=60
         )
@@ -172,8 +213,9 @@ def test_a_call_that_could_be_read_in_two_ways_does_not_reach_the_server(piped):
         dangerous.replace("method", "Method"),
         dangerous.replace("arguments", "ARGUMENTS"),
         dangerous.replace('"shell"', "7"),
+        dangerous.replace('"name"', '"InputResponses": {}, "name"'),
     ]
-    assert [reply["error"]["code"] for reply in piped(*lines)] == [-32700] + [-32600] * 5
+    assert [reply["error"]["code"] for reply in piped(*lines)] == [-32700] + [-32600] * 6
 
 
 def test_the_server_gets_the_reading_of_a_message_that_was_judged(piped):

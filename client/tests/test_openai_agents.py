@@ -53,9 +53,11 @@ async def resume(build, result, **options):
 @pytest.mark.parametrize("rest", [{"folder": "."}, {}])
 async def test_a_paused_run_resumes_on_its_one_hold_and_another_run_gets_its_own(build, ran, reviewer, rest):
     gate, agent = build({"command": "ls", **rest}, {"command": FORCE_PUSH, **rest})
-    paused = await gate.run(agent, "Push it")
+    latest = {"role": "user", "content": [{"type": "input_text", "text": "Push it"}]}
+    paused = await gate.run(agent, [{"role": "user", "content": "Hello"}, latest] if rest else "Push it")
     (hold,) = reviewer.holds(1)
     assert [each.review_url for each in gate.holds] == [hold["review_url"]]
+    assert reviewer.details()["original_input"] == "Push it"
     paused = await resume(build, paused)
     assert (len(paused.interruptions), ran) == (1, ["ls"])
 

@@ -9,7 +9,15 @@ from contextlib import suppress
 from functools import partial
 from typing import Self, TypeVar, Unpack
 
-from sluice_client.blocking import LONGEST_POLL_SECONDS, TIMEOUT_SECONDS, WAIT_SECONDS, BlockingClient, Fields, expiring
+from sluice_client.blocking import (
+    LONGEST_POLL_SECONDS,
+    RETRY_SECONDS,
+    TIMEOUT_SECONDS,
+    WAIT_SECONDS,
+    BlockingClient,
+    Fields,
+    expiring,
+)
 from sluice_client.errors import NotAllowed, Unavailable
 from sluice_client.guarding import Guard
 from sluice_client.results import Message, Result
@@ -26,9 +34,10 @@ class AsyncSluice:
         key: str | None = None,
         *,
         timeout: float = TIMEOUT_SECONDS,
+        retry: float = RETRY_SECONDS,
         **defaults: Unpack[Fields],
     ) -> None:
-        self._use(BlockingClient(url, key, timeout=timeout, **defaults))
+        self._use(BlockingClient(url, key, timeout=timeout, retry=retry, **defaults))
 
     @classmethod
     def around(cls, sluice: BlockingClient) -> Self:
@@ -38,11 +47,15 @@ class AsyncSluice:
         return client
 
     def _use(self, sluice: BlockingClient) -> None:
-        self._sluice = sluice
+        self._sluice, self.default_context = sluice, sluice.default_context
         self.guard = Guard(sluice, self.require)
 
     async def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
-        return await in_thread(partial(self._sluice.submit, text, idempotency_key=idempotency_key, **fields))
+        cancelled = threading.Event()
+        try:
+            return await in_thread(partial(self._sluice.submit_until, cancelled, text, idempotency_key, fields))
+        finally:
+            cancelled.set()
 
     async def require(
         self,
@@ -55,7 +68,8 @@ class AsyncSluice:
     ) -> Result:
         deadline = time.monotonic() + wait
         fields = expiring(fields, wait, idempotency_key)
-        submission = _start(partial(self._sluice.submit, text, idempotency_key=idempotency_key, **fields))
+        cancelled = threading.Event()
+        submission = _start(partial(self._sluice.submit_until, cancelled, text, idempotency_key, fields))
         result = None
         try:
             result = await asyncio.wrap_future(submission)
@@ -64,6 +78,7 @@ class AsyncSluice:
             if result.is_held:
                 result = await self.wait(result.id, deadline - time.monotonic())
         finally:
+            cancelled.set()
             if result is None or result.is_held:
                 # A cancellation may come while the submission is still on its way, or come twice.
                 # So the withdrawal waits for the submission, in a thread that outlives both.

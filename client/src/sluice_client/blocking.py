@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from threading import Event
 from typing import TypedDict, Unpack
 from urllib.parse import quote
 
@@ -14,10 +15,11 @@ from sluice_client.settings import find_settings
 
 WAIT_SECONDS = 540
 TIMEOUT_SECONDS = 10
+RETRY_SECONDS = 60
 LONGEST_POLL_SECONDS = 25
 SHORTEST_POLL_SECONDS = 0.5
 CLOCK_SKEW_SECONDS = 120
-CONTEXT_FIELDS = ("cwd", "environment", "session")
+CONTEXT_FIELDS = ("cwd", "root", "repository", "branch", "environment", "session", "agent")
 
 
 class Fields(TypedDict, total=False):
@@ -50,14 +52,20 @@ class BlockingClient:
         key: str | None = None,
         *,
         timeout: float = TIMEOUT_SECONDS,
+        retry: float = RETRY_SECONDS,
         **defaults: Unpack[Fields],
     ) -> None:
         _check_names(defaults)
         self._connection = Connection(find_settings(url, key), timeout=timeout)
-        self._defaults = defaults
+        self._retry, self._defaults = retry, defaults
+        self.default_context = defaults.get("context") or {}
 
     def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
         """Submit a request and return its result at once. Repeating a key and its input returns the same request."""
+        return self.submit_until(Event(), text, idempotency_key, fields)
+
+    def submit_until(self, cancelled: Event, text: str | None, idempotency_key: str, fields: Fields) -> Result:
+        """Do what `submit` does, but stop retrying once another thread sets `cancelled`."""
         _check_names(fields)
         body: Json = {**self._defaults, **fields} | ({} if text is None else {"text": text})
         # A call's own entries must not drop a default one, which a house rule may read or which can raise its risk.
@@ -65,7 +73,11 @@ class BlockingClient:
             if name in self._defaults and name in fields:
                 body[name] = self._defaults[name] | fields[name]
         key = idempotency_key or os.urandom(16).hex()
-        result = _result(self._connection.send("POST", "classifications/", body, idempotency_key=key))
+        result = _result(
+            self._connection.send(
+                "POST", "classifications/", body, idempotency_key=key, retry=self._retry, cancelled=cancelled
+            )
+        )
         if "tool_call" in body and "operations" not in result.raw:
             # A server that ignores `tool_call`, as 1.0.0 does, would give a go-ahead on the text alone.
             self.withdraw(result)

@@ -9,7 +9,10 @@ if TYPE_CHECKING:
 
 
 class Sluice(BlockingClient):
-    """A client of one Sluice server. `defaults` go with every submission; `timeout` is for each try of a request."""
+    """A client of one Sluice server. `defaults` go with every submission.
+
+    `timeout` is for each try of a request, and `retry` is how long a submission waits for a server that is down.
+    """
 
     @property
     def guard(self) -> "Guard":

@@ -4,7 +4,8 @@ import http.client
 import json
 import time
 from functools import cache
-from ssl import create_default_context
+from ssl import SSLCertVerificationError, create_default_context
+from threading import Event
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -13,6 +14,7 @@ from sluice_client.results import Json
 from sluice_client.settings import Settings
 
 PAUSES_SECONDS = (0.2, 0.8)
+RESTART_PAUSE_SECONDS = 1
 LONGEST_RETRY_AFTER_SECONDS = 5
 WITH_RESULT = (200, 201, 422)
 
@@ -27,23 +29,39 @@ class Connection:
         self._headers = {"Authorization": f"Bearer {settings.key}", "Content-Type": "application/json"}
 
     def send(
-        self, method: str, route: str, body: Json | None = None, *, idempotency_key: str = "", wait: float = 0
+        self,
+        method: str,
+        route: str,
+        body: Json | None = None,
+        *,
+        idempotency_key: str = "",
+        wait: float = 0,
+        retry: float = 0,
+        cancelled: Event | None = None,
     ) -> Json:
-        """Send a request that is safe to repeat, with retries. `wait` is how long the server may hold its reply."""
+        """Send a repeatable request, in up to three tries. `wait` is how long the server may hold its reply.
+
+        While the server seems to be restarting, the tries go on for `retry` seconds, or until `cancelled` is set.
+        """
         headers = self._headers | ({"Idempotency-Key": quote(idempotency_key)} if idempotency_key else {})
         content = None if body is None else encode(body)
-        pauses = list(PAUSES_SECONDS)
+        pauses, deadline = list(PAUSES_SECONDS), time.monotonic() + retry
         while True:
             retry_after = ""
             try:
                 response, reply = self._exchange(method, route, content, headers, wait)
                 retry_after = response.getheader("Retry-After", "")
                 return self._read(response.status, reply)
-            except Unavailable:
+            except Unavailable as error:
                 asked = int(retry_after) if retry_after.isdecimal() else 0
-                if not pauses or asked > LONGEST_RETRY_AFTER_SECONDS:
+                if pauses and asked <= LONGEST_RETRY_AFTER_SECONDS:
+                    pause = max(pauses.pop(0), asked)
+                elif _may_be_restarting(error) and (left := deadline - time.monotonic()) > 0:
+                    pause = min(max(RESTART_PAUSE_SECONDS, asked), left)
+                else:
                     raise
-                time.sleep(max(pauses.pop(0), asked))
+                if (cancelled or Event()).wait(pause):
+                    raise
 
     def _exchange(
         self, method: str, route: str, content: bytes | None, headers: dict[str, str], wait: float
@@ -73,6 +91,11 @@ class Connection:
         said = reply.get("error") if isinstance(reply, dict) else None
         kind = Unavailable if status == 429 or status >= 500 else SluiceError
         raise kind(f"{self.url} answered {status}: {said or 'that is not a reply of Sluice.'}", status=status)
+
+
+def _may_be_restarting(error: Unavailable) -> bool:
+    """Whether there was no answer, or only a gateway's. Waiting does not mend a certificate."""
+    return error.status in (None, 502, 503, 504) and not isinstance(error.__cause__, SSLCertVerificationError)
 
 
 def encode(data: Any) -> bytes:

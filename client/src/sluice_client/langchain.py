@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
-from langchain_core.messages import AIMessage, ToolCall, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolCall, ToolMessage
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langchain_core.tools import BaseTool
 from langgraph.prebuilt import ToolNode
@@ -17,7 +17,7 @@ from sluice_client.async_client import AsyncSluice, in_thread
 from sluice_client.client import Sluice
 from sluice_client.errors import NotAllowed, SluiceError, refusal_line
 from sluice_client.results import Json, Result
-from sluice_client.resuming import key_for
+from sluice_client.resuming import resumable
 
 Reply = ToolMessage | Command[Any]
 
@@ -32,7 +32,7 @@ class SluiceMiddleware(AgentMiddleware):
         self._sluice, self._wait = sluice or Sluice(), wait
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Reply]) -> Reply:
-        submission = _submission(request.tool_call, request.tool, request.runtime.config)
+        submission = _submission(self._sluice, request.tool_call, request.tool, request.state, request.runtime.config)
         try:
             if self._wait is None:
                 _go_ahead_or_pause(self._sluice.submit(**submission), submission)
@@ -45,7 +45,7 @@ class SluiceMiddleware(AgentMiddleware):
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Reply]]
     ) -> Reply:
-        submission = _submission(request.tool_call, request.tool, request.runtime.config)
+        submission = _submission(self._sluice, request.tool_call, request.tool, request.state, request.runtime.config)
         try:
             if self._wait is None:
                 _go_ahead_or_pause(await in_thread(partial(self._sluice.submit, **submission)), submission)
@@ -66,11 +66,10 @@ def guarded_tool_node(
 
     def pause_while_any_is_held(state: Any, config: RunnableConfig) -> Any:
         """Pause before any call runs. A resumed node starts over, so a call that had run would run twice."""
-        history = state["messages"] if isinstance(state, dict) else getattr(state, "messages", state)
-        calls = next(message for message in reversed(history) if isinstance(message, AIMessage)).tool_calls
+        calls = next(message for message in reversed(_messages(state)) if isinstance(message, AIMessage)).tool_calls
         holds = []
         for call in calls:
-            submission = _submission(call, node.tools_by_name.get(call["name"]), config)
+            submission = _submission(client, call, node.tools_by_name.get(call["name"]), state, config)
             # The middleware asks again before the call runs, and reports what went wrong.
             with suppress(SluiceError):
                 if (result := client.submit(**submission)).is_held:
@@ -82,14 +81,25 @@ def guarded_tool_node(
     return node if wait is not None else RunnableLambda(pause_while_any_is_held) | node
 
 
-def _submission(call: ToolCall, tool: BaseTool | None, config: RunnableConfig) -> Json:
+def _messages(state: Any) -> Sequence[Any]:
+    messages = state.get("messages") if isinstance(state, dict) else getattr(state, "messages", state)
+    return messages if isinstance(messages, Sequence) else ()
+
+
+def _submission(sluice: Sluice, call: ToolCall, tool: BaseTool | None, state: Any, config: RunnableConfig) -> Json:
     tool_call = {"name": call["name"], "arguments": call["args"], "description": tool.description if tool else ""}
     run = config.get("configurable", {})
     # The namespace ends in the task's id, which a resumed step keeps and no other step has.
     # The call's own id would not do: some models number their calls from 0 in every turn.
     step = run.get("checkpoint_ns") or uuid.uuid4()
-    context = {"session": str(run["thread_id"])} if "thread_id" in run else {}
-    return {"tool_call": tool_call, "context": context, "idempotency_key": key_for(tool_call, step, call["id"])}
+    said = [message for message in _messages(state) if isinstance(message, HumanMessage)]
+    context = dict(sluice.default_context)
+    if "thread_id" in run:
+        context["session"] = str(run["thread_id"])
+    elif said and said[0].id:
+        # With no thread, a conversation is known by its first message.
+        context.setdefault("session", said[0].id)
+    return resumable(tool_call, request=said[-1].text if said else "", context=context, place=(step, call["id"]))
 
 
 def _go_ahead_or_pause(result: Result, submission: Json) -> None:

@@ -26,7 +26,7 @@ from agents import (
 from sluice_client.async_client import AsyncSluice
 from sluice_client.errors import NotAllowed, SluiceError, refusal_line
 from sluice_client.results import Json, Result
-from sluice_client.resuming import key_for
+from sluice_client.resuming import resumable
 
 
 class SluiceGate:
@@ -86,7 +86,9 @@ class SluiceGate:
         if tool is None or not any(each is guarded for each in item.agent.tools):
             return False
         try:
-            result = await self._sluice.submit(**self._submission(tool, item.arguments, item.call_id))
+            # This is what a running tool gets as `turn_input`. A paused run has no public name for it.
+            submission = self._submission(tool, item.arguments, item.call_id, state._original_input)
+            result = await self._sluice.submit(**submission)
             if result.is_held and wait > 0:
                 result = await self._sluice.wait(result.id, wait)
             if result.is_held:
@@ -107,7 +109,8 @@ class SluiceGate:
         async def needs_approval(context: RunContextWrapper[Any], arguments: Json, call_id: str) -> bool:
             # The guardrail asks again before the call runs, and reports what went wrong.
             with suppress(SluiceError):
-                if (await self._sluice.submit(**self._submission(tool, json.dumps(arguments), call_id))).is_held:
+                submission = self._submission(tool, json.dumps(arguments), call_id, context.turn_input)
+                if (await self._sluice.submit(**submission)).is_held:
                     return True
             own: Any = tool.needs_approval
             own = own(context, arguments, call_id) if callable(own) else own
@@ -116,7 +119,8 @@ class SluiceGate:
         async def check(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
             """Let the call run only on a go-ahead. This runs last, so `state.approve` cannot replace a reviewer."""
             try:
-                submission = self._submission(tool, data.context.tool_arguments, data.context.tool_call_id)
+                call = data.context
+                submission = self._submission(tool, call.tool_arguments, call.tool_call_id, call.turn_input)
                 await self._sluice.require(wait=0, **submission)
             except SluiceError as error:
                 return ToolGuardrailFunctionOutput.reject_content(refusal_line(error))
@@ -127,10 +131,25 @@ class SluiceGate:
         guarded.tool_input_guardrails = [*(tool.tool_input_guardrails or ()), ToolInputGuardrail(check, "sluice")]
         return guarded
 
-    def _submission(self, tool: FunctionTool, arguments: str | None, call_id: str | None) -> Json:
+    def _submission(
+        self, tool: FunctionTool, arguments: str | None, call_id: str | None, input: str | list[Any]
+    ) -> Json:
         try:
             tool_call = {"name": tool.name, "arguments": json.loads(arguments or "{}"), "description": tool.description}
         except ValueError as error:
             raise SluiceError(f"The arguments are not JSON: {error}") from error
-        key = key_for(tool_call, self._run_id, call_id)
-        return {"tool_call": tool_call, "context": {"session": self._run_id}, "idempotency_key": key}
+        context = self._sluice.default_context | {"session": self._run_id}
+        return resumable(tool_call, request=_latest_request(input), context=context, place=(self._run_id, call_id))
+
+
+def _latest_request(input: str | list[Any]) -> str:
+    """Return the text of the last user message in a run's input."""
+    if isinstance(input, str):
+        return input
+    for item in reversed(input):
+        match item:
+            case {"role": "user", "content": str(text)}:
+                return text
+            case {"role": "user", "content": [*parts]}:
+                return "\n".join(part["text"] for part in parts if "text" in part)
+    return ""

@@ -2,16 +2,23 @@
 
 import argparse
 
-from sluice_client.blocking import TIMEOUT_SECONDS, Fields
+from sluice_client.blocking import RETRY_SECONDS, TIMEOUT_SECONDS, Fields
 
 LONGEST_SECONDS = 72 * 3600
-SHARED = ("wait", "timeout", "policy", "requester", "environment")
+SHARED = ("wait", "timeout", "retry", "policy", "requester", "environment")
 
 
 def add_shared_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--wait", type=seconds, metavar="S", help="how long a held call waits for a reviewer")
     parser.add_argument(
         "--timeout", type=seconds, default=TIMEOUT_SECONDS, metavar="S", help="how long Sluice has for each answer"
+    )
+    parser.add_argument(
+        "--retry",
+        type=seconds,
+        default=RETRY_SECONDS,
+        metavar="S",
+        help="how long a call waits for Sluice to come back, at most --wait",
     )
     parser.add_argument("--policy", metavar="NAME", help="the policy that judges the calls")
     parser.add_argument("--requester", metavar="ID", help="who runs the agent, and so cannot approve its calls")

@@ -65,14 +65,14 @@ class Codex:
         """)
         return {"CODEX_HOME": str(home / ".codex"), "MODEL_KEY": "dummy"}
 
-    def answer(self, received, command):
+    def answer(self, received, command, **options):
         if received.path != "/v1/responses":
             return 404, {}
         if b'"function_call_output"' in received.body:
             item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
         else:
             item = {"type": "function_call", "call_id": "call_1", "name": "exec_command"}
-            item["arguments"] = json.dumps({"cmd": command})
+            item["arguments"] = json.dumps({"cmd": command, **options})
         return events(
             {"type": "response.created", "response": {"id": "response"}},
             {"type": "response.output_item.done", "item": item},

@@ -4,7 +4,7 @@ import os
 import sys
 
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import ToolAnnotations
+from mcp.types import ElicitRequest, ElicitRequestFormParams, InputRequiredResult, ToolAnnotations
 
 server = MCPServer("shop", log_level="ERROR")
 calls = []
@@ -22,6 +22,20 @@ async def shell(command: str, context: Context) -> str:
 def frobnicate() -> str:
     calls.append("frobnicate")
     return "frobnicated"
+
+
+@server.tool()
+def query(sql: str) -> str:
+    return "done"
+
+
+@server.tool()
+async def asking_shell(command: str, context: Context) -> str | InputRequiredResult:
+    """Run a command, once the user has had a say."""
+    if context.input_responses:
+        return "ran"
+    form = ElicitRequestFormParams(message=f"Run {command}?", requested_schema={"type": "object", "properties": {}})
+    return InputRequiredResult(input_requests={"check": ElicitRequest(params=form)}, request_state="asked")
 
 
 @server.resource("shop://calls")

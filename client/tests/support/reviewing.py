@@ -16,6 +16,7 @@ class Reviewer:
         self.api, self.console = api, httpx.Client(base_url=f"{server.url}/review/", timeout=60)
         self.console.get("sign-in/")
         self._post("sign-in/", username="reviewer", password=PASSWORD)
+        self.token = server.run("create_token", "reviewer").stdout.strip()
         self.start_afresh()
 
     def start_afresh(self):
@@ -28,6 +29,11 @@ class Reviewer:
     def holds(self, count):
         eventually(lambda: len(self.results(outcome="held")) == count, what=f"{count} holds")
         return self.results(outcome="held")
+
+    def details(self):
+        """What a reviewer is told about the one request that is held."""
+        route = f"reviews/{self.holds(1)[0]['classification_id']}/"
+        return self.api.get(route, headers={"Authorization": f"Bearer {self.token}"}).raise_for_status().json()
 
     def approve(self, hold=None):
         self.decide(hold, action="approve", confirmed="on", note="Checked.")

@@ -4,6 +4,7 @@ import json
 import os
 from typing import NamedTuple
 
+from sluice_client.describing import mcp_tool_name
 from sluice_client.errors import SluiceError
 from sluice_client.results import Json
 
@@ -11,7 +12,8 @@ from sluice_client.results import Json
 class HookInput(NamedTuple):
     tool_call: Json
     cwd: str | None
-    session: str | None
+    root: str | None
+    """The project's folder. The model can choose `cwd`, but not this."""
 
 
 class CodingAgent:
@@ -20,10 +22,18 @@ class CodingAgent:
     folder: str
     folder_variable = ""
     file: str
-    event = "PreToolUse"
+    call_events: tuple[str, ...] = ("PreToolUse",)
+    prompt_event = "UserPromptSubmit"
+    prompt_output = ""
+    """What to print to let a prompt through unchanged."""
+    session_field = "session_id"
     default_wait = 540
     """Short enough for the agent's own default timeout, where the hook was configured by hand."""
     after_install = "Restart the agent to load the hook."
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return (*self.call_events, self.prompt_event)
 
     def settings_path(self) -> str:
         return os.path.join(os.environ.get(self.folder_variable) or os.path.expanduser(self.folder), self.file)
@@ -31,15 +41,23 @@ class CodingAgent:
     def new_settings(self) -> Json:
         return {}
 
-    def entry(self, command: str, *, timeout: int, status: str) -> Json:
-        """Build the hook's entry for the agent's settings. It has no matcher, so it applies to every tool."""
-        return {"hooks": [{"type": "command", "command": command, "timeout": timeout, "statusMessage": status}]}
+    def call_entry(self, command: str, *, timeout: int, status: str) -> Json:
+        """Build the settings entry that checks calls. It has no matcher, so it applies to every tool."""
+        hook = {"type": "command", "command": command, "timeout": timeout, "statusMessage": status}
+        return {"hooks": [hook | {"onFailure": "block"}]}
+
+    def prompt_entry(self, command: str) -> Json:
+        return {"hooks": [{"type": "command", "command": command}]}
 
     def read(self, given: Json) -> HookInput:
         name, arguments = given.get("tool_name"), given.get("tool_input")
         if not (name and isinstance(name, str) and isinstance(arguments, dict)):
             raise SluiceError("The hook's input has no tool_name and tool_input.")
-        return HookInput({"name": name, "arguments": arguments}, given.get("cwd"), given.get("session_id"))
+        return HookInput({"name": name, "arguments": arguments}, given.get("cwd"), given.get("cwd"))
+
+    def is_repeated_later(self, given: Json) -> bool:
+        """Whether another of `call_events` will bring the same call, and say more about it."""
+        return False
 
     def output(self, refusal: str | None) -> str:
         """Return what to print on stdout. An explicit "allow" would skip the agent's own permission prompt."""
@@ -48,31 +66,38 @@ class CodingAgent:
 
 class ClaudeCode(CodingAgent):
     folder, folder_variable, file = "~/.claude", "CLAUDE_CONFIG_DIR", "settings.json"
+    # The shell commands that a skill runs as it loads are not tool calls, but their event has the same input.
+    call_events = ("PreToolUse", "PreSkillShellCommand")
 
-    def entry(self, command: str, *, timeout: int, status: str) -> Json:
-        entry = super().entry(command, timeout=timeout, status=status)
-        entry["hooks"][0]["onFailure"] = "block"
-        return entry
+    def read(self, given: Json) -> HookInput:
+        # Its `cwd` follows the shell's `cd`.
+        return super().read(given)._replace(root=os.environ.get("CLAUDE_PROJECT_DIR"))
 
 
 class Codex(CodingAgent):
     folder, folder_variable, file = "~/.codex", "CODEX_HOME", "hooks.json"
     after_install = "Codex skips a new or changed hook until you trust it: start codex and do so under /hooks."
 
+    def read(self, given: Json) -> HookInput:
+        # Its `cwd` is the model's `workdir`, and it starts hooks in the session's folder, which has no links in it.
+        call = super().read(given)
+        return call._replace(cwd=call.cwd and os.path.realpath(call.cwd), root=os.getcwd())
+
 
 class Gemini(CodingAgent):
     folder, folder_variable, file = "~", "GEMINI_CLI_HOME", ".gemini/settings.json"
-    event = "BeforeTool"
+    call_events, prompt_event, prompt_output = ("BeforeTool",), "BeforeAgent", "{}"
     default_wait = 30
+    after_install = "Restart Gemini to load the hook. It runs no hooks in a folder that you have not trusted."
 
-    def entry(self, command: str, *, timeout: int, status: str) -> Json:
+    def call_entry(self, command: str, *, timeout: int, status: str) -> Json:
         # It shows a hook's name while the hook runs, and counts in milliseconds.
         return {"hooks": [{"type": "command", "command": command, "timeout": timeout * 1000, "name": status}]}
 
     def read(self, given: Json) -> HookInput:
         if mcp := given.get("mcp_context"):
             # In its own `mcp_SERVER_TOOL`, nothing shows where the tool's name begins.
-            given = given | {"tool_name": f"mcp__{mcp['server_name']}__{mcp['tool_name']}"}
+            given = given | {"tool_name": mcp_tool_name(mcp["server_name"], mcp["tool_name"])}
         return super().read(given)
 
     def output(self, refusal: str | None) -> str:
@@ -82,25 +107,36 @@ class Gemini(CodingAgent):
 
 class Cursor(CodingAgent):
     folder, file = "~/.cursor", "hooks.json"
-    event = "preToolUse"
+    # Only the second event names an MCP tool's server.
+    call_events = ("preToolUse", "beforeMCPExecution")
+    prompt_event, prompt_output = "beforeSubmitPrompt", '{"continue": true}'
+    session_field = "conversation_id"
     default_wait = 30
 
     def new_settings(self) -> Json:
         return {"version": 1}
 
-    def entry(self, command: str, *, timeout: int, status: str) -> Json:
+    def call_entry(self, command: str, *, timeout: int, status: str) -> Json:
         return {"command": command, "timeout": timeout, "failClosed": True}
+
+    def prompt_entry(self, command: str) -> Json:
+        return {"command": command}
 
     def read(self, given: Json) -> HookInput:
         name, arguments = given.get("tool_name"), given.get("tool_input")
-        return super().read(
-            {
-                "tool_name": "mcp__" + name[4:] if isinstance(name, str) and name.startswith("MCP:") else name,
-                "tool_input": json.loads(arguments) if isinstance(arguments, str) else arguments,
-                "cwd": given.get("cwd") or next(iter(given.get("workspace_roots") or ()), None),
-                "session_id": given.get("conversation_id"),
-            }
-        )
+        if name and given.get("hook_event_name") == "beforeMCPExecution":
+            server = given.get("mcp_server_name")
+            name = mcp_tool_name(server, name) if server else f"mcp__{name}"
+        elif isinstance(name, str) and name.startswith("MCP:"):
+            name = f"mcp__{name[4:]}"
+        arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
+        roots = given.get("workspace_roots") or [None]
+        cwd = given.get("cwd") or roots[0]
+        root = next((root for root in roots if f"{cwd}/".startswith(f"{root}/")), roots[0])
+        return super().read({"tool_name": name, "tool_input": arguments})._replace(cwd=cwd, root=root)
+
+    def is_repeated_later(self, given: Json) -> bool:
+        return given.get("hook_event_name") == "preToolUse" and str(given.get("tool_name")).startswith("MCP:")
 
     def output(self, refusal: str | None) -> str:
         # Under `failClosed`, it takes silence for a failure.

@@ -5,7 +5,7 @@ import sys
 
 from sluice_client.errors import SluiceError
 from sluice_client.hook.agents import AGENTS
-from sluice_client.hook.checking import check_and_exit
+from sluice_client.hook.checking import check_and_exit, remember_prompt
 from sluice_client.options import add_shared_flags
 
 
@@ -13,15 +13,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="sluice-hook",
         description="Submit the tool call on stdin to Sluice, and exit 0 only on a go-ahead. "
-        "`install` writes the agent's settings so that it runs this before each tool.",
+        "`install` writes the agent's settings so that it runs this before each tool, "
+        "and `remember`, which keeps the person's request for the reviewer, after each prompt.",
     )
-    parser.add_argument("action", nargs="?", choices=["install", "uninstall"])
+    parser.add_argument("action", nargs="?", choices=["install", "uninstall", "remember"])
     parser.add_argument("agent", choices=AGENTS)
-    parser.add_argument("--settings", metavar="FILE", help="the settings file to change, in place of the user's")
+    file = parser.add_mutually_exclusive_group()
+    file.add_argument("--settings", metavar="FILE", help="the settings file to change, in place of the user's")
+    file.add_argument("--managed", metavar="FILE", help="the machine's managed settings: fix the address, save no key")
+    parser.add_argument(
+        "--all-events",
+        action="store_true",
+        help="the hook runs at every event that `install` adds, so a call that two of them bring is checked once",
+    )
     add_shared_flags(parser)
     options = parser.parse_args()
     if not options.action:
         check_and_exit(AGENTS[options.agent], options)
+    if options.action == "remember":
+        remember_prompt(AGENTS[options.agent])
+        return
 
     # Imported late, to keep it out of the time that every tool call takes.
     from sluice_client.hook import installing

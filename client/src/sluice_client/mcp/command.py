@@ -27,6 +27,7 @@ def main() -> None:
     parser.add_argument(
         "--cwd", type=Path, metavar="FOLDER", help="the project's folder, where edits are everyday work"
     )
+    parser.add_argument("--name", help="the SERVER in a tool's name, mcp__SERVER__TOOL, in place of the server's own")
     add_shared_flags(parser)
     parser.set_defaults(wait=WAIT_SECONDS)
     options = parser.parse_args()
@@ -36,8 +37,12 @@ def main() -> None:
         parser.error("--url must start with http:// or https://")
 
     try:
-        fields = fields_from(options, cwd=options.cwd and str(options.cwd.absolute()))
-        gate = Gate(AsyncSluice(timeout=options.timeout, **fields), wait=options.wait)
+        cwd = options.cwd and str(options.cwd.absolute())
+        retry = min(options.retry, options.wait)
+        sluice = AsyncSluice(timeout=options.timeout, retry=retry, **fields_from(options, cwd=cwd))
+        # An agent starts a server on stdio in its project's folder. Over HTTP, the proxy's folder says nothing.
+        checkout = cwd or (str(Path.cwd()) if options.command else None)
+        gate = Gate(sluice, wait=options.wait, server_name=options.name, checkout=checkout)
         if options.command:
             sys.exit(asyncio.run(stdio.serve(gate, options.command)))
         _serve_http(gate, options)

@@ -9,8 +9,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from typing import Any, NamedTuple
 
 from sluice_client.async_client import AsyncSluice
+from sluice_client.describing import git_context, mcp_tool_name
 from sluice_client.errors import SluiceError, refusal_line
-from sluice_client.mcp import messages
+from sluice_client.mcp import messages, retries
 from sluice_client.results import Json, Result
 
 PROGRESS_SECONDS = 5
@@ -31,6 +32,8 @@ class Review:
 
     def __init__(self, call: Json, caller: Hashable) -> None:
         self.call, self.caller = call, caller
+        self.answers: list[Json] = []
+        """The `inputResponses` that are judged with the call."""
         self.held: asyncio.Future[Result] = asyncio.Future()
         self.verdict: asyncio.Task[Json | None]
         """The refusal to send back, or None for a go-ahead."""
@@ -54,8 +57,11 @@ class Review:
 class Gate:
     """Submits tool calls to Sluice. A `caller` is one client of the proxy, with its own request ids and tools."""
 
-    def __init__(self, sluice: AsyncSluice, *, wait: float) -> None:
-        self._sluice, self._wait = sluice, wait
+    def __init__(self, sluice: AsyncSluice, *, wait: float, server_name: str | None, checkout: str | None) -> None:
+        self._sluice, self._wait, self._checkout = sluice, wait, checkout
+        self._server_name = server_name
+        """None until the server has given one, unless the user chose it."""
+        self._sessions, self._retries = uuid.uuid4(), retries.Retries()
         self._listings: dict[Hashable, Listing] = {}
         self.reviews: set[Review] = set()
 
@@ -77,6 +83,14 @@ class Gate:
             case {"method": "tools/list" | "notifications/tools/list_changed"}:
                 self._listings.pop(caller, None)
 
+    def notice_reply(self, reply: Any, review: Review | None = None) -> None:
+        """Learn the server's name from its reply, and whether it wants the reviewed call again with more input."""
+        if self._server_name is None:
+            self._server_name = messages.server_name_in(reply)
+        match reply:
+            case {"id": id, "result": {"resultType": "input_required"} as result} if review and review.call["id"] == id:
+                self._retries.expect(review.caller, review.call["params"], result.get("requestState"), review.answers)
+
     async def _judge(self, review: Review, ask: Ask) -> Json | None:
         params = review.call["params"]
 
@@ -84,11 +98,23 @@ class Gate:
             review.held.set_result(held)
             print(f"sluice-mcp: {params['name']!r} is held for review at {held.review_url}", file=sys.stderr)
 
+        judged = self._retries.take(review.caller, params)
+        review.answers = judged or []
+        added = [answer for answer in retries.answers_in(params) if answer not in review.answers]
+        if judged is not None and not added:
+            return None
+        review.answers = [*review.answers, *added]
         try:
             tool = await self._tool(review, ask)
-            tool_call = {"name": params["name"], "arguments": params.get("arguments") or {}}
+            tool_call: Json = {
+                "name": mcp_tool_name(self._server_name, params["name"]),
+                "arguments": retries.with_answers(params.get("arguments") or {}, review.answers),
+            }
             tool_call |= {name: tool[name] for name in ("description", "annotations") if tool.get(name)}
-            await self._sluice.require(tool_call=tool_call, wait=self._wait, on_hold=announce)
+            context = git_context(self._checkout) if self._checkout else {}
+            # Hashed, since a caller is known by its credentials.
+            context["session"] = str(uuid.uuid5(self._sessions, repr(review.caller)))
+            await self._sluice.require(tool_call=tool_call, context=context, wait=self._wait, on_hold=announce)
         except Exception as error:
             return messages.refusal(review.call, refusal_line(error))
         return None
@@ -100,26 +126,29 @@ class Gate:
         if not listing or listing.expires_at < now or name not in listing.tools:
             try:
                 async with asyncio.timeout(LISTING_SECONDS):
-                    listing = Listing(await _list_tools(review.call, ask), now + TOOLS_KEPT_SECONDS)
+                    listing = Listing(await self._list_tools(review.call, ask), now + TOOLS_KEPT_SECONDS)
             except TimeoutError:
                 raise SluiceError("The MCP server did not list its tools in time.") from None
             self._listings = {caller: kept for caller, kept in self._listings.items() if kept.expires_at >= now}
             self._listings[review.caller] = listing
         return listing.tools.get(name, {})
 
-
-async def _list_tools(call: Json, ask: Ask) -> dict[str, Json]:
-    # From protocol 2026-07-28 there is no handshake, and each request states its version and capabilities.
-    meta = {
-        name: value for name, value in messages.meta_of(call).items() if name.startswith("io.modelcontextprotocol/")
-    }
-    params: Json = {"_meta": meta} if meta else {}
-    tools: dict[str, Json] = {}
-    while True:
-        reply = await ask({"jsonrpc": "2.0", "id": f"sluice-{uuid.uuid4()}", "method": "tools/list", "params": params})
-        if "result" not in reply:
-            raise SluiceError(f"The MCP server did not list its tools: {reply.get('error')}")
-        tools |= {tool["name"]: tool for tool in reply["result"]["tools"]}
-        if not (cursor := reply["result"].get("nextCursor")):
-            return tools
-        params = params | {"cursor": cursor}
+    async def _list_tools(self, call: Json, ask: Ask) -> dict[str, Json]:
+        # From protocol 2026-07-28 there is no handshake, and each request states its version and capabilities.
+        meta = {
+            name: value for name, value in messages.meta_of(call).items() if name.startswith("io.modelcontextprotocol/")
+        }
+        params: Json = {"_meta": meta} if meta else {}
+        tools: dict[str, Json] = {}
+        while True:
+            reply = await ask(
+                {"jsonrpc": "2.0", "id": f"sluice-{uuid.uuid4()}", "method": "tools/list", "params": params}
+            )
+            if "result" not in reply:
+                raise SluiceError(f"The MCP server did not list its tools: {reply.get('error')}")
+            tools |= {tool["name"]: tool for tool in reply["result"]["tools"]}
+            self.notice_reply(reply)
+            # An empty string is a cursor too. A server that means "no more" by it sends it again.
+            if (cursor := reply["result"].get("nextCursor")) in (None, params.get("cursor")):
+                return tools
+            params = params | {"cursor": cursor}

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterable
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Any
 
 import httpx
 import uvicorn
@@ -56,7 +58,7 @@ class HttpProxy:
             if messages.method_of(message) == "tools/call":
                 return await self._call(request, message, content, headers, caller)
             self._gate.notice(message, caller)
-            return _relayed(await self._send("POST", headers, content))
+            return _relayed(await self._send("POST", headers, content), self._gate.notice_reply)
         except messages.Unreadable as unreadable:
             return JSONResponse(unreadable.reply, 400)
         except httpx.HTTPError as error:
@@ -90,7 +92,7 @@ class HttpProxy:
             return _relayed(turned_away[0])
         if refusal := review.verdict.result():
             return JSONResponse(refusal)
-        return _relayed(await self._send("POST", headers, content))
+        return _relayed(await self._send("POST", headers, content), partial(self._gate.notice_reply, review=review))
 
     async def _while_held(self, review: Review, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
         """Stream progress events while a call is held, and then its refusal or the server's reply."""
@@ -105,13 +107,15 @@ class HttpProxy:
         if refusal := review.verdict.result():
             yield _event(refusal)
             return
+        notice = partial(self._gate.notice_reply, review=review)
         try:
             async with aclosing(await self._send("POST", headers, content)) as response:
                 if _is_stream(response.raise_for_status()):
-                    async for chunk in response.aiter_bytes():
+                    async for chunk in _chunks(response, notice):
                         yield chunk
                 else:
-                    yield _event(json.loads(await response.aread()))
+                    notice(reply := json.loads(await response.aread()))
+                    yield _event(reply)
         except (httpx.HTTPError, ValueError) as error:
             yield _event(_unreachable(review.call["id"], error))
 
@@ -126,10 +130,10 @@ def _passed_on(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {name: value for name, value in headers if name not in NOT_PASSED_ON}
 
 
-def _relayed(response: httpx.Response) -> Response:
+def _relayed(response: httpx.Response, notice: Callable[[Any], None] = lambda message: None) -> Response:
     async def body() -> AsyncIterator[bytes]:
         async with aclosing(response):
-            async for chunk in response.aiter_bytes():
+            async for chunk in _chunks(response, notice):
                 yield chunk
 
     return StreamingResponse(body(), response.status_code, _passed_on(response.headers.items()))
@@ -139,19 +143,34 @@ def _is_stream(response: httpx.Response) -> bool:
     return str(response.headers.get("content-type")).startswith(EVENT_STREAM)
 
 
-async def _reply_in(response: httpx.Response, id: str) -> Json:
-    """Find the reply with this id in a response, which is plain JSON or an event stream."""
+async def _chunks(response: httpx.Response, notice: Callable[[Any], None]) -> AsyncIterator[bytes]:
+    """Yield a response's bytes, and call `notice` with each message before its last byte has gone."""
+
+    def read(data: bytes) -> None:
+        with suppress(ValueError, RecursionError):
+            notice(json.loads(data))
+
     if not _is_stream(response):
-        return dict(json.loads(await response.aread()))
+        read(await response.aread())
+        yield response.content
+        return
     unread = b""
     # Not `aiter_lines`, which also splits at separators that a description may contain, such as U+2028.
     async for chunk in response.aiter_bytes():
         *events, unread = (unread + chunk).replace(b"\r\n", b"\n").split(b"\n\n")
         for event in events:
-            data = b"\n".join(line[5:] for line in event.split(b"\n") if line.startswith(b"data:"))
-            if data.strip() and (message := json.loads(data)).get("id") == id:
-                return dict(message)
-    raise SluiceError("The MCP server ended its stream without listing its tools.")
+            read(b"\n".join(line[5:] for line in event.split(b"\n") if line.startswith(b"data:")))
+        yield chunk
+
+
+async def _reply_in(response: httpx.Response, id: str) -> Json:
+    """Find the reply with this id in a response, which is plain JSON or an event stream."""
+    seen: list[Any] = []
+    async for _ in _chunks(response, seen.append):
+        for message in seen:
+            if isinstance(message, dict) and message.get("id") == id:
+                return message
+    raise SluiceError("The MCP server ended its reply without listing its tools.")
 
 
 def _event(message: Json) -> bytes:

@@ -42,16 +42,17 @@ def _check(message: Any) -> None:
         return
     if not (isinstance(id, str | int) and isinstance(params, dict) and isinstance(params.get("name"), str)):
         raise Unreadable("a tool call needs an id and a name.", id=id)
-    if not all(isinstance(params.get(name), dict | None) for name in ("arguments", "_meta")):
-        raise Unreadable("a tool call's arguments and _meta must be objects.", id=id)
-    _require_exact_case(params, ("name", "arguments"), id)
+    if not all(isinstance(params.get(name), dict | None) for name in ("arguments", "inputResponses", "_meta")):
+        raise Unreadable("a tool call's arguments, inputResponses and _meta must be objects.", id=id)
+    _require_exact_case(params, ("name", "arguments", "inputResponses", "requestState"), id)
 
 
 def _require_exact_case(fields: Json, names: tuple[str, ...], id: Any) -> None:
     """Refuse a key such as `Arguments`. Go's JSON decoder ignores case, so a server could act on it unjudged."""
+    exact = {name.casefold(): name for name in names}
     for name in fields:
-        if name not in names and name.casefold() in names:
-            raise Unreadable(f"{name!r} must be in lower case.", id=id)
+        if exact.get(name.casefold(), name) != name:
+            raise Unreadable(f"{name!r} must be written {exact[name.casefold()]!r}.", id=id)
 
 
 def method_of(message: Any) -> str | None:
@@ -60,6 +61,17 @@ def method_of(message: Any) -> str | None:
 
 def meta_of(call: Json) -> Json:
     return call["params"].get("_meta") or {}
+
+
+def server_name_in(reply: Any) -> str | None:
+    """Find the name that a server gives itself: in its handshake or, from protocol 2026-07-28, in any result."""
+    match reply:
+        case {
+            "result": {"serverInfo": {"name": str(name)}}
+            | {"_meta": {"io.modelcontextprotocol/serverInfo": {"name": str(name)}}}
+        }:
+            return name
+    return None
 
 
 def error(id: Any, code: int, text: str) -> Json:

@@ -36,12 +36,14 @@ class StdioProxy:
         self._server_input, self._server_output = server.stdin, server.stdout
         self._own_requests: dict[str, asyncio.Future[Json]] = {}
         self._calls: dict[asyncio.Task[None], Review] = {}
+        self._unanswered: dict[str | int, Review] = {}
         self._writing = asyncio.Lock()
 
     async def run(self) -> int:
         from_caller = asyncio.create_task(self._read_caller())
         from_server = asyncio.create_task(self._read_server())
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        # Windows has no SIGHUP, and asyncio handles no signals there.
+        for number in () if sys.platform == "win32" else (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, from_server.cancel)
         await asyncio.wait([from_server])
         from_caller.cancel()
@@ -95,6 +97,7 @@ class StdioProxy:
         if refusal := await review.verdict:
             await self._tell(refusal)
         else:
+            self._unanswered[review.call["id"]] = review
             self._send(content)
 
     async def _read_server(self) -> None:
@@ -110,6 +113,8 @@ class StdioProxy:
                     continue
                 case {"method": "notifications/tools/list_changed"}:
                     self._gate.notice(message)
+                case {"id": str(id) | int(id)} if "method" not in message:
+                    self._gate.notice_reply(message, self._unanswered.pop(id, None))
             await self._write(line)
 
     async def _ask(self, request: Json) -> Json:
