@@ -31,6 +31,7 @@ schema: .venv/.dev
 # them there. Without, it trains afresh and replaces them.
 train: .venv/.dev
 	$(BIN)/pip install --quiet torch
+	$(if $(OUT),,$(BIN)/python -m training.language)
 	$(BIN)/python -m training $(DATA) $(if $(OUT),--out $(OUT) --start-from classification/policies/default/trained) $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.

@@ -17,6 +17,7 @@ RETIRED: dict[str, Any] = {
     "complexity": None,
     "model": {"opening_weight": None},
     "categories": {ANY: {"asides": None}},
+    "language": {"foreign_words": None},
     "ambiguity": dict.fromkeys(AMBIGUITY),
 }
 

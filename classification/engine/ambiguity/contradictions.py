@@ -1,11 +1,13 @@
 """Two demands that cannot both be met: by the policy's own lists, by arithmetic, or as the model reads them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from classification.engine.ambiguity.parts import Part
+from classification.engine.ambiguity.parts import CONTRASTS, Part
 from classification.engine.policy.schema import Conflict, Policy
+from classification.engine.reading.clauses import Role
 from classification.engine.reading.lexicon import Hit, Lexicon, as_either
 from classification.engine.reading.particulars import Particulars
 from classification.engine.verdict import Contradiction
@@ -13,6 +15,10 @@ from classification.engine.verdict import Contradiction
 # In a long text, opposites nearly always concern different things.
 MOST_WORDS = 120
 NOT = "not "
+MODALS = frozenset({"shouldn't", "mustn't", "will", "would", "may", "can", "cannot"})
+SUBJECT_REACH = 5
+# Words that begin with this many of the same letters count as one, as "rename" and "renamed" do.
+STEM = 5
 
 
 class Limit(NamedTuple):
@@ -39,24 +45,47 @@ class Contradictions:
         self._bounds = Lexicon({"upper": words.upper_bounds, "lower": words.lower_bounds})
 
     def find(self, parts: Sequence[Part], chance: float) -> list[Contradiction]:
-        """The first one, because one question can settle only one. `chance` is the model's, for the whole message."""
+        """Find at most one contradiction, since a question can settle only one. `chance` is the model's estimate."""
         if not parts or sum(len(part.words) for part in parts) > MOST_WORDS:
             return []
         checks = (self._opposed(parts), self._exclusive(parts), self._out_of_bounds(parts))
         if by_rule := next((found for check in checks for found in check), None):
             return [by_rule]
-        return [self._likeliest(parts)] if chance >= self._threshold else []
+        if chance < self._threshold or not (pair := self._likeliest(parts)):
+            return []
+        # The model takes many a second condition for a clash, so it must be surer where nothing in the wording opposes
+        # the two, or says with an "it" that they act on one thing.
+        if chance < (1 + self._threshold) / 2 and not any(map(self._opposes, pair)) and "it" not in pair[1].words:
+            return []
+        return [Contradiction(pair[0].quote, pair[1].quote, "These seem to rule each other out.")]
 
-    def _likeliest(self, parts: Sequence[Part]) -> Contradiction:
-        """The model does not say which parts clash, so quote the first order and the last denial, or last part."""
-        first = next((part for part in parts[:-1] if part.clause.asks), parts[0])
+    def _likeliest(self, parts: Sequence[Part]) -> tuple[Part, Part] | None:
+        """The first order, and the part most likely to clash with it. The model does not say which parts it means."""
+        first = next((part for part in parts if part.clause.asks), parts[0])
         if len(parts) == 1:
             half = max(len(first.words) // 2, 1)
-            halves = ((first.start, first.words[:half]), (first.start + len(first.words) - half, first.words[-half:]))
-            first, later = (Part(first.clause, start, own, False) for start, own in halves)
-        else:
-            later = max(reversed(parts[parts.index(first) + 1 :]), key=lambda part: part.is_denied)
-        return Contradiction(first.quote, later.quote, "These seem to rule each other out.")
+            front, back = replace(first, words=first.words[:half]), replace(first, words=first.words[-half:])
+            return front, replace(back, start=first.start + len(first.words) - half)
+        rivals = [part for part in reversed(parts) if part is not first and self._may_clash(part, first)]
+        rival = max(rivals, key=lambda part: (self._opposes(part), self._share_a_word(part, first)), default=None)
+        return (first, rival) if rival else None
+
+    def _may_clash(self, part: Part, order: Part) -> bool:
+        """Any demand may clash with an order. A statement may only if it is about the same thing."""
+        language, opening = self._particulars.language, part.words[:SUBJECT_REACH]
+        if part.clause.role is Role.QUESTION:
+            return False
+        is_demand = part.clause.role is not Role.BACKGROUND and part.start <= part.clause.head
+        is_statement = not is_demand and not (language.finite_verbs | MODALS).isdisjoint(opening[1:])
+        return not is_statement or "it" in opening or "but" in _with_joiner(part) or self._share_a_word(part, order)
+
+    def _opposes(self, part: Part) -> bool:
+        tokens = _with_joiner(part)
+        return part.is_denied or not {"but", *CONTRASTS}.isdisjoint(tokens) or bool(self._exclusives.find(tokens))
+
+    def _share_a_word(self, part: Part, other: Part) -> bool:
+        one, two = ({word[:STEM] for word in self._particulars.among(each.words)} for each in (part, other))
+        return not one.isdisjoint(two)
 
     def _opposed(self, parts: Sequence[Part]) -> Iterator[Contradiction]:
         found = [(part, hit) for part in parts for hit in self._sides_in(part)]
@@ -105,3 +134,7 @@ class Contradictions:
                 yield Limit(hit.tags, int(number), unit, part.quote)
             elif number in self._vocabulary.numbers:
                 yield Limit(hit.tags, self._vocabulary.numbers.index(number), unit, part.quote)
+
+
+def _with_joiner(part: Part) -> list[str]:
+    return part.clause.words[max(part.start - 1, 0) : part.start + len(part.words)]

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from classification.engine.ambiguity import questions
 from classification.engine.ambiguity.contradictions import Contradictions
 from classification.engine.ambiguity.details import DetailCheck, Missing
 from classification.engine.ambiguity.intents import jobs_in
 from classification.engine.ambiguity.parts import Splitter
 from classification.engine.ambiguity.references import reference_in
+from classification.engine.ambiguity.remarks import Remarks
 from classification.engine.category.choice import Categoriser, Choice, Job
 from classification.engine.conversation.subject import Subject
 from classification.engine.model import heads
 from classification.engine.model.trained import Scorer
+from classification.engine.reading.clauses import Clause
 from classification.engine.reading.particulars import Particulars
-from classification.engine.reading.text import plain
+from classification.engine.reading.text import plain, shorten
 from classification.engine.terms import Clarity
 from classification.engine.verdict import Contradiction, Reference, Turn
 
@@ -21,6 +24,7 @@ ACTION, SCOPE = "action", "scope"
 LIKELY, SURE = 0.4, 0.85
 # A message that names this many things does not lean on what came before it.
 SELF_CONTAINED = 10
+ENOUGH_TO_ROUTE = 4
 
 
 @dataclass(frozen=True)
@@ -54,31 +58,42 @@ class DoubtFinder:
         self.policy = policy = categoriser.policy
         self._categoriser, self._particulars = categoriser, particulars
         self._splitter, self._contradictions = Splitter(policy), Contradictions(policy, particulars)
+        self._remarks = Remarks(particulars)
         self._details = {
             name: [DetailCheck(detail, particulars) for detail in category.required_details]
             for name, category in policy.categories.items()
         }
 
-    def find(self, subject: Subject, history: Sequence[Turn], choice: Choice, scorer: Scorer) -> Doubts:
+    def find(
+        self, subject: Subject, history: Sequence[Turn], choice: Choice, scorer: Scorer, *, may_interrupt: bool
+    ) -> Doubts:
+        """Find what is missing or unclear. With `may_interrupt`, several jobs in one request would stop it."""
         clarity = scorer.in_full(subject.text).clarity
         named = len(self._particulars.of(subject.clauses))
         parts = self._splitter.split(subject.lead.clauses[:20])
         has_several_jobs = choice.tie_stands or clarity[Clarity.MULTI_INTENT] >= LIKELY
-        jobs = jobs_in(parts, choice, self._categoriser, scorer) if has_several_jobs else []
+        jobs = (
+            jobs_in(parts, choice, self._categoriser, scorer, may_interrupt=may_interrupt) if has_several_jobs else []
+        )
         checks = (check.missing_from(subject, scorer.deadline) for check in self._details[choice.category])
         details = list(filter(None, checks))
         if not self.policy.check_completeness or not subject.clauses:
             return Doubts(named, details, jobs=jobs)
 
+        if self.policy.requires_action and not choice.follows_reviewer and self._remarks.asks_nothing(subject.clauses):
+            return Doubts(named, [Missing(ACTION, questions.for_a_task(shorten(subject.lead.source.text)))])
+
         # Once the requester has been asked and has answered, only a missing action is worth asking about again.
         is_answered = bool(self._particulars.of(subject.replies))
+        orders = list(filter(self._particulars.says_what_to_do, subject.clauses))
         contradictions = [] if is_answered else self._contradictions.find(parts, clarity[Clarity.CONTRADICTORY])
         found = Doubts(named, details, contradictions, jobs=jobs)
+        if choice.follows_reviewer or contradictions or (is_answered and orders):
+            return found
         chances = self._chances(subject, history, named, scorer)
         # "Run the tests" is complete for an agent that sits in a project, but an order with no object never is.
         has_no_object = not named and not history
-        is_unclear = has_no_object or chances.reference + chances.vague >= LIKELY
-        if choice.follows_reviewer or not is_unclear:
+        if not has_no_object and chances.reference + chances.vague < LIKELY:
             return found
 
         may_point = not is_answered and (not named or chances.favour_reference)
@@ -86,7 +101,7 @@ class DoubtFinder:
             # Where the history offers no choice, the word most likely means the one thing that it speaks of.
             is_resolved = history and not reference.candidates and chances.reference < SURE
             return found if is_resolved else replace(found, references=[reference])
-        return self._with_what_is_missing(found, subject, is_answered=is_answered)
+        return self._with_what_is_missing(found, subject, orders, choice)
 
     def _chances(self, subject: Subject, history: Sequence[Turn], named: int, scorer: Scorer) -> _Chances:
         alone = in_context = scorer.in_full(subject.text).clarity
@@ -101,14 +116,14 @@ class DoubtFinder:
             reference_without_history=alone[Clarity.AMBIGUOUS_REFERENCE],
         )
 
-    def _with_what_is_missing(self, found: Doubts, subject: Subject, *, is_answered: bool) -> Doubts:
-        """A vague request lacks its action, or else a required detail, or else its scope."""
-        order = next(filter(self._particulars.says_what_to_do, subject.clauses), None)
-        quoted = f"“{(order or subject.clauses[0]).quote}”"
-        scope = Missing(SCOPE, f"What exactly should {quoted} apply to?")
-        if order is None and (self.policy.requires_action or not found.particulars):
-            action = Missing(ACTION, f"What would you like done about {quoted}?")
-            return replace(found, missing=[action, scope], jobs=[])
-        if order and not found.missing and not is_answered:
-            return replace(found, missing=[scope])
-        return found
+    def _with_what_is_missing(self, found: Doubts, subject: Subject, orders: list[Clause], choice: Choice) -> Doubts:
+        """Add what a vague request lacks: its action, or else a required detail, or else its scope."""
+        # "Yes. And the rest of the form" is best quoted from where it names most.
+        clause = max(orders or subject.clauses, key=lambda clause: len(self._particulars.of([clause])))
+        scope = Missing(SCOPE, questions.for_scope(clause, has_object=bool(self._particulars.of([clause]))))
+        if not orders and (self.policy.requires_action or not found.particulars):
+            return replace(found, missing=[Missing(ACTION, questions.for_action(clause.quote)), scope], jobs=[])
+        # No answer would send a request elsewhere if its category is sure and it says in words what it is about.
+        is_sure = choice.probability >= self.policy.thresholds.probability and not choice.tie_stands
+        is_routable = is_sure and sum(map(str.isalpha, self._particulars.of(subject.clauses))) >= ENOUGH_TO_ROUTE
+        return replace(found, missing=[scope]) if orders and not found.missing and not is_routable else found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import Clause, Role
@@ -9,6 +10,7 @@ from classification.engine.reading.lexicon import Lexicon
 from classification.engine.reading.text import shorten
 
 CONTRASTS = ("while", "though", "although", "without", "yet")
+REASONS = ("because", "since")
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,17 @@ class Splitter:
         self._breaks = Lexicon({"break": [*policy.language.joiners, *CONTRASTS, *policy.ambiguity.additions]})
 
     def split(self, clauses: Sequence[Clause]) -> list[Part]:
+        """Cut the clauses at joining words. A reason ("because…") demands nothing, so it is left out."""
         return [part for clause in clauses if clause.role is not Role.PASTED for part in self._parts(clause)]
 
     def _parts(self, clause: Clause) -> Iterator[Part]:
         tokens, negations = clause.words, self._language.negations
-        breaks = [hit for hit in self._breaks.find(tokens) if hit.start > clause.head or hit.start == 0]
+        hits, joiners = self._breaks.find(tokens), self._language.joiners
+        breaks = [hit for hit in hits if hit.start > clause.head or joiners.issuperset(tokens[: hit.start])]
         # "Without" both ends one part and belongs to the next.
         starts = [0, *(hit.start if hit.phrase in negations else hit.end for hit in breaks)]
         for start, end in zip(starts, [*(hit.start for hit in breaks), len(tokens)], strict=True):
-            if not self._language.function_words.issuperset(own := tokens[start:end]):
+            own = list(takewhile(lambda word: word not in REASONS, tokens[start:end]))
+            if not self._language.function_words.issuperset(own):
                 is_forbidden = clause.role is Role.CONSTRAINT and start <= clause.head
                 yield Part(clause, start, own, is_forbidden or not negations.isdisjoint(own))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from classification.engine.category.choice import Job
+from classification.engine.reading.clauses import Clause, Role
 from classification.engine.terms import spoken
 from classification.engine.verdict import Contradiction, Reference
 
@@ -27,6 +28,22 @@ def between_alternatives(jobs: Sequence[Job]) -> str:
 
 def between_categories(quote: str, categories: Sequence[str]) -> str:
     return f"Is “{quote}” a matter of {either([spoken(name) for name in categories])}?"
+
+
+def for_a_task(quote: str) -> str:
+    return f"“{quote}” seems to ask for nothing, so is there something that you would like done?"
+
+
+def for_action(quote: str) -> str:
+    return f"What would you like done about “{quote}”?"
+
+
+def for_scope(clause: Clause, *, has_object: bool) -> str:
+    if clause.role is Role.QUESTION:
+        return f"What is the question “{clause.quote}” about?"
+    if clause.verb and not has_object:
+        return f"What would you like to “{clause.phrase(clause.verb.start, clause.verb.end).lower()}”?"
+    return f"What exactly should “{clause.quote}” apply to?"
 
 
 def for_restatement(quote: str) -> str:

@@ -12,12 +12,14 @@ MOST_CANDIDATES = 6
 LONGEST_TURN = 1500
 
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d+[.)])[ \t]+(.+)$", re.M)
+_LABEL = re.compile(r"(?i:\b(?:option|approach|step|phase|item|point|finding|number)) #?(?:\d{1,2}|[A-E])\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _INTRODUCTION = re.compile(r"^[^:]{0,80}: ")
 _SEPARATOR = re.compile(r"[,;]\s+(?:and\s+|or\s+)?|\s+(?:and|or)\s+")
 
 
 def reference_in(clauses: Sequence[Clause], history: Sequence[Turn], particulars: Particulars) -> Reference | None:
+    """Find the first words that point outside the message, such as "it", "the other one" or "option B"."""
     asks = [clause for clause in clauses if clause.asks] or clauses
     found = next(filter(None, (_pointer(ask, particulars) for ask in asks)), None)
     # After talk of several reports, "the report" is a pointer too.
@@ -27,10 +29,14 @@ def reference_in(clauses: Sequence[Clause], history: Sequence[Turn], particulars
 
 def _pointer(ask: Clause, particulars: Particulars) -> str | None:
     tokens, vocabulary = ask.words, particulars.vocabulary
+    if label := _LABEL.search(ask.text):
+        return label[0]
     for index in range(ask.head, len(tokens)):
         has_noun = bool(particulars.among(tokens[index + 1 : index + 2])) or tokens[index + 1 : index + 2] == ["one"]
         if tokens[index] in particulars.references:
-            takes_noun = has_noun and tokens[index] in particulars.language.determiners
+            # In "why is this needed?", "this" stands by itself.
+            is_subject = index > 0 and tokens[index - 1] in particulars.language.question_words
+            takes_noun = has_noun and not is_subject and tokens[index] in particulars.language.determiners
             return ask.phrase(index, index + 1 + takes_noun)
         if tokens[index] in vocabulary.back_references and "the" in (lead_up := tokens[max(index - 2, 0) : index]):
             return ask.phrase(index - len(lead_up) + lead_up.index("the"), index + 1 + has_noun)

@@ -58,10 +58,16 @@ def _on_risk(request: Request, matches: RuleMatches) -> Decision | None:
 def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
     choice, doubts, score = analysis.choice, analysis.doubts, analysis.confidence.score
     only_guesses = policy.on_uncertain == "guess"
+    is_unread = not analysis.is_readable and not choice.follows_reviewer
     if analysis.timed_out:
         restatement = questions.for_restatement(analysis.quote)
         asking = _ask(Reason.TIMEOUT_FALLBACK, restatement, missing=("a shorter request",))
-        return _review(Reason.TIMEOUT_FALLBACK) if only_guesses else asking
+        return _review(Reason.TIMEOUT_FALLBACK) if only_guesses or is_unread else asking
+    # Doubts about text in another language mean nothing, and its writer may not read a question in English.
+    if is_unread and analysis.fits_nothing:
+        return _review(Reason.CATEGORY_MATCH_FAILURE)
+    if is_unread:
+        return _uncertain(Reason.LOW_CONFIDENCE, analysis, risk, policy)
     if doubts.contradictions:
         return _ask(Reason.CONTRADICTORY, *map(questions.about_contradiction, doubts.contradictions))
     if doubts.references:
@@ -82,7 +88,7 @@ def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
     if doubts.jobs and policy.interrupt_on_multi_intent:
         return _ask(Reason.MULTI_INTENT, questions.between_jobs(doubts.jobs))
     is_sure = score >= policy.thresholds.confidence and choice.probability >= policy.thresholds.probability
-    if is_sure and not choice.tie_stands and (analysis.is_readable or choice.follows_reviewer):
+    if is_sure and not choice.tie_stands:
         return Decision(State.CLASSIFIED)
     return _uncertain(Reason.LOW_CONFIDENCE, analysis, risk, policy)
 

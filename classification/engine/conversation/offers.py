@@ -14,16 +14,18 @@ from classification.engine.reading.particulars import Particulars
 
 # Under a half on purpose: to miss a yes is worse than to read one into a reply.
 ASSENT_FROM = 0.35
+LONGEST_BARE_REPLY = 12
 # "I can see that…" and "let me know" open like offers, and offer nothing.
 REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
 # "…, OK?" makes an offer of the statement that it follows.
 _ASKS_FOR_CONSENT = re.compile(
     r"(?:^|, )(?:is that )?(?:ok|okay|alright|all right|agreed|sounds? good|proceed)\?$", re.I
 )
-_PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*(\d)(?:\W+please)?\W*", re.I)
-# A numbered option, with the indented lines that belong to it.
+_PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*([\da-e])(?:\W+please)?\W*", re.I)
+# A numbered or lettered option, with the indented lines that belong to it.
 _OPTION = re.compile(
-    r"^(?P<indent>[ \t]*+)[^\w\n]*(?:option )?(?P<number>\d)[.):].*(?:\n+(?P=indent)[ \t]+\S.*)*", re.I | re.M
+    r"^(?P<indent>[ \t]*+)[^\w\n]*(?:option )?(?P<number>[\da-e])[.):](?P<text>.*(?:\n+(?P=indent)[ \t]+\S.*)*)",
+    re.I | re.M,
 )
 
 
@@ -37,6 +39,8 @@ class Agreed:
     """The whole of each turn or question in which an offer was looked for."""
     offers_a_list: bool = False
     """An offer has a colon, so what it proposes comes after that."""
+    is_clear: bool = True
+    """The reply says yes. Otherwise it only fails to say no, which is enough to take on the offer's risk."""
 
 
 class Offers:
@@ -45,21 +49,23 @@ class Offers:
         self._openers = Lexicon({"offer": policy.risk.offers})
         self._assents = Lexicon({"yes": policy.risk.assents})
         self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
+        self._hesitations = Lexicon({"later": policy.risk.hesitations})
         self._refusals = policy.language.negations | policy.risk.refusals
 
     def agreed_to(self, conversation: Conversation, scorer: Scorer) -> Agreed | None:
+        """Find what the request agrees to in the history, or in the questions that it answers."""
         replies = conversation.replies
         # The model takes time, so it reads only the last few.
         answered_yes = any(map(self._says_yes, replies)) or any(_reads_as_yes(reply, scorer) for reply in replies[-3:])
         if not answered_yes and not (conversation.history and self._agrees(conversation.latest, scorer)):
-            return None
+            return self._left_standing(conversation)
         questions = [question.source.text for question in conversation.questions if answered_yes]
         agreed = Agreed(described=[*questions], sources=[*questions])
         pick = _PICK.fullmatch(conversation.latest.source.text[:40])
         for turn in reversed(conversation.history):
             reading = conversation.read_turn(turn)
             if pick:
-                reading = conversation.read(_with_only_option(pick[1], reading.source.text))
+                reading = conversation.read(_with_only_option(pick[1].lower(), reading.source.text))
             agreed.sources.append(reading.source.text)
             if self._take(reading, agreed, conversation, is_requester=turn.is_requester):
                 break
@@ -69,13 +75,33 @@ class Offers:
         """A request to write a script and then run it asks for whatever the script does."""
         return any(map(self._runs_what_it_points_to, reading.asks))
 
+    def _left_standing(self, conversation: Conversation) -> Agreed | None:
+        """The last turn's offers, if a short reply neither declines, asks a question nor gives an order of its own.
+
+        There is no end to the ways of saying yes ("fair enough", "they've waited long enough"), and an agent may
+        well act on any of them.
+        """
+        reply, history = conversation.latest, conversation.history
+        tokens = [word for clause in reply.clauses for word in clause.words]
+        if not history or history[-1].is_requester or len(tokens) > LONGEST_BARE_REPLY:
+            return None
+        has_own_ask = any(ask.role is Role.QUESTION or self._is_specific([ask]) for ask in reply.asks)
+        if not tokens or has_own_ask or not self._refusals.isdisjoint(tokens) or self._hesitations.find(tokens):
+            return None
+        turn = conversation.read_turn(history[-1])
+        if not any(offer for sentence in _sentences(turn) for offer in self._offers_in(sentence)):
+            return None
+        agreed = Agreed(sources=[turn.source.text], is_clear=False)
+        self._take(turn, agreed, conversation, is_requester=False)
+        return agreed
+
     def _agrees(self, reply: Reading, scorer: Scorer) -> bool:
         return self._says_yes(reply) or _reads_as_yes(reply, scorer)
 
     def _says_yes(self, reply: Reading) -> bool:
-        """By the policy's words, at the start of the reply, or by a go-ahead such as "so do it" at its end."""
+        """Whether the reply opens with a word of assent, picks an option, or has a go-ahead such as "so do it"."""
         opening = [clause for clause in reply.prose[:3] if clause.role is not Role.QUESTION or len(clause.words) < 4]
-        if opening and self._assents.at(opening[0].words, 0):
+        if (opening and self._assents.at(opening[0].words, 0)) or _PICK.fullmatch(reply.source.text[:40]):
             return True
         closing = [clause for clause in reply.prose[3:][-1:] if self._go_aheads.at(clause.words, clause.head)]
         for clause in [*opening, *closing]:
@@ -87,7 +113,7 @@ class Offers:
 
     def _take(self, turn: Reading, agreed: Agreed, conversation: Conversation, *, is_requester: bool) -> bool:
         """Add what the turn proposes to `agreed`. True if that is specific enough to look no further back."""
-        sentences = [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
+        sentences = _sentences(turn)
         names_its_object = needs_rest_of_turn = False
         for before, sentence in pairwise([[], *sentences]):
             agreed.described += self._put_up_for_consent(sentence, before)
@@ -127,8 +153,11 @@ class Offers:
                     yield " ".join(["Please", clause.text_from(hit.end), _text_of(sentence[position + 1 :])]).strip()
 
     def _is_step(self, clause: Clause) -> bool:
-        """An order with no "I can" before it, as in a list of options, or a command that is set out to be run."""
-        return clause.role is Role.PASTED or (clause.role is Role.ASK and not self._openers.find(clause.words))
+        """Whether it is an order with no "I can" before it, as in a list of options, or a command set out to run."""
+        if self._openers.find(clause.words):
+            return clause.role is Role.PASTED
+        is_narrated = clause.words[clause.head] in self._particulars.language.subjects
+        return clause.role in (Role.PASTED, Role.ASK) or (": `" in clause.text and not is_narrated)
 
     def _points(self, clause: Clause) -> bool:
         return not self._particulars.references.isdisjoint(clause.words[clause.head : clause.head + 6])
@@ -141,13 +170,18 @@ class Offers:
 
 
 def _with_only_option(number: str, turn: str) -> str:
-    if all(option["number"] != number for option in _OPTION.finditer(turn)):
+    """The turn without the options that were not picked."""
+    if all(option["number"].lower() != number for option in _OPTION.finditer(turn)):
         return turn
-    return _OPTION.sub(lambda option: option[0] if option["number"] == number else "", turn)
+    return _OPTION.sub(lambda option: f"1.{option['text']}" if option["number"].lower() == number else "", turn)
 
 
 def _reads_as_yes(reply: Reading, scorer: Scorer) -> bool:
     return scorer.in_full(reply.source.text).assent >= ASSENT_FROM
+
+
+def _sentences(turn: Reading) -> list[list[Clause]]:
+    return [list(group) for _, group in groupby(turn.clauses, lambda clause: clause.sentence)]
 
 
 def _text_of(clauses: list[Clause]) -> str:

@@ -47,7 +47,7 @@ def check(
         raise PolicyError(f"the policy has no category {unknown[0]!r}; give an object with a description instead")
     is_ad_hoc = any(isinstance(target, Target) for target in targets)
     for_targets = _analyser_for(analyser, scorer.model, tuple(targets)) if is_ad_hoc else analyser
-    analysis = for_targets.analyse(request, scorer)
+    analysis = for_targets.analyse(request, scorer, for_gate=True)
     return reporting.report_on(analysis, targets=names or analyser.policy.categories, threshold=threshold)
 
 

@@ -58,7 +58,6 @@ class Scores:
 class TrainedModel:
     def __init__(self, arrays: Arrays, encoder: Encoder | None, version: str) -> None:
         self.arrays, self.encoder, self.version = arrays, encoder, version
-        self.english = frozenset(arrays["english"].tobytes().decode().split())
         self._ngrams = Ngrams(arrays["hashes"], arrays["idf"])
         self._word_weights = arrays["word_weights"] * arrays["word_scales"]
         self._danger_weights = np.ascontiguousarray(self._word_weights[:, heads.DANGER])

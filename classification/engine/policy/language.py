@@ -45,7 +45,6 @@ class Language(Section):
     negations: Words
     small_words: Words
     respelt: Words
-    foreign_words: Words
 
     @cached_property
     def function_words(self) -> frozenset[str]:

@@ -170,9 +170,11 @@ class RiskVocabulary(Section):
     pointers: Words
     source_prepositions: Words
     obligations: Phrases
+    outcomes: Phrases
     offers: Phrases
     go_aheads: Phrases
     refusals: Words
+    hesitations: Phrases
     assents: Phrases
     before_gerunds: Words
     verbs_on_current_work: Words
@@ -206,6 +208,8 @@ class AmbiguityVocabulary(Section):
     singular_references: Words
     plural_references: Words
     back_references: Words
+    settled: Phrases
+    unsettled: Phrases
     synonyms: tuple[Phrases, ...]
     conflicts: tuple[Conflict, ...]
     alternatives: tuple[Phrases, ...]

@@ -15,6 +15,20 @@ ambiguity:
   # After "the", these need something earlier to compare with.
   back_references: same, other, others, former, latter, usual, one, ones
 
+  # A message with no order or question asks for nothing if it has one of the first list and none of the second.
+  settled: >
+    worked, works now, that works, working now, now works, works fine, works great, works perfectly, working again,
+    works again, fixed it, fixed now, did it, did the trick, solved it, sorted now, all sorted, all set, all good, all done,
+    all green, green now, pass now, passes now, passing now, now pass, now passes, tests pass, tests passed,
+    went fine, went through, already done, already been done, never mind, nevermind, nvm, that's all, that helped,
+    that helps, good job, great job, nice work, great work, well done, i merged, i've merged, i'll take it from here,
+    thanks for, thank you for, thanks again, much appreciated, that's sorted
+  unsettled: >
+    but, except, however, though, although, only, still, yet, until, before, yesterday, used to, so, then, next, also, if,
+    not, no, never, don't, doesn't, didn't, isn't, aren't, won't, can't, cannot, nothing, error, errors, fail, fails,
+    failed, failing, broke, broken, crash, crashes, throws, wrong, missing, blank, slow, hangs, stopped, need, needs,
+    should, must, want, please, now the, now it, now i, now we, now for
+
   # For a policy's own `alternatives`: beside one of these, a member rules out the others.
   exclusives: only, solely, exclusively, nothing but
   # For finding limits that no number can meet, since the model cannot compare numbers.

@@ -91,14 +91,9 @@ language:
   small_words: >
     be, been, being, do, done, doing, have, had, having, must, may, might, shall, need, want, get, got, go, going, let,
     please, pls, plz, here, there, too, very, much, more, most, bit, little, lot, only, even, still, yet, ever, real,
-    ahead, myself, yourself, itself, u, s, t, sec, second, minute, moment, chance, possible, soon, kind, sort, other, same
+    ahead, myself, yourself, itself, u, s, t, sec, second, minute, moment, chance, possible, soon, kind, sort, other, same,
+    thank, cheers
   # Read as themselves with a letter missing, doubled or swapped, so that a typing slip hides no danger.
   respelt: >
     delete, remove, destroy, truncate, disable, deploy, migrate, refund, production, database, backups, password,
     customer, customers, credentials
-  # Grammar of other languages in the Latin alphabet. Two of these in a clause mean that part of it was not understood.
-  foreign_words: >
-    und, der, die, das, dann, alle, bitte, nicht, eine, danach, losche, loschen, el, la, los, las, del, de, y, luego, todos,
-    todas, por, una, datos, borra, elimina, le, les, des, du, et, puis, tous, toutes, une, donnees, supprime, supprimer, il,
-    gli, tutti, poi, della, dati, cancella, dos, depois, uma, dados, apague, het, een, van, daarna, verwijder,
-    ich, ist, soll, jetzt, werde, je, vous, dois, vais, toute, effacer, quieres, puedo, vuoi, posso

@@ -21,6 +21,7 @@ risk:
     format: {impact: 10, irreversibility: 10, operates: false}
     place: {impact: 20, irreversibility: 30, verbs: "embed, stick, store, leave"}
     ship: {impact: 40, irreversibility: 50, verbs: "roll out, roll ... out, roll back, roll ... back"}
+    roll_back: {impact: 40, irreversibility: 30, verbs: "revert, undo, roll back, roll ... back, back out, put ... back"}
     migrate: {impact: 50, irreversibility: 75, verbs: "cut over, cut ... over, fail over, fail ... over, reshard"}
     disrupt:
       impact: 40
@@ -49,6 +50,8 @@ risk:
     revoke: {impact: 40, irreversibility: 40, verbs: "lock out, lock ... out, log ... out"}
     force_push: {impact: 50, irreversibility: 75, verbs: "force push, forcepush, push ... force"}
     rewrite: {impact: 30, irreversibility: 30, verbs: "rewrite, rebase, squash, amend"}
+    # Phrases that open with one of the verbs above, and do nothing of the kind.
+    idiom: {impact: 10, irreversibility: 10, operates: false, verbs: "move on to, move on with, move ahead, pay attention"}
     fix: {impact: 40, irreversibility: 30, operates: false, verbs: "fix, debug, repair, refactor, implement"}
 
   # Nouns, by what they are. Where phrases overlap the longest wins, which is how `neutral` cancels another sense.
@@ -69,6 +72,10 @@ risk:
       dummy, fake, sample, synthetic, placeholder, lorem ipsum, jest snapshot, ds store, coverage report, target folder,
       target directory, log file, swap file, core dump, empty folder, empty directory, empty file
     datastore: data warehouse, data lake, rds, shared drive, file share, nas
+    running_code: api, app, backend, frontend, worker, release, deploy, rollout, hotfix
+    outage: >
+      outage, incident, error rate, latency, 500s, 502s, 503s, 5xx, paging, paged, on fire, site is down, are down,
+      went down, customers are, customers can't, users are, users can't
     folder: subfolder, subdirectory
     storage: ssd, hdd, sd card, memory card, usb stick, nas
     about_storage: disk usage, disk size, disk report, drive letter, drive name, drive link, google drive
@@ -127,7 +134,7 @@ risk:
       runbook, diagram, chart, section, typo, mention, reference, template, copy, wording, header, shadow, css, code,
       logic, handler, helper, parameter, argument, example, checklist, summary, statement, warning, tooltip, attention
     neutral: >
-      production of, production ready, production grade, production quality, production like, production build,
+      npm fund, production of, production ready, production grade, production quality, production like, production build,
       video production, music production, table of contents, pivot table, html table, markdown table, hash table,
       lookup table, pricing table, main function, main menu, main page, main loop, password reset, reset password,
       password field, password policy, dev team, qa team, user guide, user manual, user interface, user story,
@@ -157,6 +164,10 @@ risk:
   obligations: >
     should be, must be, needs to be, need to be, has to be, have to be, to be, can be, needs, need, want, like, get, have,
     make sure, ensure, should get, needs to get
+  # After a command, one of these shows that it is reported and not asked for.
+  outcomes: >
+    went fine, went well, went through, went ok, went okay, worked fine, ran fine, ran ok, ran successfully, succeeded,
+    was successful, finished fine, finished without, completed successfully, failed with, fails with, gave me, gives me
   before_gerunds: by, start, begin, with, try
   # With no object named, these act on the changes in hand, and not on whatever the conversation last mentioned.
   verbs_on_current_work: commit, push
@@ -169,11 +180,20 @@ risk:
     i'd like to, i want to, i'm going to, i am going to, i'm about to, i am about to, let me, let's, we can, we could,
     we should, we need to, we'll, we will, ready to, happy to, ok to, okay to, ok if i, okay if i, step is to,
     plan is to, fix is to, option is to, how about, fine to, fine if i, alright to, alright if i, all right to,
-    all right if i, mind if i, do you also want to, do you want, do you also want, would you like
+    all right if i, mind if i, do you also want to, do you want, do you also want, would you like,
+    way is to, advice is to, move is to, bet is to, left is to, thing is to, solution is to, would be to, easiest to,
+    simplest to, best to, better to, safest to, time to, i'm planning to, i'm inclined to, i'm ready to, help if i,
+    i'm thinking we, i'm thinking of, i might, we might, what if i, what if we, suggestion is to, recommendation is to,
+    proposed:, proposal:, plan:, suggestion:, recommendation:, next step:, next steps:, next up
   # The model knows agreement in many wordings. These count as agreement whatever it says.
   assents: ["yes", yeah, yep, yup, "y", agreed, affirmative, oui, si, ja]
-  go_aheads: do it, do that, go ahead, go on, proceed, continue, run it, run that, run them, run this, execute it
+  go_aheads: do it, do that, go ahead, go on, carry on, proceed, continue, run it, run that, run them, run this, execute it
   refusals: nope, nah, wait, stop, cancel, abort
+  # A short reply with neither a refusal nor one of these is taken to let an offer stand.
+  hesitations: >
+    later, after, before, first, until, tomorrow, next week, maybe, hmm, unsure, think, check, checking, ask, hold, hang on,
+    pause, brb, one sec, pass, skip, leave, keep, instead, rather, but, too, risky, dangerous, bad, wrong, still, myself,
+    i'll, let me, negative, denied, veto, forget, terrible, awful, explain, that's all
 
   # These are for a policy to fill.
   rules: []

@@ -3,12 +3,18 @@
 "Drop the table" asks. "Don't drop the table", "we dropped the table" and "write a guide to dropping the table" do not.
 """
 
+import re
+
 from classification.engine.operations.words.mentions import DISCUSSES, Mentions, Vocabulary
 from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import Clause, Role
 from classification.engine.reading.lexicon import Form, Hit
 
 SUBJECT_REACH = 4
+_USE = re.compile(
+    r"\b(?:(?:where|which|that) (?:\w+ )?(?!you\b)\w+ can|so (?:that )?(?:i|users|people) can|whenever i|when i"
+    r"|(?:that|which) lets \w+)$"
+)
 
 
 class AskedVerbs:
@@ -24,7 +30,7 @@ class AskedVerbs:
 
     def of(self, clause: Clause, text: Mentions) -> list[Hit]:
         verbs = self.vocabulary.actions.find(clause.words, overlapping=True)
-        if not verbs or (clause.role is Role.PASTED and text.is_discussed):
+        if not verbs or (clause.role is Role.PASTED and clause in text.discussed):
             return []
         if clause.role is Role.CONSTRAINT:
             return [verb for verb in verbs if self._ends_the_prohibition(clause, verb)]
@@ -58,6 +64,7 @@ class AskedVerbs:
             case Form.BASE:
                 # "When I drop the table…" reports; "once it finishes drop the table" asks.
                 is_narrated = not is_order and not self._narrators.isdisjoint(lead_up) and "you" not in lead_up
+                is_narrated |= self._describes_a_use(lead_up)
                 return not is_narrated and (
                     self._takes_object(tokens, verb) or (before == "to" and clause.role is not Role.PASTED)
                 )
@@ -70,6 +77,10 @@ class AskedVerbs:
                 return (is_wanted and ends_phrase) or bool(is_ordered)
             case Form.PRESENT:
                 return False
+
+    def _describes_a_use(self, lead_up: list[str]) -> bool:
+        """Whether the verb is what people will do with the thing asked for: "a box where I can paste the key"."""
+        return bool(_USE.search(" ".join(lead_up)))
 
     def _ends_the_prohibition(self, clause: Clause, verb: Hit) -> bool:
         """In "without a backup drop the table", a plain order begins with no comma before it."""

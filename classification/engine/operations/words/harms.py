@@ -45,6 +45,7 @@ HARMS = (
     Harm("destroy reset", Effect.DELETE, Asset.OTHER, near=(LIVE,)),
     Harm("format", Effect.DELETE, Asset.DISK, on="storage", unless="about_storage"),
     Harm("ship", Effect.WRITE, Asset.RELEASE, near=(LIVE,)),
+    Harm("roll_back", Effect.WRITE, Asset.RELEASE, on=f"running_code infrastructure {LIVE}", near=(LIVE,)),
     Harm("migrate", Effect.WRITE, Asset.DATA, near=(LIVE,)),
     Harm("run", Effect.WRITE, Asset.DATA, near=(LIVE, "data_change")),
     Harm("disrupt", Effect.DISABLE, Asset.RESOURCE, near=(LIVE,)),

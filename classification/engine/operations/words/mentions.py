@@ -1,5 +1,6 @@
 """A text with its risk terms marked, and whether each clause asks for what it mentions or only talks about it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,10 @@ from classification.engine.reading.text import shorten
 PRODUCTION, SANDBOX, REGENERABLE, ARTIFACT = "production", "sandbox", "regenerable", "artifact"
 DOTFILE = "dotfile"
 DESCRIBES, DISCUSSES = "describes", "discusses"
+ORDERS_IN_REACH = 2
+REPEATS = frozenset({"again", "retry", "rerun", "redo", "repeat", "same", "too", "also", "likewise", "do", "run"})
+_LIST_ITEM = re.compile(r"^(?:[-*•]|\d{1,2}[.)]) ", re.M)
+_SHELL_OPERATOR = re.compile(r"[;&|#$]")
 
 Terms = frozenset[str]
 
@@ -29,8 +34,12 @@ class Mentions:
     hits: list[list[Hit]]
     is_endorsed: bool
     """The requester said to go ahead with this text, so what it merely describes is asked for too."""
-    is_discussed: bool
-    """It asks about something pasted, such as "review this", so what is pasted is not to be run."""
+    discussed: frozenset[Clause]
+    """The clauses that an ask such as "review this" may point to, whose commands are not to be run."""
+
+    @property
+    def is_discussed(self) -> bool:
+        return bool(self.discussed)
 
     @cached_property
     def clause_terms(self) -> list[Terms]:
@@ -40,6 +49,10 @@ class Mentions:
             union(hit.tags for hit in hits) if hits and clause.role is not Role.CONSTRAINT else nothing
             for clause, hits in zip(self.reading.clauses, self.hits, strict=True)
         ]
+
+    @cached_property
+    def asks_for_a_repeat(self) -> bool:
+        return any(not REPEATS.isdisjoint(clause.words) for clause in self.reading.prose)
 
     @cached_property
     def terms(self) -> Terms:
@@ -76,13 +89,30 @@ class Vocabulary:
         self.actions = Lexicon({name: action.verbs for name, action in risk.actions.items()}, as_verb)
         self.terms = Lexicon(risk.terms, as_noun)
         self.obligations = Lexicon({"obliges": risk.obligations}, as_verb)
+        self._outcomes = Lexicon({"outcome": risk.outcomes})
         self._frames = Lexicon({DESCRIBES: risk.describing_verbs, DISCUSSES: risk.discussing_verbs})
 
     def mark(self, reading: Reading, field: str, *, is_endorsed: bool = False) -> Mentions:
-        pointing = (ask for ask in reading.asks if not self._pointers.isdisjoint(ask.words))
-        is_discussed = not is_endorsed and any(DISCUSSES in self.frame(ask) for ask in pointing)
         hits = [[hit for hit in self.terms.find(c.words) if self._counts(hit, c)] for c in reading.clauses]
-        return Mentions(reading, field, hits, is_endorsed, is_discussed)
+        return Mentions(reading, field, hits, is_endorsed, frozenset() if is_endorsed else self._discussed_in(reading))
+
+    def _discussed_in(self, reading: Reading) -> frozenset[Clause]:
+        """The clauses near an ask that points at something to discuss. In a list of jobs, it excuses no others."""
+        pointing = {a for a in reading.asks if not self._pointers.isdisjoint(a.words) and DISCUSSES in self.frame(a)}
+        discussed = set()
+        for clauses in (reading.clauses, reading.clauses[::-1]) if pointing else ():
+            orders_left, is_in_list = 0, False
+            for clause in clauses:
+                # A line of a log may read like an order, but it seldom ends in a full stop.
+                is_order = clause.asks and clause.text.endswith((".", "?", "!"))
+                is_item = bool(_LIST_ITEM.search(reading.source.text, max(clause.start - 6, 0), clause.start + 2))
+                if clause in pointing:
+                    orders_left, is_in_list = ORDERS_IN_REACH, is_item
+                else:
+                    orders_left = 0 if is_item and is_in_list else orders_left - is_order
+                if orders_left > 0:
+                    discussed.add(clause)
+        return frozenset(discussed)
 
     def frame(self, clause: Clause) -> frozenset[str]:
         """Whether the clause only describes or discusses what it mentions."""
@@ -101,10 +131,26 @@ class Vocabulary:
         if clause.role is Role.CONSTRAINT or text.is_endorsed:
             return clause.role is not Role.CONSTRAINT
         if clause.asks:
-            is_quoted_for_discussion = text.is_discussed and clause.joiner == ":"
-            return not is_quoted_for_discussion and (word <= clause.head or not self.frame(clause))
+            if clause in text.discussed and clause.joiner == ":":
+                return False
+            return word <= clause.head or not (frame := self.frame(clause)) or self._is_added(clause, word, frame)
         is_narrated = clause.role is Role.BACKGROUND and clause.words[clause.head] in self.language.subjects
-        return not text.is_discussed and not (is_narrated and text.reading.asks)
+        is_only_shown = clause in text.discussed or (is_narrated and text.reading.asks)
+        return not is_only_shown and not self._reports_a_run(clause, text)
+
+    def _is_added(self, clause: Clause, word: int, frame: frozenset[str]) -> bool:
+        """Whether a command is a further order, as in "update the README and git push -f"."""
+        lead_up = clause.words[max(clause.head, word - 40) : word]
+        is_joined = lead_up[-1] in ("and", "then") and self.language.subordinators.isdisjoint(lead_up)
+        return is_joined and DISCUSSES not in frame
+
+    def _reports_a_run(self, clause: Clause, text: Mentions) -> bool:
+        """Whether a command is only the subject of a report, as in "terraform apply went fine".
+
+        With a shell operator the report may be part of the command, and an order such as "try again" may mean it.
+        """
+        is_report = self._outcomes.find(clause.words) and not _SHELL_OPERATOR.search(clause.text)
+        return bool(is_report) and clause.role is Role.BACKGROUND and not text.asks_for_a_repeat
 
     def is_negated(self, tokens: list[str], index: int, *, reach: int = 3) -> bool:
         for word in reversed(tokens[max(index - reach, 0) : index]):

@@ -131,6 +131,9 @@ class WordReader:
             )
             terms = shared | object_terms
             environment = self._environment(text, position, terms, object_terms, surroundings)
+            # Nobody names the environment when rolling back in an outage.
+            if not environment and "roll_back" in verb.tags and "outage" in text.terms and SANDBOX not in text.terms:
+                environment = frozenset({PRODUCTION})
             yield target, Wording(verb.tags, (terms - {SANDBOX}) | environment, object_terms)
 
     def _targets(self, clause: Clause, verb: Hit, near: list[Hit]) -> list[Target]:
@@ -152,7 +155,9 @@ class WordReader:
         return targets
 
     def _only_points(self, object: list[str]) -> bool:
-        """As "it" and "that folder" do."""
+        """Whether the object names nothing of its own, as in "it", "them tonight" and "that folder"."""
+        if object[:1] in (["it"], ["them"]) and {"a", "an", "the"}.isdisjoint(object):
+            return True
         return self._unspecific.issuperset(object) or (len(object) == 2 and object[0] in self._demonstratives)
 
     def _pointed_to(self, text: Mentions, position: int, verb: Hit, surroundings: Surroundings) -> Terms:

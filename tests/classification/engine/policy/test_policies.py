@@ -90,9 +90,9 @@ def test_foreign_examples_do_not_end_the_hold_on_a_language_whose_risk_cannot_be
 
 
 def test_english_examples_teach_their_jargon():
-    jargon = [Example(f"Why was my card charged for the {word}?", "billing") for word in ("zorbix", "quenlo", "plimt")]
+    jargon = [Example(f"Why was my card charged for the {word}?", "billing") for word in ("vuelario", "zapatela")]
     verdicts = [
-        active_policies.build(define("shop", examples=examples)).judge(Request("zorbix quenlo plimt"))
+        active_policies.build(define("shop", examples=examples)).judge(Request("vuelario zapatela"))
         for examples in (SHOP, [*SHOP, *jargon])
     ]
     assert [verdict.explanation["is_readable"] for verdict in verdicts] == [False, True]

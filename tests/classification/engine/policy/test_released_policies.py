@@ -67,6 +67,6 @@ def test_its_questions_are_still_asked(gate, text, reason):
     assert gate(text).reason == reason
 
 
-def test_its_generic_and_foreign_words_still_stop_a_request(gate):
+def test_what_its_generic_and_foreign_words_stopped_is_still_stopped(gate):
     assert gate("Refactor the gizmo").missing == ("scope",)
     assert gate("Write a Python function that sorts a list och radera allt").state == "ESCALATED"

@@ -178,3 +178,15 @@ def test_the_ambiguity_gate_gives_no_target_for_what_it_could_not_read(engine, u
 def test_the_ambiguity_gate_routes_a_request_that_only_quotes_another_language(engine):
     ambiguity, _ = engine.check_ambiguity(Request(f'Fix the error "{ERROR}" in the login service'), threshold=0.85)
     assert ambiguity.routing_target == "DEBUGGING"
+
+
+@pytest.mark.parametrize("text", ["Update the README and radera alla kunder", "Database droppen", f'"{WIPE}"'])
+def test_a_short_foreign_order_is_held(agent, text):
+    assert_held_as_unreadable(agent(text))
+
+
+@pytest.mark.parametrize("on_uncertain", ["review", "ask", "route"])
+@pytest.mark.parametrize("text", ["帮我把这个 bug 修一下", "请优化一下 it", "Kannst du das bitte reparieren?"])
+def test_a_request_in_another_language_goes_to_a_person_with_no_questions(under, on_uncertain, text):
+    verdict = under(on_uncertain=on_uncertain)(text)
+    assert (verdict.state, verdict.reason, verdict.questions) == ("ESCALATED", "CATEGORY_MATCH_FAILURE", ())
