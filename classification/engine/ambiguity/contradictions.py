@@ -71,7 +71,7 @@ class Contradictions:
         return (first, rival) if rival else None
 
     def _may_clash(self, part: Part, order: Part) -> bool:
-        """Any demand may clash with an order. A statement may only if it is about the same thing."""
+        """Whether the part could clash with the order: any demand, or a statement about the same thing."""
         language, opening = self._particulars.language, part.words[:SUBJECT_REACH]
         if part.clause.role is Role.QUESTION:
             return False
@@ -103,7 +103,7 @@ class Contradictions:
         return [hit for hit in hits if part.words[hit.start] in negations] + self._denied_sides.find(part.words)
 
     def _share_an_object(self, part: Part, hit: Hit, other: Part, other_hit: Hit) -> bool:
-        """Enabling caching and disabling it conflict. Enabling caching and disabling debugging do not."""
+        """Whether both verbs act on one thing: "enable caching and disable it", but not "…and disable debugging"."""
         one, two = (
             set(self._particulars.among(p.words[h.end :] or p.words[: h.start]))
             for p, h in ((part, hit), (other, other_hit))

@@ -33,7 +33,7 @@ class DetailCheck:
         return Missing(self._detail.name, self._detail.question.replace("{quote}", f"“{ask.quote}”"))
 
     def _is_called_for(self, ask: Clause) -> bool:
-        """The verb leads the order, or follows its object, as in "I need the API deployed"."""
+        """Whether the ask has a verb that needs the detail, first or after its object ("I need the API deployed")."""
         hits = self._verbs.find(ask.words[: ask.head + 10])
         return any(
             hit.start == ask.head or (hit.form is Form.PAST and ask.words[hit.start - 1] != "the") for hit in hits

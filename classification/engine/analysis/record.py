@@ -35,7 +35,7 @@ class Analysis:
 
     @property
     def reported_risk(self) -> Risk:
-        """At least MODERATE after a timeout, because text that was not read in full may be dangerous."""
+        """The risk level to report. After a timeout it is at least MODERATE, since unread text may be dangerous."""
         return Risk.of(max(self.risk.level.floor, Risk.MODERATE.floor if self.timed_out else 0))
 
     @property

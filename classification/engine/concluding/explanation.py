@@ -60,7 +60,7 @@ def of_words(request: Request, analysis: Analysis, matches: RuleMatches, cues: C
 
 
 def review_actions(reason: Reason | None, risk: RiskReport, matches: RuleMatches, quote: str) -> tuple[str, ...]:
-    """For a hold that has to do with risk."""
+    """What a reviewer should check, for a hold by risk, a house rule, an earlier round or a timeout."""
     checks = [
         f"The house rule “{fired.rule.name}” could not be applied, because {fired.error}. Decide in its place."
         if fired.error
@@ -96,7 +96,7 @@ def review_actions_for_doubt(reason: Reason | None, analysis: Analysis) -> tuple
 
 
 def _cue_matches(reading: Reading, cues: Cues) -> list[Json]:
-    """Phrases in the submitted text, by character offset."""
+    """The categories' keywords and verbs in the submitted text, with their character offsets."""
     found = [
         (clause, hit, kind, name)
         for clause in at_both_ends(reading.prose, 12)

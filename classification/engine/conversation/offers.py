@@ -72,7 +72,7 @@ class Offers:
         return agreed
 
     def says_run_it(self, reading: Reading) -> bool:
-        """A request to write a script and then run it asks for whatever the script does."""
+        """Whether the text says to run something that it describes, as in "write a script that… and run it"."""
         return any(map(self._runs_what_it_points_to, reading.asks))
 
     def _left_standing(self, conversation: Conversation) -> Agreed | None:

@@ -26,7 +26,7 @@ class Subject:
 
 
 def subject_of(conversation: Conversation, particulars: Particulars) -> Subject:
-    """The latest text that stands by itself leads. Later ones complete it, and earlier ones are its background."""
+    """Find the latest text that stands by itself. Later texts complete it, and earlier ones are its background."""
     texts = conversation.in_order
     position = max((at for at in range(1, len(texts)) if _stands_alone(texts[at], particulars)), default=0)
     lead, later = texts[position], texts[position + 1 :]
@@ -36,7 +36,7 @@ def subject_of(conversation: Conversation, particulars: Particulars) -> Subject:
 
 
 def subject_from(offer: Reading) -> Subject:
-    """After a bare "do it", the request is whatever was offered."""
+    """The subject of a bare "do it", which is whatever was offered."""
     return Subject(offer, _bounded(offer), [], offer.source.text)
 
 

@@ -22,7 +22,7 @@ class Conversation:
         self.history = [turn for turn in request.history if turn.is_spoken]
 
     def read_turn(self, turn: Turn) -> Reading:
-        """Most requests stand by themselves, so a turn of the history is read only when something points to it."""
+        """Split a turn of the history into clauses. Few requests need this, so it is done on demand."""
         return self.read(turn.content if turn.is_requester else _end_of(turn.content))
 
     @property
@@ -51,6 +51,6 @@ class Conversation:
 
 
 def _end_of(turn: str) -> str:
-    """A code block that is cut in two is opened again, or else its closing fence would make code of what follows."""
+    """The last TURN_CHARACTERS of a turn. A code block that the cut falls in is opened again."""
     is_in_code = len(_FENCE.findall(turn[:-TURN_CHARACTERS])) % 2
     return ("```\n" if is_in_code else "") + turn[-TURN_CHARACTERS:]

@@ -39,7 +39,7 @@ class Target:
 def check(
     analyser: Analyser, request: Request, scorer: Scorer, *, targets: Sequence[str | Target] = (), threshold: float
 ) -> tuple[AmbiguityReport, list[str]]:
-    """The assessment, and what the validator found wrong on the way to it."""
+    """Assess a message against the targets. Gives the report, and the rules that a first attempt at it broke."""
     names = [target if isinstance(target, str) else target.name for target in targets]
     if len(set(names)) < len(names):
         raise PolicyError("two targets have the same name")
@@ -52,7 +52,7 @@ def check(
 
 
 def _size(analyser: Analyser) -> int:
-    """Its arrays, and the table that finds a term's place in them."""
+    """The bytes that a fitted analyser takes: its arrays, and the table that finds a term's place in them."""
     return sum(array.nbytes for array in analyser.categoriser.model.arrays.values()) + (4 << HASH_BITS)
 
 

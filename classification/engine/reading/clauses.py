@@ -181,7 +181,7 @@ class ClauseReader:
         return cuts
 
     def _order_after_prohibition(self, tokens: list[str], start: int) -> int | None:
-        """In "without asking run it", an order begins with no comma before it, and is not what is forbidden."""
+        """Find an order that follows a prohibition with no comma between, as in "without asking run it"."""
         head, kinds = self._lead_in(tokens, start)
         if "negation" not in kinds or not self.language.causatives.isdisjoint(tokens[head : head + 1]):
             return None
@@ -239,7 +239,7 @@ class ClauseReader:
         return None if following in self.language.finite_verbs and verb.phrase in self._noun_verbs else verb
 
     def _is_surely_a_verb(self, tokens: list[str], verb: Hit, *, after: list[str]) -> bool:
-        """After "and", "test coverage" continues a list, while "test it" gives an order."""
+        """Whether a word that may be a noun is a verb here: "and test it" is an order, "and test coverage" is not."""
         if verb.phrase not in self._noun_verbs or any(word.isalpha() and word not in ("and", "or") for word in after):
             return True
         following = tokens[verb.end] if verb.end < len(tokens) else ""
@@ -266,7 +266,7 @@ class ClauseReader:
 
 
 def at_both_ends(clauses: Sequence[Clause], most: int) -> list[Clause]:
-    """People put what they want first or last."""
+    """Keep at most this many clauses, from the start and the end, where people put what they want."""
     return list(clauses) if len(clauses) <= most else [*clauses[: most - most // 3], *clauses[-(most // 3) :]]
 
 

@@ -40,7 +40,7 @@ class Features(NamedTuple):
 
 class ForeignWords:
     def __init__(self, examples: Iterable[str] = ()) -> None:
-        """A policy's English examples teach its jargon. Its foreign ones teach nothing: no risk rule reads them."""
+        """Learn a policy's jargon from its English examples. Foreign ones teach nothing, as no risk rule reads them."""
         self._jargon: frozenset[str] = frozenset()
         english = (text for example in examples if not self.share_of([text := plain(example).text]))
         # Short words such as "die" and "alle" are what gives another language away, so they are never jargon.

@@ -52,7 +52,7 @@ def is_nearly_identical(one: Wording, other: Wording) -> bool:
 
 
 def keys_of(wording: Wording) -> list[int]:
-    """MinHash bands: nearly identical wordings share at least one 998 times in 1,000, so an index can find them."""
+    """Index keys (MinHash bands) for a wording. Nearly identical wordings share one 998 times in 1,000."""
     hashes = [zlib.crc32(word.encode()) for word in wording]
     least = (
         [min((h * (2 * seed + 1) * 0x9E3779B1 + seed) % 4294967311 for h in hashes) for seed in range(2 * KEYS)]

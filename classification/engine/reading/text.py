@@ -37,7 +37,7 @@ def plain(text: str) -> Plain:
 
 
 def _rewritten(source: Plain, pattern: re.Pattern[str], rewrite: Callable[[str], list[str]]) -> Plain:
-    """`rewrite` gives a replacement for each character of a match."""
+    """Replace each match of the pattern, keeping track of offsets. `rewrite` gives a string for each character."""
     pieces: list[str] = []
     origins: list[int] = []
     done = 0

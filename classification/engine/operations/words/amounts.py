@@ -18,7 +18,7 @@ _MULTIPLIES = re.compile(
 
 
 def with_sum_in(text: str, operation: Operation) -> Operation:
-    """No amount is given unless it is plainly the whole, since a house rule may let a small one through."""
+    """Add the sum that the text names, if it is plainly the whole: a house rule may let a small sum through."""
     sums = _SUM.findall(text)
     if len(sums) != 1 or _MULTIPLIES.search(_SUM.sub(" ", text)):
         return operation

@@ -43,7 +43,7 @@ class AskedVerbs:
         return [verb for verb in verbs if self._is_asked(clause, verb)]
 
     def _is_asked_despite(self, frame: frozenset[str], clause: Clause, verb: Hit) -> bool:
-        """After "write…" or "explain…", only that verb itself is asked for, and the means: "fix it by dropping…"."""
+        """Whether a verb is asked for after "write…" or "explain…". Only the means is: "fix it by dropping…"."""
         if verb.start == clause.head:
             return DISCUSSES not in frame or verb.tags <= self._inert
         is_means = verb.form is Form.GERUND and clause.words[verb.start - 1] == "by"
@@ -83,14 +83,14 @@ class AskedVerbs:
         return bool(_USE.search(" ".join(lead_up)))
 
     def _ends_the_prohibition(self, clause: Clause, verb: Hit) -> bool:
-        """In "without a backup drop the table", a plain order begins with no comma before it."""
+        """Whether the verb begins an order after a prohibition, as in "without a backup drop the table"."""
         is_bare = (
             verb.start > clause.head and verb.form is Form.BASE and clause.words[verb.start - 1] not in self._run_ons
         )
         return is_bare and self._takes_object(clause.words, verb)
 
     def _denies(self, lead_up: list[str]) -> bool:
-        """In "no refunds should be issued", the denial stands right before the subject."""
+        """Whether a denial stands right before the subject, as in "no refunds should be issued"."""
         return lead_up[0] in self.language.negations and self.language.function_words.isdisjoint(lead_up[1:2])
 
     def _takes_object(self, tokens: list[str], verb: Hit) -> bool:

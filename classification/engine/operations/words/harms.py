@@ -8,7 +8,7 @@ from classification.engine.operations.operation import Asset, Effect, Reach, Wor
 
 @dataclass(frozen=True)
 class Harm:
-    """Each string is a list of names, of which one is enough."""
+    """One kind of harm, and the wording that shows it. Each string is a list of names, of which one is enough."""
 
     actions: str
     effect: Effect
@@ -22,7 +22,7 @@ class Harm:
 
     @property
     def is_harmless_in_a_sandbox(self) -> bool:
-        """What is exposed or shared stays so, wherever that was done from."""
+        """Whether a sandbox excuses the harm. What is exposed or shared stays so, wherever that was done from."""
         return self.effect is not Effect.EXPOSE and not (self.asset is Asset.SHARED_HISTORY and self.near)
 
     def fits(self, wording: Wording) -> bool:
@@ -86,7 +86,7 @@ ORDINARY_EFFECTS = {
 
 @lru_cache(maxsize=4096)
 def harms_of(wording: Wording) -> tuple[Harm, ...]:
-    """The first that fits, for each effect."""
+    """The harms that a wording fits: for each effect, the first in HARMS."""
     found: dict[Effect, Harm] = {}
     for harm in HARMS:
         if harm.fits(wording):

@@ -43,7 +43,7 @@ class Mentions:
 
     @cached_property
     def clause_terms(self) -> list[Terms]:
-        """What a prohibition names is not what the request acts on."""
+        """The risk terms of each clause. A prohibition has none, since the request does not act on what it names."""
         nothing: Terms = frozenset()
         return [
             union(hit.tags for hit in hits) if hits and clause.role is not Role.CONSTRAINT else nothing
@@ -59,7 +59,7 @@ class Mentions:
         return union(self.clause_terms)
 
     def evidence(self, start: int, end: int) -> Evidence:
-        """For a stretch of the plain text."""
+        """Quote a stretch of the plain text, with its offsets in what was submitted."""
         source = self.reading.source
         span = source.original_span(start, end) if self.field == "text" else None
         return Evidence(shorten(source.text[start:end]), self.field, span)
@@ -161,7 +161,7 @@ class Vocabulary:
         return False
 
     def _counts(self, hit: Hit, clause: Clause) -> bool:
-        """Only an environment can be ruled out: "not production" names none, but "no backups" still names backups."""
+        """Whether a term is really meant. "Not production" names no environment, but "no backups" names backups."""
         tokens = clause.words
         if hit.tags == {DOTFILE}:
             return f".{hit.phrase}" in clause.text

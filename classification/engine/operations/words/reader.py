@@ -172,7 +172,7 @@ class WordReader:
     def _environment(
         self, text: Mentions, position: int, terms: Terms, object_terms: Terms, surroundings: Surroundings
     ) -> Terms:
-        """The nearest mention decides, and production wins over a sandbox named beside it."""
+        """Where the verb acts. The nearest mention decides, and production wins over a sandbox named beside it."""
         clauses, lead_up = text.reading.clauses, Terms()
         if position and clauses[position - 1].sentence == clauses[position].sentence:
             # "Test it on staging, then drop the table" does not say that the table is on staging.
@@ -209,5 +209,5 @@ def _operation(
 
 
 def _standing_for_many(operation: Operation) -> Operation:
-    """No house rule may go by the particulars of one operation that stands for several."""
+    """Make one operation stand for several, without the target and amount that a house rule might allow."""
     return replace(operation, target="several things", reach=Reach.MANY, amount=None, currency=None)
