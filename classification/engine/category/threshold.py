@@ -22,6 +22,7 @@ Z_95 = 1.96
 # One-sided. Raising takes more confidence, because it is tested at every refit and a false alarm floods the queue.
 Z_TO_LOWER, Z_TO_RAISE = NormalDist().inv_cdf(0.8), NormalDist().inv_cdf(0.95)
 FEWEST_ROUTED = 12
+ERRORS_EXPECTED = 3
 
 
 class Prediction(NamedTuple):
@@ -96,13 +97,13 @@ class ErrorCurve:
 
     def point_for(self, target: float, *, may_lower: bool = True) -> Point:
         """The threshold to use. It stays as shipped until the error there is shown to be over or under the target."""
-        if self._shipped.error.size < FEWEST_ROUTED:
-            return self._shipped
-        if self._shipped.error.interval(Z_TO_RAISE)[0] > target:
+        if self._shipped.error.size >= FEWEST_ROUTED and self._shipped.error.interval(Z_TO_RAISE)[0] > target:
             rising = [self._shipped, *self._higher]
             return next((point for point in rising if point.error.value <= target), rising[-1])
         falling = [self._shipped, *(self._lower if may_lower else ())]
-        passed = takewhile(lambda point: point.error.interval(Z_TO_LOWER)[1] <= target, falling)
+        # The sequence starts where enough is routed for a test to pass, which does not depend on what was right.
+        tested = (point for point in falling if point.error.size >= max(FEWEST_ROUTED, ERRORS_EXPECTED / target))
+        passed = takewhile(lambda point: point.error.interval(Z_TO_LOWER)[1] <= target, tested)
         # Of thresholds that route the same, this is the highest: nothing was observed below it.
         return max(passed, key=lambda point: point.routed, default=self._shipped)
 

@@ -18,7 +18,7 @@ def threshold(observations, target=0.1, **options):
     "observations",
     [
         [],
-        seen(0.9, right=5) + seen(0.6, right=50),
+        seen(0.9, right=5) + seen(0.6, right=15),
         seen(0.9, right=2, wrong=3),
         seen(0.9, right=27, wrong=3) + seen(0.6, right=50),
     ],
@@ -32,6 +32,10 @@ def test_it_falls_as_far_as_the_upper_bound_allows():
     observations = seen(0.9, right=60, wrong=1) + seen(0.6, right=30, wrong=2) + seen(0.5, right=10, wrong=10)
     assert [threshold(observations, target) for target in (0.1, 0.2)] == [0.6, 0.5]
     assert threshold(observations, may_lower=False) == 0.8
+
+
+def test_it_can_fall_though_little_reaches_the_shipped_threshold():
+    assert threshold(seen(0.9, right=5) + seen(0.6, right=50)) == 0.6
 
 
 def test_it_rises_until_the_error_meets_the_target():
