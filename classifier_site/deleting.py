@@ -27,16 +27,21 @@ def delete_requests(*, before: datetime | None, passed_calls_before: datetime | 
     is_due = Q(*due, _connector=Q.OR) & ~Q(outcome_state="")
     # A session's stop would go with the request from which it was made.
     still_needed = Classification.objects.filter(~is_due | Q(stops__isnull=False), exchange=OuterRef("exchange"))
-    expired = Classification.objects.filter(is_due, ~Exists(still_needed)).values_list("exchange", flat=True)
-    while ids := list(expired[:BATCH]):
+    expired = Classification.objects.filter(is_due, ~Exists(still_needed))
+    in_order = expired.order_by("created_at").values_list("exchange", "created_at")
+    batch = list(in_order[:BATCH])
+    while batch:
+        ids = [id for id, _ in batch]
         with transaction.atomic():
             # A new round or a warning may have come since the batch was read, and none can while it is locked.
             locked = list(Exchange.objects.filter(pk__in=ids).order_by("pk").select_for_update())
-            ids = list(set(expired.filter(exchange__in=locked)))
+            ids = list(set(expired.filter(exchange__in=locked).values_list("exchange", flat=True)))
             trail.write(trail.Event.REQUESTS_DELETED, actor=trail.SYSTEM, exchange_ids=ids)
             in_sessions = Classification.objects.filter(exchange__in=ids, session__isnull=False)
             agent_sessions.erase(list(in_sessions.only("client", "requester", "session", "context")))
             _delete_with_dependents(Exchange.objects.filter(pk__in=ids))
+        # Going on from the last one saves reading again all the older rows that are kept.
+        batch = list(in_order.filter(created_at__gte=batch[-1][1])[:BATCH])
 
 
 def delete_checks_and_tasks(*, before: datetime) -> None:
