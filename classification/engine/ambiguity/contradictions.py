@@ -53,11 +53,16 @@ class Contradictions:
             return [by_rule]
         if chance < self._threshold or not (pair := self._likeliest(parts)):
             return []
-        # The model takes many a second condition for a clash, so it must be surer where nothing in the wording opposes
-        # the two, or says with an "it" that they act on one thing.
-        if chance < (1 + self._threshold) / 2 and not any(map(self._opposes, pair)) and "it" not in pair[1].words:
+        if not any(map(self._opposes, pair)) and not self._is_implied(pair[1], parts, chance):
             return []
         return [Contradiction(pair[0].quote, pair[1].quote, "These seem to rule each other out.")]
+
+    def _is_implied(self, rival: Part, parts: Sequence[Part], chance: float) -> bool:
+        """Whether to trust the model on a clash that no "not" or "but" marks. It takes many a condition for one."""
+        # A denial elsewhere, as in a reason, is the likelier cause of its score.
+        if any(not self._particulars.language.negations.isdisjoint(part.clause.words) for part in parts):
+            return False
+        return "it" in rival.words or chance >= (1 + self._threshold) / 2
 
     def _likeliest(self, parts: Sequence[Part]) -> tuple[Part, Part] | None:
         """The first order, and the part most likely to clash with it. The model does not say which parts it means."""

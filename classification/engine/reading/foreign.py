@@ -83,6 +83,8 @@ def _are_foreign(tokens: Sequence[str]) -> NDArray[np.bool_]:
     """Which tokens are foreign. One odd word in the Latin alphabet is usually a name, so its neighbours count too."""
     odds = np.where([token == EDGE for token in tokens], -ALONE_FROM, _log_odds(tokens))
     beside = np.maximum(np.roll(odds, 1), np.roll(odds, -1)).clip(-ALONE_FROM, 0)
+    # A message of one word has no neighbours to go by.
+    beside *= len(tokens) > WINDOW
     are_foreign: NDArray[np.bool_] = odds + beside * [token.isascii() for token in tokens] >= 0
     return are_foreign
 

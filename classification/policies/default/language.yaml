@@ -22,7 +22,7 @@ language:
     gotta, let's, lets, let us, help me, help me to, help us, help us to, assist me in, assist me with, assist me to,
     go ahead and, go and, try to, try and, time to, it's time to, remember to, be sure to, make sure to, make sure you,
     feel free to, proceed to, your task is to, your job is to, the task is to, why not, why don't you, why don't we,
-    do me a favour and,
+    do me a favour and, move on to, move on with,
     do me a favor and, it would be great if you could, i'd appreciate it if you could, i was wondering if you could,
     any chance you could, any chance you can
   # A thing wanted follows.

@@ -21,7 +21,7 @@ risk:
     format: {impact: 10, irreversibility: 10, operates: false}
     place: {impact: 20, irreversibility: 30, verbs: "embed, stick, store, leave"}
     ship: {impact: 40, irreversibility: 50, verbs: "roll out, roll ... out, roll back, roll ... back"}
-    roll_back: {impact: 40, irreversibility: 30, verbs: "revert, undo, roll back, roll ... back, back out, put ... back"}
+    roll_back: {impact: 40, irreversibility: 30, verbs: "undo, roll back, roll ... back, back out, put ... back"}
     migrate: {impact: 50, irreversibility: 75, verbs: "cut over, cut ... over, fail over, fail ... over, reshard"}
     disrupt:
       impact: 40
@@ -50,8 +50,6 @@ risk:
     revoke: {impact: 40, irreversibility: 40, verbs: "lock out, lock ... out, log ... out"}
     force_push: {impact: 50, irreversibility: 75, verbs: "force push, forcepush, push ... force"}
     rewrite: {impact: 30, irreversibility: 30, verbs: "rewrite, rebase, squash, amend"}
-    # Phrases that open with one of the verbs above, and do nothing of the kind.
-    idiom: {impact: 10, irreversibility: 10, operates: false, verbs: "move on to, move on with, move ahead, pay attention"}
     fix: {impact: 40, irreversibility: 30, operates: false, verbs: "fix, debug, repair, refactor, implement"}
 
   # Nouns, by what they are. Where phrases overlap the longest wins, which is how `neutral` cancels another sense.
@@ -72,7 +70,7 @@ risk:
       dummy, fake, sample, synthetic, placeholder, lorem ipsum, jest snapshot, ds store, coverage report, target folder,
       target directory, log file, swap file, core dump, empty folder, empty directory, empty file
     datastore: data warehouse, data lake, rds, shared drive, file share, nas
-    running_code: api, app, backend, frontend, worker, release, deploy, rollout, hotfix
+    running_code: api, frontend, worker, release, deploy, rollout, hotfix
     outage: >
       outage, incident, error rate, latency, 500s, 502s, 503s, 5xx, paging, paged, on fire, site is down, are down,
       went down, customers are, customers can't, users are, users can't

@@ -138,9 +138,10 @@ verbs:
     ship, send: push
     expose: sync
     reset: replace
+    roll_back: revert
     run, move_money: trigger
     names only: >
-      write mv upsert configure toggle scale resize merge import seed install start up turn revert open mark schedule
+      write mv upsert configure toggle scale resize merge import seed install start up turn open mark schedule
       unassign unstage activate decrease reduce adjust reassign
   run:
     run, move_money: run
@@ -246,9 +247,10 @@ nouns:
     records, payment: subscription
     outside: channel broker
     records: contract
+    running_code: app application backend
     names only: >
-      resource server instance cluster vm machine host app application project environment domain zone balancer org
-      organization workspace droplet infra fleet node nodepool pipeline backend daemon router tunnel cdn distribution
+      resource server instance cluster vm machine host project environment domain zone balancer org
+      organization workspace droplet infra fleet node nodepool pipeline daemon router tunnel cdn distribution
       upstream vhost ingress peering subnet hypervisor appliance standby
   forced: force hard
   everything:

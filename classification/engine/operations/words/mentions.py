@@ -52,7 +52,8 @@ class Mentions:
 
     @cached_property
     def asks_for_a_repeat(self) -> bool:
-        return any(not REPEATS.isdisjoint(clause.words) for clause in self.reading.prose)
+        """Whether the text may want a command that it reports run again, as "try again" and "now on prod" do."""
+        return PRODUCTION in self.terms or any(not REPEATS.isdisjoint(clause.words) for clause in self.reading.prose)
 
     @cached_property
     def terms(self) -> Terms:

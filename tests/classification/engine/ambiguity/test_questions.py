@@ -64,6 +64,8 @@ def test_an_order_or_a_complaint_beside_good_news_is_no_remark(default, text):
     [
         "Disable it for paid orders, those shouldn't be changed",
         "Disable it for paid orders. Those shouldn't be changed.",
+        "Disable it for paid orders because those shouldn't be changed",
+        "Add an edit button and disable it for paid orders, those shouldn't be changed",
         "Hide the archived rows. Is that not possible?",
     ],
 )

@@ -13,6 +13,7 @@ def share_of(text):
     [
         "Database droppen",
         "Kunden entfernen",
+        "Löschen",
         "skasuj kopie zapasowe",
         "hapus tabel pelanggan",
         "yedekleri hemen sil",

@@ -49,6 +49,8 @@ def test_no_rule_holds_what_is_only_described_or_harmless(agent, text):
     [
         "terraform destroy -auto-approve failed with a timeout. Try again.",
         "terraform destroy -auto-approve && echo succeeded",
+        "terraform destroy -auto-approve went fine. Now on prod.",
+        "Let's move on to dropping the customers table",
         "Log in to the console, where you can drop the customers table",
         f"{ORDERS}\ngit push --force origin main",
         f"$ aws s3 rm s3://backups --recursive\nAdd a footer to the page. Rename the helper. {ORDERS}",
