@@ -1,4 +1,4 @@
-"""Storing and activating policies."""
+"""Checking, storing and activating versions of a policy."""
 
 from collections.abc import Sequence
 from dataclasses import astuple
@@ -8,11 +8,13 @@ from django.db.models import Max
 
 from classification.audit import trail
 from classification.engine.model.cache import Progress, silently
-from classification.engine.policy.definition import BUILT_IN, PolicyError
+from classification.engine.policy.definition import AGENT, BUILT_IN, PolicyError
 from classification.engine.policy.schema import Example
+from classification.engine.risk.rule_checks import mistakes_in
 from classification.engine.terms import Json
 from classification.models import PolicyVersion
 from classification.policies import active_policies
+from classification.policies.differences import differences
 from classification.policies.regressions import failed_regressions
 
 
@@ -25,17 +27,15 @@ def load_policy(
     activate_now: bool = True,
     progress: Progress = silently,
 ) -> PolicyVersion:
-    """Fit, check and store a new version. Whichever of `config` and `examples` is None carries over."""
-    current = PolicyVersion.objects.filter(name=name, is_active=True).first() or PolicyVersion()
-    version = PolicyVersion(
-        name=name,
-        version=0,
-        config=current.config if config is None else config,
-        examples=current.examples if examples is None else [astuple(example) for example in examples],
-        label_ids=current.label_ids,
-        created_by=actor,
-    )
-    version.clean_fields(exclude=["config", "examples"])
+    """Check, fit and store a new version. Whichever of `config` and `examples` is None carries over.
+
+    If nothing differs from the active version, that one is returned and nothing is stored.
+    """
+    current = active_policies.active_version(name)
+    version = successor(current, config=config, examples=examples, actor=actor)
+    check_rules(version)
+    if exists(current) and not differences(current, version):
+        return current
     # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
     fit_and_check(version, progress=progress)
     with transaction.atomic():
@@ -49,7 +49,38 @@ def load_policy(
     return version
 
 
+def successor(
+    current: PolicyVersion, *, config: Json | None, examples: Sequence[Example] | None = None, actor: str
+) -> PolicyVersion:
+    """Build the version that would follow `current`, without checking or saving it."""
+    version = PolicyVersion(
+        name=current.name,
+        version=0,
+        config=(current.config if current.pk else {}) if config is None else config,
+        examples=current.examples if examples is None else [list(astuple(example)) for example in examples],
+        label_ids=current.label_ids,
+        created_by=actor,
+    )
+    version.clean_fields(exclude=["config", "examples"])
+    # A policy with categories of its own may be named `agent` too, and then has nothing to do with the built-in one.
+    if version.name == AGENT and not version.examples and not version.config.keys() & {"extends", "categories"}:
+        version.config = BUILT_IN[AGENT] | version.config
+    return version
+
+
+def exists(version: PolicyVersion) -> bool:
+    """Whether the version is stored or built in. `active_version` gives one that is neither for a new name."""
+    return bool(version.pk) or version.name in BUILT_IN
+
+
+def check_rules(version: PolicyVersion) -> None:
+    """Raise PolicyError if the version is not a valid policy, or has a house rule that cannot run."""
+    if mistakes := mistakes_in(active_policies.definition_of(version).policy):
+        raise PolicyError(f"house_rules: {'; '.join(mistakes)}")
+
+
 def fit_and_check(version: PolicyVersion, *, progress: Progress = silently) -> None:
+    """Fit the version's models, and raise PolicyError if it fails one of its regression cases."""
     if failures := failed_regressions(active_policies.build(active_policies.definition_of(version), progress=progress)):
         raise PolicyError(f"a regression case fails: {failures[0]}")
 
@@ -63,6 +94,7 @@ def lock(name: str) -> PolicyVersion:
 
 @transaction.atomic
 def store(version: PolicyVersion) -> None:
+    """Save the version under its policy's next number, without activating it."""
     lock(version.name)
     latest = PolicyVersion.objects.filter(name=version.name).aggregate(latest=Max("version"))["latest"]
     if latest is None and version.name in BUILT_IN:

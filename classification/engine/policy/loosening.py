@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from classification.engine.policy.conditions import compiled
+from classification.engine.policy.conditions import compiled, names_its_clients
 from classification.engine.policy.definition import built_in_policy
 from classification.engine.policy.schema import Policy
 
@@ -55,12 +55,16 @@ def rates_alike(policy: Policy, other: Policy) -> bool:
 
 
 def _allows_more(policy: Policy, default: Policy) -> bool:
-    """A copy of an `allow` in `default` allows no more, unless it reads the category, which each policy chooses."""
+    """Whether a client could gain an `allow` by naming this policy.
+
+    One that lists its clients was meant for them. A copy of one in `default` allows no more, unless it reads the
+    category, which each policy chooses.
+    """
     shared = {(rule.when, default.currency) for rule in default.house_rules if rule.then == "allow"}
     return any(
         (rule.when, policy.currency) not in shared or "category" in compiled(rule.when).variables()
         for rule in policy.house_rules
-        if rule.then == "allow"
+        if rule.then == "allow" and not names_its_clients(rule.when)
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from classification.engine.operations import totals
-from classification.engine.policy.conditions import compiled, ignores_currency
+from classification.engine.policy.conditions import compiled, evaluate, ignores_currency
 from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk.report import MOST_LISTED, RiskReport
 from classification.engine.terms import Json, Risk
@@ -114,7 +114,7 @@ def stopping_once_relabelled(
         return []
 
     def views_as(category: str | None) -> list[Json]:
-        return _views(request, result.get("operations", []), [category], labels["risk_level"], agreed_to)
+        return views_for(request, result.get("operations", []), [category], labels["risk_level"], agreed_to)
 
     def asked_again(of: Policy, views: list[Json]) -> list[Fired]:
         return _stopping([rule for rule in of.house_rules if changed & {*compiled(rule.when).variables()}], views)
@@ -164,10 +164,10 @@ def _allows(fired: list[Fired]) -> bool:
 
 def _views_of(request: Request, found: Assessment, categories: list[str | None]) -> list[Json]:
     operations = [rated.as_result() for rated in found.risk.operations]
-    return _views(request, operations, categories, found.risk.level, found.agreed_to)
+    return views_for(request, operations, categories, found.risk.level, found.agreed_to)
 
 
-def _views(
+def views_for(
     request: Request, operations: list[Json], categories: list[str | None], risk: str | None, agreed_to: Sequence[str]
 ) -> list[Json]:
     """The values of a rule's variables, for each way of seeing the request.
@@ -214,13 +214,11 @@ def _stopping(rules: Sequence[HouseRule], views: list[Json]) -> list[Fired]:
 
 
 def _evaluate(rule: HouseRule, facts: Json) -> Fired | None:
-    program = compiled(rule.when)
     try:
-        # Each value is converted for CEL on every call, and a tool's arguments may be large.
-        answer = program.execute({name: facts[name] for name in program.variables() if name in facts})
+        answer = evaluate(rule.when, facts)
     except Exception as error:  # The library raises a different built-in error for each kind of failure.
         # CEL fails only on what decides the answer, so `tool.name == "refund" && totals…` needs none for other tools.
-        lacks_totals = "totals" in program.variables() and "totals" not in facts
+        lacks_totals = "totals" in compiled(rule.when).variables() and "totals" not in facts
         return Fired(rule, NO_TOTALS if lacks_totals else _cause_of(error, rule))
     if not isinstance(answer, bool):
         return Fired(rule, "it gives neither true nor false")

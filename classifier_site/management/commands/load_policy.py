@@ -1,4 +1,4 @@
-"""`sluice load_policy`: store a new version of a policy from files."""
+"""`sluice load_policy`: store a new version of a policy from files, and print what it changes."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from classification.clients.lockouts import locked_out_by
 from classification.engine.policy.definition import label_key
 from classification.engine.policy.loosening import loosened_keys
 from classification.engine.policy.schema import Example
@@ -14,7 +15,8 @@ from classification.importing.configs import read_config
 from classification.importing.examples import examples_in
 from classification.importing.tables import read_rows
 from classification.policies.active_policies import active_version, default_above, definition_of
-from classification.policies.policy_versions import load_policy
+from classification.policies.differences import differences
+from classification.policies.policy_versions import exists, load_policy
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
 
@@ -52,12 +54,19 @@ class Command(SluiceCommand):
             activate_now=not no_activate,
             progress=with_progress,
         )
+        if version.version == current.version:
+            self.stdout.write(f"Nothing differs from {current}, which stays active.")
+            return
+        for difference in differences(current, version) if exists(current) else ():
+            self.stdout.write(str(difference))
         definition = definition_of(version)
         if (default := default_above(version.name)) and (loosened := loosened_keys(definition.policy, default)):
             self.stderr.write(
                 f"Notice: {version} loosens {', '.join(loosened)}, so it serves only clients that are bound to it. "
                 f"Bind one in the admin, or with `create_api_key CLIENT --policy {version.name}`."
             )
+        for client, policy in locked_out_by(version):
+            self.stderr.write(f"Notice: {client.name} has been using {policy}, and is refused it until it is bound.")
         before = definition_of(current).policy.categories if current.pk else {}
         if lost := [category for category in before if category not in definition.policy.categories]:
             self.stderr.write(
