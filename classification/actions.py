@@ -14,7 +14,7 @@ from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, Stat
 from classification.engine.verdict import WAITING, Step, Verdict
 from classification.handoff import outbox
 from classification.models import Classification, DecidedBy, ExchangeEvent, Message, Queue
-from classification.privacy import originals, stored_rounds
+from classification.privacy import originals, stored_calls, stored_rounds
 from classification.privacy.masking import masked
 from classification.privacy.quotes import without_quotes
 from classification.rounds import events, failure_logs
@@ -23,6 +23,8 @@ from classification.rounds.outcomes import LABELS, Outcome
 from classification.rounds.pairs import Pair
 from classification.rounds.result_json import ESCALATION_FIELDS, escalation_fields
 from classification.sessions import agent_sessions
+
+NAME_CHARACTERS = 200
 
 
 @transaction.atomic(savepoint=False)
@@ -82,6 +84,9 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
     classification.failure_code = verdict.failure or ""
     classification.processing_ms = verdict.ms
     classification.amount, classification.currency = verdict.payment.amount, verdict.payment.currency
+    if verdict.reason in RISK_HOLDS:
+        classification.stopping_rule = verdict.stopping_rule[:NAME_CHARACTERS]
+        classification.stopped_tool = stored_calls.tool_of(classification, verdict)[:NAME_CHARACTERS]
     classification.chain_hold = _first_mark(verdict)
     classification.named_team = verdict.team or classification.named_team
     classification.hold = hold

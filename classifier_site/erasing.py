@@ -106,6 +106,7 @@ def _erase(classification: Classification, *, actor: str) -> None:
         text="",
         original_text="",
         tool_call=None,
+        stopped_tool="",
         session=None,
         context={},
         metadata={},

@@ -147,7 +147,17 @@ class Verdict:
     """What the call adds to its session's facts, if the request had any. It is not in the result."""
     payment: Payment = field(default_factory=Payment)
     """What the request adds to its tool's totals if it goes ahead."""
+    program: str = ""
+    """The program and subcommand of the gravest operation, such as `git push`. Never masked, and not in the result."""
     ms: float = 0.0
+
+    @property
+    def stopping_rule(self) -> str:
+        """The name of the house rule that stops the request, or else of the gravest risk rule that it sets off."""
+        explained = self.explanation or {}
+        rules = [rule for then in ("deny", "hold") for rule in explained.get("house_rules", ()) if rule["then"] == then]
+        rules += [rule for rule in explained.get("risk", {}).get("rules", ()) if Risk(rule["floor"]).hold_priority]
+        return str(rules[0]["name"]) if rules else ""
 
     @property
     def awaits_totals(self) -> bool:

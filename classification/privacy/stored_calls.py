@@ -43,6 +43,15 @@ def line_of(call: Json) -> str:
     return line if is_whole else f"{line[:LINE_CHARACTERS]}…"
 
 
+def tool_of(classification: Classification, verdict: Verdict) -> str:
+    """Name a masked call by its gravest program, such as `git push`, or else by its tool. A worded request has none."""
+    if not (call := classification.tool_call):
+        return ""
+    # A word that the masked call lacks may be a secret.
+    arguments, words = _as_text(call["arguments"]), verdict.program.split()
+    return verdict.program if words and all(word in arguments for word in words) else str(call["name"])
+
+
 def without_unread_middles(call: ToolCall, verdict: Verdict) -> ToolCall:
     """Drop what is neither kept nor quoted from long arguments. Masking a megabyte takes longer than judging it."""
     quoted, reach = {each["field"] for each in verdict.operations}, END_CHARACTERS + LONGEST_SECRET

@@ -1,4 +1,4 @@
-"""The data sets and fields that a query can use. Request text is in none of them."""
+"""The data sets and fields that a query can use. Of request text, they have only the names of stopped tools."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -107,6 +107,8 @@ _ALL = {
         escalated=_flag(Q(hold__isnull=False)),
         enforced=_flag(Q(enforced=True)),
         tool_call=_flag(Q(is_call=True)),
+        rule=_text("stopping_rule", may_be_empty=True),
+        tool=_text("stopped_tool", may_be_empty=True),
     ),
     "escalations": _data_set(
         Escalation,
@@ -115,6 +117,8 @@ _ALL = {
         priority=_text("priority", Priority),
         category=_category("classification__category"),
         client=_client("classification__client__name"),
+        rule=_text("classification__stopping_rule", may_be_empty=True),
+        tool=_text("classification__stopped_tool", may_be_empty=True),
         open=_flag(Q(closed_at=None)),
     ),
     "reviews": _data_set(
@@ -125,6 +129,9 @@ _ALL = {
         category_before=_category("category_before"),
         category_after=_category("category_after"),
         reviewer=_text("reviewer_name", permission=SEES_PEOPLE),
+        client=_client("classification__client__name"),
+        rule=_text("classification__stopping_rule", may_be_empty=True),
+        tool=_text("classification__stopped_tool", may_be_empty=True),
         waited_seconds=_number("waited_seconds"),
         category_changed=_flag(~Q(category_before=F("category_after"))),
     ),

@@ -50,7 +50,7 @@ def test_exported_labels_add_to_a_policy_and_a_file_that_drops_categories_says_s
 
     more = [{"text": "Send it to my office", "category": "Delivery"}, {"text": "Close my account", "category": "exit"}]
     assert load(write_lines(tmp_path / "b.jsonl", more), "--add")[0] == {"delivery": 7, "billing": 7, "exit": 1}
-    assert "lacks these categories of v4: exit." in load(whole)[1]
+    assert "lacks these categories of v3: exit." in load(whole)[1]
 
 
 def test_classify_takes_one_call_with_its_place():
