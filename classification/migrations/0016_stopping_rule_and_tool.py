@@ -12,7 +12,6 @@ class Migration(migrations.Migration):
             name="stopped_tool",
             field=models.CharField(
                 blank=True,
-                db_default="",
                 help_text="The tool or program of a call that was held or denied.",
                 max_length=200,
             ),
@@ -22,7 +21,6 @@ class Migration(migrations.Migration):
             name="stopping_rule",
             field=models.CharField(
                 blank=True,
-                db_default="",
                 help_text="The house rule or risk rule that held or denied it.",
                 max_length=200,
             ),

@@ -87,10 +87,10 @@ class Classification(models.Model):
     failure_code = models.CharField(max_length=3, blank=True, choices=choices(Failure))
     processing_ms = models.FloatField()
     stopping_rule = models.CharField(
-        max_length=200, blank=True, db_default="", help_text="The house rule or risk rule that held or denied it."
+        max_length=200, blank=True, help_text="The house rule or risk rule that held or denied it."
     )
     stopped_tool = models.CharField(
-        max_length=200, blank=True, db_default="", help_text="The tool or program of a call that was held or denied."
+        max_length=200, blank=True, help_text="The tool or program of a call that was held or denied."
     )
 
     revision = models.PositiveIntegerField(default=1)
