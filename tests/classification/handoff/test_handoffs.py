@@ -374,7 +374,7 @@ def test_a_bad_url_that_an_earlier_release_stored_fails_with_its_cause(failing):
     assert "its port must be" in Attempt.objects.get().detail
 
 
-def test_only_messages_that_were_long_since_delivered_without_trouble_are_pruned(api, consumer, receiver, failing):
+def test_old_messages_are_pruned_unless_they_failed_or_were_delivered_lately(api, consumer, receiver, failing):
     attempt_all()
     receiver.status = 200
     old = api.submit(ROUTINE)
@@ -386,7 +386,7 @@ def test_only_messages_that_were_long_since_delivered_without_trouble_are_pruned
     attempt_all()
     Message.objects.update(created_at=long_ago)
     retention.enforce()
-    assert [len(api.result(result)["delivery"]) for result in (old, failing, unsent, late)] == [0, 1, 1, 1]
+    assert [len(api.result(result)["delivery"]) for result in (old, failing, unsent, late)] == [0, 1, 0, 1]
     assert api.events(old)[-1]["kind"] == "delivered"
     assert 'sluice_delivery_failures_total{queue="decomposition"} 1.0' in consumer.http.get("/metrics").text
 
