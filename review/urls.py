@@ -10,6 +10,7 @@ from review.views import (
     provider_sign_in,
     query_pages,
     request_pages,
+    session_pages,
     standing_pages,
 )
 
@@ -22,6 +23,10 @@ urlpatterns = [
     path("requests/<uuid:id>/", request_pages.request_page, name="request"),
     path("requests/<uuid:id>/skip/", request_pages.skip, name="skip"),
     path("requests/<uuid:id>/renew/", request_pages.renew, name="renew"),
+    path("requests/<uuid:id>/session/", session_pages.session_page, name="session"),
+    path("requests/<uuid:id>/stop-session/", session_pages.stop, name="stop-session"),
+    path("stopped/", session_pages.stopped_list, name="stopped"),
+    path("stopped/<uuid:id>/lift/", session_pages.lift, name="lift-stop"),
     path("spot-checks/", lists.spot_check_list, name="spot-checks"),
     path("history/", lists.history, name="history"),
     path("standing/", standing_pages.standing_list, name="standing"),

@@ -48,6 +48,25 @@ class DateRange(admin.FieldListFilter):
         return queryset
 
 
+class ExactText(admin.FieldListFilter):
+    """A filter with a box for one value. Django's own scans the table to list every value."""
+
+    template = "admin/filter_form.html"
+
+    def expected_parameters(self) -> list[str | None]:
+        return [self.field_path]
+
+    def _value(self) -> str:
+        values: Any = self.used_parameters.get(self.field_path, [""])
+        return str(values[-1]).replace("\0", "")
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        return form_of(changelist, [("Exactly", self.field_path, self._value())], type="text")
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(**{self.field_path: self._value()}) if self._value() else queryset
+
+
 def one_of(column: str, options: Callable[[], Iterable[str]], *, title: str, parameter: str = "") -> Any:
     """Make a filter with the given options, on a column or an annotation. Django's own scans the table for them."""
 

@@ -20,7 +20,7 @@ from classification.rounds.result_json import result_with_delivery
 from classification.rounds.search import in_fields, mentions
 from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
-from classifier_site.admin.filters import DateRange, one_of
+from classifier_site.admin.filters import DateRange, ExactText, one_of
 from escalation.models import Escalation, LlmCall, UncompletableTask
 from review.display import timeline
 from review.models import Decision
@@ -85,6 +85,7 @@ class ClassificationAdmin(ErasingAdmin):
         one_of("final_risk", lambda: Risk, title="risk"),
         "decided_by",
         "client",
+        ("session", ExactText),
         one_of("final_category", all_categories, title="category"),
         one_of("state", lambda: State, title="first verdict", parameter="state__exact"),
         "failure_code",
@@ -97,7 +98,7 @@ class ClassificationAdmin(ErasingAdmin):
     hash_field = "input_hash"
     added_columns = {"client_name": F("client__name"), **AS_IT_STANDS}
     fieldsets = [
-        (None, {"fields": ["id", ("client", "requester", "policy"), "text", "timeline"]}),
+        (None, {"fields": ["id", ("client", "requester", "session", "policy"), "text", "timeline"]}),
         ("The tool call", {"classes": ["collapse"], "fields": ["stored_call"]}),
         ("Calls to the LLM", {"classes": ["collapse"], "fields": ["calls"]}),
         (

@@ -52,6 +52,7 @@ class Filters(django_filters.FilterSet):  # type: ignore[misc]
     risk_level = django_filters.ChoiceFilter("risk", choices=choices(Risk))
     clarification_id = django_filters.UUIDFilter()
     requester = django_filters.CharFilter()
+    session = django_filters.CharFilter()
     policy = django_filters.CharFilter()
     since = django_filters.IsoDateTimeFilter("created_at", "gte", validators=IN_RANGE)
     until = django_filters.IsoDateTimeFilter("created_at", "lt", validators=IN_RANGE)

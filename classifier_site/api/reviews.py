@@ -34,6 +34,11 @@ from review.deciding import decision_rules, decisions, standing_approvals, two_a
 from review.models import SpotCheck
 from review.views.forms import DecisionForm
 
+LIST_PARAMETERS = [
+    *(OpenApiParameter(name, int) for name in ("page", "page_size")),
+    OpenApiParameter("session", str, description="Only the requests with this `context.session`."),
+]
+
 
 class SentDecision(Body):
     """A decision on one request. Any other field is refused, as is one that the action would not use."""
@@ -125,6 +130,10 @@ class ReviewView(JsonView):
     def listed(self, items: QuerySet[Any]) -> Response:
         """A page of the requests behind these holds or spot checks."""
         items = teams.readable(items, self.person)
+        if session := self.request.query_params.get("session"):
+            if "\0" in session:
+                raise _invalid("session", "It contains a NUL character.")
+            items = items.filter(classification__session=session)
         items = items.select_related("classification__client").prefetch_related("classification__messages")
         pages = Pages()
         page: Any = pages.paginate_queryset(items, self.request)
@@ -140,7 +149,7 @@ class ReviewView(JsonView):
 class Collection(ReviewView):
     @extend_schema(
         operation_id="list_reviews",
-        parameters=[OpenApiParameter(name, int) for name in ("page", "page_size")],
+        parameters=LIST_PARAMETERS,
         responses=shapes.replies({200: ReviewPage}, 404),
     )
     def get(self, request: Request) -> Response:
@@ -151,7 +160,7 @@ class Collection(ReviewView):
 class SpotChecks(ReviewView):
     @extend_schema(
         operation_id="list_spot_checks",
-        parameters=[OpenApiParameter(name, int) for name in ("page", "page_size")],
+        parameters=LIST_PARAMETERS,
         responses=shapes.replies({200: ReviewPage}, 404),
     )
     def get(self, request: Request) -> Response:

@@ -81,6 +81,12 @@ class Delivery(BaseModel):
     delivered_at: datetime | None
 
 
+class ScriptLine(BaseModel):
+    path: str
+    line: int | None = Field(description="Null once an edit has made it uncertain.")
+    text: str = Field(description="Empty if the script could not be read.")
+
+
 class Operation(BaseModel):
     """One thing that doing it would do."""
 
@@ -97,6 +103,8 @@ class Operation(BaseModel):
     description: str
     field: str = Field(description="Where the evidence stands: `text`, `name`, or a path such as `arguments.command`.")
     span: list[int] | None = Field(description="Its first and past-the-last character there.")
+    script: ScriptLine | None = Field(None, description="The line that does it, in a script that the session wrote.")
+    earlier_denial: UUID | None = Field(None, description="A denied call of the session that would have done the same.")
 
 
 class Result(BaseModel):

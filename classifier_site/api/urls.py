@@ -4,7 +4,7 @@ from csp.decorators import csp_update
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from classifier_site.api import ambiguity, classifications, queues, reviews, uncompletable
+from classifier_site.api import ambiguity, classifications, queues, reviews, stopped_sessions, uncompletable
 
 # Swagger UI styles itself inline. The page shows the schema, and no request's text.
 allow_swagger = csp_update({"style-src": ["'self'", "'unsafe-inline'"], "img-src": ["'self'", "data:"]})
@@ -20,6 +20,9 @@ urlpatterns = [
     path("reviews/", reviews.Collection.as_view()),
     path("reviews/<uuid:id>/", reviews.One.as_view()),
     path("reviews/<uuid:id>/decision/", reviews.Decide.as_view()),
+    path("reviews/<uuid:id>/stop-session/", stopped_sessions.Stop.as_view()),
+    path("stopped-sessions/", stopped_sessions.Collection.as_view()),
+    path("stopped-sessions/<uuid:id>/lift/", stopped_sessions.Lift.as_view()),
     path("spot-checks/", reviews.SpotChecks.as_view()),
     path("ambiguity/", ambiguity.Check.as_view()),
     path("queues/<str:name>/pull/", queues.Pull.as_view()),

@@ -6,6 +6,8 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from classification.common.errors import Conflict, Refusal
+from classification.engine.policy.conditions import compiled
+from classification.engine.policy.schema import HouseRule
 from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Priority, Risk, State
 from classification.intake.new_rounds import request_of
@@ -14,9 +16,10 @@ from classification.policies.active_policies import default_above, policy_of
 from classification.privacy import stored_calls
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS, current_labels
+from classification.sessions import totals
 from escalation.models import Escalation
 from review.accounts import people, teams
-from review.deciding import claims, standing_approvals, two_approvals
+from review.deciding import claims, session_stops, standing_approvals, two_approvals
 from review.models import Decision, SpotCheck
 
 Action = Decision.Action
@@ -87,6 +90,8 @@ def plan_for(
     # Correcting the labels of a released request hands it off again, so house rules apply to that too.
     hands_off = STATE_AFTER[proposed.action] is State.CLASSIFIED and outcome_can_change(classification)
     releases = hands_off and classification.outcome_state != State.CLASSIFIED
+    if releases and session_stops.stop_on(classification):
+        raise Conflict("SESSION_STOPPED", "Its session is stopped. Lift the stop before you release it.")
     first = two_approvals.first_of(classification) if releases else None
     if first:
         proposed = _as_second_approval(first, proposed, reviewer)
@@ -195,22 +200,36 @@ def _check_complete(
 
 
 def _rules_stopping(classification: Classification, after: Json) -> list[house_rules.Fired]:
-    """The house rules that would hold or deny the request once it has the labels in `after`."""
+    """The house rules that would hold or deny the request once it has the labels in `after`, with today's totals.
+
+    The totals stay locked until the decision's transaction ends.
+    """
     verdict = classification.verdict
-    if not house_rules.changed_labels(verdict, after):
+    policy, default = policy_of(classification.policy), default_above(classification.policy)
+    will_count = classification.tool_key is not None and not classification.went_ahead_at
+    has_new_totals = will_count and any(house_rules.reads_totals(each) for each in (policy, default) if each)
+    if not (has_new_totals or house_rules.changed_labels(verdict, after)):
         return []
     request = request_of(classification, stored_calls.replayed(classification))
-    policy, default = policy_of(classification.policy), default_above(classification.policy)
-    return house_rules.stopping_once_relabelled(policy, request, verdict, after, classification.agreed_to, default)
+    if has_new_totals:
+        with totals.locked(classification) as earlier:
+            request = replace(request, totals=earlier)
+    return house_rules.stopping_once_relabelled(
+        policy, request, verdict, after, classification.agreed_to, default, has_new_totals=has_new_totals
+    )
+
+
+def _circumstance(rule: HouseRule) -> str:
+    return "With what has gone ahead by now" if "totals" in compiled(rule.when).variables() else "With these labels"
 
 
 def _check_house_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:
     """Refuse a release that one of these house rules denies, or gives to another team."""
     if denial := next((fired.rule for fired in rules if fired.then == "deny"), None):
-        raise Refusal("HOUSE_RULE", f"With these labels, the house rule “{denial.name}” denies it.")
+        raise Refusal("HOUSE_RULE", f"{_circumstance(denial)}, the house rule “{denial.name}” denies it.")
     rule = next((fired.rule for fired in rules if fired.rule.team), None)
     if rule and rule.team and rule.team != classification.named_team and teams.is_for_others(rule.team, reviewer):
-        cause = f"With these labels, the house rule “{rule.name}” gives it to the {rule.team} team."
+        cause = f"{_circumstance(rule)}, the house rule “{rule.name}” gives it to the {rule.team} team."
         raise Refusal("HOUSE_RULE", f"{cause} Ask the requester to say plainly what it is, or deny it.")
 
 

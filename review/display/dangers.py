@@ -28,6 +28,7 @@ class Passage:
 
     anchor: str
     place: str
+    line: int
     before: str
     text: str
     after: str
@@ -49,36 +50,49 @@ class Marker:
     """Marks the texts of one page, and lists the dangerous passages so that the page can link to them."""
 
     def __init__(self, quotes: Sequence[str]) -> None:
-        self.passages: list[Passage] = []
+        self._ranked: list[tuple[int, Passage]] = []
         self._patterns = [_pattern(quote) for quote in quotes]
         self._numbers = count(1)
 
+    @property
+    def passages(self) -> list[Passage]:
+        """The gravest of the dangerous passages so far, gravest first."""
+        return [passage for _, passage in sorted(self._ranked, key=lambda pair: pair[0])[:MOST_PASSAGES]]
+
     def runs(self, text: str | None, place: str, matches: Sequence[Json] = ()) -> list[Run]:
-        """Split a text into marked and unmarked runs. Where marks overlap, a danger wins."""
+        """Split a text into marked and unmarked runs. Where marks overlap, a danger wins.
+
+        Dangers come gravest first. A match's `rank` is its place among those of all the texts, where that is known.
+        """
         text = text or ""
-        spans = [(match["start"], match["end"], match["kind"]) for match in matches]
+        risks = [match for match in matches if match["kind"] == "risk"]
+        dangers = [(match["start"], match["end"], match.get("rank", rank)) for rank, match in enumerate(risks)]
         # Only the latest text comes with offsets. In any other, a danger is found by its quotation.
-        if not any(kind == "risk" for _, _, kind in spans):
-            spans += [(*found.span(), "risk") for pattern in self._patterns if (found := pattern.search(text))]
+        if not dangers:
+            quoted = (pattern.search(text) for pattern in self._patterns)
+            dangers = [(*found.span(), rank) for rank, found in enumerate(quoted) if found]
+        spans = [(match["start"], match["end"], match["kind"]) for match in matches if match["kind"] != "risk"]
         kinds: list[str | None] = [None] * len(text)
-        for start, end, kind in sorted(spans, key=lambda span: span[2] == "risk"):
+        for start, end, kind in [*spans, *((start, end, "risk") for start, end, _ in dangers)]:
             kinds[start:end] = [kind] * len(text[start:end])
         runs, start = [], 0
         for kind, group in groupby(kinds):
             end = start + len(list(group))
-            runs.append(
-                Run(text[start:end], kind, self._add_passage(text, start, end, place) if kind == "risk" else None)
-            )
+            anchor = None
+            if kind == "risk":
+                rank = min(rank for its_start, its_end, rank in dangers if its_start < end and start < its_end)
+                anchor = self._add_passage(text, start, end, place, rank)
+            runs.append(Run(text[start:end], kind, anchor))
             start = end
         return runs
 
-    def _add_passage(self, text: str, start: int, end: int, place: str) -> str:
+    def _add_passage(self, text: str, start: int, end: int, place: str, rank: int) -> str:
         """Add a dangerous stretch to `passages`, and give its anchor."""
         anchor = f"danger-{next(self._numbers)}"
-        if len(self.passages) < MOST_PASSAGES:
-            before = "…" * (start > AROUND) + text[max(start - AROUND, 0) : start]
-            after = text[end : end + AROUND] + "…" * (end + AROUND < len(text))
-            self.passages.append(Passage(anchor, place, before, text[start:end][: 4 * AROUND], after))
+        before = "…" * (start > AROUND) + text[max(start - AROUND, 0) : start]
+        after = text[end : end + AROUND] + "…" * (end + AROUND < len(text))
+        line = text.count("\n", 0, start) + 1
+        self._ranked.append((rank, Passage(anchor, place, line, before, text[start:end][: 4 * AROUND], after)))
         return anchor
 
 

@@ -68,6 +68,8 @@ def ending(kind: str, outcome: Json) -> str:
         )
     if outcome["reason"] == Reason.HOUSE_RULE:
         return "Denied by a house rule"
+    if outcome["reason"] == Reason.SESSION_STOPPED:
+        return "Rejected, as its session is stopped"
     return "Stopped, as its text was erased" if outcome["reason"] == Reason.CANCELLED else "Rejected as it came in"
 
 

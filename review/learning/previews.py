@@ -11,6 +11,7 @@ from classification.intake.new_rounds import request_of
 from classification.models import Classification, PolicyVersion
 from classification.policies import active_policies
 from classification.privacy import stored_calls
+from classification.sessions.totals import DryRun
 
 PREVIEWED = 200
 
@@ -39,13 +40,15 @@ def preview(version: PolicyVersion) -> tuple[int, list[Difference]]:
     # What `default` stops is stopped under every policy.
     names = active_policies.policy_names() if version.name == DEFAULT else [version.name]
     recent = Classification.objects.filter(policy__in=names, erased_at=None).order_by("-created_at")[:PREVIEWED]
-    differences = []
-    for classification in recent:
+    differences: list[Difference] = []
+    as_it_is, as_it_would_be = DryRun(), DryRun()
+    for classification in reversed(list(recent)):
         request = request_of(classification, stored_calls.replayed(classification))
-        active = active_policies.engine_for(classification.policy).judge(request)
-        previewed = previewing(classification.policy).judge(request)
+        at = classification.created_at
+        active = as_it_is.judge(active_policies.engine_for(classification.policy), request, at=at)
+        previewed = as_it_would_be.judge(previewing(classification.policy), request, at=at)
         if _what_counts(active) != _what_counts(previewed):
-            differences.append(Difference(classification, active, previewed))
+            differences.insert(0, Difference(classification, active, previewed))
     return len(recent), sorted(differences, key=lambda each: not each.releases_a_risk_hold)
 
 

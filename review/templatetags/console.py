@@ -20,6 +20,7 @@ register = template.Library()
 PREVIEWED = 130
 
 register.filter(marked_calls.visible)
+register.filter(marked_calls.file_change)
 
 
 @register.filter

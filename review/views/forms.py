@@ -110,6 +110,7 @@ class BulkForm(StrictForm):
 
 class ListFilter(forms.Form):
     q = forms.CharField(required=False, max_length=200)
+    session = forms.CharField(required=False, max_length=200, strip=False)
     reason = forms.ChoiceField(choices=choices(Reason), required=False)
     risk = forms.ChoiceField(choices=choices(Risk), required=False)
 

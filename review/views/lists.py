@@ -6,9 +6,10 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, TextField, When
 from django.db.models.fields.json import KT
-from django.db.models.functions import Left
+from django.db.models.functions import Cast, Left, Length
+from django.db.models.lookups import LessThan
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -28,6 +29,7 @@ from review.views.forms import BulkForm, ListFilter, first_error
 
 PAGE_SIZE = 50
 MOST_PAGES = 1_000_000
+LONGEST_CALL_IN_A_ROW = 30_000
 LARGE_COLUMNS = (
     "classification__verdict",
     "classification__context",
@@ -43,7 +45,7 @@ def queue(request: ConsoleRequest) -> HttpResponse:
         request.session.pop("skipped", None)
     everything = teams.readable(Escalation.objects.queue(), request.user)
     filters = _filters(request)
-    shown = _matching(everything, filters.get("q"))
+    shown = _matching(everything, filters)
     if filters.get("reason"):
         shown = shown.filter(reason=filters["reason"])
     if filters.get("risk"):
@@ -100,7 +102,7 @@ def spot_check_list(request: ConsoleRequest) -> HttpResponse:
 def history(request: ConsoleRequest) -> HttpResponse:
     filters = _filters(request)
     decided = teams.readable(Decision.objects.order_by("-created_at"), request.user)
-    found = _matching(decided, filters.get("q"), "reviewer_name", "note")
+    found = _matching(decided, filters, "reviewer_name", "note")
     # The history only grows, so it is counted no further than it takes to know whether there is a next page.
     page = _page(request, found[: _page_number(request) * PAGE_SIZE + 1])
     return render(request, "review/history.html", {"page": page, "filters": filters})
@@ -119,11 +121,14 @@ def _page_number(request: ConsoleRequest) -> int:
         return 1
 
 
-def _matching(rows: QuerySet[Any], text: str | None, *own_fields: str) -> QuerySet[Any]:
+def _matching(rows: QuerySet[Any], filters: dict[str, str], *own_fields: str) -> QuerySet[Any]:
+    if filters.get("session"):
+        rows = rows.filter(classification__session=filters["session"])
+
     def has_word(word: str) -> Q:
         return mentions(word, exchange="classification__exchange") | in_fields(own_fields, word)
 
-    return search(rows, text or "", ids=["classification_id"], has_word=has_word)
+    return search(rows, filters.get("q", ""), ids=["classification_id"], has_word=has_word)
 
 
 def _tick(item: Escalation) -> str:
@@ -139,10 +144,12 @@ def _page(request: ConsoleRequest, rows: QuerySet[Any]) -> Any:
         events = ExchangeEvent.objects.filter(exchange=OuterRef("classification__exchange"), kind=kind)
         return Subquery(events.order_by("-version").values(text=Left(KT(f"details__{field}"), 400))[:1])
 
+    is_small_call = LessThan(Length(Cast("classification__tool_call", TextField())), LONGEST_CALL_IN_A_ROW)
     rows = rows.select_related("classification__client__team").defer(*LARGE_COLUMNS)
     page = Paginator(rows, PAGE_SIZE).get_page(_page_number(request))
     page.object_list = page.object_list.annotate(  # type: ignore[attr-defined]
         verdict=F("classification__verdict"),
+        call=Case(When(is_small_call, then="classification__tool_call")),
         answer=latest(ExchangeEvent.Kind.ANSWERED, "answer"),
         warning=latest(ExchangeEvent.Kind.WARNED, "warning"),
     )

@@ -17,8 +17,8 @@ from classification.rounds.events import Kind
 from escalation.models import Escalation
 from review.accounts import people, teams
 from review.accounts.people import DECIDE, READ
-from review.deciding import claims, decision_rules, decisions, two_approvals
-from review.display import hold_reasons, marked_exchange, similar_decisions, timeline
+from review.deciding import claims, decision_rules, decisions, session_stops, two_approvals
+from review.display import hold_reasons, marked_exchange, session_story, similar_decisions, timeline
 from review.models import Decision, SpotCheck
 from review.views import unsent
 from review.views.access import ConsoleRequest, needs
@@ -122,6 +122,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
+    stop = session_stops.stop_on(classification)
     context = {
         "c": classification,
         "escalation": escalation,
@@ -136,6 +137,9 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "was_questioned": decision_rules.state_judged(classification) == State.NEEDS_CLARIFICATION,
         "explanation": explanation,
         "said": marked_exchange.everything_said(classification),
+        "story": session_story.story_of(classification, request.user),
+        "stop": stop,
+        "may_stop": classification.session and not stop and not not_theirs,
         "candidates": [
             (name, explanation["category_scores"].get(name))
             for name in classification.verdict["candidate_categories"]

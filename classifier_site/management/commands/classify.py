@@ -18,6 +18,7 @@ from classification.models import Classification, Client
 from classification.policies.active_policies import engine_for
 from classification.privacy import stored_rounds
 from classification.rounds.result_json import result
+from classification.sessions.totals import DryRun
 from classifier_site.management.base import SluiceCommand, read, with_progress
 from escalation.expert.dry_runs import DryRunExpert
 
@@ -51,14 +52,14 @@ class Command(SluiceCommand):
         self.fetch_encoder()
         bound_to = Client.objects.filter(name=options["client"]).values_list("policies", flat=True).first() or [None]
         engine = engine_for(policy or bound_to[0], progress=with_progress)
-        expert = DryRunExpert(engine, with_progress)
+        expert, series = DryRunExpert(engine, with_progress), DryRun()
         for row in with_progress(rows, "Classifying") if len(rows) > 100 and not sys.stdout.isatty() else rows:
-            unsaved = _dry_run(engine, expert, defaults | row.cells)
+            unsaved = _dry_run(engine, expert, series, defaults | row.cells)
             judged = result(unsaved) | {"classification_id": None}
             self.stdout.write(json.dumps(judged) if options["json"] else _summary(judged, unsaved.text))
 
 
-def _dry_run(engine: Engine, expert: DryRunExpert, cells: Json) -> Classification:
+def _dry_run(engine: Engine, expert: DryRunExpert, series: DryRun, cells: Json) -> Classification:
     """Judge one row without storing it. An invalid row gets its REJECTED result, so output lines match input rows."""
     unsaved = Classification(text=str(cells.get("text") or ""))
     try:
@@ -67,7 +68,7 @@ def _dry_run(engine: Engine, expert: DryRunExpert, cells: Json) -> Classificatio
         actions.apply_verdict(unsaved, rejection.as_verdict())
         return unsaved
     unsaved.context = {"history": [vars(turn) for turn in request.history]}
-    verdict = stored_rounds.keep(unsaved, engine.judge(request), request.tool_call).verdict
+    verdict = stored_rounds.keep(unsaved, series.judge(engine, request), request.tool_call).verdict
     actions.apply_verdict(unsaved, verdict)
     if report := expert.report_on(request, verdict):
         actions.climb(unsaved, report.step)
