@@ -99,6 +99,10 @@ paths:
         schema:
           type: string
       - in: query
+        name: session
+        schema:
+          type: string
+      - in: query
         name: since
         schema:
           type: string
@@ -846,6 +850,11 @@ paths:
         name: page_size
         schema:
           type: integer
+      - in: query
+        name: session
+        schema:
+          type: string
+        description: Only the requests with this `context.session`.
       tags:
       - reviews
       security:
@@ -1028,6 +1037,83 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The database is unavailable.
+  /api/v1/reviews/{id}/stop-session/:
+    post:
+      operationId: stop_session
+      description: 'Stop this request''s session: its open holds are denied, and its
+        later calls rejected.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SentStop'
+        required: true
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoppedSession'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown, expired or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope, or its client may not use the policy.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's or person's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
   /api/v1/spot-checks/:
     get:
       operationId: list_spot_checks
@@ -1042,6 +1128,11 @@ paths:
         name: page_size
         schema:
           type: integer
+      - in: query
+        name: session
+        schema:
+          type: string
+        description: Only the requests with this `context.session`.
       tags:
       - spot-checks
       security:
@@ -1077,6 +1168,130 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: There is no such record, or it is another client's or person's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/stopped-sessions/:
+    get:
+      operationId: list_stopped_sessions
+      description: List the stopped sessions that you may see, the latest first.
+      parameters:
+      - in: query
+        name: page
+        schema:
+          type: integer
+      - in: query
+        name: page_size
+        schema:
+          type: integer
+      tags:
+      - stopped-sessions
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoppedSessionPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown, expired or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope, or its client may not use the policy.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's or person's.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/stopped-sessions/{id}/lift/:
+    post:
+      operationId: lift_stop
+      description: Let a stopped session go on, and give the stop that was lifted.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - stopped-sessions
+      security:
+      - personalToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoppedSession'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown, expired or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope, or its client may not use the policy.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's or person's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
         '429':
           content:
             application/json:
@@ -2349,6 +2564,20 @@ components:
           - type: 'null'
           description: Its first and past-the-last character there.
           title: Span
+        script:
+          anyOf:
+          - $ref: '#/components/schemas/ScriptLine'
+          - type: 'null'
+          default: null
+          description: The line that does it, in a script that the session wrote.
+        earlier_denial:
+          anyOf:
+          - format: uuid
+            type: string
+          - type: 'null'
+          default: null
+          description: A denied call of the session that would have done the same.
+          title: Earlier Denial
       required:
       - effect
       - target
@@ -2628,6 +2857,7 @@ components:
       - CANCELLED
       - DENIED
       - REVIEW_EXPIRED
+      - SESSION_STOPPED
       title: Reason
       type: string
     Reference:
@@ -3413,6 +3643,27 @@ components:
       - CRITICAL
       title: Risk
       type: string
+    ScriptLine:
+      properties:
+        path:
+          title: Path
+          type: string
+        line:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Null once an edit has made it uncertain.
+          title: Line
+        text:
+          description: Empty if the script could not be read.
+          title: Text
+          type: string
+      required:
+      - path
+      - line
+      - text
+      title: ScriptLine
+      type: object
     SentCall:
       description: MCP's `name` and `arguments`, a function call from either of OpenAI's
         APIs, or Anthropic's `tool_use`.
@@ -3611,6 +3862,19 @@ components:
           title: Description
       title: SentFunction
       type: object
+    SentStop:
+      additionalProperties: false
+      description: Why a session is stopped.
+      properties:
+        note:
+          description: Each later call is rejected with it.
+          maxLength: 2000
+          title: Note
+          type: string
+      required:
+      - note
+      title: SentStop
+      type: object
     State:
       enum:
       - CLASSIFIED
@@ -3647,6 +3911,79 @@ components:
       - reason
       - ms
       title: Step
+      type: object
+    StoppedSession:
+      properties:
+        id:
+          format: uuid
+          title: Id
+          type: string
+        client:
+          title: Client
+          type: string
+        requester:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Requester
+        session:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Its `context.session`, or null once that request is erased.
+          title: Session
+        classification_id:
+          description: The request from which it was stopped.
+          format: uuid
+          title: Classification Id
+          type: string
+        stopped_at:
+          format: date-time
+          title: Stopped At
+          type: string
+        stopped_by:
+          title: Stopped By
+          type: string
+        note:
+          title: Note
+          type: string
+      required:
+      - id
+      - client
+      - requester
+      - session
+      - classification_id
+      - stopped_at
+      - stopped_by
+      - note
+      title: StoppedSession
+      type: object
+    StoppedSessionPage:
+      properties:
+        count:
+          title: Count
+          type: integer
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Previous
+        results:
+          items:
+            $ref: '#/components/schemas/StoppedSession'
+          title: Results
+          type: array
+      required:
+      - count
+      - next
+      - previous
+      - results
+      title: StoppedSessionPage
       type: object
     Submission:
       description: The hand-off from a clarification system.
