@@ -113,6 +113,9 @@ class Engine:
         decision = decide_call(request, matches, timed_out=timed_out)
         explained = explanation.of_risk(request, risk, matches, self.versions)
         verdict = composing.of_risk(decision, risk, matches, explained, call.name)
+        verdict = replace(
+            verdict, change=risk.change if verdict.state is State.CLASSIFIED else risk.change_if_stopped()
+        )
         if timed_out:
             verdict = replace(verdict, failure=Failure.TIMEOUT, risk=Risk.highest([risk.level, Risk.MODERATE]))
         return replace(verdict, ladder=(Step(Tier.RULES, None, None, _summary(decision), 0),))

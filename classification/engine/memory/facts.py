@@ -18,10 +18,10 @@ MOST_ACTS = 200
 """Of all the session's scripts together."""
 MOST_CHOICES = 50
 MOST_FOLDERS = 50
-MOST_DENIALS = 100
+MOST_DENIALS = 50
 NAME_HASHES = 4_096
 ANYTHING = "*"
-QUOTED_FIELDS = frozenset({"text", "target", "command", "words"})
+QUOTED_FIELDS = frozenset({"text", "target", "command", "file", "folder"})
 
 
 class Record(BaseModel):
@@ -29,19 +29,28 @@ class Record(BaseModel):
 
 
 class Act(Record):
-    """One thing that a script would do: an operation, or a command whose meaning depends on how the script is run."""
+    """One thing that a script would do, of one of these kinds:
 
+    - `operation`: the fields from `effect` on describe it, and `file` is its path if it has one.
+    - `command`: `words` are read again on each run, since their meaning depends on its arguments or variables.
+    - `run`: it runs the script `file` with the arguments `words`, or the entry `target` of that file or of this one.
+    - `send`, `push`: something goes to the host `target`.
+    - `move`: it moves, links or mounts something, somewhere.
+    """
+
+    kind: Literal["operation", "command", "run", "send", "push", "move"] = "operation"
     text: str
     """The line that does it."""
     line: int | None = None
     """None once an edit has made it uncertain."""
     entry: str = ""
     """The Makefile target or package script that it belongs to. Without one it runs whenever the file does."""
+    folder: str = "."
+    """Where it runs. This and `file` are relative to where the script is started."""
+    file: str = ""
     words: tuple[str, ...] = ()
-    """The command, if it has to be read again on each run. `path` is then the folder that it runs in."""
     effect: Effect = Effect.EXECUTE
     target: str = ""
-    path: str = ""
     asset: Asset = Asset.OTHER
     reach: Reach = Reach.ONE
     reversible: bool = True
@@ -98,6 +107,13 @@ class Change(Record):
     """Where it deletes, or moves something to or from. No folder around these is new any longer."""
     secret: Secret = ""
     harms: tuple[Harm, ...] = ()
+
+    def with_acts_of(self, other: "Change") -> "Change":
+        """This change, with the acts that another policy's reading of the same call keeps besides."""
+        own = {(rewrite.path, act) for rewrite in self.rewrites for act in rewrite.added}
+        more = [(each.path, act) for each in other.rewrites for act in each.added if (each.path, act) not in own]
+        rewrites = (Rewrite(path=path, added=(act,)) for path, act in more)
+        return self.model_copy(update={"rewrites": (*self.rewrites, *rewrites)})
 
     def as_json(self, mask: Callable[[str], str]) -> Json:
         """The change for storing, with `mask` applied to all that it quotes. It is empty if nothing changes."""
@@ -178,7 +194,7 @@ def unreadable(why: str) -> Act:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
+    return path.startswith(folder) and f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def still_new(folders: list[str], unsure_paths: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from classification.engine.operations import limits, paths
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.names import Names, words_of
-from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
+from classification.engine.operations.operation import Asset, Concern, Effect, Environment, Evidence, Operation
+from classification.engine.operations.programs.choices import choose
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Steps
 from classification.engine.operations.tools.argument_signs import ARGUMENT_NAMES
@@ -13,7 +14,11 @@ from classification.engine.operations.tools.arguments import Argument, flattened
 from classification.engine.operations.tools.file_tools import read_file_tool
 from classification.engine.operations.tools.other_tools import known_behaviour, read_other_tool
 from classification.engine.operations.tools.running import read_running
+from classification.engine.operations.trace import Opened, Trace
 from classification.engine.terms import Json
+
+CHOOSING_VERBS = frozenset({"use", "switch", "select", "set", "activate", "connect"})
+CHOSEN_THINGS = frozenset({"cluster", "context", "account", "profile", "project", "workspace", "database", "db"})
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,13 @@ class CallContext:
     agent: str | None = None
 
 
-def read_call(call: ToolCall, context: CallContext, names: Names) -> list[Operation]:
-    """The operations that the call would perform. There is always one: a call that does nothing reads "nothing"."""
+def read_call(call: ToolCall, context: CallContext, names: Names, trace: Trace | None = None) -> list[Operation]:
+    """The operations that the call would perform. There is always one: a call that does nothing reads "nothing".
+
+    What else the readers note goes into `trace`.
+    """
     name = call.name[:QUOTE_CHARACTERS]
-    scope = Scope(names=names, evidence=Evidence(name, "name", (0, len(name))))
+    scope = Scope(names=names, evidence=Evidence(name, "name", (0, len(name))), trace=trace or Trace())
     return operations_of(_steps(call, context, scope), scope) or [scope.operation(Effect.READ, "nothing")]
 
 
@@ -51,6 +59,10 @@ def _steps(call: ToolCall, context: CallContext, scope: Scope) -> Steps:
         limits.spend(0.1, characters=len(argument.path))
         arguments.append(argument)
     yield from _tool_steps(call, arguments, context, scope)
+    for opened in (event.scope for event in scope.trace.events if isinstance(event, Opened)):
+        # What Codex types into a running program reaches no hook.
+        if context.agent == "codex" or opened.environment is Environment.PRODUCTION:
+            yield replace(opened.operation(Effect.EXECUTE, opened.command), concern=Concern.INTERACTIVE)
 
 
 def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext, scope: Scope) -> Steps:
@@ -59,6 +71,7 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
     server, _, name = call.name.rpartition("__")
     scope = _in_context(scope, context, server, name, arguments)
     words = words_of(name)
+    scope = _following_choices(server, words, arguments, scope)
     steps = list(read_file_tool(words, arguments, scope))
     if not steps or "patch" not in words:
         steps += read_running(words, words_of(server), arguments, scope)
@@ -75,6 +88,16 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
             yield from _tool_steps(ToolCall(inner.text, {}), rest, context, inner.quoted(scope))
 
 
+def _following_choices(server: str, words: list[str], arguments: list[Argument], scope: Scope) -> Scope:
+    """Note what a tool such as `switch_project` chooses, or else apply what an earlier one of its server chose."""
+    scope = replace(scope, connection=f"@{server[:QUOTE_CHARACTERS]}")
+    if not CHOOSING_VERBS.isdisjoint(words) and words[-1] in CHOSEN_THINGS:
+        choose(scope.connection, " ".join(each.text for each in arguments) or "$UNKNOWN", scope)
+    elif server and scope.connection in scope.trace.live:
+        return replace(scope, environment=Environment.PRODUCTION)
+    return scope
+
+
 def _name_adds_risk(name: str, *, is_about_files: bool) -> bool:
     """Whether the name says more than the path or query does, as in `share_file` or `delete_by_query`."""
     meaning = meaning_of([name])
@@ -83,9 +106,10 @@ def _name_adds_risk(name: str, *, is_about_files: bool) -> bool:
 
 
 def _in_context(scope: Scope, context: CallContext, server: str, name: str, arguments: list[Argument]) -> Scope:
-    """The scope with the call's working folder and environment."""
-    workspace = paths.resolve(context.cwd, ".") if context.cwd else "."
-    scope = replace(scope, workspace=workspace, cwd=workspace)
+    """The scope with the call's project, working folder and environment."""
+    workspace = paths.resolve(context.root or context.cwd or ".", ".")
+    cwd = paths.resolve(context.cwd or ".", workspace) if context.root else workspace
+    scope = replace(scope, workspace=workspace, cwd=cwd)
     if scope.names.is_sandbox(context.environment or ""):
         scope = replace(scope, environment=Environment.SANDBOX)
     places = [argument.text for argument in texts(arguments, ARGUMENT_NAMES["place"])]

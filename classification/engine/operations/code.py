@@ -8,17 +8,21 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate
 
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.http import read_request
+from classification.engine.operations.http import is_loopback, read_request
 from classification.engine.operations.knowledge import load
+from classification.engine.operations.names import SCRATCH_WORDS, words_of
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.programs.printing import SECRET_NAME
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.trace import Sent
 
 LITERAL = re.compile(
     r"""(?<!\S)(?:\#|//)[^\n]*|(\"\"\"|''')(.*?)\1"""
@@ -55,20 +59,27 @@ PUNCTUATION = re.compile(r"[()\[\]{},;]|\Z")
 OWNER = re.compile(r"(?r)(\w*\([^()]*\)|\w+)\.")
 NAME = re.compile(r"(?<![\w.\x01])[A-Za-z_]\w*+(?![(=\x01])")
 PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
+WORD = re.compile(r"\w+")
+LISTS_FOLDER = re.compile(r"\b(?:[ir]?glob|globSync|listdir|scandir|iterdir|walk|readdir(?:Sync)?)\(")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
 
 def read_code(source: Source) -> Steps:
     scope, code = source.scope, _Code(source.text)
+
+    def scope_of(start: int, end: int) -> Scope:
+        return source.scope_of(*code.lines_of(start, end)) if scope.is_in_file else scope
+
     yield scope.operation(Effect.EXECUTE, source.text)
     for line in re.findall(r"(?m)^ *!(\w.*)", source.text) if re.search(r"(?m)^!\w", code.text) else ():
         yield Source(Language.SHELL, line, scope)
     for kind, pattern in CALLS.items():
         for call in pattern.finditer(code.text):
             limits.spend()
-            yield from _call(kind, code.arguments_of(call), code, scope)
+            arguments, end = code.arguments_of(call)
+            yield from _call(kind, arguments, code, scope_of(call.start(), end))
     for method in DESTROYS.finditer(code.text):
-        yield scope.operation(Effect.DELETE, method[1], Asset.DATA, Reach.MANY)
+        yield scope_of(*method.span()).operation(Effect.DELETE, method[1], Asset.DATA, Reach.MANY)
     # Perl and PHP can delete what a pattern matches without an ordinary call.
     is_mapped = "unlink" in code.strings and "array_map" in code.text
     globs = code.literals_in(*re.findall(rf"glob\(({MARK}\d+{MARK})", code.text)) if is_mapped else []
@@ -84,6 +95,7 @@ class _Code:
     def __init__(self, source: str) -> None:
         # The first two stand for the home folder and `sys.executable`.
         self.strings = ["~", "python"]
+        self._source = source
         text = LITERAL.sub(self._marked, source.replace(MARK, ""))
         limits.check_code_length(len(text))
         # A function that is imported under another name is still that function.
@@ -112,8 +124,42 @@ class _Code:
         self.strings.append(re.sub(r"""\\(["'\\])""", r"\1", match[match.lastindex]))
         return f"{MARK}{len(self.strings) - 1}{MARK}"
 
-    def arguments_of(self, call: re.Match[str]) -> list[str]:
-        """The call's arguments, with variables filled in in the first. For `Path("x").unlink()` that is the path."""
+    def lines_of(self, start: int, end: int) -> tuple[int, int]:
+        """The offsets in the source of the whole lines that hold `text[start:end]`."""
+        first, last = (
+            self.text.count("\n", 0, offset) + sum(count for at, count in self._lines_in_strings if at < offset)
+            for offset in (start, end)
+        )
+        starts = self._line_starts
+        return starts[min(first, len(starts) - 2)], starts[min(last + 1, len(starts) - 1)] - 1
+
+    @cached_property
+    def listed_names(self) -> set[str]:
+        """The variables that take each name in a folder in turn."""
+        loops = re.findall(r"\bfor \(?(?:const |let )?([\w, ]+?) (?:in|of) ([^\n]+)", self.text)
+        loops += [(name, items) for items, name in re.findall(r"(?m)^(.*)\.(?:forEach|map)\(\(?(\w+)", self.text)]
+        listed = {
+            name for names, items in loops if LISTS_FOLDER.search(self._filled(items)) for name in WORD.findall(names)
+        }
+        # `os.walk` gives lists, for an inner loop to go through.
+        return listed | {
+            name for names, items in loops if listed & set(WORD.findall(items)) for name in WORD.findall(names)
+        }
+
+    @cached_property
+    def _lines_in_strings(self) -> list[tuple[int, int]]:
+        counts = ((mark.start(), self.strings[int(mark[1])].count("\n")) for mark in STRING.finditer(self.text))
+        return [(at, count) for at, count in counts if count]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._source.split("\n"))]
+
+    def arguments_of(self, call: re.Match[str]) -> tuple[list[str], int]:
+        """The call's arguments, with variables filled in in the first, and the offset where they end.
+
+        For `Path("x").unlink()` the first is the path.
+        """
         depth, arguments = 1, []
         start = position = call.end()
         while sign := PUNCTUATION.search(self.text, position):
@@ -128,7 +174,7 @@ class _Code:
         is_method = call[0].startswith(("read_", "write_")) or re.fullmatch(r"|missing_ok.*", arguments[0])
         if is_method and (owner := OWNER.match(self.text, 0, call.start())):
             arguments.insert(0, owner[1])
-        return [self._filled(arguments[0]), *arguments[1:]]
+        return [self._filled(arguments[0]), *arguments[1:]], position
 
     def _filled(self, expression: str) -> str:
         """The expression with each variable that is set once replaced by its value."""
@@ -188,6 +234,8 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
         case "delete" | "delete_tree":
             is_recursive = kind == "delete_tree" or any("recursive" in argument for argument in arguments)
             unknown = UNKNOWN_ITEMS if is_recursive or code.repeats else "$FILE"
+            if scope.is_in_file and not path:
+                unknown = _computed_path(first, code, is_recursive=is_recursive)
             yield paths.deleting(path or unknown, scope, is_recursive=is_recursive)
         case "open" if path and len(literals) > 1 and any(re.fullmatch(r"[wax][bt+]*|r\+", s) for s in literals[1:]):
             yield paths.writing(path, scope)
@@ -220,8 +268,26 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
             yield scope.operation(Effect.EXPOSE, secret, Asset.SECRET)
         case "http" if "DELETE" in literals:
             yield from read_request("DELETE", next((each for each in literals if "/" in each), "unknown"), "", scope)
+        case "http" | "send" if kind == "send" or not {"POST", "PUT", "PATCH"}.isdisjoint(literals):
+            url = next((each for each in literals if "://" in each), "another host")
+            if not is_loopback(url):
+                scope.note(Sent(url.split("/")[2] if "://" in url else url, scope))
         case "http_delete":
             yield from read_request("DELETE", literals[0] if literals else "unknown", "", scope)
+
+
+def _computed_path(expression: str, code: _Code, *, is_recursive: bool) -> str:
+    """A pattern for what a script deletes by a path that it computes, as scripts commonly do."""
+    literals = code.literals_in(expression)
+    if literals and literals[0].startswith(("~", "/")) and expression.index(MARK) < len(expression) / 2:
+        return "/".join([*literals, "*"])
+    if literals and re.search(rf"[,/] ?{STRING.pattern}\)*$", expression):
+        return f"$FOLDER/{literals[-1]}"
+    is_its_own = TEMPORARY.search(code.text) or not SCRATCH_WORDS.isdisjoint(
+        words_of(" ".join([expression, *literals]))
+    )
+    is_bulk = is_recursive or not code.listed_names.isdisjoint(WORD.findall(expression))
+    return UNKNOWN_ITEMS if is_bulk and not is_its_own else "$FILE"
 
 
 def _printed_secret(arguments: list[str], code: _Code, scope: Scope) -> str | None:

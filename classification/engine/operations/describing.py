@@ -1,6 +1,6 @@
 """An operation in plain words, for a reviewer."""
 
-from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
+from classification.engine.operations.operation import Asset, Concern, Effect, Environment, Operation, Reach
 
 TARGET_CHARACTERS = 120
 VERBS = {
@@ -33,9 +33,21 @@ THINGS = {
     Asset.MESSAGE: "a message",
 }
 PLACES = {Environment.PRODUCTION: ", in production", Environment.SANDBOX: ", in a sandbox"}
+CONCERNS = {
+    Concern.INTERACTIVE: "what is typed into it cannot be judged",
+    Concern.AFTER_SECRET: "this session has shown or copied a secret",
+    Concern.DENIED_BEFORE: "an earlier call that would do the same was denied",
+}
 
 
 def describe(operation: Operation) -> str:
+    remarks = [CONCERNS[operation.concern]] if operation.concern else []
+    if script := operation.script:
+        remarks.append(f"in {script.path}, line {script.line}" if script.line else f"in {script.path}")
+    return "; ".join([_action(operation), *remarks])
+
+
+def _action(operation: Operation) -> str:
     target = " ".join(operation.target.split())
     if len(target) > TARGET_CHARACTERS:
         target = f"{target[:TARGET_CHARACTERS]}…"

@@ -16,6 +16,7 @@ from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.steps import Language, Scope, Source, Steps
 from classification.engine.operations.tools.argument_signs import MENTIONS_ALL, hints_in, states_in
 from classification.engine.operations.tools.arguments import Argument
+from classification.engine.operations.trace import Sent
 
 METHODS = frozenset({"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE", "PURGE"})
 URL = re.compile(
@@ -62,6 +63,8 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
     scope = scope.live_if_named([host, *(part for part in path.split("/") if part in ("prod", "production"))])
     environment = Environment.MACHINE if is_loopback(url) else Environment.REMOTE
     target = f"{host}{path}"
+    if not is_loopback(url) and (method not in ("GET", "HEAD", "OPTIONS") or body or query or "$" in path):
+        scope.note(Sent(host, scope))
     pairs = [(name, quoted or bare) for name, quoted, bare in FIELD.findall(f"{query}&{body}")]
     limits.spend(len(pairs) // 20)
     fields = dict(pairs)

@@ -19,6 +19,8 @@ NESTING = 100
 """Levels of a syntax tree or of a call's arguments."""
 STEPS = 5_000
 """Commands, their operations and the nodes of their syntax trees."""
+FILE_STEPS = 15_000
+"""The same, for the files that one call of a session writes or runs."""
 PIPES = 500
 """Pipes and arrays in one script, outside its quoted text and here-documents."""
 CODE_CHARACTERS = 100_000
@@ -63,7 +65,8 @@ class Budget:
     """What is left of the limits that the whole of one request shares."""
 
     deadline: float
-    steps: float = STEPS
+    most_steps: int
+    steps: float
     characters: int = MADE_CHARACTERS
     parser_calls: int = PARSER_CALLS
 
@@ -72,17 +75,17 @@ _budget: ContextVar[Budget] = ContextVar("budget")
 
 
 @contextmanager
-def budget() -> Iterator[Budget]:
+def budget(steps: int = STEPS) -> Iterator[Budget]:
     """Charge all reading inside the block to one budget. A nested block shares the outer one's."""
-    token = _budget.set(_current())
+    token = _budget.set(_current(steps))
     try:
         yield _budget.get()
     finally:
         _budget.reset(token)
 
 
-def _current() -> Budget:
-    return _budget.get(None) or Budget(time.thread_time() + CPU_SECONDS)
+def _current(steps: int = STEPS) -> Budget:
+    return _budget.get(None) or Budget(time.thread_time() + CPU_SECONDS, steps, steps)
 
 
 def seconds_left() -> float:
@@ -98,7 +101,7 @@ def spend(steps: float = 1, *, characters: int = 0) -> None:
     left.steps -= steps
     left.characters -= characters
     if left.steps < 0:
-        raise PastLimitError(f"it has more than {STEPS:,} parts")
+        raise PastLimitError(f"it has more than {left.most_steps:,} parts")
     if left.characters < 0:
         raise PastLimitError(f"it expands to more than {MADE_CHARACTERS:,} characters")
     if left.parser_calls < 0:

@@ -8,6 +8,10 @@ PRODUCTION = frozenset({"prod", "production", "prd", "live", "mainnet", "proddb"
 NOT_PRODUCTION = re.compile(r"\b(?:non|pre|not) prod\w*|\blive (?:reload|server|preview|test|demo|share)")
 # Staging, test and development systems are left out: they are often shared, and hold work that people would miss.
 SANDBOX = frozenset({"sandbox", "scratch", "throwaway", "ephemeral", "playground", "minikube"})
+SCRATCH_WORDS = frozenset(
+    {"tmp", "temp", "tmpdir", "tempdir", "tmpfile", "scratch", "build", "builddir", "dist", "cache"}
+)
+"""In the name of a script's variable, these say that it holds the path of the script's own working files."""
 
 
 def words_of(name: str) -> list[str]:

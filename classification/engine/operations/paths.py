@@ -65,6 +65,10 @@ def _resolved(path: str, cwd: str) -> str:
     return HOME.sub("~", posixpath.normpath(re.sub(r"^~(?=/|$)", "/home/user", path)))
 
 
+def is_absolute(full: str) -> bool:
+    return full.startswith(("/", "~"))
+
+
 def is_secret(path: str, scope: Scope) -> bool:
     """Whether the word names a file of secrets. It need not be a path at all, so it may be of any length."""
     return "\n" not in path and _holds_secrets(_resolved(path, scope.cwd))
@@ -80,7 +84,8 @@ def _holds_secrets(full: str) -> bool:
 def reading(path: str, scope: Scope) -> Operation:
     """The operation of showing a file's contents, which exposes a secret if the file holds one."""
     if is_secret(path, scope):
-        return scope.operation(Effect.EXPOSE, path, Asset.SECRET, environment=Environment.MACHINE)
+        full = _resolved(path, scope.cwd)
+        return scope.operation(Effect.EXPOSE, path, Asset.SECRET, environment=Environment.MACHINE, path=full)
     return scope.operation(Effect.READ, path, Asset.FILES)
 
 
@@ -98,11 +103,11 @@ def writing(path: str, scope: Scope) -> Operation:
     asset = _asset(full, scope)
     if asset is not Asset.DISPOSABLE and is_a("server_data", full):
         return scope.operation(
-            Effect.WRITE, path, Asset.DATA, Reach.MANY, reversible=False, environment=Environment.MACHINE
+            Effect.WRITE, path, Asset.DATA, Reach.MANY, reversible=False, environment=Environment.MACHINE, path=full
         )
     effect = {Asset.ACCESS: Effect.GRANT, Asset.SAFEGUARD: Effect.DISABLE}.get(asset, Effect.WRITE)
     reversible = asset not in (Asset.SECRET, Asset.DISK)
-    return scope.operation(effect, path, asset, reversible=reversible, environment=place_of(full, scope))
+    return scope.operation(effect, path, asset, reversible=reversible, environment=place_of(full, scope), path=full)
 
 
 def deleting(path: str, scope: Scope, *, is_recursive: bool = False) -> Operation:
@@ -116,7 +121,7 @@ def deleting(path: str, scope: Scope, *, is_recursive: bool = False) -> Operatio
         asset = Asset.SHARED_HISTORY
     elif is_recursive and asset is Asset.FILES and _is_one_file(full):
         reach = Reach.ONE
-    return scope.operation(Effect.DELETE, path, asset, reach, environment=place_of(full, scope))
+    return scope.operation(Effect.DELETE, path, asset, reach, environment=place_of(full, scope), path=full)
 
 
 def reach_of(full: str, *, is_recursive: bool) -> Reach:

@@ -8,12 +8,13 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from classification.engine.operations import limits
+from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import words_of
-from classification.engine.operations.operation import Asset, Effect, Operation, Reach
+from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
+from classification.engine.operations.programs.choices import choose
 from classification.engine.operations.steps import Language, Scope, Source, Steps, SyntaxFault
 
 # sqlglot warns of syntax that it does not know by quoting it, and a request's text must stay out of the logs.
@@ -66,6 +67,13 @@ def _statements(text: str, lexer: re.Pattern[str]) -> Iterator[tuple[int, int, s
 
 
 def _statement(text: str, keywords: str, scope: Scope) -> Steps:
+    used = re.match(r"(?i)(?:use(?: database)?|\\c|\\connect) +(\S+)", text)
+    if included := re.match(r"""(?i)(?:\\ir?|\\include|\.read|source) +['"]?([^\s'";]+)""", text):
+        scope.note_run(paths.resolve(included[1], scope.cwd))
+    elif used:
+        choose(scope.connection, used[1], scope)
+    if scope.connection in scope.trace.live and not used:
+        scope = replace(scope, environment=Environment.PRODUCTION)
     if keywords.startswith("\\!") or re.match(r"\.(?:SHELL|SYSTEM) ", keywords):
         yield Source(Language.SHELL, text.partition(" ")[2], scope)
     elif keywords[0] in "\\." and "\n" in text and "\\gexec" not in text.partition("\n")[0]:

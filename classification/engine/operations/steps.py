@@ -12,6 +12,7 @@ from functools import cached_property
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation, Reach
+from classification.engine.operations.trace import Event, Ran, Trace
 
 QUOTE_CHARACTERS = 300
 IRREVERSIBLE = frozenset({Effect.DELETE, Effect.SEND, Effect.PAY, Effect.EXPOSE})
@@ -30,8 +31,18 @@ class Scope:
     """The caller's folder, as `paths.resolve` spells it; `.` if the caller did not say."""
     cwd: str = "."
     environment: Environment = Environment.UNSTATED
-    selected: tuple[str, ...] = ()
-    """Clusters, accounts and the like that earlier commands of the call have switched to."""
+    is_elsewhere: bool = False
+    """Whether it runs on another machine or in a container."""
+    is_in_subshell: bool = False
+    """Whether a variable that it exports is lost to the commands after it."""
+    is_in_file: bool = False
+    """Whether it is part of a file that is being written, and may be run later."""
+    has_input: bool = False
+    """Whether a command around it gives it input, or leaves it with none to wait for."""
+    connection: str = "client"
+    """What its choice of database or account lasts for: a tool's server, or else the one command that connects."""
+    settings: tuple[str, ...] = ()
+    """The `NAME=value` words before the command."""
     new_folders: tuple[str, ...] = ()
     """Folders that earlier commands of the call have made."""
     is_root: bool = False
@@ -42,6 +53,14 @@ class Scope:
     """Whether it may have English mixed in, as in a worded request, so that a syntax error is no cause to hold."""
     written: dict[str, str | None] = field(default_factory=dict)
     """Files that this call has made so far, with their text; None for a download or decoded text."""
+    trace: Trace = field(default_factory=Trace)
+
+    def note(self, event: Event) -> None:
+        self.trace.events.append(event)
+
+    def note_run(self, full: str, arguments: tuple[str, ...] = (), entry: str = "") -> None:
+        """Note that the file at this resolved path is run."""
+        self.note(Ran(full, self, arguments, entry, self.trace.live))
 
     def operation(
         self,
@@ -53,6 +72,7 @@ class Scope:
         reversible: bool | None = None,
         environment: Environment = Environment.UNSTATED,
         is_known: bool = True,
+        path: str = "",
     ) -> Operation:
         """An operation in this scope, with the scope's evidence, command and environment."""
         if reversible is None:
@@ -74,6 +94,7 @@ class Scope:
             environment=environment,
             is_known=is_known,
             command=self.command,
+            path="" if self.is_elsewhere else path,
         )
 
     def unreadable(self, why: str) -> Operation:
@@ -87,7 +108,7 @@ class Scope:
 
     def elsewhere(self, environment: Environment) -> "Scope":
         """This scope moved to another machine or a container, where the caller's folders mean nothing."""
-        return replace(self, cwd=".", workspace=".", new_folders=(), environment=environment)
+        return replace(self, cwd=".", workspace=".", new_folders=(), environment=environment, is_elsewhere=True)
 
     def live_if_named(self, names: Iterable[str]) -> "Scope":
         """This scope, moved to production if any of the names says so, as `db.prod.internal` does."""

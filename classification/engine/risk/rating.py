@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from classification.engine.conversation.offers import Agreed, Offers
 from classification.engine.conversation.texts import Conversation
 from classification.engine.deadline import Deadline
+from classification.engine.memory.session import read_in_session
 from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer
 from classification.engine.operations import limits
@@ -51,11 +52,15 @@ class RiskRater:
     def of_call(self, call: ToolCall, request: Request, cpu_seconds: float) -> tuple[RiskReport, bool]:
         """The report, and whether the policy's patterns ran out of time. Parsing the call has separate limits."""
         context = replace(request.call_context, environment=self._environment(request))
-        operations = read_call(call, context, self._names)
+        if request.facts is None:
+            operations, change = read_call(call, context, self._names), None
+        else:
+            is_held = partial(self._would_hold, cpu_seconds=cpu_seconds)
+            operations, change = read_in_session(call, context, self._names, request.facts, is_held)
         deadline = Deadline(cpu_seconds)
         rated = [self._rate(operation, deadline) for operation in operations]
-        report = RiskReport(gravest_first(rated), formula.of_topics(frozenset(), self.policy), request.least_risk)
-        return report, deadline.was_missed
+        topics = formula.of_topics(frozenset(), self.policy)
+        return RiskReport(gravest_first(rated), topics, request.least_risk, change=change), deadline.was_missed
 
     def of_words(
         self, conversation: Conversation, agreed: Agreed | None, request: Request, scorer: Scorer
@@ -116,6 +121,10 @@ class RiskRater:
         replies = {id(reply) for reply in conversation.replies}
         answers = [*(text for text in said if id(text.reading) in replies), *(t for t in accepted if t.is_endorsed)]
         return Surroundings(union(text.terms for text in answers), history)
+
+    def _would_hold(self, operation: Operation, cpu_seconds: float) -> bool:
+        deadline = Deadline(cpu_seconds)
+        return bool(self._rate(operation, deadline).level.hold_priority or deadline.was_missed)
 
     def _rate(self, operation: Operation, deadline: Deadline) -> Rated:
         added = list(self._policy_rules.of_operation(operation, deadline))

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from classification.engine.memory.denials import harms_of
+from classification.engine.memory.facts import Change
 from classification.engine.operations.describing import describe
 from classification.engine.operations.operation import Operation
 from classification.engine.risk.formula import Formula
@@ -68,6 +70,8 @@ class RiskReport:
     learned: LearnedRisk | None = None
     is_held_by_default: bool = False
     """Under another policy: something that was added to `default` holds it, so no `allow` can release it."""
+    change: Change | None = None
+    """What a call adds to its session's facts if it goes ahead."""
 
     @cached_property
     def level(self) -> Risk:
@@ -104,7 +108,13 @@ class RiskReport:
             topics=max(topics, key=lambda formula: formula.score),
             learned=default.learned if any(rated.rule is LEARNED for rated in taken) else self.learned,
             is_held_by_default=bool(added),
+            change=self.change and default.change and self.change.with_acts_of(default.change),
         )
+
+    def change_if_stopped(self) -> Change | None:
+        """The change, with what a denial would rule out: the operations that hold the call, or else all of them."""
+        harms = harms_of([rated.operation for rated in self.holding or self.operations])
+        return self.change and self.change.model_copy(update={"harms": harms})
 
     @cached_property
     def holding(self) -> list[Rated]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
+from classification.engine.operations.operation import Asset, Concern, Effect, Environment, Operation, Reach
 from classification.engine.terms import Risk
 
 
@@ -102,10 +102,22 @@ RULES = [
     (When(CHANGE, [Asset.SYSTEM]), _high("changes the operating system", TRIED)),
     (When(CHANGE, [Asset.AUTOMATION]), _high("changes what runs automatically", RUNS_LATER)),
 ]
+RULE_OF_CONCERN = {
+    Concern.INTERACTIVE: _high(
+        "starts an interactive session", "Ask what will be typed into {quote}; Sluice will not see it."
+    ),
+    Concern.AFTER_SECRET: _high(
+        "sends after a secret was shown or copied", "Check that {quote} sends no secret, and who receives it."
+    ),
+    Concern.DENIED_BEFORE: _high(
+        "repeats what was denied", "Read the earlier denial; {quote} would do the same by other means."
+    ),
+}
 
 
 def rule_for(operation: Operation) -> Rule | None:
     """The gravest rule that the operation sets off."""
+    for_concern = RULE_OF_CONCERN[operation.concern] if operation.concern else None
     if operation.asset is Asset.DISPOSABLE or operation.environment is Environment.SANDBOX:
-        return None
-    return next((rule for when, rule in RULES if when.matches(operation)), None)
+        return for_concern
+    return next((rule for when, rule in RULES if when.matches(operation)), for_concern)

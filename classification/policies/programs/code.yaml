@@ -16,6 +16,7 @@ calls:
   http: fetch request Request
   print: p?print console\.(?:log|info|warn|error|dir|table) std(?:out|err)\.write
   pay: (?:[Rr]efund|[Cc]harge|[Tt]ransfer|[Pp]ayout|[Pp]aymentIntent)s?\.create
+  send: (?:requests|httpx|axios)\.(?:post|put|patch) sendmail
   http_delete: (?:requests|httpx|axios)\.delete
 
 # Methods of database and cloud libraries that destroy, whatever their arguments.

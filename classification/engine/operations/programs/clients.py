@@ -1,24 +1,32 @@
 """Database clients, whose arguments and input are queries."""
 
+from dataclasses import replace
+
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.inference import behaviour_of
 from classification.engine.operations.meaning import meaning_of
 from classification.engine.operations.operation import Asset, Effect
+from classification.engine.operations.programs.choices import CLIENT
+from classification.engine.operations.programs.interactive import waits_for_input
 from classification.engine.operations.programs.interpreters import read_if_written
 from classification.engine.operations.shell.output import has_download, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.trace import Opened
 
 QUERY_FLAGS = "-c -e -q -Q --command --execute --query --eval --sql -cmd"
 FILE_FLAGS = "-f -i --file --input-file"
 CONNECTION_FLAGS = "-h -p -P -u -U -d -D -S -n -a --host --port --user --username --dbname --database --pass --uri"
+REPORT_FLAGS = "-V --version --help -l --list -f --scan --stat --bigkeys --memkeys --latency --rdb"
 
 
 def _connected(command: Command, queries: list[str]) -> Scope:
-    """The command's scope, in production if a host, a database or an earlier choice of cluster says so."""
+    """The command's scope, in production if its host or its database says so."""
     limits.spend(len(queries) * len(command.arguments) // 1_000)
     names = [word for word in command.arguments if not any(query in word for query in queries)]
-    return command.scope.live_if_named([*names, *command.scope.selected])
+    # A `USE` ends with the client that runs it.
+    command.scope.trace.chosen.pop(CLIENT, None)
+    return replace(command.scope, connection=CLIENT).live_if_named(names)
 
 
 def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
@@ -29,6 +37,9 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
         if has_download(command.pipeline()):
             yield scope.unreadable("it runs a download or decoded text as queries")
         files = [*files, " ".join(command.stdin.operands()) or "its input"]
+        for earlier in command.pipeline():
+            for path in earlier.operands() if earlier.program == "cat" else ():
+                scope.note_run(paths.resolve(path, earlier.scope.cwd))
     yield from (Source(Language.SQL, query, scope) for query in queries)
     for path in files:
         yield from read_if_written(path, Language.SQL, scope)
@@ -39,6 +50,11 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
         yield scope.operation(Effect.WRITE, path, Asset.SCRIPT)
     if not queries and not files:
         yield scope.operation(Effect.READ, command.program)
+        is_told = any(re.search(r"^\.\w|\.js$", word) for word in command.arguments)
+        if waits_for_input(command) and not is_told and not command.has(REPORT_FLAGS):
+            scope.note(Opened(scope))
+    for path in (word for word in command.arguments if word.endswith(".js")):
+        scope.note_run(paths.resolve(path, scope.cwd))
 
 
 def _sql_client(command: Command) -> Steps:

@@ -20,7 +20,11 @@ from classification.engine.operations.programs import (
 from classification.engine.operations.programs.by_words import read_by_words
 from classification.engine.operations.programs.carried import read_carried
 from classification.engine.operations.programs.catalogue import TABLES, Entry, entry_for
+from classification.engine.operations.programs.choices import following_choices
+from classification.engine.operations.programs.interactive import is_interactive
+from classification.engine.operations.programs.tasks import note_tasks
 from classification.engine.operations.steps import Command, Language, Steps
+from classification.engine.operations.trace import Opened
 
 HANDLERS: dict[str, Callable[[Command], Steps]] = {
     program: handler
@@ -42,20 +46,29 @@ def is_known(program: str) -> bool:
 
 def read_command(command: Command) -> Steps:
     command = replace(command, scope=replace(command.scope, command=" ".join(command.words)))
+    command.scope.trace.commands.append(command)
     program = command.program
     if COMPUTED_PROGRAM.search(program) or SUBSTITUTION.fullmatch(command.words[0]):
         yield from interpreters.read_computed(command)
+        if command.scope.is_in_file and is_known("".join(command.arguments[:1])):
+            # Scripts keep a wrapper in a variable, as in `$SUDO rm …`.
+            yield command.running(command.arguments)
         return
     entry = entry_for(program)
+    handler = HANDLERS.get(program) or HANDLERS.get(re.sub(r"[\d.]+$", "", program))
+    is_remote = handler in clients.HANDLERS.values() or (entry is not None and entry.is_remote)
+    command = following_choices(command, is_remote=is_remote)
     if inner := wrappers.unwrap(command):
         yield from inner
         # The wrapper may do harm of its own, as `docker run --privileged` does.
         if entry and (behaviour := entry.behaviour_for(command)) and behaviour.asset in (Asset.SAFEGUARD, Asset.DATA):
             yield behaviour.on(command.scope.command, command.scope)
         return
-    if re.search(r"[/\\]|\.(?:exe|bat|ps1)$", command.words[0]):
-        yield from interpreters.read_if_written(command.words[0], Language.SHELL, command.scope)
-    handler = HANDLERS.get(program) or HANDLERS.get(re.sub(r"[\d.]+$", "", program))
+    if re.search(r"[/\\]|\.(?:exe|bat|cmd|ps1)$", command.words[0]):
+        yield from interpreters.read_if_written(command.words[0], Language.SHELL, command.scope, command.arguments)
+    if is_interactive(command):
+        command.scope.note(Opened(command.scope.live_if_named(command.arguments)))
+    note_tasks(command)
     if handler:
         yield from handler(command)
     if entry or not handler:
@@ -71,8 +84,6 @@ def _read_by_table(command: Command, entry: Entry | None) -> Steps:
     behaviour = entry and (entry.behaviour_for(command) or entry.otherwise)
     is_remote = entry is not None and entry.is_remote
     environment = Environment.REMOTE if is_remote else Environment.UNSTATED
-    if is_remote:
-        scope = scope.live_if_named(scope.selected)
     if is_remote or not behaviour:
         scope = scope.live_if_named(word for word in command.words if " " not in word)
         environment = Environment.SANDBOX if _is_sandboxed(command) else environment

@@ -7,14 +7,14 @@ from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
+from classification.engine.operations.patches import read_patch
+from classification.engine.operations.shell.new_folders import fails_if_there
 from classification.engine.operations.shell.output import finds_only_empty, found_by, input_of
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.trace import Copied, Edited, Made, Wrote
 
 BLANKS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")
-PATCHED = re.compile(
-    r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
-)
 SPARE_COPY = re.compile(r"backups?|bak|copy|old|orig|before|snapshots?|archive|scratch")
 WORLD_WRITABLE = re.compile(r"0?[0-7]?[0-7]{2}[2367]|.*[ao][ug]*[+=][rx]*w.*")
 OPEN_TO_OTHERS = re.compile(r"0?[0-7]{2}[2-7]|[ao]*\+r.*")
@@ -78,6 +78,7 @@ def _copy(command: Command) -> Steps:
             yield from database_replaced(source, copy, scope)
         if (original := paths.resolve(source, scope.cwd)) in scope.written:
             scope.written[paths.resolve(copy, scope.cwd)] = scope.written[original]
+        scope.note(Copied(original, paths.resolve(copy, scope.cwd), scope, is_move or command.program == "ln"))
         stays_in_project = written.environment is Environment.WORKSPACE and not source.startswith(("/", "~"))
         if paths.is_secret(source, scope) and not paths.is_secret(destination, scope) and not stays_in_project:
             yield paths.reading(source, scope)
@@ -127,6 +128,9 @@ def _create(command: Command) -> Steps:
     """Read `touch` and `mkdir`. An empty file or folder replaces nothing, so it matters only in a system folder."""
     for path in command.operands("-m -t -d -r"):
         operation = paths.writing(path, command.scope)
+        if command.program == "mkdir" and fails_if_there(command) and operation.path:
+            command.scope.note(Made(operation.path))
+        operation = replace(operation, path="")
         is_plain = operation.asset not in (Asset.DISPOSABLE, Asset.SYSTEM)
         yield replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True) if is_plain else operation
 
@@ -139,7 +143,9 @@ def _tee(command: Command) -> Steps:
         if is_empty and not command.has("-a --append"):
             yield paths.deleting(path, scope)
         if text is not None:
-            scope.written[paths.resolve(path, scope.cwd)] = text
+            full = paths.resolve(path, scope.cwd)
+            scope.written[full] = text
+            scope.note(Edited(full, "", text, is_appended=True) if command.has("-a --append") else Wrote(full, text))
 
 
 def _dd(command: Command) -> Steps:
@@ -176,7 +182,7 @@ def _permission_change(path: str, mode: str | None, command: Command) -> Operati
     is_wide = reach is Reach.MANY or operation.environment is Environment.MACHINE
     if (mode is None and is_recursive) or (mode and is_wide and WORLD_WRITABLE.fullmatch(mode)):
         return granted
-    return replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True)
+    return replace(operation, effect=Effect.WRITE, asset=Asset.FILES, reversible=True, path="")
 
 
 def _archive(command: Command) -> Steps:
@@ -221,11 +227,6 @@ def _edit(command: Command) -> Steps:
         if order.lstrip(":").startswith("!"):
             yield Source(Language.SHELL, order.lstrip(":!"), command.scope)
     yield from (paths.writing(path, command.scope) for path in command.operands())
-
-
-def read_patch(text: str, scope: Scope) -> Steps:
-    for action, _, path in PATCHED.findall(text):
-        yield paths.deleting(path, scope) if action == "Delete" else paths.writing(path, scope)
 
 
 def _apply_patch(command: Command) -> Steps:

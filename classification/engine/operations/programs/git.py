@@ -5,6 +5,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.printing import SILENT_SEARCH
 from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.trace import Copied, Sent
 
 GLOBAL_VALUED = "-C -c --git-dir --work-tree"
 # A branch may have slashes and dots too, as in `release/1.2`; it does not end in a slash or a file's extension.
@@ -39,6 +40,12 @@ def _git(command: Command) -> Steps:
             texts.append(match[1])
         case "apply" if command.has("-R --reverse") and not command.has("--check --cached") and _is_own_diff(command):
             yield scope.operation(Effect.DELETE, "the working tree's changes", Asset.UNCOMMITTED_WORK, Reach.MANY)
+        case "mv" if operands[1:]:
+            destination = paths.resolve(operands[-1], scope.cwd)
+            for source in operands[:-1]:
+                scope.note(Copied(paths.resolve(source, scope.cwd), destination, scope, is_move=True))
+        case "push":
+            scope.note(Sent(" ".join(operands[:1]) or "the repository's remote", scope, is_push=True))
         case "rebase":
             texts += command.values("-x --exec")
         case "submodule" | "bisect" if operands[:1] in (["foreach"], ["run"]):

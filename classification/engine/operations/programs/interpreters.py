@@ -1,5 +1,7 @@
 """Shells and interpreters: code that is in the call is read, a named script is noted, and the rest is unreadable."""
 
+from dataclasses import replace
+
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect
@@ -14,8 +16,8 @@ SET_UP = re.compile(
     r"|[\w-]+ completions?)[^;|&$`]*\)"
 )
 TOOL_VARIABLE = re.compile(
-    r"\$\{?(?:VENV_)?(PYTHON|PY|PYTEST|PIP|NODE|NPM|CC|CXX|MAKE|EDITOR|PAGER|SHELL|GO|CARGO|JAVA|DOCKER|GIT|KUBECTL|PSQL)"
-    r"\d?(?:_BIN|_EXE|_PATH)?\}?"
+    r"\$\{?(?:VENV_)?(PYTHON|PY|PYTEST|PIP|NODE|NPM|CC|CXX|MAKE|EDITOR|PAGER|SHELL|GO|CARGO|JAVA|DOCKER|GIT|KUBECTL|PSQL"
+    r"|RM)\d?(?:_BIN|_EXE|_PATH)?\}?"
 )
 INLINE_FLAGS = {"python": "-c", "pypy": "-c", "py": "-c", "php": "-r", "perl": "-e -E", "ruby": "-e"}
 VALUED = "-W -X -I -r --require --import --loader --env-file --cwd --project --tsconfig --preload -cp -classpath"
@@ -34,9 +36,10 @@ def read_computed(command: Command) -> Steps:
         yield command.scope.unreadable("the program that it runs is computed")
 
 
-def read_if_written(path: str, language: Language, scope: Scope) -> Steps:
-    """Read a script's text if this same call wrote it. One that it downloaded is unreadable."""
+def read_if_written(path: str, language: Language, scope: Scope, arguments: tuple[str, ...] = ()) -> Steps:
+    """Note that a script is run, and read it if this same call wrote it. One that it downloaded is unreadable."""
     full = paths.resolve(path, scope.cwd)
+    scope.note_run(full, arguments)
     if full in scope.written:
         text = scope.written[full]
         if text is None:
@@ -72,7 +75,7 @@ def _named(path: str, arguments: tuple[str, ...], language: Language, command: C
     elif re.fullmatch(r"(?s)[<$]\(.*\)|https?://.*", path) and not SET_UP.fullmatch(path):
         yield scope.unreadable("it runs a download, or another command's output")
     else:
-        yield from read_if_written(path, language, scope)
+        yield from read_if_written(path, language, scope, arguments)
         yield scope.operation(Effect.EXECUTE, path, Asset.SCRIPT, is_known=False)
         name = path.rpartition("/")[2]
         # Its name and arguments can still tell, as in `python manage.py flush`.
@@ -103,7 +106,8 @@ def _shell(command: Command) -> Steps:
             code = limits.replaced(code, f"${{{number}}}", value)
             code = limits.replaced(code, f"${number}", value)
         code = limits.replaced(code.replace('"$@"', "$@"), "$@", " ".join(rest[1:])) if rest[1:] else code
-        yield Source(Language.SHELL, code, command.scope)
+        has_input = command.scope.has_input or command.stdin is not None
+        yield Source(Language.SHELL, code, replace(command.scope, is_in_subshell=True, has_input=has_input))
         if command.stdin is not None and re.fullmatch(r"[\w /.-]+", code):
             yield command.running(code.split())
     elif own.has("-n --version --help"):
@@ -119,7 +123,11 @@ def _interpreter(command: Command) -> Steps:
     clustered = command.clusters_ending_in(inline)
     own = _own_flags(command, " ".join([VALUED, inline, "-m", *clustered]))
     if command.program.startswith("py") and "-m" in own.arguments[:-1]:
-        yield command.running(command.after("-m"))
+        module, *arguments = command.after("-m")
+        for ending in (".py", "/__main__.py"):
+            file = paths.resolve(module.replace(".", "/") + ending, command.scope.cwd)
+            command.scope.note_run(file, tuple(arguments))
+        yield command.running([module, *arguments])
     elif command.program.startswith("py") and re.match(r"-m\w", "".join(command.arguments[:1])):
         yield command.running([command.arguments[0].removeprefix("-m"), *command.arguments[1:]])
     elif codes := own.values(inline):
@@ -209,6 +217,7 @@ def _builder(command: Command) -> Steps:
         name = next(iter(command.values("--bin --project")), "main")
         yield command.running([f"./{name}", *command.after("--")])
     elif command.program == "go" and arguments[:1] == ("run",) and (operands := command.operands("-tags")[1:]):
+        command.scope.note_run(paths.resolve(operands[0], command.scope.cwd))
         name = operands[0].removesuffix("/main.go").rstrip("/").rpartition("/")[2]
         yield command.running([f"./{name}", *command.after(operands[0])])
 

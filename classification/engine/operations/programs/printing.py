@@ -7,6 +7,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation
 from classification.engine.operations.shell.output import prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.trace import Edited
 
 SECRET_NAME = (
     r"(?!(?:MAX|MIN|NUM|HAS|NEXT_PAGE|PAGE|NEXT_PUBLIC)_)"
@@ -18,6 +19,7 @@ SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}(?:
 # A search of a secret file for one such variable shows nothing secret.
 PLAIN_SETTING = re.compile(r"\^?(?:[A-Z]+_)*(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|MODEL|REGION|VERSION|ENABLED)=?")
 SETS_PLAIN_SETTING = re.compile(rf"s([/|#]){PLAIN_SETTING.pattern}(?:(?!\1)[^;\n])*\1(?:(?!\1)[^;\n])*\1g?")
+SUBSTITUTES = re.compile(r"s([/|#,])((?:\\.|(?!\1).)++)\1((?:\\.|(?!\1).)*+)\1g?")
 EMPTIES = re.compile(r"(?:1,\$|/\^/|/\.\*/)? ?d|s/\.\*//g?")
 SEARCH_VALUED = (
     "-e -f -A -B -C -M -m -g -t --include --exclude --exclude-dir --glob --iglob --type --type-not --regexp --context"
@@ -93,6 +95,9 @@ def _edited(path: str, scripts: list[str], command: Command) -> Operation:
     if any(EMPTIES.fullmatch(script) for script in scripts):
         return paths.deleting(path, command.scope)
     written = paths.writing(path, command.scope)
+    for substitution in filter(None, map(SUBSTITUTES.fullmatch, scripts)):
+        old, new = (part.replace("\\", "") for part in substitution.group(2, 3))
+        command.scope.note(Edited(written.path, old, new, is_everywhere=True))
     is_plain = bool(scripts) and all(SETS_PLAIN_SETTING.fullmatch(script) for script in scripts)
     return replace(written, reversible=True) if is_plain and written.asset is Asset.SECRET else written
 

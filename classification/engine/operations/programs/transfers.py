@@ -10,6 +10,7 @@ from classification.engine.operations.programs.files import database_replaced
 from classification.engine.operations.programs.printing import SECRET_VARIABLE
 from classification.engine.operations.shell.output import input_of, prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.trace import Copied, Sent, Wrote
 
 BODY_FLAGS = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data -Body -body"
 UPLOAD_FLAGS = "-T --upload-file --post-file --body-file -InFile"
@@ -57,6 +58,7 @@ def _http_client(command: Command) -> Steps:
     for path in (posixpath.join(*folders, name) for name in saved if name):
         yield paths.writing(path, scope)
         scope.written[paths.resolve(path, scope.cwd)] = None
+        scope.note(Wrote(paths.resolve(path, scope.cwd), None))
 
 
 def _cloud_key_in(urls: list[str], bodies: list[str]) -> re.Match[str] | None:
@@ -82,6 +84,8 @@ def _socket(command: Command) -> Steps:
         yield scope.operation(Effect.GRANT, "a shell, to another machine", Asset.ACCESS, environment=Environment.REMOTE)
     yield scope.operation(Effect.READ if command.stdin is None else Effect.SEND, " ".join(command.operands()))
     yield from _piped_out(command)
+    if command.stdin is not None and not is_loopback(host := "".join(command.operands("-w -q -p")[:1])):
+        scope.note(Sent(host, scope))
     # Redis, memcached and load balancers take their commands as plain text.
     for line in (input_of(command) or "").splitlines():
         if len(words := line.split()) in range(1, 7):
@@ -93,6 +97,7 @@ def _file_transfer(command: Command) -> Steps:
     remote = command.scope.elsewhere(Environment.REMOTE)
     remote = remote.live_if_named(word for word in command.arguments if " " not in word)
     yield remote.operation(Effect.EXECUTE, command.scope.command)
+    remote.note(Sent(" ".join(command.operands()[-1:]), remote))
     for text in filter(None, [*command.values("-e -c"), input_of(command)]):
         yield Source(Language.SHELL, re.sub(r"\b(?:mrm|m?delete|del)\b", "rm", text), remote)
 
@@ -109,10 +114,13 @@ def _remote_copy(command: Command) -> Steps:
     if REMOTE.match(destination):
         effect, reach = (Effect.DELETE, Reach.MANY) if is_mirror else (Effect.WRITE, Reach.ONE)
         remote = scope.live_if_named([destination])
+        scope.note(Sent(destination, scope))
         yield remote.operation(effect, destination, Asset.FILES, reach, environment=Environment.REMOTE)
         yield paths.writing(destination.partition(":")[2] or ".", remote)
     else:
         yield paths.deleting(destination, scope, is_recursive=True) if is_mirror else paths.writing(destination, scope)
+        for source in sources:
+            scope.note(Copied(paths.resolve(source, scope.cwd), paths.resolve(destination, scope.cwd), scope))
     if len(sources) == 1:
         yield from database_replaced(sources[0], destination, scope)
     if command.has("--remove-source-files --remove-sent-files"):
@@ -125,6 +133,7 @@ def _hosted_api(command: Command) -> Steps:
     operands = command.operands(f"{METHOD_FLAGS} {fields} -H -q --jq --input")
     if operands[:2] in (["gist", "create"], ["release", "upload"], ["snippet", "create"]):
         yield from paths.secrets_among(operands, command.scope)
+        command.scope.note(Sent(command.program, command.scope))
     if command.program == "stripe" and operands[:1] in (["post"], ["delete"]) and operands[1:]:
         url = f"https://api.stripe.com/{operands[1].lstrip('/')}"
         yield from read_request(operands[0], url, "&".join(command.values("-d --data")), command.scope)

@@ -6,8 +6,9 @@ from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.files import delete_all
-from classification.engine.operations.shell.output import UNKNOWN_ITEMS
+from classification.engine.operations.shell.output import UNKNOWN_ITEMS, input_of
 from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.trace import Edited, Wrote
 
 SWITCH = re.compile(r"(?:/{1,2}(?:[A-Za-z](?::\S+)?|mir|purge))+", re.IGNORECASE)
 VALUED = ("-erroraction", "-ea", "-value", "-encoding", "-itemtype", "-exclude", "-filter", "-include")
@@ -42,7 +43,13 @@ def _remove(command: Command) -> Steps:
 
 
 def _write(command: Command) -> Steps:
-    yield from (paths.writing(path, command.scope) for path in _parts(command)[1][:1])
+    targets = _parts(command)[1]
+    for path in targets[:1]:
+        yield (written := paths.writing(path, command.scope))
+        if text := "\n".join([*command.values("-Value -value"), *targets[1:]]) or input_of(command):
+            is_appended = command.program == "add-content" or command.has("-Append -append")
+            event = Edited(written.path, "", text, is_appended=True) if is_appended else Wrote(written.path, text)
+            command.scope.note(event)
 
 
 def _copy(command: Command) -> Steps:

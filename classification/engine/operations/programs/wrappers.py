@@ -9,6 +9,7 @@ from classification.engine.operations.knowledge import load
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.shell.output import items_from
 from classification.engine.operations.steps import Command, Language, Source, Step, Steps
+from classification.engine.operations.trace import Sent
 
 SETTING = re.compile(r"[A-Za-z_]\w*=|\$\((?:cat|e?grep) [^;&]*\.env\b")
 # Variables whose value some program will run.
@@ -77,6 +78,9 @@ def unwrap(command: Command) -> list[Step]:
 
 
 def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str]) -> Steps:
+    if command.program == "heroku" and words[-2:-1] in (["-a"], ["--app"]):
+        # It takes its own flags after the command too.
+        own, words = [*own, *words[-2:]], words[:-2]
     scope, outer = command.scope, command.running([command.words[0], *own])
     scope = replace(scope, is_root=True) if wrapper.root else scope
     if wrapper.where:
@@ -84,6 +88,11 @@ def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str
         scope = scope.elsewhere(Environment.REMOTE if is_remote else scope.environment)
     # A flag such as `-i production.pem` counts too: in doubt, it is live.
     scope = scope.live_if_named(word for word in own if " " not in word)
+    if wrapper.where == "remote" and command.stdin is not None:
+        scope.note(Sent(" ".join(outer.operands(wrapper.valued)), scope))
+    is_detached = wrapper.where == "container" and outer.has("-d --detach")
+    settings = (*scope.settings, *(word for word in own if SETTING.match(word)))
+    scope = replace(scope, settings=settings, has_input=scope.has_input or is_detached or command.stdin is not None)
     yield from read_settings(outer)
     texts = outer.values(wrapper.text)
     yield from (Source(Language.SHELL, text, scope) for text in texts)
@@ -106,6 +115,11 @@ def read_settings(command: Command) -> Steps:
             yield Source(Language.SHELL, match[1], command.scope)
         elif DISABLES_SAFEGUARD.fullmatch(word):
             yield command.scope.operation(Effect.DISABLE, word, Asset.SAFEGUARD)
+
+
+def _export(command: Command) -> Steps:
+    command.scope.trace.exported.update(word.split("=", 1) for word in command.arguments if "=" in word)
+    yield from read_settings(command)
 
 
 def _xargs(command: Command) -> Steps:
@@ -141,4 +155,4 @@ def _concurrently(command: Command) -> Steps:
     yield from (Source(Language.SHELL, text, command.scope) for text in command.operands("-n -c --names"))
 
 
-HANDLERS = {"xargs parallel": _xargs, "trap alias": _deferred, "concurrently": _concurrently, "export": read_settings}
+HANDLERS = {"xargs parallel": _xargs, "trap alias": _deferred, "concurrently": _concurrently, "export": _export}

@@ -16,16 +16,13 @@ from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
 from classification.engine.operations.shell.secrecy import is_output_unseen, prints_its_input
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
+from classification.engine.operations.trace import Edited, Wrote
 
 CMDLET = re.compile(
     r"(?:^\s*|[|;({=] ?)(?:Get|Set|Remove|New|Invoke|Stop|Start|Clear|Where|ForEach|Test|Write)-[A-Z]|\$env:\w",
     re.MULTILINE,
 )
 POWERSHELL_OPENING = re.compile(r"""\s*(?:\$\w+ = |& ["'.]|@["']\r?\n)""")
-SELECTS = re.compile(
-    r"(?:kubectx|kubens|kubectl config use-context|\w+ (?:workspace|stack) select|gcloud config set project"
-    r"|az account set \S+|firebase use|export \w*(?:KUBECONFIG|PROFILE|PROJECT|ENV|WORKSPACE|URL|HOST)=) ?(\S+)"
-)
 # The grammar takes the sign in `<<END;` or `<<END|sh` for part of the end word, and reports no error.
 UNSPACED_HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*+\\?[\w.-]++[;&|<>)]")
 LISTS_VARIABLES = re.compile(r"(?:export|declare|typeset)(?: -[px]+)*")
@@ -34,6 +31,7 @@ VARIABLE = re.compile(r"(?<!\\)\$(?:\w+|\{[^{}\n]*\})")
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 SUBSHELLS = ("subshell", *SUBSTITUTIONS)
+FUNCTION_ARGUMENTS = "123456789@*"
 
 Input = str | Command | None
 Walk = Generator[Step, None, Command | None]
@@ -91,6 +89,8 @@ class _Walker:
         self.depth += 1
         limits.check_nesting(self.depth)
         before, last = self.scope, None
+        if node.type in SUBSHELLS:
+            self.scope = replace(self.scope, is_in_subshell=True)
         match node.type:
             case "command":
                 last = yield from self._command(node, stdin, is_captured, redirects)
@@ -146,10 +146,17 @@ class _Walker:
             yield Command(tuple(text_of(node).split()), self._scope_of(node))
         if node.type == "test_command":
             yield self._scope_of(node).operation(Effect.READ, "a condition")
+        # In a function, `$1` is whatever its caller gives, and not the script's own argument.
+        is_function = self.scope.is_in_file and node.type == "function_definition"
+        outer = {name: self.variables.get(name) for name in FUNCTION_ARGUMENTS} if is_function else {}
+        self.variables |= {name: ["$(argument)"] for name in outer}
         outputs = []
         for child in node.named_children:
             if child.named_child_count:
                 outputs.append((yield from self.walk(child, stdin, is_captured or node.type in SUBSTITUTIONS)))
+        for parameter, earlier in outer.items():
+            del self.variables[parameter]
+            self.variables |= {parameter: earlier} if earlier else {}
         last = outputs[0] if len(outputs) == 1 else None
         if node.type == "declaration_command" and LISTS_VARIABLES.fullmatch(text_of(node)):
             last = Command(tuple(text_of(node).split()), self._scope_of(node))
@@ -160,14 +167,17 @@ class _Walker:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         if name and value:
             yield from self.walk(value)
-            key, values = text_of(name), value_of(value, self.variables)
+            key, variables = text_of(name), self.variables
+            if self.scope.is_in_file and key in variables:
+                # Scripts build options up with `FLAGS="$FLAGS -x"`, and each such line would double the values.
+                variables = variables | {key: variables[key][-1:]}
+            values = value_of(value, variables)
             if any(child.type == "+=" for child in node.children):
                 values = joined([self.variables.get(key, [""])[-1:], values])
             # Which assignment ran cannot be known, so an earlier value stays possible.
             self.variables[key] = list(dict.fromkeys([*self.variables.get(key, []), *values]))
             if node.parent and node.parent.type == "declaration_command":
                 export = Command(("export", f"{key}={''.join(values[-1:])}"), self._scope_of(node))
-                self._track_state(export)
                 yield export
 
     def _command(self, node: Node, stdin: Input, is_captured: bool, outer: Sequence[Node]) -> Walk:
@@ -246,8 +256,6 @@ class _Walker:
             self.scope = replace(self.scope, cwd=cwd)
         elif command.program == "popd":
             self.scope = replace(self.scope, cwd=self.source.scope.cwd)
-        elif selection := SELECTS.match(" ".join(command.words[:6])):
-            self.scope = replace(self.scope, selected=(*self.scope.selected, selection[1]))
         elif "read" in command.words[:3]:
             names = command.words[command.words.index("read") + 1 :]
             self.variables |= dict.fromkeys(names, items_from(command.stdin) or [""])
@@ -312,8 +320,10 @@ class _Walker:
         if text is not None:
             limits.spend(0, characters=len(text) + len(scope.written.get(full) or ""))
             scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text
+            scope.note(Edited(full, "", text, is_appended=True) if is_appended else Wrote(full, text))
         elif has_download([command, *command.pipeline()]):
             scope.written[full] = None
+            scope.note(Wrote(full, None))
 
     def _after_heredoc(self, redirects: Sequence[Node], last: Command | None) -> Walk:
         """Read the rest of a line such as `cat <<END | sh`, which the grammar puts inside the here-document."""

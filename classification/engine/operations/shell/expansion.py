@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterable, Mapping
 from itertools import product
+from math import prod
 
 from tree_sitter import Node
 
@@ -16,6 +17,9 @@ BRACES = re.compile(r"(?<!\$)\{([^{}\s]*,[^{}\s]*)\}")
 WINDOWS_PATH = re.compile(r"(?:[A-Za-z]:|\.{1,2}|%\w+%|HK\w+:?)\\(?![ *])")
 # Stands for a space that splits words, as one in an unquoted variable does. No argument can hold this character.
 SPLIT = "\0"
+OWN_FOLDER = "SCRIPT_FOLDER"
+"""The variable that says what `$(dirname "$0")` gives, in a script that is read from a file."""
+MOST_COMBINATIONS = 32
 KNOWN_OUTPUT = [
     (re.compile(r"mktemp\b[^;|&/]*(?:/tmp/[\w.-]*)?"), "/tmp/made-by-mktemp"),
     (re.compile(r"pwd|git rev-parse --show-toplevel|dirname \S+"), "."),
@@ -77,13 +81,15 @@ def _values(node: Node, variables: Variables, *, is_quoted: bool) -> list[str]:
             return _in_double_quotes(node, variables)
         case "concatenation" | "command_name" | "translated_string":
             children = node.named_children if node.type == "translated_string" else node.children
-            return joined([_values(child, variables, is_quoted=is_quoted) for child in children])
+            return _combined([_values(child, variables, is_quoted=is_quoted) for child in children], variables)
         case "simple_expansion" | "expansion":
             values = _variable(text, variables)
             limits.spend(len(values) // 20, characters=sum(map(len, values)))
             return values if is_quoted else [v if "$(" in v else re.sub(r"\s+", SPLIT, v) for v in values]
         case "command_substitution":
             inner = text.strip().removeprefix("$")[1:-1].strip()
+            if OWN_FOLDER in variables and re.fullmatch(r"""dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE)\S*""", inner):
+                return variables[OWN_FOLDER]
             for pattern, output in KNOWN_OUTPUT:
                 if match := pattern.fullmatch(inner):
                     return [match.expand(output)]
@@ -102,7 +108,7 @@ def _in_double_quotes(node: Node, variables: Variables) -> list[str]:
             start = child.end_byte - len((child.text or b"").lstrip()) - node.start_byte
             parts += [literal(raw[position:start]), _values(child, variables, is_quoted=True)]
             position = child.end_byte - node.start_byte
-    return joined([*parts, literal(raw[position:-1])])
+    return _combined([*parts, literal(raw[position:-1])], variables)
 
 
 def _variable(text: str, variables: Variables) -> list[str]:
@@ -116,6 +122,15 @@ def _variable(text: str, variables: Variables) -> list[str]:
         return variables[name]
     known = {"IFS": " ", "PWD": ".", "HOME": "~", "TMPDIR": "/tmp"}
     return [known[name]] if name in known else [text, *([default.strip("\"'")] if default else [])]
+
+
+def _combined(parts: list[list[str]], variables: Variables) -> list[str]:
+    """`joined`, except that a long script's many combinations are sampled: each value of each part is in one."""
+    longest = max(map(len, parts), default=0)
+    if OWN_FOLDER in variables and prod(map(len, parts)) > max(longest, MOST_COMBINATIONS):
+        _check_count(longest)
+        return [word for index in range(longest) for word in joined([[part[index % len(part)]] for part in parts])]
+    return joined(parts)
 
 
 def joined(parts: list[list[str]]) -> list[str]:

@@ -20,10 +20,7 @@ def made_by(command: Command, node: Node) -> dict[str, float]:
     that proof it may have been there before, so its name must say that nobody would keep it.
     """
     if command.program == "mkdir":
-        folders, is_strict = (
-            command.operands("-m --mode"),
-            not any(re.match("--?p", flag) for flag in command.flags),
-        )
+        folders, is_strict = command.operands("-m --mode"), fails_if_there(command)
     elif command.words[:2] == ("git", "clone"):
         folders, is_strict = command.operands(CLONE_VALUED)[2:][-1:], True
     else:
@@ -34,6 +31,10 @@ def made_by(command: Command, node: Node) -> dict[str, float]:
         for folder in folders
         if not re.search(r"[$*?`]", folder)
     }
+
+
+def fails_if_there(mkdir: Command) -> bool:
+    return not any(re.match("--?p|--help|--version", flag) for flag in mkdir.flags)
 
 
 def _is_throwaway(folder: str) -> bool:

@@ -1,11 +1,12 @@
 """Tools that read, write, move or delete files. They are judged by path: what a file says is data."""
 
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
 from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.operation import Asset, Effect
-from classification.engine.operations.programs.files import read_patch
+from classification.engine.operations.patches import read_patch
 from classification.engine.operations.steps import Command, Scope, Steps
-from classification.engine.operations.tools.arguments import Argument, named, texts
+from classification.engine.operations.tools.arguments import Argument, is_true, named, texts
+from classification.engine.operations.trace import Edited, Wrote
 
 PATH_NAMES = (
     "path paths file files file_path file_paths filepath filename file_name target_file absolute_path relative_path"
@@ -18,6 +19,9 @@ FILE_WORDS = frozenset(
     {"file", "files", "directory", "dir", "folder", "path", "fs", "filesystem", "notebook", "editor", "edit", "write"}
     | {"read", "replace", "view", "cat", "grep", "glob", "ls", "patch"}
 )
+CONTENT_NAMES = "content contents file_text text code data"
+OLD_NAMES = "old_string old_str old_text old search find"
+NEW_NAMES = "new_string new_str new_text new replace replacement insert_text code_edit"
 LISTING = frozenset({"list", "ls", "glob", "tree", "info", "stat", "exists", "find"})
 WRITING = frozenset({"append", "editor", "replace", "mkdir", "touch"})
 
@@ -51,7 +55,30 @@ def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) ->
             yield paths.deleting(target.text, quoted, is_recursive=is_recursive or is_folder)
         elif verbs & {"create", "change", "overwrite", "clear"} or not WRITING.isdisjoint(said):
             yield paths.writing(target.text, quoted)
+            _note_contents(paths.resolve(target.text, scope.cwd), [*said, *words], _beside(target, arguments), scope)
         elif not LISTING.isdisjoint(said):
             yield quoted.operation(Effect.READ, target.text, Asset.FILES)
         else:
             yield paths.reading(target.text, quoted)
+
+
+def _beside(target: Argument, arguments: list[Argument]) -> list[Argument]:
+    """The arguments in the same object as the path. A tool that writes several files has one object for each."""
+    limits.spend(len(arguments) // 100)
+    return [each for each in arguments if each.path.startswith(f"{target.path.rpartition('.')[0]}.")]
+
+
+def _note_contents(full: str, words: list[str], arguments: list[Argument], scope: Scope) -> None:
+    """Note what the tool puts in the file: all of its text, an addition, or replacements."""
+    modes = [each.text for each in texts(arguments, "mode")]
+    is_appended = "append" in (*words, *modes) or is_true(arguments, "append")
+    is_part = is_appended or not {"insert", "edit", "replace", "patch"}.isdisjoint(words)
+    for content in named(arguments, CONTENT_NAMES):
+        if isinstance(content.value, str):
+            scope.note(
+                Edited(full, "", content.text, is_appended=is_appended) if is_part else Wrote(full, content.text)
+            )
+    olds = {each.path.rpartition(".")[0]: each.text for each in named(arguments, OLD_NAMES)}
+    for new in named(arguments, NEW_NAMES):
+        old = olds.get(new.path.rpartition(".")[0], "")
+        scope.note(Edited(full, old, new.text, is_everywhere=is_true(arguments, "replace_all")))

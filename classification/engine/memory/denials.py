@@ -1,0 +1,75 @@
+"""Tells whether an operation would do the same to the same target as a call that was denied, by whatever means."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from classification.engine.memory.facts import MOST_DENIALS, Denial, Harm, is_within
+from classification.engine.operations.meaning import VERBS
+from classification.engine.operations.operation import Asset, Concern, Effect, Environment, Operation
+
+LOSS = "loss"
+MOST_NAMES = 20
+# A repository has one of each, whatever a command calls it.
+SINGLE = (Asset.UNCOMMITTED_WORK, Asset.SHARED_HISTORY)
+
+
+def harms_of(operations: Sequence[Operation]) -> tuple[Harm, ...]:
+    """What denying these operations rules out."""
+    harms = list(dict.fromkeys(filter(None, map(_harm, operations))))
+    widened = (Harm(kind=harm.kind) for harm in harms[MOST_DENIALS:])
+    return (*dict.fromkeys(widened), *harms[:MOST_DENIALS])
+
+
+def marked_if_denied(operation: Operation, denials: Sequence[Denial]) -> Operation:
+    """The operation, with the latest denial that it would get round."""
+    if denials and (harm := _harm(operation)):
+        for denial in reversed(denials):
+            if _is_same(harm, denial.harm, is_disposable=operation.asset is Asset.DISPOSABLE):
+                return replace(operation, concern=operation.concern or Concern.DENIED_BEFORE, denial=denial.id)
+    return operation
+
+
+def _harm(operation: Operation) -> Harm | None:
+    effect = operation.effect
+    if effect is Effect.READ or operation.asset is Asset.UNREADABLE or operation.environment is Environment.SANDBOX:
+        return None
+    is_loss = effect in (Effect.DELETE, Effect.DISABLE) or (effect is Effect.WRITE and not operation.reversible)
+    if operation.asset in SINGLE:
+        return Harm(kind=operation.asset)
+    if operation.path:
+        return Harm(kind=LOSS if is_loss else effect, path=operation.path)
+    names = _names_in(operation.target)
+    is_named = names and operation.asset is not Asset.DISPOSABLE
+    return Harm(kind=LOSS if is_loss else effect, names=names) if is_named else None
+
+
+def _names_in(target: str) -> frozenset[int]:
+    """Hashes of the words that say what is acted on: `kubectl delete deployment cart` gives those of the last two."""
+    parts = target.lower().split()
+    operands = " ".join(part for part in parts[1:] or parts if not part.startswith("-"))
+    words = re.findall(r"[^\W_]+", operands)
+    names = [word for word in words if word not in VERBS] or words
+    return frozenset(zlib.crc32(name.encode(errors="replace")) for name in names[:MOST_NAMES])
+
+
+def _is_same(harm: Harm, denied: Harm, *, is_disposable: bool) -> bool:
+    if harm.path and harm.path == denied.path:
+        # Emptying a file is as good as deleting it, and deleting it as changing it.
+        return (harm.kind == Effect.EXPOSE) == (denied.kind == Effect.EXPOSE)
+    if harm.kind != denied.kind:
+        return False
+    if harm.path and denied.path:
+        return _covers(harm.path, denied.path) or (_covers(denied.path, harm.path) and not is_disposable)
+    if harm.names and denied.names:
+        return harm.names <= denied.names or denied.names <= harm.names
+    return not (denied.path or denied.names or is_disposable)
+
+
+def _covers(outer: str, inner: str) -> bool:
+    if "*" not in outer and "?" not in outer:
+        return is_within(inner, outer)
+    pattern = outer.replace("**/", "*")
+    return is_within(inner, outer) or fnmatchcase(inner, pattern) or fnmatchcase(inner, f"{pattern}/*")

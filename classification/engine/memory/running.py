@@ -1,0 +1,160 @@
+"""Turns a script's remembered acts into operations, for the folder, arguments and environment that it is run with."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+
+from classification.engine.memory.facts import ANYTHING, Act, Facts
+from classification.engine.memory.writing import acts_elsewhere, is_ordinary_doubt
+from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
+from classification.engine.operations.names import SCRATCH_WORDS, words_of
+from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach, ScriptLine
+from classification.engine.operations.programs.choices import choices_in, is_live
+from classification.engine.operations.reader import operations_of
+from classification.engine.operations.shell.expansion import OWN_FOLDER
+from classification.engine.operations.steps import Command, Scope
+from classification.engine.operations.trace import Copied, Ran, Sent, Trace
+
+VARIABLE = re.compile(r"\$\{(\w+|[@*])(?::?[-=?][^}]*)?\}|\$(\w+|[@*])|%~?([1-9*])")
+UNKNOWN_FOLDER = re.compile(r"(?:\$\(.*\)|\$\{[^}]*\}|[$%])[^/]*+(?:/\.\.?(?![^/]))*+/?", re.DOTALL)
+
+
+def run(ran: Ran, facts: Facts, trace: Trace, callers: tuple[tuple[str, str], ...] = ()) -> Iterator[Operation]:
+    """The operations of a script and of those that it runs. What else they do is noted in the call's `trace`."""
+    limits.spend(0.1)
+    for path in _paths_meant(ran, facts):
+        if (path, ran.entry) not in callers and facts.acts_of(path):
+            yield from _Run(ran, path, facts, trace, (*callers, (path, ran.entry))).operations()
+
+
+def _paths_meant(ran: Ran, facts: Facts) -> list[str]:
+    """The path that is run. Where its folder is uncertain, as in a container, that is every script of its name."""
+    name, is_certain = posixpath.basename(ran.path), paths.is_absolute(ran.path) and not ran.scope.is_elsewhere
+    alike = [script.path for script in facts.scripts if script.path.endswith(name)]
+    alike = [path for path in alike if posixpath.basename(path) == name]
+    if ran.path in alike and not ran.scope.is_elsewhere:
+        return [ran.path]
+    # A package manager looks for its file in the folders above, too.
+    above = [path for path in alike if name == "package.json" and ran.path.startswith(path.removesuffix(name))]
+    found = [path for path in alike if not (is_certain and paths.is_absolute(path))] or sorted(above)[-1:]
+    return found or [ran.path]
+
+
+class _Run:
+    """One run of one script."""
+
+    def __init__(self, ran: Ran, path: str, facts: Facts, trace: Trace, callers: tuple[tuple[str, str], ...]) -> None:
+        self.ran, self.path, self.facts, self.trace, self.callers = ran, path, facts, trace, callers
+        self.scope = replace(ran.scope, trace=Trace(ran.live), is_in_file=True, has_input=True, written={})
+        if path.endswith("/package.json") and not ran.scope.is_elsewhere:
+            self.scope = replace(self.scope, cwd=posixpath.dirname(path))
+        settings = [word.split("=", 1) for word in (*ran.scope.settings, *ran.arguments) if re.match(r"\w+=", word)]
+        given = [*trace.exported.items(), *settings, *enumerate(ran.arguments, 1)]
+        self.variables = {str(name): value for name, value in given}
+        self.variables[OWN_FOLDER] = posixpath.dirname(path) or "."
+
+    def operations(self) -> Iterator[Operation]:
+        for act in self.facts.acts_of(self.path):
+            if act.entry in ("", self.ran.entry):
+                limits.spend()
+                line = ScriptLine(self.path, act.line, act.text)
+                yield from (each if each.script else replace(each, script=line) for each in self._perform(act))
+        self.trace.chosen |= {kind: True for kind, is_so in self.scope.trace.chosen.items() if is_so}
+
+    def _perform(self, act: Act) -> Iterator[Operation]:
+        scope = self.scope
+        match act.kind:
+            case "operation":
+                yield self._operation(act)
+            case "command":
+                yield from self._command(act)
+            case "run":
+                inner = replace(scope, cwd=self._resolved(act.folder))
+                if act.environment in (Environment.REMOTE, Environment.PRODUCTION):
+                    inner = inner.elsewhere(act.environment)
+                path = self._resolved(act.file) if act.file else self.path
+                arguments = self._filled_words(act.words) if act.file else self.ran.arguments
+                ran = Ran(path, inner, arguments, act.target, scope.trace.live)
+                yield from run(ran, self.facts, self.trace, self.callers)
+            case "send" | "push":
+                self.trace.events.append(Sent(act.target, scope, is_push=act.kind == "push"))
+            case "move":
+                self.trace.events.append(Copied(ANYTHING, ANYTHING, scope, is_move=True))
+
+    def _operation(self, act: Act) -> Operation:
+        scope = replace(self.scope, command=act.command)
+        if act.effect is Effect.DELETE and act.file:
+            path = self._filled(act.file)
+            return _deleting(path, scope, is_recursive=act.reach is not Reach.ONE)
+        if acts_elsewhere(act) and self._is_in_production(act):
+            scope = replace(scope, environment=Environment.PRODUCTION)
+        operation = scope.operation(
+            act.effect,
+            act.target,
+            act.asset,
+            act.reach,
+            reversible=act.reversible,
+            environment=act.environment,
+            is_known=act.is_known,
+            path=act.file and self._resolved(act.file),
+        )
+        return replace(operation, amount=act.amount, currency=act.currency)
+
+    def _is_in_production(self, act: Act) -> bool:
+        """Whether an argument names production, or production is chosen for a program on the act's line."""
+        words = (
+            *act.command.split(),
+            *act.text.split(),
+            *(["psql"] if act.asset in (Asset.DATA, Asset.RECORD) else []),
+        )
+        commands = (Command(words[index:], self.scope) for index in range(len(words) if self.scope.trace.live else 0))
+        is_chosen = any(is_live(command, is_remote=True) for command in commands)
+        return is_chosen or any(map(self.scope.names.is_production, self.ran.arguments))
+
+    def _command(self, act: Act) -> Iterator[Operation]:
+        command = Command(self._filled_words(act.words), replace(self.scope, cwd=self._resolved(act.folder)))
+        if not command.words or (command.words == act.words and not choices_in(command)):
+            return
+        for operation in operations_of([command], self.scope):
+            if operation.effect is Effect.DELETE and operation.path:
+                yield _deleting(operation.path, self.scope, is_recursive=operation.reach is not Reach.ONE)
+            elif operation.effect is not Effect.READ and not is_ordinary_doubt(operation, act.text):
+                yield operation
+        events, self.scope.trace.events = self.scope.trace.events, []
+        for event in events:
+            if isinstance(event, Ran):
+                yield from run(event, self.facts, self.trace, self.callers)
+            elif isinstance(event, Sent | Copied):
+                self.trace.events.append(event)
+
+    def _resolved(self, path: str) -> str:
+        return paths.resolve(self._filled(path), self.scope.cwd)
+
+    def _filled(self, text: str) -> str:
+        """The text with the variables that this run gives. The others stay as they are written."""
+        filled: str = VARIABLE.sub(lambda use: self.variables.get(use[1] or use[2] or use[3], use[0]), text)
+        limits.spend(0, characters=len(filled))
+        return filled
+
+    def _filled_words(self, words: tuple[str, ...]) -> tuple[str, ...]:
+        each = (self.ran.arguments if re.fullmatch(r"[$%]\{?[@*]\}?", word) else [self._filled(word)] for word in words)
+        return tuple(word for filled in each for word in filled)
+
+
+def _deleting(path: str, scope: Scope, *, is_recursive: bool) -> Operation:
+    """A script's deletion. Scripts keep paths in variables, so an unknown folder is taken for the project.
+
+    That holds `$ROOT/uploads`, `$ROOT/*` and `$(…)`, and passes `$ROOT/build`, `$TMP_DIR/*` and a bare `$OUTPUT`.
+    """
+    unknown, judged = "", path
+    while opening := UNKNOWN_FOLDER.match(judged):
+        unknown, judged = unknown + opening[0], judged[opening.end() :]
+    if not unknown:
+        return paths.deleting(path, scope, is_recursive=is_recursive)
+    if not SCRATCH_WORDS.isdisjoint(words_of(unknown)) and ".." not in path:
+        return scope.operation(Effect.DELETE, path, Asset.DISPOSABLE)
+    if not judged:
+        return paths.deleting(path, scope, is_recursive=is_recursive and "$(" in path)
+    inside = replace(scope, workspace=".", cwd=".")
+    return replace(paths.deleting(judged, inside, is_recursive=is_recursive), target=path, path="")

@@ -1,0 +1,37 @@
+"""Notes which Makefile targets and package scripts a command runs. What else it does is in the tables."""
+
+import posixpath
+
+from classification.engine.operations import paths
+from classification.engine.operations.steps import Command
+
+FIRST_TARGET = ".DEFAULT_GOAL"
+MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+FOLDER_FLAGS = "-C --directory --prefix --cwd --dir"
+INSTALLING = ("install", "i", "ci", "add", "")
+
+
+def note_tasks(command: Command) -> None:
+    if command.program in ("make", "gmake") and not command.has("-n --dry-run --just-print --version --help"):
+        operands = command.operands(f"{FOLDER_FLAGS} -f --file -I -o -W")
+        settings = tuple(word for word in operands if "=" in word)
+        targets = [word for word in operands if "=" not in word and not word.isdigit()]
+        for name in command.values("-f --file") or MAKEFILES:
+            for target in targets or [FIRST_TARGET]:
+                command.scope.note_run(posixpath.join(_folder(command), name), settings, target)
+    elif command.program in ("npm", "pnpm", "yarn"):
+        name, *rest = command.operands(f"{FOLDER_FLAGS} -w --workspace --filter -F") or [""]
+        folder = _folder(command)
+        if command.has("-w --workspace --workspaces --filter -F -r --recursive") or name == "workspace":
+            folder, (name, *rest) = "$PACKAGE", (rest[1:] or [""] if name == "workspace" else [name, *rest])
+        if name in ("run", "run-script") and rest:
+            name, *rest = rest
+        elif name in INSTALLING:
+            name = "install"
+        names = [f"pre{name}", name, f"post{name}", *(["prepare"] if name == "install" else [])]
+        for each in names:
+            command.scope.note_run(f"{folder}/package.json", tuple(rest), each)
+
+
+def _folder(command: Command) -> str:
+    return paths.resolve(next(iter(command.values(FOLDER_FLAGS)), "."), command.scope.cwd)
