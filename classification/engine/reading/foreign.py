@@ -82,6 +82,8 @@ def features_of(tokens: Sequence[str]) -> Features:
 def _are_foreign(tokens: Sequence[str]) -> NDArray[np.bool_]:
     """Which tokens are foreign. One odd word in the Latin alphabet is usually a name, so its neighbours count too."""
     odds = np.where([token == EDGE for token in tokens], -ALONE_FROM, _log_odds(tokens))
+    # Punctuation, a number or a lone letter is no sign of another language.
+    odds = np.where([len(token.encode()) == 1 for token in tokens], np.minimum(odds, -ALONE_FROM / 2), odds)
     beside = np.maximum(np.roll(odds, 1), np.roll(odds, -1)).clip(-ALONE_FROM, 0)
     # A message of one word has no neighbours to go by.
     beside *= len(tokens) > WINDOW

@@ -44,6 +44,7 @@ def test_a_foreign_clause_is_found_in_an_english_sentence(text):
     [
         "",
         "ok",
+        "Documentation:",
         "dockerize grafana",
         "pnpm exec vitest --watch src/données/été.test.ts",
         "Ask Ignacio de la Fuente about the Zürich office",
