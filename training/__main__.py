@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 
-from classification.engine.model import adapter, arrays, expert, expert_graph, heads
+from classification.engine.model import arrays, expert, expert_graph, heads, small_graph
 from classification.engine.model import encoder as small
 from classification.engine.model.encoder import TOKENIZER_FILE, Tokens
 from classification.engine.policy.definition import TRAINED
@@ -62,7 +62,7 @@ def main() -> None:
 
 def train_small(real: list[Json], out: Path, start: Path | None, precision: torch.dtype) -> None:
     model, tokenizer = _from_hub(small.REPOSITORY, small.REVISION, small.MODEL_FILE)
-    network = Network(adapter.weights_of(model.read_bytes()), SMALL_RANK, adapter.NORM_EPSILON, precision)
+    network = Network(small_graph.weights_of(model.read_bytes()), SMALL_RANK, small_graph.NORM_EPSILON, precision)
     if start:
         network.start_from({**arrays.load(start / "adapter.npz"), **arrays.load(start / "heads.npz")})
     written = labels.read_examples()

@@ -6,8 +6,8 @@ from torch.nn import functional
 
 from classification.engine.model import heads
 from classification.engine.model.arrays import Arrays
+from classification.engine.model.graph import ATTENTION_BIAS, ATTENTION_HEADS, POSITIONS, WORDS, count_layers
 
-ATTENTION_HEADS = 12
 PADDING = -1
 
 
@@ -17,7 +17,7 @@ class Network:
     def __init__(self, weights: Arrays, rank: int, norm_epsilon: float, precision: torch.dtype) -> None:
         self._norm_epsilon, self._precision = norm_epsilon, precision
         self._frozen = {name: torch.tensor(array) for name, array in weights.items()}
-        self._layers = sum(name.endswith("intermediate.dense") for name in weights)
+        self._layers = count_layers(weights)
         self.adapter: dict[str, nn.Parameter] = {}
         for name, tensor in self._frozen.items():
             if tensor.ndim == 1:
@@ -49,14 +49,10 @@ class Network:
 
     def _encode(self, ids: torch.Tensor, weights: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
         is_token, length = ids != PADDING, ids.shape[1]
-        states = weights["embeddings.word_embeddings.weight"][ids]
-        states = states + weights["embeddings.position_embeddings.weight"][:length]
+        states = weights[WORDS][ids] + weights[POSITIONS][:length]
         bias = torch.where(is_token, 0.0, -torch.inf)[:, None, None]
-        # Only MiniLM has token types, and only MPNet a bias by the distance between two tokens.
-        if "embeddings.token_type_embeddings.weight" in weights:
-            states = states + weights["embeddings.token_type_embeddings.weight"][0]
-        if "attention_bias" in weights:
-            bias = bias + weights["attention_bias"][:, :length, :length]
+        if ATTENTION_BIAS in weights:
+            bias = bias + weights[ATTENTION_BIAS][:, :length, :length]
         states = self._norm("embeddings", states, weights)
         for layer in range(self._layers):
             states = self._layer(f"encoder.layer.{layer}", states, bias, weights)

@@ -48,9 +48,9 @@ def load_encoder(source: Path, folder: Path, trained: Path = TRAINED) -> Encoder
 
     def merge() -> Arrays:
         # Imported late: only the first start needs the onnx package.
-        from classification.engine.model.adapter import merged
+        from classification.engine.model import small_graph
 
-        return {"model": np.frombuffer(merged(base, arrays.load(adapter)), np.uint8)}
+        return {"model": np.frombuffer(small_graph.build(base, arrays.load(adapter)), np.uint8)}
 
     try:
         model = _cached(folder, f"encoder-{version}", merge)["model"].tobytes()

@@ -49,14 +49,12 @@ class Encoder:
         # Work stays on the caller's thread: requests run side by side, and each is charged its own CPU time.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        self._input_names = [wanted.name for wanted in self._session.get_inputs()]
         self._tokens = tokens
         self.version = version
 
     def encode(self, text: str) -> Encoding:
         """Encode one text. There are no batches: quantisation scales by the batch, so neighbours would shift it."""
         ids = np.array([self._tokens(text)], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, {name: inputs[name] for name in self._input_names})[0][0]
+        states = self._session.run(None, {"input_ids": ids})[0][0]
         mean = states.mean(axis=0)
         return Encoding(np.concatenate([states[0], mean]), mean / np.linalg.norm(mean))

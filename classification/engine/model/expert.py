@@ -19,7 +19,7 @@ TRAINED_FILE = "expert.npz"
 # The small model has the rest of the say in the category. The two make different mistakes.
 EXPERT_SHARE = 0.7
 
-_BUILDER = Path(__file__).with_name("expert_graph.py")
+_BUILDER_CODE = [Path(__file__).with_name(name) for name in ("graph.py", "expert_graph.py")]
 _IMPORT_ROOT = Path(__file__).parents[3]
 
 
@@ -49,7 +49,8 @@ def load(small: TrainedModel, source: Path, trained: Path, cache: Path) -> Exper
     for path in (weights, tokenizer, adapter):
         if not path.is_file():
             raise EncoderUnavailable(f"{path} does not exist")
-    version = hashlib.sha256(REVISION.encode() + adapter.read_bytes() + _BUILDER.read_bytes()).hexdigest()[:12]
+    content = [REVISION.encode(), *(path.read_bytes() for path in (adapter, *_BUILDER_CODE))]
+    version = hashlib.sha256(b"".join(content)).hexdigest()[:12]
     graph = cache / f"expert-{version}.onnx"
     try:
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -64,7 +65,7 @@ def load(small: TrainedModel, source: Path, trained: Path, cache: Path) -> Exper
 def _build(weights: Path, adapter: Path, graph: Path) -> None:
     unfinished = graph.with_suffix(".part")
     paths = [path.absolute() for path in (weights, adapter, unfinished)]
-    command = [sys.executable, "-m", f"{__package__}.{_BUILDER.stem}", *map(str, paths)]
+    command = [sys.executable, "-m", f"{__package__}.expert_graph", *map(str, paths)]
     built = subprocess.run(command, cwd=_IMPORT_ROOT, capture_output=True, text=True, check=False)
     if built.returncode:
         raise EncoderUnavailable(built.stderr.strip().rpartition("\n")[2] or f"exit status {built.returncode}")
