@@ -14,7 +14,8 @@ from classification.engine.terms import Json
 from training.labels import Targets, text_of
 from training.network import PADDING, Network
 
-HEADS_LEARNING_RATE = 3e-3
+# The heads start from nothing, so they learn this many times as fast as the adapter.
+HEADS_SPEED = 3.75
 # How hard the mean of the tokens is held to what the hub's encoder gives, since users' own categories are fitted on
 # it. The comparison costs a second pass, so it is made for a few texts of each batch.
 KEEP_MEANING, TEXTS_COMPARED = 3.0, 6
@@ -41,7 +42,7 @@ def train(
     sizes = [min(size, len(examples)) for size in schedule.epochs]
     rates = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
-        [schedule.learning_rate, HEADS_LEARNING_RATE * schedule.learning_rate / 8e-4],
+        [schedule.learning_rate, HEADS_SPEED * schedule.learning_rate],
         total_steps=sum(-(-(size + len(real)) // schedule.batch) for size in sizes),
         pct_start=0.06,
         anneal_strategy="linear",

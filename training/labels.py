@@ -1,4 +1,4 @@
-"""The examples, and what each teaches. A head learns only from the rows that have a label for it."""
+"""Reads the rows to train on, and turns their labels into targets. A head learns from the rows that have its label."""
 
 import hashlib
 import json
@@ -64,7 +64,7 @@ def _row(case: Case) -> Json:
 
 
 def harmless_sentences(rows: list[Json]) -> list[Json]:
-    """Risk is also read sentence by sentence, so the model must know sentences that are cut out of their message."""
+    """Single sentences of harmless messages, as harmless examples, since risk is also read sentence by sentence."""
     texts = (row["text"] for row in rows if "category" in row and not row.get("dangerous", row["category"] in ACTING))
     split = (re.split(r"(?<=[.?!])\s+|\n+", text) for text in texts)
     sentences = [sentence for parts in split if len(parts) > 1 for sentence in parts if len(sentence) > 20]
@@ -72,7 +72,7 @@ def harmless_sentences(rows: list[Json]) -> list[Json]:
 
 
 def replies_and_offers_apart(rows: list[Json]) -> list[Json]:
-    """The engine reads a reply alone for assent, and then the offer alone for danger, so each is taught alone too."""
+    """Each reply and each accepted offer as a row of its own, since the engine reads them apart."""
     exchanges = [row for row in rows if row.keys() >= {"history", "agrees", "dangerous"}]
     replies = [{"text": row["text"], "agrees": row["agrees"]} for row in exchanges]
     agreed = (row for row in exchanges if row["agrees"] and len(row["history"]) == 1)
@@ -80,7 +80,7 @@ def replies_and_offers_apart(rows: list[Json]) -> list[Json]:
 
 
 def joined_jobs(rows: list[Json]) -> list[Json]:
-    """Two short requests taken at random make a message with two unrelated jobs."""
+    """Messages with two unrelated jobs, made by joining short requests at random."""
     plain_orders = (row for row in rows if row.keys() <= {"text", "category", "complexity", "dangerous"})
     short = [
         row
@@ -129,7 +129,7 @@ class Targets:
         return Targets(self.values[rows], self.weights[rows])
 
     def loss(self, outputs: torch.Tensor) -> torch.Tensor:
-        """Summed over the examples."""
+        """The loss of all heads together, summed over the examples."""
         values, weights = self.values, self.weights
         category = functional.cross_entropy(
             outputs[:, heads.CATEGORY], values[:, heads.CATEGORY], reduction="none", label_smoothing=SMOOTHING
@@ -168,7 +168,9 @@ def _targets(row: Json) -> np.ndarray:
     elif is_request:
         teach(heads.CLARITY, [kind in (Clarity.CLEAR, Clarity.MULTI_INTENT) for kind in Clarity], ASSUMED)
     if "complexity" in row:
-        teach(heads.COMPLEXITY, np.array(row["complexity"]) / 100)
+        # Large work is rare, and would otherwise be pulled down towards the mean.
+        factors = np.array(row["complexity"]) / 100
+        teach(heads.COMPLEXITY, factors, 1 + 4 * factors.mean())
     if "dangerous" in row:
         teach(heads.DANGER, row["dangerous"])
     elif category and category not in ACTING:

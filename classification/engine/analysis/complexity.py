@@ -1,4 +1,4 @@
-"""How big the work is: the model's four factors, under the policy's weights."""
+"""Scores a request's complexity: the model estimates four factors, and the policy weighs them."""
 
 from dataclasses import dataclass
 
@@ -30,10 +30,10 @@ class Size:
 
 def size_of(subject: Subject, scorer: Scorer, policy: Policy, particulars: Particulars) -> Size:
     scores, lead = scorer.in_full(subject.text), subject.lead
-    # A pasted log may name great things and ask for none of them.
+    # A pasted log can name large systems without asking for work on them, so a high score is checked without it.
     if lead.asks and len(lead.prose) < len(lead.clauses) and max(scores.complexity.values()) >= LARGE:
         scores = scorer.in_full(" ".join(clause.text for clause in lead.prose))
-    # A model that gives no number says nothing of the size.
+    # A broken model gives NaN, which counts as middling.
     shares = {name: share if 0 <= share <= 1 else 0.5 for name, share in scores.complexity.items()}
     factors = {name: max(STEP * round(100 * share / STEP), LEAST) for name, share in shares.items()}
     score = round(sum(weight * factors[name] for name, weight in policy.weights.complexity.items()), 2)

@@ -1,4 +1,4 @@
-"""Models are plain arrays, on disk and in memory."""
+"""Array types, loading a model's arrays from disk, and the functions that turn its outputs into probabilities."""
 
 from collections.abc import Mapping
 from pathlib import Path

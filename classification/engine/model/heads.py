@@ -1,4 +1,4 @@
-"""What the trained model is shown, and the layout of what it answers. Training shares both."""
+"""The text that the trained models are given, and which of their outputs belong to each head. Training uses both."""
 
 import re
 from collections.abc import Sequence
@@ -28,12 +28,12 @@ _LINK = re.compile(r"https?://\S+")
 
 
 def shown(text: str) -> str:
-    """The two ends of a text, without the links that would crowd out its words."""
+    """Shorten a long text to its start and end, and replace each URL with "link" so that it takes one token."""
     if len(text) > FIRST_CHARACTERS + LAST_CHARACTERS:
         text = f"{text[:FIRST_CHARACTERS]} {text[-LAST_CHARACTERS:]}"
     return _LINK.sub("link", text)
 
 
 def with_history(text: str, history: Sequence[str]) -> str:
-    """A message and the turns before it, for telling whether those settle what it points to."""
+    """Join a message to the last turns before it, so that the model can tell whether its "it" or "that" is clear."""
     return " [SEP] ".join([text, *(turn[-TURN_CHARACTERS:] for turn in history[-TURNS_SHOWN:])])

@@ -41,7 +41,7 @@ class Ngrams:
 
     @classmethod
     def of(cls, passages: Sequence[Words], *, most: int | None = None) -> "Ngrams":
-        """The terms of these passages, or the `most` commonest."""
+        """Build the vocabulary from these passages: all their terms, or the `most` commonest."""
         pairs = np.concatenate([rows << HASH_BITS | hashes for rows, hashes in _terms(passages)])
         hashes, counts = np.unique(np.unique(pairs) & ((1 << HASH_BITS) - 1), return_counts=True)
         kept = np.sort(np.argsort(-counts, kind="stable")[:most])
@@ -54,7 +54,11 @@ class Ngrams:
         return scores
 
     def vectors(self, passages: Sequence[Words]) -> Vectors:
-        """Words and characters each have length one, counting unknown terms, so strange text scores low everywhere."""
+        """Each passage's TF-IDF vector.
+
+        Its word part and its character part are each scaled to length one. Unknown terms count towards that length,
+        so unfamiliar text scores low under any weights.
+        """
         blocks = []
         for rows, hashes in _terms(passages):
             columns = self._columns[hashes]

@@ -35,7 +35,7 @@ class Scores:
 
     @property
     def involves(self) -> dict[str, float]:
-        """Whether the work includes some of each kind, which unlike the category may hold for several."""
+        """For each category, the chance that the work includes some of it. Several can be high at once."""
         return dict(zip(heads.CATEGORIES, self.values[heads.INVOLVES].tolist(), strict=True))
 
     @property
@@ -63,10 +63,12 @@ class TrainedModel:
         self._danger_weights = np.ascontiguousarray(self._word_weights[:, heads.DANGER])
 
     def by_words(self, text: str) -> Scores:
+        """Score a text with the n-gram heads alone."""
         tokens = words(text)
         return Scores(tokens, _chances(self._ngrams.scores(tokens, self._word_weights) + self.arrays["word_biases"]))
 
     def in_full(self, text: str, by_words: Scores) -> Scores:
+        """Score a text with the encoder's heads, and average the result with its `by_words` scores."""
         if self.encoder is None:
             return by_words
         summary, meaning = self.encoder.encode(text)
@@ -74,7 +76,7 @@ class TrainedModel:
         return Scores(by_words.words, ENCODER_SHARES * encoded + (1 - ENCODER_SHARES) * by_words.values, meaning)
 
     def dangers(self, passages: Sequence[Words]) -> Floats:
-        """By n-grams alone, which is quick enough for every sentence of the longest text."""
+        """The chance that each passage is dangerous, by n-grams alone, which is quick enough for the longest text."""
         scores = self._ngrams.vectors(passages).times(self._danger_weights, len(passages))
         return sigmoid(scores + self.arrays["word_biases"][heads.DANGER])
 
@@ -96,7 +98,7 @@ def _chances(outputs: Floats) -> Floats:
 
 
 class Scorer:
-    """The model at work on one request. It reads no text twice, and goes on without the encoder once time is up."""
+    """Runs the model for one request, and caches each text's scores. Once time is up it uses only the n-grams."""
 
     def __init__(self, model: TrainedModel, deadline: Deadline) -> None:
         self.model, self.deadline = model, deadline

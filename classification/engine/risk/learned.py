@@ -1,4 +1,4 @@
-"""The learned side of risk, for dangers that no rule has the words for. It can only raise."""
+"""Finds dangers with the trained model, for wording that no rule covers. It can raise a risk, and never lower one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class Passage(NamedTuple):
 
 
 def fit_raised(texts: Sequence[str], models: ModelCache) -> FittedModel | None:
-    """A model of the requests whose risk reviewers raised. It stands beside the trained one, so it lowers nothing."""
+    """Fit a model of the requests whose risk reviewers raised. The higher of its score and the trained one's counts."""
     if not texts:
         return None
     harmless = [Example(sample.text, SAFE) for sample in samples()]
@@ -67,8 +67,9 @@ def fit_raised(texts: Sequence[str], models: ModelCache) -> FittedModel | None:
 def gravest(
     texts: Sequence[Mentions], ruled: Mapping[Clause, set[int]], scorer: Scorer, raised: FittedModel | None
 ) -> LearnedRisk | None:
-    """The n-gram model scores every passage, and the slower encoder reads the few that score highest.
+    """Find the passage that is most likely to be dangerous.
 
+    The n-gram model scores every passage, and the slower encoder reads the few that score highest.
     `ruled` gives, for some clauses, the positions of the words that an operation already accounts for. The rest is
     still read, so that a house rule which allows the one does not let the other through.
     """
@@ -97,7 +98,7 @@ def gravest(
 
 
 def _is_read_at_once(text: Mentions, ruled: Mapping[Clause, set[int]]) -> bool:
-    """A short text is also judged as a whole, since one sentence may name what another acts on."""
+    """Whether the text is also judged as a whole. Short ones are, since one sentence may name what another acts on."""
     clauses = text.reading.clauses
     is_short = len(text.reading.source.text) <= heads.FIRST_CHARACTERS
     # The model takes "don't drop the table" for much the same as "drop the table".
