@@ -1,20 +1,37 @@
-"""A whole verdict against semantic-router choosing a route, in alternating rounds; then long texts and memory."""
+"""A verdict's time against semantic-router's, or `--beside` another checkout's; then long texts and memory."""
 
 import json
 import os
 import random
 import re
 import resource
+import statistics
 import subprocess
 import sys
 import time
 from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.common import arguments, start_django
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 PEER = ["semantic-router==1.1.1", "onnxruntime==1.32.0", "tokenizers<1"]
+# For each line that it reads, it prints the mean CPU seconds of a verdict. It must also run in release 1.1.0.
+TIME_VERDICTS = """
+import importlib.util, json, sys, time
+from benchmarks.common import start_django
+start_django()
+names = ("classification.policies.active_policies", "classification.active_policies")
+engine = importlib.import_module(next(filter(importlib.util.find_spec, names))).engine_for()
+from classification.engine.verdict import Request
+requests = [Request(json.loads(line)["text"]) for line in open(sys.argv[1], "rb")]
+for _ in sys.stdin:
+    started = time.process_time()
+    for request in requests:
+        engine.judge(request)
+    print((time.process_time() - started) / len(requests), flush=True)
+"""
 
 
 def against_peer(engine, cases, environment, rounds):
@@ -51,6 +68,21 @@ def against_peer(engine, cases, environment, rounds):
     print(f"semantic-router's route is right for {right / len(cases):.1%}")
 
 
+def against_checkout(checkout, file, rounds):
+    """CPU time of `evaluate`'s verdicts here and in another checkout. The two take turns, in warm processes."""
+    folders = (Path(__file__).parents[1], checkout)
+    command = [sys.executable, "-c", TIME_VERDICTS, file.absolute()]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    seconds = {folder: [] for folder in folders}
+    with ExitStack() as stack:
+        timers = {folder: stack.enter_context(subprocess.Popen(command, cwd=folder, **pipes)) for folder in folders}
+        for folder in folders * (1 + rounds):
+            print(file=timers[folder].stdin)
+            seconds[folder].append(float(timers[folder].stdout.readline()))
+    ours, theirs = (1000 * statistics.mean(seconds[folder][1:]) for folder in folders)
+    print(f"CPU time of a verdict: {ours:.1f} ms, and {theirs:.1f} ms in {checkout}: {ours / theirs:.2f}x")
+
+
 def long_texts(engine, cases):
     from classification.engine.verdict import Request
 
@@ -75,13 +107,16 @@ def long_texts(engine, cases):
 
 
 def main():
-    options = arguments(__doc__, rounds=3, peer_environment=Path(".peer"))
+    options = arguments(__doc__, rounds=3, peer_environment=Path(".peer"), beside="")
     start_django()
     from classification.evaluation.cases import read_cases
     from classification.policies.active_policies import engine_for
 
     cases = read_cases(options.data / "requests.jsonl")
-    against_peer(engine_for(), cases, options.peer_environment, options.rounds)
+    if options.beside:
+        against_checkout(Path(options.beside), options.data / "requests.jsonl", options.rounds)
+    else:
+        against_peer(engine_for(), cases, options.peer_environment, options.rounds)
     long_texts(engine_for(), cases)
     print(f"\nPeak memory, with cached models: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
