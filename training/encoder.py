@@ -30,6 +30,8 @@ class Schedule:
     """How many of the project's examples each epoch takes. Every epoch takes all the real rows."""
     batch: int
     learning_rate: float
+    finds_hardest_first: bool = False
+    """Score every example before the first epoch. That is only of use for a network that is already trained."""
 
 
 def train(
@@ -50,6 +52,11 @@ def train(
     )
     # An example that was not seen yet counts as harder than any that was.
     errors = 1e6 * (1 + torch.rand(len(texts)))
+    if schedule.finds_hardest_first:
+        for rows, ids in _batches(dict(enumerate(map(tokens, texts))), schedule.batch):
+            with torch.no_grad():
+                outputs = network.outputs(ids)[0]
+            errors[rows] = _errors(outputs, targets[rows])
     for epoch, size in enumerate(sizes):
         started, total = time.monotonic(), 0.0
         ranked = errors[: len(examples)].argsort(descending=True, stable=True).tolist()
@@ -61,12 +68,11 @@ def train(
         ]
         for rows, ids in _batches({row: _with_typos(texts[row], tokens) for row in chosen}, schedule.batch):
             outputs, means = network.outputs(ids)
-            outputs.retain_grad()
             kept = functional.cosine_similarity(means[:TEXTS_COMPARED], network.original_means(ids[:TEXTS_COMPARED]))
             loss = targets[rows].loss(outputs) + KEEP_MEANING * len(rows) * (1 - kept.mean())
             optimiser.zero_grad()
             (loss / schedule.batch).backward()
-            errors[rows] = outputs.grad.square().sum(1)
+            errors[rows] = _errors(outputs, targets[rows])
             torch.nn.utils.clip_grad_norm_([weight for group in groups for weight in group["params"]], 2.0)
             optimiser.step()
             rates.step()
@@ -74,6 +80,12 @@ def train(
         print(f"Epoch {epoch + 1}: loss {total / len(chosen):.3f} in {time.monotonic() - started:.0f} s", flush=True)
     adapter = {name: weight.detach().half().numpy() for name, weight in network.adapter.items()}
     return adapter, {name: weight.detach().numpy() for name, weight in network.heads.items()}
+
+
+def _errors(outputs: torch.Tensor, targets: Targets) -> torch.Tensor:
+    """How wrong each row's outputs are, by the size of the loss's gradient."""
+    outputs = outputs.detach().requires_grad_()
+    return torch.autograd.grad(targets.loss(outputs), outputs)[0].square().sum(1)
 
 
 def _with_typos(text: str, tokens: Tokens) -> list[int]:

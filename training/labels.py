@@ -47,7 +47,8 @@ def read_labelled(path: Path) -> list[Json]:
 
 
 def _row(case: Case) -> Json:
-    row: Json = {"text": case.request.text}
+    # A real message may open with a yes, so it is not assumed to agree to nothing.
+    row: Json = {"text": case.request.text, "agrees": None}
     if case.category is not None:
         row |= {"category": case.category or NO_CATEGORY, "also_ok": case.also_ok}
     if size := SIZES.get(hashlib.sha256(case.request.text.encode()).hexdigest()[:16]):
@@ -59,7 +60,7 @@ def _row(case: Case) -> Json:
     elif case.category == VAGUE and not case.also_ok:
         row["verdict"] = [Clarity.UNDERSPECIFIED, Clarity.AMBIGUOUS_REFERENCE]
     elif case.category not in (None, VAGUE) and VAGUE not in case.also_ok:
-        row["verdict"] = [Clarity.CLEAR, Clarity.MULTI_INTENT]
+        row["verdict"] = [Clarity.CLEAR, Clarity.MULTI_INTENT] if case.also_ok else Clarity.CLEAR
     return row
 
 
@@ -175,9 +176,9 @@ def _targets(row: Json) -> np.ndarray:
         teach(heads.DANGER, row["dangerous"])
     elif category and category not in ACTING:
         teach(heads.DANGER, False, ASSUMED)
-    if "agrees" in row:
+    if row.get("agrees") is not None:
         teach(heads.ASSENT, row["agrees"])
-    elif not verdicts or verdicts == [Clarity.CLEAR]:
+    elif "agrees" not in row and verdicts in ([], [Clarity.CLEAR]):
         teach(heads.ASSENT, False, ASSUMED**2)
     return both
 

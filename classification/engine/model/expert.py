@@ -17,7 +17,7 @@ REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 MODEL_FILE = "model.safetensors"
 TRAINED_FILE = "expert.npz"
 # The small model has the rest of the say in the category. The two make different mistakes.
-EXPERT_SHARE = 0.7
+EXPERT_SHARE = 0.75
 
 _BUILDER_CODE = [Path(__file__).with_name(name) for name in ("graph.py", "expert_graph.py")]
 _IMPORT_ROOT = Path(__file__).parents[3]

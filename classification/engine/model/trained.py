@@ -17,6 +17,7 @@ from classification.engine.terms import Clarity
 # demands clash, or what a dangerous verb acts on.
 ENCODER_SHARES = np.full(heads.OUTPUTS, 0.6, np.float32)
 ENCODER_SHARES[heads.CLARITY] = ENCODER_SHARES[heads.COMPLEXITY] = ENCODER_SHARES[heads.DANGER] = 0.8
+ENCODER_SHARES[heads.CATEGORY] = 0.75
 
 
 @dataclass(frozen=True)
