@@ -87,7 +87,7 @@ class Categoriser:
         is_open = choice.tie or choice.probability < self.policy.thresholds.probability
         return self._as_picked(choice, subject.replies[-1]) if is_open and subject.replies else choice
 
-    def guess_part(self, text: str, scorer: Scorer) -> Guess:
+    def _guess_part(self, text: str, scorer: Scorer) -> Guess:
         """The guess for one part of a request. To save time, it is encoded only if its n-grams leave doubt."""
         by_words = self.guess(scorer.by_words(text))
         return by_words if by_words.probability >= WORDS_SUFFICE else self.guess(scorer.in_full(text))
@@ -145,7 +145,7 @@ class Categoriser:
             return {}
         if len({self.guess(scorer.by_words(ask.core)).best for ask in asks}) < 2:
             return {}
-        guesses = {ask: self.guess_part(ask.core, scorer) for ask in asks}
+        guesses = {ask: self._guess_part(ask.core, scorer) for ask in asks}
         jobs = {
             ask: Job(ask.quote, g.best, g.probability) for ask, g in guesses.items() if g.probability >= JOB_IS_CLEAR
         }
