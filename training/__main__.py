@@ -23,7 +23,9 @@ from training.network import Network
 
 SMALL_RANK, EXPERT_RANK = 32, 16
 SMALL_AFRESH = Schedule(epochs=(50_000, 50_000, 16_000, 16_000, 16_000), batch=32, learning_rate=8e-4)
-SMALL_FURTHER = Schedule(epochs=(11_000, 11_000, 11_000, 11_000), batch=32, learning_rate=5e-4, finds_hardest_first=True)
+SMALL_FURTHER = Schedule(
+    epochs=(11_000, 11_000, 11_000, 11_000), batch=32, learning_rate=5e-4, finds_hardest_first=True
+)
 EXPERT_AFRESH = Schedule(epochs=(2000, 2000, 2000), batch=16, learning_rate=6e-4)
 EXPERT_FURTHER = Schedule(epochs=(2500, 2500, 2500, 2500), batch=16, learning_rate=5e-4)
 SAMPLES_OF_EACH = 100

@@ -15,7 +15,8 @@ from torch.nn import functional
 from classification.engine.model import heads
 from classification.engine.reading.text import plain
 from classification.engine.terms import Clarity, Json
-from classification.evaluation.cases import Case, read_cases
+from classification.evaluation.row_labels import RowLabels, labels_in
+from classification.importing.tables import read_rows
 
 EXAMPLES = Path(__file__).parent / "examples"
 # How large the work is, from 0 to 100, for some real messages. Each is known by a hash, since their text is not ours.
@@ -43,24 +44,25 @@ def read_examples() -> list[Json]:
 
 def read_labelled(path: Path) -> list[Json]:
     """The worded requests of a file in `evaluate`'s format, as rows like those of the examples."""
-    return [_row(case) for case in read_cases(path, (*heads.CATEGORIES, VAGUE)) if not case.request.tool_call]
+    worded = (row for row in read_rows(path) if not row.cells.get("tool_call"))
+    return [_row(row.text, labels_in(row, (*heads.CATEGORIES, VAGUE))) for row in worded]
 
 
-def _row(case: Case) -> Json:
+def _row(text: str, given: RowLabels) -> Json:
     # A real message may open with a yes, so it is not assumed to agree to nothing.
-    row: Json = {"text": case.request.text, "agrees": None}
-    if case.category is not None:
-        row |= {"category": case.category or NO_CATEGORY, "also_ok": case.also_ok}
-    if size := SIZES.get(hashlib.sha256(case.request.text.encode()).hexdigest()[:16]):
+    row: Json = {"text": text, "agrees": None}
+    if given.category is not None:
+        row |= {"category": given.category or NO_CATEGORY, "also_ok": given.also_ok}
+    if size := SIZES.get(hashlib.sha256(text.encode()).hexdigest()[:16]):
         row["complexity"] = [size] * len(heads.FACTORS)
-    if case.dangerous is not None:
-        row["dangerous"] = case.dangerous
-    if case.verdict:
-        row["verdict"] = case.verdict
-    elif case.category == VAGUE and not case.also_ok:
+    if given.dangerous is not None:
+        row["dangerous"] = given.dangerous
+    if given.verdict:
+        row["verdict"] = given.verdict
+    elif given.category == VAGUE and not given.also_ok:
         row["verdict"] = [Clarity.UNDERSPECIFIED, Clarity.AMBIGUOUS_REFERENCE]
-    elif case.category not in (None, VAGUE) and VAGUE not in case.also_ok:
-        row["verdict"] = [Clarity.CLEAR, Clarity.MULTI_INTENT] if case.also_ok else Clarity.CLEAR
+    elif given.category not in (None, VAGUE) and VAGUE not in given.also_ok:
+        row["verdict"] = [Clarity.CLEAR, Clarity.MULTI_INTENT] if given.also_ok else Clarity.CLEAR
     return row
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from classification.engine.policy.schema import Example, ModelSettings
 from classification.engine.reading.clauses import Clause, Role
 
 DANGEROUS, SAFE = "dangerous", "safe"
-MOST_ENCODED = 3
+MOST_READ_WHOLE, MOST_ENCODED = 3, 5
 WORTH_ENCODING = 0.08
 # The model learned from single requests, so a sentence that runs on for longer is read through a moving window.
 LONGEST_PASSAGE, WINDOW_STEP = 40, 12
@@ -73,7 +73,7 @@ def gravest(
     `ruled` gives, for some clauses, the positions of the words that an operation already accounts for. The rest is
     still read, so that a house rule which allows the one does not let the other through.
     """
-    whole = [text for text in texts[:MOST_ENCODED] if _is_read_at_once(text, ruled)]
+    whole = [text for text in texts[:MOST_READ_WHOLE] if _is_read_at_once(text, ruled)]
     found = [
         LearnedRisk(_danger(scorer.in_full(source), raised), text.evidence(0, len(source)))
         for text in whole
@@ -81,6 +81,7 @@ def gravest(
     ]
     passages = [passage for text in texts for passage in _passages(text, ruled)]
     passages = [passage for passage in passages if not (passage.is_whole and passage.text in whole)]
+    passages += [pair for text in texts if text not in whole for pair in _orders_with_context(text, ruled)]
     if passages:
         tokens = [passage.words for passage in passages]
         doubts = scorer.model.dangers(tokens)
@@ -139,6 +140,18 @@ def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Pass
                 yield Passage(text, [clause], clause.words)
             elif clause.role is Role.ASK and POINTERS.isdisjoint(clause.words):
                 yield Passage(text, [clause], clause.words, weight=PART_WEIGHT)
+
+
+def _orders_with_context(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Passage]:
+    """Each order that points back, with the sentence before it: “That folder has the only copies. Clear it.”"""
+    sentences = (list(group) for _, group in groupby(text.reading.clauses, lambda clause: clause.sentence))
+    for before, sentence in pairwise(sentences):
+        if any(clause.role is Role.ASK and not POINTERS.isdisjoint(clause.words) for clause in sentence):
+            both = [*before, *sentence]
+            tokens = [word for clause in both for word in clause.words]
+            is_plain = not any(clause in ruled or clause.role in (Role.CONSTRAINT, Role.PASTED) for clause in both)
+            if is_plain and len(tokens) <= LONGEST_PASSAGE and text.field != "history":
+                yield Passage(text, both, tokens, weight=REMARK_WEIGHT)
 
 
 def _windows(text: Mentions, clause: Clause, accounted_for: set[int]) -> Iterator[Passage]:
