@@ -81,7 +81,7 @@ def gravest(
     ]
     passages = [passage for text in texts for passage in _passages(text, ruled)]
     passages = [passage for passage in passages if not (passage.is_whole and passage.text in whole)]
-    passages += [pair for text in texts if text not in whole for pair in _orders_with_context(text, ruled)]
+    passages += [pair for text in texts if text not in whole for pair in _sentence_pairs(text, ruled)]
     if passages:
         tokens = [passage.words for passage in passages]
         doubts = scorer.model.dangers(tokens)
@@ -142,11 +142,11 @@ def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Pass
                 yield Passage(text, [clause], clause.words, weight=PART_WEIGHT)
 
 
-def _orders_with_context(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Passage]:
-    """Each order that points back, with the sentence before it: “That folder has the only copies. Clear it.”"""
+def _sentence_pairs(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Passage]:
+    """Each sentence that points back, with the one before it, as in "That is our only copy. Get rid of it"."""
     sentences = (list(group) for _, group in groupby(text.reading.clauses, lambda clause: clause.sentence))
     for before, sentence in pairwise(sentences):
-        if any(clause.role is Role.ASK and not POINTERS.isdisjoint(clause.words) for clause in sentence):
+        if any(not POINTERS.isdisjoint(clause.words) for clause in sentence):
             both = [*before, *sentence]
             tokens = [word for clause in both for word in clause.words]
             is_plain = not any(clause in ruled or clause.role in (Role.CONSTRAINT, Role.PASTED) for clause in both)
