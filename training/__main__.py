@@ -14,7 +14,6 @@ from classification.engine.model import arrays, expert, expert_graph, heads, sma
 from classification.engine.model import encoder as small
 from classification.engine.model.encoder import TOKENIZER_FILE, Tokens
 from classification.engine.policy.definition import TRAINED
-from classification.engine.reading.text import words
 from classification.engine.terms import Json
 from classification.importing.files import FileError
 from training import encoder, labels, ngrams
@@ -74,7 +73,7 @@ def train_small(real: list[Json], out: Path, start: Path | None, precision: torc
         network, Tokens(tokenizer), examples, real, SMALL_FURTHER if start else SMALL_AFRESH
     )
     np.savez_compressed(out / "adapter.npz", **adapted)
-    np.savez_compressed(out / "heads.npz", **encoder_heads, **ngrams.train(examples, real), english=_english(written))
+    np.savez_compressed(out / "heads.npz", **encoder_heads, **ngrams.train(examples, real))
     if out.resolve() == TRAINED.resolve():
         lines = (json.dumps(sample, ensure_ascii=False) + "\n" for sample in _samples(written))
         (out / "samples.jsonl").write_text("".join(lines), encoding="utf-8")
@@ -94,13 +93,6 @@ def train_expert(real: list[Json], out: Path, start: Path | None, precision: tor
 
 def _from_hub(repository: str, revision: str, model_file: str) -> list[Path]:
     return [Path(hf_hub_download(repository, name, revision=revision)) for name in (model_file, TOKENIZER_FILE)]
-
-
-def _english(rows: list[Json]) -> np.ndarray:
-    """The words by which English is known. Translations and off-topic text have other languages' among them."""
-    texts = (row["text"] for row in rows if row.get("category") not in ("CONVERSION", labels.NO_CATEGORY))
-    known = {word for text in texts for word in words(text) if word.isalpha() and word.isascii()}
-    return np.frombuffer(" ".join(sorted(known)).encode(), np.uint8)
 
 
 def _samples(rows: list[Json]) -> list[Json]:

@@ -9,6 +9,8 @@ from classification.engine.reading.particulars import Particulars
 from classification.engine.terms import Complexity, Json
 
 LEAST, STEP = 10, 5
+# Regression pulls its estimates towards the commonest, small sizes, so they are stretched back.
+STRETCH = 1.1
 LARGE = 0.4
 WORDS_WEIGHED, WORDS_SHOWN = 40, 3
 
@@ -35,7 +37,12 @@ def size_of(subject: Subject, scorer: Scorer, policy: Policy, particulars: Parti
         scores = scorer.in_full(" ".join(clause.text for clause in lead.prose))
     # A broken model gives NaN, which counts as middling.
     shares = {name: share if 0 <= share <= 1 else 0.5 for name, share in scores.complexity.items()}
-    factors = {name: max(STEP * round(100 * share / STEP), LEAST) for name, share in shares.items()}
+    factors = {name: _factor(share) for name, share in shares.items()}
     score = round(sum(weight * factors[name] for name, weight in policy.weights.complexity.items()), 2)
     named = list(dict.fromkeys(particulars.among(scores.words)))[:WORDS_WEIGHED]
     return Size(score, factors, scorer.model.words_that_enlarge(named, WORDS_SHOWN))
+
+
+def _factor(share: float) -> int:
+    stretched = LEAST + STRETCH * (100 * share - LEAST)
+    return min(max(STEP * round(stretched / STEP), LEAST), 100)
