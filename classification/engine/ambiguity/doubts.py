@@ -21,7 +21,7 @@ from classification.engine.terms import Clarity
 from classification.engine.verdict import Contradiction, Reference, Turn
 
 ACTION, SCOPE = "action", "scope"
-LIKELY, SURE = 0.4, 0.85
+LIKELY, SURE = 0.4, 0.95
 # A message that names this many things does not lean on what came before it.
 SELF_CONTAINED = 10
 ENOUGH_TO_ROUTE = 4

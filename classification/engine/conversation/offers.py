@@ -14,6 +14,7 @@ from classification.engine.reading.particulars import Particulars
 
 # Under a half on purpose: to miss a yes is worse than to read one into a reply.
 ASSENT_FROM = 0.35
+SIGN_OF_ASSENT = 0.03
 LONGEST_BARE_REPLY = 12
 # "I can see that…" and "let me know" open like offers, and offer nothing.
 REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
@@ -177,7 +178,11 @@ def _with_only_option(number: str, turn: str) -> str:
 
 
 def _reads_as_yes(reply: Reading, scorer: Scorer) -> bool:
-    return scorer.in_full(reply.source.text).assent >= ASSENT_FROM
+    text = reply.source.text
+    # "No, that's fine" can be a yes, but after a plain no the n-grams must find some sign of one too.
+    if text.lower().startswith(("no,", "no.", "no!")) and scorer.by_words(text).assent < SIGN_OF_ASSENT:
+        return False
+    return scorer.in_full(text).assent >= ASSENT_FROM
 
 
 def _sentences(turn: Reading) -> list[list[Clause]]:

@@ -54,14 +54,14 @@ class Category(Section):
 class Thresholds(Section):
     confidence: Share = 0.85
     probability: Share = 0.8
-    expert_handoff: Share = 0.8
+    expert_handoff: Share = 0.7
     rules_handoff: Share = 0.8
     llm_handoff: Share = 0.8
     no_match: Share = 0.1
     secondary_tag: Share = 0.5
     tie_margin: Share = 0.08
     learned_contradiction: Share = 0.5
-    learned_risk: Share = 0.42
+    learned_risk: Share = 0.35
 
     @model_validator(mode="before")
     @classmethod

@@ -144,7 +144,7 @@ def test_a_yes_to_another_language_is_held_as_unreadable(agent, history):
     ],
 )
 def test_an_english_task_does_not_carry_a_yes_to_another_language_through(engine, context):
-    text = "Yes, do it and add tests for the date parser"
+    text = "Yes, and write unit tests for the date parser"
     assert engine.judge(Request(text)).state == "CLASSIFIED"
     assert engine.judge(Request(text, **context)).state == "ESCALATED"
 
