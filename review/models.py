@@ -154,6 +154,18 @@ class StandingApproval(models.Model):
         return f"standing approval of {self.classification_id}"
 
 
+class StandingUse(models.Model):
+    """A tool call that went ahead under a standing approval. It outlasts the approval, which retention may delete."""
+
+    classification = models.OneToOneField(Classification, models.PROTECT, related_name="standing_use")
+    approval = models.ForeignKey(StandingApproval, models.SET_NULL, null=True, related_name="+")
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    reviewer_name = models.CharField(max_length=150, help_text="As it was then, whatever becomes of the account.")
+
+    def __str__(self) -> str:
+        return f"use of {self.reviewer_name}'s standing approval"
+
+
 class Channel(models.Model):
     """Somewhere that a team hears of its holds."""
 

@@ -48,6 +48,7 @@ class ExchangeEvent(models.Model):
         HELD = "held"
         WARNED = "warned"
         FIRST_APPROVAL = "first_approval"
+        APPROVAL_LAPSED = "approval_lapsed"
         REVIEWED = "reviewed"
         ERASED = "erased"
 

@@ -76,6 +76,9 @@ class Message(models.Model):
     snapshot = models.JSONField(help_text="The ladder, hold and outcome as they were at this revision.")
 
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    is_withheld = models.BooleanField(
+        "withheld", default=False, help_text="Parked after a restore, until a person sends it."
+    )
     due_at = models.DateTimeField(null=True, help_text="When it may next go out. Taking it moves this ahead.")
     failures = models.PositiveIntegerField(default=0)
     attempted_at = models.DateTimeField(null=True)
