@@ -38,6 +38,7 @@ urlpatterns = [
     path("policies/", policy_pages.policies, name="policies"),
     path("policies/labels/", policy_pages.export_labels, name="labels"),
     path("policies/<int:id>/", policy_pages.preview, name="policy-preview"),
+    path("policies/<int:id>/download/", policy_pages.download_version, name="policy-download"),
     path("policies/<int:id>/activate/", policy_pages.activate, name="policy-activate"),
     path("account/", account.account, name="account"),
     path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),

@@ -38,12 +38,9 @@ def load_policy(
         return current
     # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
     fit_and_check(version, progress=progress)
+    carried = [part for part, given in (("config", config), ("examples", examples)) if given is None]
     with transaction.atomic():
-        latest = lock(name)
-        carried = [part for part, given in (("config", config), ("examples", examples)) if given is None]
-        if latest.pk and any(getattr(latest, part) != getattr(current, part) for part in carried):
-            raise PolicyError(f"{latest} was activated meanwhile, and this would undo it. Load it again.")
-        store(version)
+        store_after(current, version, kept=carried)
         if activate_now:
             activate(version, actor=actor)
     return version
@@ -65,6 +62,16 @@ def successor(
     # A policy with categories of its own may be named `agent` too, and then has nothing to do with the built-in one.
     if version.name == AGENT and not version.examples and not version.config.keys() & {"extends", "categories"}:
         version.config = BUILT_IN[AGENT] | version.config
+    return version
+
+
+def with_rule(current: PolicyVersion, rule: Json, *, actor: str) -> PolicyVersion:
+    """Build the successor that has one more house rule, without saving it. Raises PolicyError if that is not valid."""
+    rules = current.config.get("house_rules") or []
+    if any(each["name"] == rule["name"] for each in rules):
+        raise PolicyError(f"{current} already has a rule named {rule['name']!r}. Choose another name.")
+    version = successor(current, config=current.config | {"house_rules": [*rules, rule]}, actor=actor)
+    check_rules(version)
     return version
 
 
@@ -90,6 +97,15 @@ def lock(name: str) -> PolicyVersion:
     list(PolicyVersion.objects.filter(name=name).order_by("id").select_for_update().values_list("id"))
     # A query that had to wait for its locks does not see rows that were added meanwhile, so this is a second one.
     return active_policies.active_version(name)
+
+
+@transaction.atomic
+def store_after(current: PolicyVersion, version: PolicyVersion, *, kept: Sequence[str]) -> None:
+    """Store a version that builds on these fields of `current`, unless the active version now has other ones."""
+    latest = lock(version.name)
+    if latest.pk and any(getattr(latest, part) != getattr(current, part) for part in kept):
+        raise PolicyError(f"{latest} was activated meanwhile, and this would undo it. Load it again.")
+    store(version)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from statistics import median
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Avg, Case, Count, F, Min, Q, QuerySet, Sum, Value, When
 from django.db.models.fields.json import KT
@@ -37,6 +38,15 @@ class Insights:
     @cached_property
     def reviewed(self) -> list[Comparison]:
         return list(comparisons.decided_since(self.since))
+
+    @cached_property
+    def _checked_calls(self) -> set[UUID]:
+        checks = self.decisions.filter(classification__is_call=True, classification__spot_check__isnull=False)
+        return set(checks.values_list("classification", flat=True))
+
+    def missed_holds(self) -> Json:
+        """The share of spot-checked tool calls that a reviewer would have stopped."""
+        return rate(not review.is_released for review in self.reviewed if review.round_id in self._checked_calls)
 
     @cached_property
     def totals(self) -> Json:
@@ -130,7 +140,8 @@ class Insights:
 
     @property
     def spot_checks(self) -> list[Comparison]:
-        return [review for review in self.reviewed if review.occasion == Decision.Occasion.SPOT_CHECK]
+        worded = (review for review in self.reviewed if review.round_id not in self._checked_calls)
+        return [review for review in worded if review.occasion == Decision.Occasion.SPOT_CHECK]
 
     def marks(self) -> dict[str, int]:
         return {mark: sum(review.mark == mark for review in self.reviewed) for mark in Decision.Mark.values}

@@ -1,12 +1,15 @@
 """The template filters of the console's pages."""
 
 import json
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
 from django.contrib.messages.storage.base import Message
 from django.utils import timezone
+from django.utils.html import conditional_escape
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from classification.engine import terms
@@ -54,6 +57,12 @@ def danger_beyond(risk: Json | None, shown: str) -> str | None:
 def as_written(value: object) -> str:
     """A string as it is, and any other value as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@register.filter
+def with_code(sentence: str) -> SafeString:
+    """Escape a sentence, and set what it has between backticks as code."""
+    return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", conditional_escape(sentence)))
 
 
 @register.filter

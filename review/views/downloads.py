@@ -1,4 +1,4 @@
-"""Streaming CSV and JSON Lines files for people to download."""
+"""Streaming CSV, JSON Lines and YAML files for people to download."""
 
 import csv
 import json
@@ -11,6 +11,7 @@ from django.utils.http import content_disposition_header
 
 from classification.engine.terms import Json
 
+TYPES = {"csv": "text/csv", "jsonl": "application/jsonl", "yaml": "application/yaml"}
 # A spreadsheet may trim what comes before the sign, and some take its full-width form too.
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
 
@@ -37,7 +38,7 @@ def json_lines(rows: Iterable[Json]) -> Iterator[str]:
 
 
 def download(filename: str, lines: Iterable[str]) -> StreamingHttpResponse:
-    kind = "text/csv" if filename.endswith(".csv") else "application/jsonl"
+    kind = TYPES[filename.rpartition(".")[2]]
     headers = {"Content-Disposition": content_disposition_header(True, filename)}
     return StreamingHttpResponse(lines, content_type=f"{kind}; charset=utf-8", headers=headers)
 

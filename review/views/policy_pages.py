@@ -1,17 +1,22 @@
-"""A policy's versions: what each would change, activating one, and exporting what reviewers taught."""
+"""A policy's versions: what each says and would change, activating one, and downloads."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from classification.audit import trail
+from classification.clients import lockouts
 from classification.engine.policy.definition import DEFAULT, PolicyError
+from classification.engine.risk.rule_checks import mistakes_in
 from classification.engine.terms import Json
 from classification.models import PolicyVersion
 from classification.policies import labels, policy_versions
-from classification.policies.active_policies import policy_names
+from classification.policies.active_policies import definition_of, policy_names
+from classification.policies.differences import as_yaml, differences, example_rows
 from review.accounts.people import CONFIGURE, actor_of
 from review.learning import previews, refits
 from review.views.access import ConsoleRequest, needs
@@ -43,11 +48,24 @@ def _listed(name: str, *, in_full: bool) -> Json:
 
 @needs(CONFIGURE)
 def preview(request: ConsoleRequest, id: int) -> HttpResponse:
+    """Show a version, how it differs from another, and what activating it would change."""
     version = get_object_or_404(PolicyVersion, id=id)
-    tried, differences = previews.preview(version)
-    return render(
-        request, "review/policy_preview.html", {"version": version, "tried": tried, "differences": differences}
-    )
+    others = PolicyVersion.objects.filter(name=version.name).exclude(id=id).order_by("-version")
+    numbers = list(others.values_list("version", flat=True))
+    asked = [number for number in numbers if str(number) == request.GET.get("against")]
+    usual = others.filter(version__lt=version.version) if version.is_active else others.filter(is_active=True)
+    against = (others.filter(version__in=asked) if asked else usual).first()
+    context = {
+        "version": version,
+        "config": as_yaml(version.config),
+        "mistakes": mistakes_in(definition_of(version).policy),
+        "others": numbers,
+        "against": against,
+        "differences": differences(against, version) if against else [],
+    }
+    if not version.is_active:
+        context |= {"preview": previews.preview(version), "lockouts": lockouts.locked_out_by(version)}
+    return render(request, "review/policy_preview.html", context)
 
 
 @require_POST
@@ -56,12 +74,35 @@ def activate(request: ConsoleRequest, id: int) -> HttpResponse:
     version = get_object_or_404(PolicyVersion, id=id)
     try:
         policy_versions.fit_and_check(version)
+        with transaction.atomic():
+            settle_lockouts(request, version)
+            policy_versions.activate(version, actor=actor_of(request.user))
     except PolicyError as error:
         messages.error(request, f"{version} was not activated, because {error}.")
-    else:
-        policy_versions.activate(version, actor=actor_of(request.user))
-        messages.success(request, f"{version} is active.")
+        return redirect("review:policy-preview", id)
+    messages.success(request, f"{version} is active.")
     return redirect("review:policies")
+
+
+def settle_lockouts(request: ConsoleRequest, version: PolicyVersion) -> None:
+    """Do as the form says with the clients that the version would refuse. Raises PolicyError if it does not say."""
+    choice = request.POST.get("lockouts")
+    for client, policy in lockouts.locked_out_by(version):
+        if choice == "keep":
+            lockouts.let_keep(client, policy, actor=actor_of(request.user))
+        elif choice != "refuse":
+            raise PolicyError(f"it would lock {client.name} out of {policy}, and you did not choose what should happen")
+
+
+@needs(CONFIGURE)
+def download_version(request: ConsoleRequest, id: int) -> StreamingHttpResponse:
+    """Send the version's config, or with `?examples` its examples, as `load_policy` reads them."""
+    version = get_object_or_404(PolicyVersion, id=id)
+    what, stem = "examples" if "examples" in request.GET else "config", slugify(str(version))
+    trail.write(trail.Event.EXPORT, actor=actor_of(request.user), what=what, policy=str(version))
+    if what == "examples":
+        return download(f"{stem}.jsonl", json_lines(example_rows(version)))
+    return download(f"{stem}.yaml", [as_yaml(version.config)])
 
 
 @needs(CONFIGURE)

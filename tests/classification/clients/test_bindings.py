@@ -95,10 +95,11 @@ def test_a_risk_that_a_reviewer_raised_under_default_holds_under_another_policy(
 
 def test_previews_take_in_what_default_stops_under_other_policies(api):
     api.call(HARMLESS_CALL, policy="agent")
-    _, (difference,) = preview(load("default", NO_SHELL, activate_now=False))
-    assert (difference.active.state, difference.previewed.state) == ("CLASSIFIED", "REJECTED")
+    (change,) = preview(load("default", NO_SHELL, activate_now=False)).changes
+    assert (change.active.verdict.state, change.previewed.verdict.state) == ("CLASSIFIED", "REJECTED")
     load("default", NO_SHELL)
-    assert preview(load("agent", LOOSE, activate_now=False)) == (1, [])
+    replay = preview(load("agent", LOOSE, activate_now=False))
+    assert (replay.tried, replay.changes) == (1, [])
 
 
 def test_a_policy_that_loosens_serves_only_clients_that_are_bound_to_it(api):

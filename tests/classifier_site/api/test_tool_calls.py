@@ -9,8 +9,6 @@ from classification.policies.policy_versions import load_policy
 from classification.privacy.originals import keyed_hash
 from classifier_site.api.shapes import Result
 from escalation.models import Escalation
-from review.learning import spot_checks
-from review.models import SpotCheck
 from tests.support.clients import decide_now, signed_in
 from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE, bash
 
@@ -185,11 +183,7 @@ def test_a_call_takes_no_question_and_no_category(api, reviewer, action, fields)
         decide_now(api.call(RISKY_CALL), action, reviewer, note="Because.", **fields)
 
 
-def test_no_call_goes_to_the_llm_or_into_a_spot_check(api, llm, settings):
-    settings.SPOT_CHECK_SHARE = 1
-    api.call(HARMLESS_CALL)
-    spot_checks.sample()
-    assert not SpotCheck.objects.waiting().exists()
+def test_no_call_goes_to_the_llm(api, llm):
     api.call(RISKY_CALL)
     api.act("escalate", api.call(HARMLESS_CALL), reason="Please look.")
     assert list(Escalation.objects.values_list("handler", flat=True)) == ["human_review"] * 2

@@ -149,7 +149,7 @@ def test_a_refit_that_does_no_worse_is_promoted_and_can_be_rolled_back(api, taug
 
     first, browser = PolicyVersion.objects.get(name="shop", version=1), signed_in(administrator)
     assert "of the last 21 requests" in browser.get(f"/review/policies/{first.id}/").text
-    assert previews.preview(first)[1]
+    assert previews.preview(first).changes
     browser.post(f"/review/policies/{first.id}/activate/")
     assert api.submit("Where is my parcel?", policy="shop")["explanation"]["versions"]["policy_version"] == 1
     assert refits.due_policies() == []
