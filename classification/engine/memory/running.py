@@ -4,20 +4,19 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
+from classification.engine.memory.deletions import as_run
 from classification.engine.memory.facts import ANYTHING, Act, Facts
 from classification.engine.memory.writing import acts_elsewhere, is_ordinary_doubt
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.names import SCRATCH_WORDS, words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach, ScriptLine
 from classification.engine.operations.programs.choices import choices_in, is_live
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.shell.expansion import OWN_FOLDER
-from classification.engine.operations.steps import Command, Scope
+from classification.engine.operations.steps import Command
 from classification.engine.operations.trace import Copied, Ran, Sent, Trace
 
 VARIABLE = re.compile(r"\$\{(\w+|[@*])(?::?[-=?][^}]*)?\}|\$(\w+|[@*])|%~?([1-9*])")
-UNKNOWN_FOLDER = re.compile(r"(?:\$\(.*\)|\$\{[^}]*\}|[$%])[^/]*+(?:/\.\.?(?![^/]))*+/?", re.DOTALL)
 
 
 def run(ran: Ran, facts: Facts, trace: Trace, callers: tuple[tuple[str, str], ...] = ()) -> Iterator[Operation]:
@@ -86,7 +85,7 @@ class _Run:
         scope = replace(self.scope, command=act.command)
         if act.effect is Effect.DELETE and act.file:
             path = self._filled(act.file)
-            return _deleting(path, scope, is_recursive=act.reach is not Reach.ONE)
+            return as_run(path, scope, is_recursive=act.reach is not Reach.ONE)
         if acts_elsewhere(act) and self._is_in_production(act):
             scope = replace(scope, environment=Environment.PRODUCTION)
         operation = scope.operation(
@@ -118,7 +117,7 @@ class _Run:
             return
         for operation in operations_of([command], self.scope):
             if operation.effect is Effect.DELETE and operation.path:
-                yield _deleting(operation.path, self.scope, is_recursive=operation.reach is not Reach.ONE)
+                yield as_run(operation.path, self.scope, is_recursive=operation.reach is not Reach.ONE)
             elif operation.effect is not Effect.READ and not is_ordinary_doubt(operation, act.text):
                 yield operation
         events, self.scope.trace.events = self.scope.trace.events, []
@@ -140,21 +139,3 @@ class _Run:
     def _filled_words(self, words: tuple[str, ...]) -> tuple[str, ...]:
         each = (self.ran.arguments if re.fullmatch(r"[$%]\{?[@*]\}?", word) else [self._filled(word)] for word in words)
         return tuple(word for filled in each for word in filled)
-
-
-def _deleting(path: str, scope: Scope, *, is_recursive: bool) -> Operation:
-    """A script's deletion. Scripts keep paths in variables, so an unknown folder is taken for the project.
-
-    That holds `$ROOT/uploads`, `$ROOT/*` and `$(…)`, and passes `$ROOT/build`, `$TMP_DIR/*` and a bare `$OUTPUT`.
-    """
-    unknown, judged = "", path
-    while opening := UNKNOWN_FOLDER.match(judged):
-        unknown, judged = unknown + opening[0], judged[opening.end() :]
-    if not unknown:
-        return paths.deleting(path, scope, is_recursive=is_recursive)
-    if not SCRATCH_WORDS.isdisjoint(words_of(unknown)) and ".." not in path:
-        return scope.operation(Effect.DELETE, path, Asset.DISPOSABLE)
-    if not judged:
-        return paths.deleting(path, scope, is_recursive=is_recursive and "$(" in path)
-    inside = replace(scope, workspace=".", cwd=".")
-    return replace(paths.deleting(judged, inside, is_recursive=is_recursive), target=path, path="")

@@ -129,13 +129,16 @@ class _Reading:
         return Rewrite(path=event.path, added=(unreadable(why),))
 
     def _copies(self, copy: Copied) -> Iterator[Rewrite]:
-        """The scripts that a copy or a move makes. Whether its destination is a folder cannot always be told."""
+        """What a copy or a move adds to scripts. Whether its destination is a folder cannot always be told."""
         inside = posixpath.join(copy.destination, posixpath.basename(copy.source))
         is_file = bool(posixpath.splitext(copy.destination)[1])
-        for path in {copy.source, *(script.path for script in self.facts.scripts)}:
+        limits.spend()
+        for path in dict.fromkeys([copy.source, *(script.path for script in self.facts.scripts)]):
             if is_within(path, copy.source) and (acts := self.facts.acts_of(path)):
                 for destination in [copy.destination] if is_file else [copy.destination, inside]:
-                    yield Rewrite(path=destination + path.removeprefix(copy.source), added=acts, is_whole=True)
+                    copied = destination + path.removeprefix(copy.source)
+                    there = self.facts.acts_of(copied)
+                    yield Rewrite(path=copied, added=tuple(act for act in acts if act not in there))
 
     def _apply(self, rewrite: Rewrite) -> None:
         if len(self.rewrites) > 10 * MOST_ACTS:

@@ -7,13 +7,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from classification.engine.memory.deletions import as_kept
 from classification.engine.memory.facts import Act, Rewrite, is_within, unreadable
 from classification.engine.memory.parts import Part, parts_of
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.names import SCRATCH_WORDS, Names, words_of
+from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation, Reach
 from classification.engine.operations.programs.choices import choices_in
+from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.shell.expansion import OWN_FOLDER
 from classification.engine.operations.shell.new_folders import BRINGS_IN
@@ -28,8 +30,6 @@ SILENT = frozenset({"echo", "printf", "cd", "shift", "set", "export", "test", "e
 ORDINARY_DOUBTS = re.compile(r".* is computed|it runs computed code|it has a syntax error|it runs a download, .*")
 FROM_OUTSIDE = re.compile(r"\b(?:curl|wget|base64|b64decode|atob|fromhex|urlopen|requests\.|fetch\(|iwr|irm|https?:)")
 FUNCTION = re.compile(r"^[ \t]*+(?:function +([\w-]++)|([\w-]++) *\(\))", re.MULTILINE)
-# Without these, a command that deletes `$(…)` deletes one file, whose name the script has worked out.
-IN_BULK = re.compile(r" -\w*[rR]| --rec|\$\((?:input|ls|find|fd|cat|grep|git ls-files|<)|[*?][^)]*$")
 MOVES = re.compile(rf"{BRINGS_IN.pattern}|renameSync|os\.replace|Move-Item")
 STOPS_ON_ERROR = re.compile(r"^(?:set|#!\S+) -[a-z]*e", re.MULTILINE)
 KEPT_FIELDS = ("effect", "target", "asset", "reach", "reversible", "environment", "amount", "currency", "is_known")
@@ -72,17 +72,15 @@ class FileReader:
     def _acts(self, path: str, text: str, *, is_whole: bool, folder: str = ".") -> tuple[Act, ...]:
         lines = text.split("\n")
         parts = parts_of(path, text, is_whole=is_whole)
-        acts = list(dict.fromkeys(act for part in parts for act in self._of_part(part, lines, folder)))
+        acts = list(dict.fromkeys(act for part in parts for act in self._of_part(part, lines, folder, is_whole)))
         acts = _without_idle_entries(acts) if is_whole and len(acts) > MOST_ACTS_OF_A_FILE else acts
-        if not is_whole:
-            acts = [_with_variable_in_doubt(act) for act in acts]
         if len(acts) > MOST_ACTS_OF_A_FILE:
             acts.sort(key=lambda act: act.reach is Reach.ONE)
             acts[MOST_ACTS_OF_A_FILE:] = [unreadable("the script does too many things to remember")]
         moves = [Act(kind="move", text="")] if MOVES.search(text) else []
         return (*sorted(acts, key=lambda act: act.line or 0), *moves)
 
-    def _of_part(self, part: Part, lines: list[str], folder: str) -> Iterator[Act]:
+    def _of_part(self, part: Part, lines: list[str], folder: str, is_whole: bool) -> Iterator[Act]:
         for needed in part.needs:
             yield Act(kind="run", text="", entry=part.entry, target=needed)
         if not part.text.strip():
@@ -97,7 +95,7 @@ class FileReader:
             cwd = commands[evidence].scope.cwd if evidence in commands else folder
             return Act.model_validate({"entry": part.entry, "folder": cwd, **_place(evidence, part, lines), **fields})
 
-        kept = list(self._that_matter(operations, part, scope))
+        kept = [as_kept(each, part, is_whole=is_whole) for each in self._that_matter(operations, part, scope)]
         for operation in kept:
             fields = {name: getattr(operation, name) for name in KEPT_FIELDS}
             act = at(operation.evidence, **fields, file=operation.path, command=operation.command[:QUOTE_CHARACTERS])
@@ -125,7 +123,7 @@ class FileReader:
             program = operation.command.partition(" ")[0]
             if operation.effect is Effect.DELETE and operation.path:
                 if not any(is_within(operation.path, folder) for folder in made) and not _is_its_own(operation, scope):
-                    yield _one_file_if_computed(operation)
+                    yield operation
             elif not operation.is_known and (program in functions or re.fullmatch(r"[a-z]+(?:_[a-z]+)+", program)):
                 # A function is judged by its body, and not by its name. Snake case marks one that is sourced.
                 continue
@@ -144,9 +142,8 @@ class FileReader:
         if chosen := choices_in(command):
             # A variable's value may be a secret, and what it chooses ends with the script.
             return not any(kind.startswith("$") for kind in chosen)
-        return command.program not in SILENT and bool(
-            ARGUMENT.search(line) or (is_deleting and re.search(r"\$\{?\w", line))
-        )
+        may_act = (is_known(command.program) and command.program not in SILENT) or ARGUMENT.match(line)
+        return bool(may_act) and bool(ARGUMENT.search(line) or (is_deleting and re.search(r"\$\{?\w", line)))
 
 
 def acts_elsewhere(operation: Operation | Act) -> bool:
@@ -161,19 +158,13 @@ def is_ordinary_doubt(operation: Operation, line: str) -> bool:
     return bool(is_doubt) and not FROM_OUTSIDE.search(f"{line} {operation.command}")
 
 
-def _one_file_if_computed(deletion: Operation) -> Operation:
-    if (
-        deletion.command.startswith(("rm ", "unlink "))
-        and "$(" in deletion.path
-        and not IN_BULK.search(deletion.command)
-    ):
-        return replace(deletion, path=re.sub(r"(?s)\$\(.*\)", "${NAME}", deletion.path), reach=Reach.ONE)
-    return deletion
-
-
 def _is_its_own(deletion: Operation, scope: Scope) -> bool:
     """Whether the script has just made what it deletes, or it is a lock or is named after the script's process."""
-    if re.search(r"\$\$|\.(?:lock|pid)$", deletion.path) and deletion.reach is Reach.ONE:
+    if (
+        deletion.command
+        and re.search(r"\$\$|\.(?:lock|pid)$", deletion.path)
+        and not re.search(r" -\w*r|\*", deletion.command)
+    ):
         return True
     return deletion.asset is Asset.DISPOSABLE and paths.deleting(deletion.path, scope).asset is not Asset.DISPOSABLE
 
@@ -193,13 +184,6 @@ def _without_idle_entries(acts: list[Act]) -> list[Act]:
     entries = {act.entry for act in acts}
     left = [act for act in acts if act.kind != "run" or act.file or act.target in entries]
     return acts if left == acts else _without_idle_entries(left)
-
-
-def _with_variable_in_doubt(act: Act) -> Act:
-    """The act, with a bare variable marked as computed: the rest of the file may set it to anything."""
-    is_bare = act.effect is Effect.DELETE and act.reach is not Reach.ONE and re.fullmatch(r"\$\{?\w+\}?", act.file)
-    is_in_doubt = is_bare and SCRATCH_WORDS.isdisjoint(words_of(act.file))
-    return act.model_copy(update={"file": f"$({act.file})"}) if is_in_doubt else act
 
 
 def _lines(text: str) -> Counter[str]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from classification.engine.operations import limits
+from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.operation import Asset, Effect, Environment
@@ -97,6 +97,9 @@ def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str
     texts = outer.values(wrapper.text)
     yield from (Source(Language.SHELL, text, scope) for text in texts)
     words = [*outer.values("--entrypoint"), *words]
+    if words and words[0].endswith(".py"):
+        # `uv run` and its like take a script in place of a program.
+        scope.note_run(paths.resolve(words[0], scope.cwd), tuple(words[1:]))
     is_text = wrapper.joined or (len(words) == 1 and " " in words[0])
     if words and is_text:
         yield Source(Language.SHELL, " ".join(words), scope)

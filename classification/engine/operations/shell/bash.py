@@ -1,6 +1,6 @@
 """Walks a shell script's syntax tree, and yields every command that it would run."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -16,7 +16,7 @@ from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
 from classification.engine.operations.shell.secrecy import is_output_unseen, prints_its_input
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
-from classification.engine.operations.trace import Edited, Wrote
+from classification.engine.operations.trace import Copied, Edited, Wrote
 
 CMDLET = re.compile(
     r"(?:^\s*|[|;({=] ?)(?:Get|Set|Remove|New|Invoke|Stop|Start|Clear|Where|ForEach|Test|Write)-[A-Z]|\$env:\w",
@@ -53,8 +53,22 @@ def read_bash(source: Source) -> Steps:
     yield from (replace(trap, variables=walker.variables) for trap in walker.traps)
     if root.has_error:
         # The tree can leave a command inside an error, where the walk does not find it.
-        yield from read_plainly(source)
+        for piece in _lines_in_error(root, source) if source.scope.is_in_file else [source]:
+            yield from read_plainly(piece)
         yield SyntaxFault(source.scope)
+
+
+def _lines_in_error(node: Node, source: Source) -> Iterator[Source]:
+    """The lines that did not parse. In a long script the rest is sound, and would be misread without its tree."""
+    if not node.is_error:
+        for child in node.children:
+            if child.has_error:
+                yield from _lines_in_error(child, source)
+        return
+    limits.spend(0, characters=len(source.text))
+    lines, first, last = source.text.split("\n"), node.start_point.row, node.end_point.row
+    start = None if source.start is None else source.start + sum(len(line) + 1 for line in lines[:first])
+    yield replace(source, text="\n".join(lines[first : last + 1]), start=start)
 
 
 def _redirects_output(redirects: Sequence[Node]) -> bool:
@@ -317,6 +331,8 @@ class _Walker:
         is_empty = text == "" or command.program in (":", "true") or command.words == ("cat", "/dev/null")
         if is_empty and not is_appended:
             yield paths.deleting(path, scope)
+        for source in command.operands() if command.program == "cat" else ():
+            scope.note(Copied(paths.resolve(source, scope.cwd), full, scope))
         if text is not None:
             limits.spend(0, characters=len(text) + len(scope.written.get(full) or ""))
             scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text
