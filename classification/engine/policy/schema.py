@@ -54,7 +54,7 @@ class Category(Section):
 class Thresholds(Section):
     confidence: Share = 0.85
     probability: Share = 0.8
-    expert_handoff: Share = 0.7
+    expert_handoff: Share = 0.8
     rules_handoff: Share = 0.8
     llm_handoff: Share = 0.8
     no_match: Share = 0.1
