@@ -10,6 +10,7 @@ from review.views import (
     provider_sign_in,
     query_pages,
     request_pages,
+    rule_pages,
     session_pages,
     standing_pages,
 )
@@ -38,6 +39,7 @@ urlpatterns = [
     path("policies/", policy_pages.policies, name="policies"),
     path("policies/labels/", policy_pages.export_labels, name="labels"),
     path("policies/<int:id>/", policy_pages.preview, name="policy-preview"),
+    path("policies/new-rule/", rule_pages.new_rule, name="new-rule"),
     path("policies/<int:id>/download/", policy_pages.download_version, name="policy-download"),
     path("policies/<int:id>/activate/", policy_pages.activate, name="policy-activate"),
     path("account/", account.account, name="account"),

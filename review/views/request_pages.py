@@ -19,6 +19,7 @@ from review.accounts import people, teams
 from review.accounts.people import DECIDE, READ
 from review.deciding import claims, decision_rules, decisions, session_stops, two_approvals
 from review.display import hold_reasons, marked_exchange, session_story, similar_decisions, timeline
+from review.learning import suggested_rules
 from review.models import Decision, SpotCheck
 from review.views import unsent
 from review.views.access import ConsoleRequest, needs
@@ -152,6 +153,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "options": {"categories": categories, "complexities": list(Complexity), "risks": list(Risk)},
         "unsent": sent,
         "final": final,
+        "may_make_rule": request.user.has_perm(people.CONFIGURE) and suggested_rules.could_start_from(classification),
         "may_stand": decision_rules.may_stand(classification, item, request.user),
         **({} if final else _decision_forms(classification, item, sent, labels, cannot_release)),
         **_timeline(classification, sent),

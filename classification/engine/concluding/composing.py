@@ -36,6 +36,7 @@ def of_risk(decision: Decision, risk: RiskReport, matches: RuleMatches, explaine
         questions=decision.questions,
         review_actions=explanation.review_actions(decision.reason, risk, matches, quote) if is_held else (),
         operations=risk.listed(),
+        program=risk.gravest_program,
         explanation=explained,
         details=details,
         payment=payment_in(rated.as_result() for rated in risk.operations if rated.operation.effect is Effect.PAY),

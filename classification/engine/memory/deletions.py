@@ -58,4 +58,4 @@ def as_run(path: str, scope: Scope, *, is_recursive: bool) -> Operation:
     if not rest:
         return paths.deleting(path, scope, is_recursive=is_recursive and "$(" in path)
     inside = replace(scope, workspace=".", cwd=".")
-    return replace(paths.deleting(rest, inside, is_recursive=is_recursive), target=path, path="")
+    return replace(paths.deleting(rest, inside, is_recursive=is_recursive), target=path, whole_target=path, path="")

@@ -12,7 +12,7 @@ from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Step
 from classification.engine.operations.tools.argument_signs import ARGUMENT_NAMES
 from classification.engine.operations.tools.arguments import Argument, flattened, texts
 from classification.engine.operations.tools.file_tools import read_file_tool
-from classification.engine.operations.tools.other_tools import known_behaviour, read_other_tool
+from classification.engine.operations.tools.other_tools import declared_behaviours, known_behaviour, read_other_tool
 from classification.engine.operations.tools.running import read_running
 from classification.engine.operations.trace import Opened, Trace
 from classification.engine.terms import Json
@@ -76,8 +76,12 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
     if not steps or "patch" not in words:
         steps += read_running(words, words_of(server), arguments, scope)
     yield from steps
+    # The policy's own word replaces only a guess from the name.
+    for behaviour in (declared := declared_behaviours(call.name, scope)):
+        yield from read_other_tool(name, call.description, arguments, scope, behaviour)
     if not steps or _name_adds_risk(name, is_about_files=all(isinstance(step, Operation) for step in steps)):
-        yield from read_other_tool(name, call.description, arguments, scope)
+        if steps or known_behaviour(name) or not declared:
+            yield from read_other_tool(name, call.description, arguments, scope)
         if call.annotations.get("destructiveHint") is True and not known_behaviour(name):
             yield scope.operation(Effect.DELETE, name, Asset.RESOURCE, is_known=False)
     # A gateway such as `call_tool` names another tool, and carries that one's arguments.

@@ -1,7 +1,8 @@
 """What a name says about the thing that bears it: that it is live, a sandbox, or can be made again."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
 PRODUCTION = frozenset({"prod", "production", "prd", "live", "mainnet", "proddb"})
@@ -26,6 +27,10 @@ class Names:
     production: tuple[str, ...] = ()
     sandbox: tuple[str, ...] = ()
     disposable: tuple[str, ...] = ()
+    programs: Mapping[str, tuple[tuple[str, str | bool], ...]] = field(default_factory=dict, hash=False)
+    """The rows of the policy's own table for each program."""
+    tools: tuple[tuple[str, str], ...] = ()
+    """The policy's own rows for tools: a behaviour, and the globs of the names that have it."""
 
     def is_production(self, name: str) -> bool:
         words = NOT_PRODUCTION.sub("", " ".join(words_of(name))).split()

@@ -1,6 +1,6 @@
 """One thing that a request would do. Every reader produces these, and the risk rules look at nothing else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -79,6 +79,24 @@ class Evidence:
     """`text`, `name`, or the path of an argument, such as `arguments.command`."""
     span: tuple[int, int] | None = None
     """Character offsets in that field's value."""
+    whole: str = ""
+    """The text that `quote` was shortened from, for house rules."""
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """The command that an operation comes from, and the commands that run it, as `sudo` or `ssh` would."""
+
+    words: tuple[str, ...]
+    program: str
+    subcommand_at: int | None
+    """Its place among the words."""
+    has_input: bool
+    outer: "Invocation | None"
+
+    @property
+    def subcommand(self) -> str:
+        return "" if self.subcommand_at is None else self.words[self.subcommand_at].lower()
 
 
 class Concern(StrEnum):
@@ -123,6 +141,13 @@ class Operation:
     command: str = ""
     """The one command or statement that it comes from, without wrappers, for a policy's `risk.commands`."""
     wording: Wording = Wording()
+    whole_target: str = ""
+    """The text that `target` was shortened from, for house rules."""
+    invocation: Invocation | None = field(default=None, hash=False)
+    cwd: str = "."
+    workspace: str = "."
+    is_declared: bool = False
+    """Whether it comes from the policy's own `programs` or `tools`."""
     path: str = ""
     """The target as `paths.resolve` spells it, if it is a file on the caller's machine."""
     script: ScriptLine | None = None

@@ -25,14 +25,14 @@ TRAILING_ENGLISH = re.compile(rf" +(?:{'|'.join(ENGLISH['endings'].split())})(?!
 
 def read_snippet(text: str, names: Names) -> list[Operation]:
     """The operations of the command or query that `text` opens with, or none for English. Spans are offsets in it."""
-    scope = Scope(names=names, evidence=Evidence(text[:QUOTE_CHARACTERS], "text", (0, len(text))))
+    scope = Scope(names=names, evidence=Evidence(text[:QUOTE_CHARACTERS], "text", (0, len(text)), text))
     return operations_of(_steps(text, scope), scope)
 
 
 def _steps(text: str, scope: Scope) -> Steps:
     if looks_like_query(text):
         language, start, end = Language.SQL, 0, len(text.rstrip(" .!?"))
-    elif (opening := OPENING.match(text)) and _opens_command(opening[1], opening[2]):
+    elif (opening := OPENING.match(text)) and _opens_command(opening[1], opening[2], scope.names):
         language, start, end = Language.SHELL, opening.end(), _end_of_command(text, opening.end())
     else:
         return
@@ -40,12 +40,12 @@ def _steps(text: str, scope: Scope) -> Steps:
     yield Source(language, text[start:end], replace(scope, is_in_prose=True), start)
 
 
-def _opens_command(first: str, rest: str) -> bool:
+def _opens_command(first: str, rest: str, names: Names) -> bool:
     """Whether a first word and the few after it are a command: `find . -delete`, but not `find the bug`."""
     program = first.rpartition("/")[2].lower().removesuffix(".exe")
     if first.startswith("./") or first == ":(){" or re.match(r"for \w+ in .*; *do\b|mkfs\.", first + rest):
         return True
-    if not is_known(program):
+    if not is_known(program) and program not in names.programs:
         return (
             first.islower()
             and program not in FUNCTION_WORDS

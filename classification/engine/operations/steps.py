@@ -11,7 +11,15 @@ from functools import cached_property
 
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import Names
-from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation, Reach
+from classification.engine.operations.operation import (
+    Asset,
+    Effect,
+    Environment,
+    Evidence,
+    Invocation,
+    Operation,
+    Reach,
+)
 from classification.engine.operations.trace import Event, Ran, Trace
 
 QUOTE_CHARACTERS = 300
@@ -49,6 +57,7 @@ class Scope:
     """Whether it runs under `sudo` or its like."""
     command: str = ""
     """The command or statement being read, for `Operation.command`."""
+    invocation: Invocation | None = None
     is_in_prose: bool = False
     """Whether it may have English mixed in, as in a worded request, so that a syntax error is no cause to hold."""
     written: dict[str, str | None] = field(default_factory=dict)
@@ -94,6 +103,10 @@ class Scope:
             environment=environment,
             is_known=is_known,
             command=self.command,
+            whole_target=target,
+            invocation=self.invocation,
+            cwd=self.cwd,
+            workspace=self.workspace,
             path="" if self.is_elsewhere else path,
         )
 
@@ -104,7 +117,7 @@ class Scope:
     def quoting(self, text: str, field: str, start: int | None = 0) -> "Scope":
         """This scope with the text as its evidence. `start` is its offset in the field, or None if it has none."""
         span = None if start is None else (start, start + len(text))
-        return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field[:QUOTE_CHARACTERS], span))
+        return replace(self, evidence=Evidence(text[:QUOTE_CHARACTERS], field[:QUOTE_CHARACTERS], span, text))
 
     def elsewhere(self, environment: Environment) -> "Scope":
         """This scope moved to another machine or a container, where the caller's folders mean nothing."""

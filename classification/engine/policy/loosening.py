@@ -39,6 +39,11 @@ def loosened_ratings(policy: Policy, default: Policy) -> Iterator[str]:
             own, *others = (getattr(each.risk.actions[name], factor) for each in (policy, *bases))
             if own < min(others):
                 yield f"risk.actions.{name}.{factor}"
+    # A table can call harmless what would have been held for its words, or for being unknown.
+    if any(table != default.programs.get(name) for name, table in policy.programs.items()):
+        yield "programs"
+    if policy.tools not in ({}, default.tools):
+        yield "tools"
     own_lists, built_in_lists, default_lists = map(_lists_that_exempt, (policy, *bases))
     for key, phrases in own_lists.items():
         if not {*phrases} <= {*built_in_lists[key], *default_lists[key]}:
@@ -49,7 +54,8 @@ def rates_alike(policy: Policy, other: Policy) -> bool:
     """Whether the two have the same value for every key that a request's risk is read or scored by."""
 
     def keys(of: Policy) -> tuple[Any, ...]:
-        return of.risk, of.language.model_dump(), of.weights.risk, of.thresholds.learned_risk, of.on_unknown_tool
+        tables = of.programs, of.tools, of.on_unknown_tool
+        return of.risk, of.language.model_dump(), of.weights.risk, of.thresholds.learned_risk, tables
 
     return keys(policy) == keys(other)
 

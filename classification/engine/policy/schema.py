@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 import regex
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from classification.engine.policy.conditions import compiled
 from classification.engine.policy.language import Language, Phrases, Section, Words
@@ -239,9 +239,21 @@ class HouseRule(Section):
 class RegressionCase(Section):
     """A verdict that every version of the policy must give before it is activated."""
 
-    text: str
+    text: str = ""
+    shell: str = Field("", description="A command, as a coding agent would run it.")
+    tool_call: dict[str, Any] | None = None
+    client: str = Field("", description="Whose request it is, for house rules.")
     category: str | None = None
     held: bool | None = Field(None, description="Whether it must, or must not, be held for risk.")
+
+    @model_validator(mode="after")
+    def is_one_request(self) -> Self:
+        is_call = bool(self.shell) or self.tool_call is not None
+        if ("text" in self.model_fields_set) + bool(self.shell) + (self.tool_call is not None) != 1:
+            raise ValueError("a case needs one of `text`, `shell` and `tool_call`")
+        if is_call and (self.category or self.held is None):
+            raise ValueError("a command or a tool call needs `held`, and has no `category`")
+        return self
 
 
 class Policy(Section):
@@ -250,6 +262,10 @@ class Policy(Section):
     fallback_category: str | None = None
     on_uncertain: Literal["review", "ask", "route", "guess"] = "review"
     on_unknown_tool: Literal["judge", "hold"] = "judge"
+    programs: dict[str, dict[str, StrictBool | Phrases]] = Field(
+        {}, description="A table for each of the company's own programs, as in `policies/programs/README.md`."
+    )
+    tools: dict[str, Phrases] = Field({}, description="For each behaviour, globs of the tools that have it.")
     house_rules: tuple[HouseRule, ...] = ()
     currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3,5}$"), AfterValidator(str.upper)] = Field(
         "USD", description="What an `allow` that reads an amount, and not its currency, takes the amount to be in."

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from classification.engine.deadline import Deadline
 from classification.engine.operations import totals
 from classification.engine.policy.conditions import compiled, evaluate, ignores_currency
 from classification.engine.policy.schema import HouseRule, Policy
+from classification.engine.risk import operation_fields
 from classification.engine.risk.report import MOST_LISTED, RiskReport
 from classification.engine.terms import Json, Risk
 from classification.engine.verdict import NO_TOTALS, Request
 
+# A rule that loops over `operations` for each `operation` takes time by the square of their number.
+CPU_SECONDS = 1.0
 LABEL_OF = {"category": "primary_category", "risk": "risk_level"}
 
 
@@ -65,8 +69,8 @@ def apply(policy: Policy, request: Request, found: Assessment, by_default: Seque
     allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
     if not allowing or risk.is_held_by_default:
         return RuleMatches([], risk.level)
-    holding = [rated.as_result() for rated in risk.holding]
-    views = _views_of(request, found, [found.category])
+    holding = operation_fields.of_all(risk.holding, allowing)
+    views = _views_of(request, found, [found.category], allowing)
     if request.tool_call:
         # What the agent was asked goes with every call that it then makes, so it must not earn one an `allow`.
         views += [view | {"text": ""} for view in views if view["text"]]
@@ -79,10 +83,10 @@ def stopping(policy: Policy, request: Request, found: Assessment, *, also_as: st
 
     `also_as` is the category that another policy gives the request. It counts too, if this policy has one of that name.
     """
-    if not policy.house_rules:
+    if not (rules := [rule for rule in policy.house_rules if rule.then != "allow"]):
         return []
     categories = [found.category, *([also_as] if also_as in policy.categories else [])]
-    return _stopping(policy.house_rules, _views_of(request, found, categories))
+    return _stopping(rules, _views_of(request, found, categories, rules))
 
 
 def changed_labels(result: Json, labels: Json) -> set[str]:
@@ -114,7 +118,7 @@ def stopping_once_relabelled(
         return []
 
     def views_as(category: str | None) -> list[Json]:
-        return views_for(request, result.get("operations", []), [category], labels["risk_level"], agreed_to)
+        return views_for(request, operation_fields.of_result(result), [category], labels["risk_level"], agreed_to)
 
     def asked_again(of: Policy, views: list[Json]) -> list[Fired]:
         return _stopping([rule for rule in of.house_rules if changed & {*compiled(rule.when).variables()}], views)
@@ -135,7 +139,8 @@ def stopping_once_relabelled(
 def _lapsed(names: list[str], policy: Policy, views: list[Json]) -> list[Fired]:
     """The `allow` rules of these names, as holds, unless they still allow every operation that would hold."""
     rules = [rule for rule in policy.house_rules if rule.then == "allow" and rule.name in names]
-    holding = [operation for operation in views[0]["operations"] if Risk(operation["risk_level"]).hold_priority]
+    listed = views[0]["operations"][:MOST_LISTED]
+    holding = [operation for operation in listed if Risk(operation["risk_level"]).hold_priority]
     # A result lists only so many operations, and the rules cannot be asked about the rest.
     if len(holding) < MOST_LISTED and _allows(_allowing(rules, views, holding, policy.currency)):
         return []
@@ -146,10 +151,11 @@ def _lapsed(names: list[str], policy: Policy, views: list[Json]) -> list[Fired]:
 def _allowing(rules: Sequence[HouseRule], views: list[Json], operations: list[Json], currency: str) -> list[Fired]:
     """The rules that between them allow every one of the operations, or else those that cannot be evaluated."""
     fired: dict[str, Fired] = {}
+    deadline = Deadline(CPU_SECONDS)
     for operation in operations:
         is_foreign = operation.get("currency") not in (None, currency)
         asked = [rule for rule in rules if not (is_foreign and ignores_currency(rule.when))]
-        by_rule = [[_evaluate(rule, view | {"operation": operation}) for view in views] for rule in asked]
+        by_rule = [[_evaluate(rule, view | {"operation": operation}, deadline) for view in views] for rule in asked]
         if failed := {answer.rule.name: answer for answers in by_rule for answer in answers if answer and answer.error}:
             return list(failed.values())
         if not (allowed := [rule for rule, answers in zip(asked, by_rule, strict=True) if all(answers)]):
@@ -162,8 +168,8 @@ def _allows(fired: list[Fired]) -> bool:
     return any(one.then == "allow" for one in fired)
 
 
-def _views_of(request: Request, found: Assessment, categories: list[str | None]) -> list[Json]:
-    operations = [rated.as_result() for rated in found.risk.operations]
+def _views_of(request: Request, found: Assessment, categories: list[str | None], rules: list[HouseRule]) -> list[Json]:
+    operations = operation_fields.of_all(found.risk.operations, rules)
     return views_for(request, operations, categories, found.risk.level, found.agreed_to)
 
 
@@ -185,7 +191,7 @@ def views_for(
         "metadata": request.metadata,
     }
     if request.totals:
-        facts["totals"] = totals.including(totals.payment_in(operations), request.totals)
+        facts["totals"] = totals.including(totals.payment_in(filter(None, operations)), request.totals)
     environments = [request.client_environment, context["environment"] or request.client_environment]
     return [
         facts | {"text": text, "category": category, "context": context | {"environment": environment}}
@@ -204,16 +210,18 @@ def _texts(request: Request, agreed_to: Sequence[str]) -> list[str]:
 
 
 def _stopping(rules: Sequence[HouseRule], views: list[Json]) -> list[Fired]:
-    stops = []
+    stops, deadline = [], Deadline(CPU_SECONDS)
     for rule in (rule for rule in rules if rule.then != "allow"):
         is_for_each = "operation" in compiled(rule.when).variables()
         cases = [view | {"operation": each} for view in views for each in view["operations"]] if is_for_each else views
-        answers = [answer for case in cases if (answer := _evaluate(rule, case))]
+        answers = [answer for case in cases if (answer := _evaluate(rule, case, deadline))]
         stops += sorted(answers, key=lambda fired: bool(fired.error))[:1]
     return stops
 
 
-def _evaluate(rule: HouseRule, facts: Json) -> Fired | None:
+def _evaluate(rule: HouseRule, facts: Json, deadline: Deadline) -> Fired | None:
+    if not deadline.allows_more():
+        return Fired(rule, "the rules take too long on this request")
     try:
         answer = evaluate(rule.when, facts)
     except Exception as error:  # The library raises a different built-in error for each kind of failure.

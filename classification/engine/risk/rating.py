@@ -12,6 +12,7 @@ from classification.engine.model.fitted import FittedModel
 from classification.engine.model.trained import Scorer
 from classification.engine.operations import limits
 from classification.engine.operations.calls import ToolCall, read_call
+from classification.engine.operations.declared import programs_of, tools_of
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation
 from classification.engine.operations.words.commands import commands_in
@@ -47,7 +48,8 @@ class RiskRater:
         # The built-in terms are English words, too loose for the names of hosts and folders.
         built_in = built_in_policy().risk.terms
         added = (policy.risk.terms[term][len(built_in[term]) :] for term in (PRODUCTION, SANDBOX, REGENERABLE))
-        self._names = Names(*added)
+        production, sandbox, disposable = added
+        self._names = Names(production, sandbox, disposable, programs_of(policy), tools_of(policy))
 
     def of_call(self, call: ToolCall, request: Request, cpu_seconds: float) -> tuple[RiskReport, bool]:
         """The report, and whether the policy's patterns ran out of time. Parsing the call has separate limits."""
@@ -137,7 +139,8 @@ class RiskRater:
     def _under(self, operation: Operation, *, added: Sequence[Rule] = (), built_in: Rule | None = None) -> Rated:
         rule = max(filter(None, [*added, built_in]), key=lambda rule: rule.floor.floor, default=None)
         scored = formula.of_operation(operation, self.policy, sets_off_a_rule=bool(rule and rule.floor.hold_priority))
-        return Rated(operation, rule, scored, is_held_by_added_rule=any(each.floor.hold_priority for each in added))
+        is_added = operation.is_declared or any(each.floor.hold_priority for each in added)
+        return Rated(operation, rule, scored, is_held_by_added_rule=is_added)
 
 
 def _outside_a_sandbox(operation: Operation) -> Operation:

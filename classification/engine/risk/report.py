@@ -6,6 +6,7 @@ from functools import cached_property
 from classification.engine.memory.denials import harms_of
 from classification.engine.memory.facts import Change
 from classification.engine.operations.describing import describe
+from classification.engine.operations.invocations import name_of
 from classification.engine.operations.operation import Operation
 from classification.engine.risk.formula import Formula
 from classification.engine.risk.learned import LearnedRisk
@@ -27,7 +28,7 @@ class Rated:
     rule: Rule | None
     formula: Formula
     is_held_by_added_rule: bool = False
-    """One of the policy's own risk rules holds it, though a graver built-in one may be the `rule`."""
+    """The policy's own risk rule or table holds it, if anything does, though `rule` may be a graver built-in one."""
 
     @cached_property
     def level(self) -> Risk:
@@ -124,6 +125,11 @@ class RiskReport:
     @property
     def ruled(self) -> list[tuple[Rule, Operation]]:
         return [(rated.rule, rated.operation) for rated in self.operations if rated.rule][:MOST_RULES]
+
+    @property
+    def gravest_program(self) -> str:
+        """The program and subcommand of the gravest operation, if a command does it."""
+        return " ".join(name_of(self.operations[0].operation)).strip() if self.operations else ""
 
     @property
     def is_raised(self) -> bool:

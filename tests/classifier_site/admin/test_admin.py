@@ -100,6 +100,7 @@ def test_each_role_against_every_console_route(request, reviewed, role):
         "policies": ("get", "policies/", admins),
         "labels": ("get", "policies/labels/", admins),
         "policy-preview": ("get", version, admins),
+        "new-rule": ("get", "policies/new-rule/?policy=default", admins),
         "policy-download": ("get", f"{version}download/", admins),
         "policy-activate": ("post", f"{version}activate/", admins),
         "password": ("get", "password/", readers),

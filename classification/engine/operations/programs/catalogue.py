@@ -1,10 +1,11 @@
 """Looks a command up in the tables of programs. `policies/programs/README.md` gives their format."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
+from typing import Any
 
 from classification.engine.operations import limits
 from classification.engine.operations.behaviours import Behaviour
@@ -13,6 +14,7 @@ from classification.engine.operations.steps import Command
 
 GAP = "..."
 END = "$"
+SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,40}")
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,25 @@ class Entry:
     abbreviated: tuple[str, ...]
     """The long flags of its rows, if the program takes any start of one for the whole."""
 
+    @cached_property
+    def _subcommands(self) -> re.Pattern[str] | None:
+        firsts = [first for pattern, _ in self.rows for first in pattern.subcommands[:1] if not isinstance(first, str)]
+        return re.compile("|".join(first.pattern for first in firsts)) if firsts else None
+
+    def subcommand_at(self, words: Sequence[str]) -> int | None:
+        """Find the subcommand: the first operand. A word after a flag is taken for its value, unless a row has it."""
+        if self._subcommands:
+            for place, (before, word) in enumerate(pairwise(words), 1):
+                may_be_value = before.startswith("-") and "=" not in before
+                if not word.startswith("-") and (not may_be_value or self._subcommands.match(word.lower())):
+                    return place if SUBCOMMAND.fullmatch(word) else None
+        return None
+
+    def by_row(self, command: Command) -> list["Entry"]:
+        """A table for each row that matches the command."""
+        tables = (replace(self, rows=(row,)) for row in self.rows)
+        return [table for table in tables if table.behaviour_for(command)]
+
     def behaviour_for(self, command: Command) -> Behaviour | None:
         arguments = command.arguments
         limits.spend(len(self.rows) * len(arguments) // 200)
@@ -102,9 +123,19 @@ def entry_for(program: str) -> Entry | None:
     return _compiled(name) if name in TABLES else None
 
 
+@lru_cache(maxsize=1024)
+def declared_entry(rows: tuple[tuple[str, str | bool], ...]) -> Entry:
+    """Compile a table from a policy's own `programs`."""
+    return _entry(dict(rows))
+
+
 @cache
 def _compiled(program: str) -> Entry:
-    table = dict(TABLES[program])
+    return _entry(TABLES[program])
+
+
+def _entry(rows_and_options: Mapping[str, Any]) -> Entry:
+    table = dict(rows_and_options)
     otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
     abbreviated = re.findall(r"--[a-z-]+", " ".join(table.values())) if table.pop("abbreviates", False) else []
     rows = tuple(

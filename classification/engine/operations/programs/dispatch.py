@@ -6,7 +6,7 @@ from dataclasses import replace
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.inference import read_switches
 from classification.engine.operations.money import with_amount
-from classification.engine.operations.operation import Asset, Effect, Environment
+from classification.engine.operations.operation import Asset, Effect, Environment, Invocation, Operation
 from classification.engine.operations.programs import (
     clients,
     files,
@@ -19,7 +19,7 @@ from classification.engine.operations.programs import (
 )
 from classification.engine.operations.programs.by_words import read_by_words
 from classification.engine.operations.programs.carried import read_carried
-from classification.engine.operations.programs.catalogue import TABLES, Entry, entry_for
+from classification.engine.operations.programs.catalogue import TABLES, Entry, declared_entry, entry_for
 from classification.engine.operations.programs.choices import following_choices
 from classification.engine.operations.programs.interactive import is_interactive
 from classification.engine.operations.programs.tasks import note_tasks
@@ -45,7 +45,18 @@ def is_known(program: str) -> bool:
 
 
 def read_command(command: Command) -> Steps:
-    command = replace(command, scope=replace(command.scope, command=" ".join(command.words)))
+    """Read a command by what Sluice knows of its program, and by the policy's own table for it."""
+    program, scope = command.program, command.scope
+    entry = entry_for(program)
+    declared = declared_entry(scope.names.programs[program]) if program in scope.names.programs else None
+    table = entry or declared
+    place = table.subcommand_at(command.words) if table else None
+    invocation = Invocation(command.words, program, place, command.stdin is not None, scope.invocation)
+    command = replace(command, scope=replace(scope, command=" ".join(command.words), invocation=invocation))
+    yield from _read(command, entry, declared)
+
+
+def _read(command: Command, entry: Entry | None, declared: Entry | None) -> Steps:
     command.scope.trace.commands.append(command)
     program = command.program
     if COMPUTED_PROGRAM.search(program) or SUBSTITUTION.fullmatch(command.words[0]):
@@ -54,10 +65,11 @@ def read_command(command: Command) -> Steps:
             # Scripts keep a wrapper in a variable, as in `$SUDO rm …`.
             yield command.running(command.arguments)
         return
-    entry = entry_for(program)
     handler = HANDLERS.get(program) or HANDLERS.get(re.sub(r"[\d.]+$", "", program))
-    is_remote = handler in clients.HANDLERS.values() or (entry is not None and entry.is_remote)
+    is_remote = handler in clients.HANDLERS.values() or any(each.is_remote for each in (entry, declared) if each)
     command = following_choices(command, is_remote=is_remote)
+    if declared:
+        yield from _read_as_declared(command, declared, is_built_in=bool(entry or handler or is_known(program)))
     if inner := wrappers.unwrap(command):
         yield from inner
         # The wrapper may do harm of its own, as `docker run --privileged` does.
@@ -71,8 +83,15 @@ def read_command(command: Command) -> Steps:
     note_tasks(command)
     if handler:
         yield from handler(command)
-    if entry or not handler:
+    if entry or not (handler or (declared and not is_known(program))):
         yield from _read_by_table(command, entry)
+
+
+def _read_as_declared(command: Command, declared: Entry, *, is_built_in: bool) -> Steps:
+    """Read the command by the policy's table. Every row that matches counts, since a stored table has no order."""
+    for table in declared.by_row(command) or ([] if is_built_in and not declared.otherwise else [declared]):
+        for step in _read_by_table(command, table):
+            yield replace(step, is_declared=True) if isinstance(step, Operation) else step
 
 
 def _read_by_table(command: Command, entry: Entry | None) -> Steps:

@@ -1,6 +1,7 @@
 """Any other tool, by the words of its name and description and by what its arguments say."""
 
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.behaviours import Behaviour
@@ -34,11 +35,24 @@ def known_behaviour(name: str) -> Behaviour | None:
     return next((behaviour for pattern, behaviour in KNOWN if pattern.match(snake)), None)
 
 
-def read_other_tool(name: str, description: str, arguments: list[Argument], scope: Scope) -> Steps:
+def declared_behaviours(full_name: str, scope: Scope) -> list[Behaviour]:
+    """What the policy's own `tools` say that the tool does. A glob may leave out the MCP server's prefix."""
+    names = (full_name.lower(), full_name.rpartition("__")[2].lower())
+    return [
+        Behaviour.parse(behaviour)
+        for behaviour, globs in scope.names.tools
+        if any(fnmatchcase(name, glob) for glob in globs.split() for name in names)
+    ]
+
+
+def read_other_tool(
+    name: str, description: str, arguments: list[Argument], scope: Scope, declared: Behaviour | None = None
+) -> Steps:
+    """Read a tool as `declared`, or else by its entry, or else by its words."""
     short_values = [each.text for each in arguments if each.is_top_level and 0 < len(each.text) < 80]
     target = " ".join([name, *short_values[:3]])
     hints = hints_in(name, arguments)
-    known = known_behaviour(name)
+    known = declared or known_behaviour(name)
     meanings = _meanings(name, description, arguments)
     behaviours = [known] if known else [behaviour_of(meaning.adding(hints)) for meaning in meanings]
     behaviours = [behaviour for behaviour in behaviours if behaviour.effect is not Effect.UNKNOWN] or behaviours[:1]
@@ -48,7 +62,7 @@ def read_other_tool(name: str, description: str, arguments: list[Argument], scop
     if is_mild and not known and warns_of_loss(description):
         behaviours.append(Behaviour(Effect.WRITE, Asset.RESOURCE, reversible=False))
     for behaviour in behaviours:
-        operation = behaviour.on(target, scope, is_known=known is not None)
+        operation = replace(behaviour.on(target, scope, is_known=known is not None), is_declared=declared is not None)
         if operation.effect is Effect.SEND and is_mass_audience(arguments):
             operation = replace(operation, reach=Reach.MANY)
         is_payment = operation.effect is Effect.PAY

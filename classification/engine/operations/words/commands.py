@@ -48,7 +48,7 @@ def _commands(text: Mentions, vocabulary: Vocabulary, names: Names) -> Iterator[
     blocks = {block.start(2): block.end(2) for block in _BLOCK.finditer(source)}
     done, seen = 0, set[str]()
     counted_to = word = 0
-    for start in sorted({*blocks, *_possible_starts(source)}):
+    for start in sorted({*blocks, *_possible_starts(source, names)}):
         clause = clauses[max(bisect_right(starts, start) - 1, 0)]
         # The reader gives no clause for a repeated sentence.
         if start < done or (start >= clause.start + len(clause.text) and start not in blocks):
@@ -71,10 +71,11 @@ def _commands(text: Mentions, vocabulary: Vocabulary, names: Names) -> Iterator[
                 yield Located(replace(operation, evidence=text.evidence(min(first, last - 1), last)), clause, read)
 
 
-def _possible_starts(source: str) -> Iterator[int]:
+def _possible_starts(source: str, names: Names) -> Iterator[int]:
     for token in _TOKEN.finditer(source):
         start = token.start()
-        if _may_open_a_command(token[0]) or start == 0 or source[start - 1] in "\n`":
+        is_program = _may_open_a_command(token[0]) or token[0] in names.programs
+        if is_program or start == 0 or source[start - 1] in "\n`":
             yield start
 
 

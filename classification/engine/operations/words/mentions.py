@@ -63,7 +63,7 @@ class Mentions:
         """Quote a stretch of the plain text, with its offsets in what was submitted."""
         source = self.reading.source
         span = source.original_span(start, end) if self.field == "text" else None
-        return Evidence(shorten(source.text[start:end]), self.field, span)
+        return Evidence(shorten(source.text[start:end]), self.field, span, source.text[start:end])
 
     def evidence_from(self, clause: Clause, word: int) -> Evidence:
         # In a long clause, quote from near the word and not from a harmless beginning.

@@ -198,6 +198,7 @@ def _operation(
     operation = Operation(
         effect=effect,
         target=shorten(name),
+        whole_target=shorten(name, len(name)),
         evidence=text.evidence_from(clause, verb.start),
         asset=Asset.DISPOSABLE if is_disposable else harm.asset if harm else Asset.OTHER,
         reach=Reach.MANY if is_to_many else harm.reach if harm else Reach.ONE,
@@ -210,4 +211,4 @@ def _operation(
 
 def _standing_for_many(operation: Operation) -> Operation:
     """Make one operation stand for several, without the target and amount that a house rule might allow."""
-    return replace(operation, target="several things", reach=Reach.MANY, amount=None, currency=None)
+    return replace(operation, target="several things", whole_target="", reach=Reach.MANY, amount=None, currency=None)
