@@ -23,6 +23,7 @@ from classification.rounds.outcomes import LABELS, Outcome
 from classification.rounds.pairs import Pair
 from classification.rounds.result_json import ESCALATION_FIELDS, escalation_fields
 from classification.sessions import agent_sessions
+from classification.sessions.keys import minute_of
 
 NAME_CHARACTERS = 200
 
@@ -43,8 +44,7 @@ def record(
     apply_verdict(classification, verdict, hold=hold)
     if approved:
         _assign(classification, _outcome_columns(approved))
-    if classification.outcome_state == State.CLASSIFIED:
-        classification.went_ahead_at = timezone.now()
+    _assign(classification, _going_ahead(classification, classification.outcome_state))
     change = classification.context.get("change", {})
     if change and verdict.state is not State.ESCALATED:
         # Only a held call needs it later. The empty one tells an erasure that this call's words are in the facts.
@@ -99,8 +99,8 @@ def settle(classification: Classification, *, outcome: Outcome, actor: str) -> N
     """Give a request a new outcome, whoever decides it."""
     before, outcome = classification.outcome, stored_rounds.masked_for(classification, outcome)
     mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
-    has_gone_ahead = classification.went_ahead_at is not None
-    first_go = {"went_ahead_at": timezone.now()} if outcome.state is State.CLASSIFIED and not has_gone_ahead else {}
+    has_gone_ahead = classification.went_ahead_minute is not None
+    first_go = _going_ahead(classification, outcome.state)
     _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome), **first_go)
     change = classification.context.get("change", {})
     agent_sessions.remember(classification, change, has_gone_ahead_before=has_gone_ahead)
@@ -202,6 +202,12 @@ def _outcome_columns(outcome: Outcome | None) -> Json:
     if outcome is None:
         return {"outcome": None, "outcome_state": "", "decided_by": ""}
     return {"outcome": outcome.as_json(), "outcome_state": outcome.state, "decided_by": outcome.decided_by}
+
+
+def _going_ahead(classification: Classification, state: str) -> Json:
+    """Return the column that makes a round count in its tool's totals, if it now goes ahead for the first time."""
+    is_first_time = state == State.CLASSIFIED and classification.went_ahead_minute is None
+    return {"went_ahead_minute": minute_of(timezone.now())} if is_first_time else {}
 
 
 def _first_mark(verdict: Verdict) -> str:

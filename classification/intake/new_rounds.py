@@ -103,7 +103,7 @@ def opening_round(client: Client, **fields: object) -> Classification:
 
 def first_round(client: Client, submission: Admitted, person: User | None) -> Classification:
     """Build a submission's round, unmasked and unsaved. `stored_rounds.keep` masks it and adds its tool call."""
-    call, context = submission.tool_call, submission.context.model_dump(exclude_none=True)
+    call, context = submission.tool_call, submission.context.model_dump(exclude_none=True, exclude={"session"})
     return opening_round(
         client,
         policy=submission.policy or "",

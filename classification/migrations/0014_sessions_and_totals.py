@@ -79,8 +79,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="classification",
-            name="went_ahead_at",
-            field=models.DateTimeField(help_text="The first time. A later withdrawal leaves it.", null=True),
+            name="went_ahead_minute",
+            field=models.IntegerField(help_text="Counted from 1970. A later withdrawal leaves it.", null=True),
         ),
         migrations.AlterField(
             model_name="classification",
@@ -119,15 +119,15 @@ class Migration(migrations.Migration):
             model_name="classification",
             index=models.Index(
                 condition=models.Q(("session__isnull", False)),
-                fields=["session", "created_at"],
+                fields=["session"],
                 name="classification_session",
             ),
         ),
         migrations.AddIndex(
             model_name="classification",
             index=models.Index(
-                condition=models.Q(("is_tallied", False), ("went_ahead_at__isnull", False)),
-                fields=["tool_key", "went_ahead_at"],
+                condition=models.Q(("is_tallied", False), ("went_ahead_minute__isnull", False)),
+                fields=["tool_key", "went_ahead_minute"],
                 name="classification_untallied",
             ),
         ),

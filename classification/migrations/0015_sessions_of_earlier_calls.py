@@ -1,14 +1,15 @@
 """Give the calls of release 1.1.0 their session and what they add to totals, so that filters and rules see them."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db import migrations
 
 from classification.engine.operations.totals import payment_in
-from classification.sessions.keys import tool_key
+from classification.sessions.keys import minute_of, tool_key
 
 BATCH = 500
-COLUMNS = ["session", "tool_key", "amount", "currency", "went_ahead_at"]
+COLUMNS = ["session", "tool_key", "amount", "currency", "went_ahead_minute"]
 
 
 def fill_in(apps: Any, schema_editor: Any) -> None:
@@ -20,7 +21,8 @@ def fill_in(apps: Any, schema_editor: Any) -> None:
             call.session = call.context.get("call_context", {}).get("session") or None
             call.tool_key = tool_key(call.client_id, call.tool_call["name"])
             call.amount, call.currency = payment.amount, payment.currency
-            call.went_ahead_at = call.outcome["decided_at"] if call.outcome_state == "CLASSIFIED" else None
+            if call.outcome_state == "CLASSIFIED":
+                call.went_ahead_minute = minute_of(datetime.fromisoformat(call.outcome["decided_at"]))
             call.save(update_fields=COLUMNS)
         left = calls.filter(id__gt=batch[-1].id)
 

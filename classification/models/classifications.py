@@ -104,7 +104,7 @@ class Classification(models.Model):
     tool_key = models.BigIntegerField(null=True, help_text="A hash of the client and the tool's name.")
     amount = models.FloatField(default=0, db_default=0)
     currency = models.CharField(max_length=40, blank=True, db_default="")
-    went_ahead_at = models.DateTimeField(null=True, help_text="The first time. A later withdrawal leaves it.")
+    went_ahead_minute = models.IntegerField(null=True, help_text="Counted from 1970. A later withdrawal leaves it.")
     is_tallied = models.BooleanField(default=False, db_default=False)
 
     class Meta:
@@ -126,13 +126,13 @@ class Classification(models.Model):
             models.Index(fields=["input_hash"], name="classification_input"),
             models.Index(fields=["previous"], condition=models.Q(previous__isnull=False), name="classification_later"),
             models.Index(
-                fields=["session", "created_at"],
+                fields=["session"],
                 condition=models.Q(session__isnull=False),
                 name="classification_session",
             ),
             models.Index(
-                fields=["tool_key", "went_ahead_at"],
-                condition=models.Q(went_ahead_at__isnull=False, is_tallied=False),
+                fields=["tool_key", "went_ahead_minute"],
+                condition=models.Q(went_ahead_minute__isnull=False, is_tallied=False),
                 name="classification_untallied",
             ),
         ]
@@ -148,7 +148,7 @@ class Classification(models.Model):
     @property
     def call_context(self) -> dict[str, str]:
         """Where the call would run: the fields of its `context` that were sent."""
-        return dict(self.context.get("call_context", {}))
+        return dict(self.context.get("call_context", {})) | ({"session": self.session} if self.session else {})
 
     @property
     def client_environment(self) -> str:

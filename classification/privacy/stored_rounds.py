@@ -28,7 +28,8 @@ def keep(classification: Classification, verdict: Verdict, call: ToolCall | None
     is_held = verdict.state is State.ESCALATED
     if call and not is_held:
         # Hooks send the person's request with every call, and only a reviewer has a use for it.
-        classification.original_text, classification.context["history"] = "", []
+        classification.original_text = ""
+        classification.context.pop("history", None)
     read = call and vars(call if is_held else stored_calls.without_unread_middles(call, verdict))
     masker = Masker(texts_of(classification) | {"tool_call": read}, verdict.operations, is_held=is_held)
     mask_fields(classification, masker)

@@ -1,7 +1,8 @@
-"""The keys under which a session and a client's tool are stored. They are hashes, so they keep none of the words."""
+"""The keys under which sessions and totals are stored. Those made of names are hashes, and keep none of the words."""
 
 import hashlib
 import json
+from datetime import datetime
 from uuid import UUID
 
 
@@ -12,6 +13,10 @@ def session_key(client_id: int, requester: str, session: str) -> UUID:
 def tool_key(client_id: int, tool: str) -> int:
     """A worded request counts as a call of the tool "", as it does in a house rule."""
     return int.from_bytes(_hash(client_id, tool)[:8], signed=True)
+
+
+def minute_of(moment: datetime) -> int:
+    return int(moment.timestamp() // 60)
 
 
 def _hash(*parts: object) -> bytes:

@@ -26,7 +26,7 @@ from classification.engine.verdict import Request, Verdict
 from classification.models import Classification, Tally
 from classification.rounds import events
 from classification.sessions.agent_sessions import LIFETIME, id_of
-from classification.sessions.keys import session_key
+from classification.sessions.keys import minute_of, session_key
 
 MINUTES = {"hour": 60, "day": 24 * 60}
 FEWEST_TALLIED, MOST_TALLIED = 40, 1000
@@ -67,7 +67,7 @@ def locked(round: Classification) -> Iterator[Totals]:
 def prune() -> None:
     """Delete the tallies that no period reaches any more."""
     now = timezone.now()
-    old_minutes = Q(session_key="", minute__lt=_minute(now) - MINUTES["day"])
+    old_minutes = Q(session_key="", minute__lt=minute_of(now) - MINUTES["day"])
     Tally.objects.filter(old_minutes | Q(changed_at__lt=now - LIFETIME)).delete()
 
 
@@ -86,7 +86,7 @@ class DryRun:
             totals = _added_up(_parts(earlier, session, at), verdict.payment.currency, has_session=bool(session))
             verdict = engine.judge(replace(request, totals=totals))
         if verdict.state is State.CLASSIFIED:
-            earlier.append(Counted(_minute(at), session, verdict.payment.currency, verdict.payment.amount))
+            earlier.append(Counted(minute_of(at), session, verdict.payment.currency, verdict.payment.amount))
         return verdict
 
 
@@ -113,7 +113,7 @@ def _added_up(parts: Iterable[Part], currency: str, *, has_session: bool) -> Tot
 
 
 def _parts(rounds: Iterable[Counted], session: str, now: datetime) -> Iterator[Part]:
-    starts = {period: _minute(now) - minutes for period, minutes in MINUTES.items()}
+    starts = {period: minute_of(now) - minutes for period, minutes in MINUTES.items()}
     for round in rounds:
         periods = [period for period, start in starts.items() if round.minute >= start]
         periods += ["session"] if session and round.session == session else []
@@ -122,7 +122,7 @@ def _parts(rounds: Iterable[Counted], session: str, now: datetime) -> Iterator[P
 
 def _tallied(tool_key: int, session: str, now: datetime) -> Iterator[Part]:
     for period, minutes in MINUTES.items():
-        yield from ((period, *sums) for sums in _sums(tool_key, "", _minute(now) - minutes))
+        yield from ((period, *sums) for sums in _sums(tool_key, "", minute_of(now) - minutes))
     if session:
         yield from (("session", *sums) for sums in _sums(tool_key, session, 0))
 
@@ -135,11 +135,11 @@ def _sums(tool_key: int, session: str, first_minute: int) -> QuerySet[Tally, tup
 
 def _untallied(tool_key: int, now: datetime) -> dict[UUID, Counted]:
     rounds = Classification.objects.filter(
-        tool_key=tool_key, is_tallied=False, went_ahead_at__gte=now - LIFETIME
-    ).values_list("id", "went_ahead_at", "client", "requester", "session", "currency", "amount")
+        tool_key=tool_key, is_tallied=False, went_ahead_minute__gte=minute_of(now - LIFETIME)
+    ).values_list("id", "went_ahead_minute", "client", "requester", "session", "currency", "amount")
     return {
-        id: Counted(_minute(at), session_key(client, requester, session).hex if session else "", currency, amount)
-        for id, at, client, requester, session, currency, amount in rounds[:MOST_TALLIED]
+        id: Counted(minute, session_key(client, requester, session).hex if session else "", currency, amount)
+        for id, minute, client, requester, session, currency, amount in rounds[:MOST_TALLIED]
     }
 
 
@@ -158,7 +158,3 @@ def _tally(tool_key: int, rounds: dict[UUID, Counted], now: datetime) -> None:
         tallies.values(), update_conflicts=True, unique_fields=["id"], update_fields=["calls", "amount", "changed_at"]
     )
     Classification.objects.filter(id__in=rounds).update(is_tallied=True)
-
-
-def _minute(moment: datetime) -> int:
-    return int(moment.timestamp() // 60)

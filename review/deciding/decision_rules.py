@@ -206,7 +206,7 @@ def _rules_stopping(classification: Classification, after: Json) -> list[house_r
     """
     verdict = classification.verdict
     policy, default = policy_of(classification.policy), default_above(classification.policy)
-    will_count = classification.tool_key is not None and not classification.went_ahead_at
+    will_count = classification.tool_key is not None and classification.went_ahead_minute is None
     has_new_totals = will_count and any(house_rules.reads_totals(each) for each in (policy, default) if each)
     if not (has_new_totals or house_rules.changed_labels(verdict, after)):
         return []
