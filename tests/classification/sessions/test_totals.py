@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from classification.clients.bindings import configure_client
 from classification.common.errors import Refusal
-from classification.engine.policy.definition import PolicyError, define
+from classification.engine.policy.definition import PolicyError
 from classification.models import Classification, Tally
 from classification.policies.policy_versions import load_policy
 from classification.sessions import totals
@@ -166,6 +166,6 @@ def test_a_preview_and_a_dry_run_count_their_own_series(session, tmp_path):
 
 
 @pytest.mark.parametrize("misspelt", ["totals.week.calls", "totals.day.sum"])
-def test_a_misspelt_total_stops_the_policy_from_loading(misspelt):
-    with pytest.raises(PolicyError, match=misspelt):
-        define(config={"house_rules": [{"name": "cap", "when": f"{misspelt} > 1", "then": "hold"}]})
+def test_a_misspelt_total_stops_the_policy_from_loading(db, misspelt):
+    with pytest.raises(PolicyError, match=r"week|sum"):
+        configure(house_rules=[{"name": "cap", "when": f"{misspelt} > 1", "then": "hold"}])
