@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,13 @@ from classification.importing.files import MAX_BYTES, FileError, decode, read_by
 
 MAX_UNPACKED_BYTES = 4 * MAX_BYTES
 HEADER_WITHIN = 20
+DELIMITED_SUFFIXES = (".csv", ".tsv")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+REQUEST_COLUMNS = {"text", "tool_call"}
 # How a workbook stores a control character, such as the CR of a line break.
 _ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f])_")
+# An array of objects, or a first line that is one object. "[bug] ..." and "{name} is empty" are requests.
+_JSON_START = re.compile(r'\s*(\[\s*\{\s*"|\{ *"[^\r\n]*\}[ \t]*([\r\n]|\Z))')
 
 _ALIASES = {
     **dict.fromkeys(("request", "message", "utterance", "example", "query", "clarified_input"), "text"),
@@ -54,24 +60,36 @@ def is_out_of_scope(label: str) -> bool:
     return _column(label) == "out_of_scope"
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Read a table in any of the formats, which is told from its content and its suffix. Raises FileError."""
-    content = read_bytes(path)
-    if content.startswith(b"PK\x03\x04"):
-        rows = list(_from_workbook(content))
-    elif _is_json(text := decode(content), path.suffix.lower()):
-        rows = list(_from_json(text))
-    else:
-        rows = list(_from_delimited(text, may_be_plain=path.suffix.lower() not in (".csv", ".tsv", ".jsonl")))
-    if not rows:
+def read_rows(path: Path, *, may_be_plain: bool = False) -> list[Row]:
+    """Read a table, in the format that its suffix names. Raises FileError.
+
+    With `may_be_plain`, a file with no table's suffix has one request a line.
+    """
+    content, suffix = read_bytes(path), path.suffix.lower()
+    is_workbook = content.startswith(b"PK\x03\x04")
+    if not (
+        rows := list(_from_workbook(content) if is_workbook else _from_text(decode(content), suffix, may_be_plain))
+    ):
         raise FileError("has no rows")
     return rows
 
 
-def _is_json(text: str, suffix: str) -> bool:
-    if suffix in (".json", ".jsonl") and "{" in text:
-        return True
-    return text.lstrip().startswith(("{", "[")) and suffix not in (".csv", ".tsv")
+def _from_text(text: str, suffix: str, may_be_plain: bool) -> Iterator[Row]:
+    if suffix in DELIMITED_SUFFIXES:
+        return _from_delimited(text)
+    if suffix in JSON_SUFFIXES or _JSON_START.match(text):
+        return _from_json(text)
+    if not may_be_plain or _starts_with_header(text):
+        return _from_delimited(text)
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return (Row(number, {"text": line}) for number, line in lines if not is_blank(line))
+
+
+def _starts_with_header(text: str) -> bool:
+    """Whether the first line can only be a header, as in the tab-separated .txt that spreadsheets save."""
+    first = io.StringIO(text.lstrip(), newline=None).readline(2000).rstrip()
+    columns = _columns(re.split(r"[,;\t|]", first))
+    return not REQUEST_COLUMNS.isdisjoint(columns) and ("\t" in first or "category" in columns)
 
 
 def _from_json(text: str) -> Iterator[Row]:
@@ -122,7 +140,7 @@ def _unescaped(cell: Any) -> Any:
     return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), cell) if isinstance(cell, str) else cell
 
 
-def _from_delimited(text: str, *, may_be_plain: bool) -> Iterator[Row]:
+def _from_delimited(text: str) -> Iterator[Row]:
     # The separator is whichever one makes a header of some early row; of several, the one that makes the widest.
     start = list(io.StringIO(text, newline=None))[:HEADER_WITHIN]
     headers = {
@@ -132,12 +150,7 @@ def _from_delimited(text: str, *, may_be_plain: bool) -> Iterator[Row]:
         for sep in ",;\t|"
     }
     separator = max(headers, key=lambda sep: len((headers[sep] or (0, []))[1]))
-    if headers[separator]:
-        return _below_header(list(_records(text, separator)))
-    if not may_be_plain:
-        raise FileError(f"has no header with a `text` column in its first {HEADER_WITHIN} rows")
-    lines = enumerate(io.StringIO(text, newline=None), 1)
-    return (Row(number, {"text": line}) for number, line in lines if not is_blank(line))
+    return _below_header(list(_records(text, separator)))
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -153,16 +166,22 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _header_of(table: Iterable[tuple[int, Sequence[Any]]]) -> tuple[int, list[str]] | None:
     """Find the header among a table's first rows, and return its row number and column names."""
-    early = [(number, _columns(record)) for (number, record), _ in zip(table, range(HEADER_WITHIN), strict=False)]
+    headers, widest_above = [], 0
+    for number, record in islice(table, HEADER_WITHIN):
+        columns, names = _columns(record), list(filter(None, map(_column, record)))
+        # Rows above the header are dropped, so a request such as "Example" among others must not pass for one.
+        is_unmistakable = "category" in columns or not REQUEST_COLUMNS.isdisjoint(names) or len(names) > widest_above
+        if is_unmistakable and not REQUEST_COLUMNS.isdisjoint(columns):
+            headers.append((number, columns))
+        widest_above = max(widest_above, len(names))
     # A title such as "Example" can pass for a header of one column, so a row that also has labels comes first.
-    headers = [(number, columns) for number, columns in early if not {"text", "tool_call"}.isdisjoint(columns)]
     return next((header for header in headers if "category" in header[1]), next(iter(headers), None))
 
 
 def _below_header(table: Sequence[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
     header = _header_of(table)
     if header is None:
-        raise FileError("has no header with a `text` column")
+        raise FileError(f"has no header with a `text` column in its first {HEADER_WITHIN} rows")
     start, columns = header
     if repeated := [name for name in ("text", "category") if columns.count(name) > 1]:
         raise FileError(f"row {start}: there are two {repeated[0]} columns")
@@ -173,7 +192,8 @@ def _below_header(table: Sequence[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
             raise FileError(
                 f"row {number}: has more cells than the header; put quotation marks round text with a separator in it"
             )
-        if filled and _columns(record) != columns:
+        is_header_again = len(filled) > 1 and _columns(record) == columns
+        if filled and not is_header_again:
             yield Row(number, dict(zip(columns, [*record, *[None] * len(columns)], strict=False)))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,9 @@ class Command(SluiceCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("text", nargs="?", help="Default: standard input.")
         source = parser.add_mutually_exclusive_group()
-        source.add_argument("--file", type=Path, help="A table with a text or tool_call column, or one request a line.")
+        source.add_argument(
+            "--file", type=Path, help="A table with a text or tool_call column, or a .txt with one request a line."
+        )
         source.add_argument("--shell", metavar="COMMAND", help="Judge an agent's call of this shell command.")
         source.add_argument("--call", metavar="JSON", help='Judge a tool call: {"name": ..., "arguments": {...}}.')
         parser.add_argument("--cwd", help="The folder that the call would run in.")
@@ -47,7 +50,7 @@ class Command(SluiceCommand):
         if (file and text is not None) or (has_no_input and sys.stdin.isatty()):
             raise CommandError("Give either some text, --shell, --call or --file.")
         typed = {"text": sys.stdin.read() if has_no_input else text, "tool_call": call}
-        rows = read(read_rows, file) if file else [Row(1, typed)]
+        rows = read(partial(read_rows, may_be_plain=True), file) if file else [Row(1, typed)]
         defaults = {"client": options["client"], "context": {name: options[name] for name in ("cwd", "environment")}}
         self.fetch_encoder()
         bound_to = Client.objects.filter(name=options["client"]).values_list("policies", flat=True).first() or [None]

@@ -128,9 +128,46 @@ def test_a_category_is_one_category_in_any_case(tmp_path):
     assert {example.label for example in read_examples(tmp_path / "f.csv")} == {"Billing"}
 
 
+def requests_in(path, content):
+    path.write_text(content)
+    return [row.text for row in read_rows(path, may_be_plain=True)]
+
+
 def test_plain_text_is_one_request_a_line(tmp_path):
     (tmp_path / "f.txt").write_text("Fix it, please\n\nShip it\n")
-    assert [(row.number, row.text) for row in read_rows(tmp_path / "f.txt")] == [(1, "Fix it, please"), (3, "Ship it")]
+    rows = read_rows(tmp_path / "f.txt", may_be_plain=True)
+    assert [(row.number, row.text) for row in rows] == [(1, "Fix it, please"), (3, "Ship it")]
+
+
+@pytest.mark.parametrize("name", ["f.txt", "stdin"])
+@pytest.mark.parametrize(
+    "line", ["Example", "text", "Query, then sort", "[bug] It hangs", "{name} is empty", '{"a": 1} is rejected', "[1]"]
+)
+def test_no_plain_line_is_taken_for_a_header_or_for_json(tmp_path, name, line):
+    for lines in ([line, "Ship it"], ["Fix it", line, "Ship it"]):
+        assert requests_in(tmp_path / name, "\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("f.txt", "id\ttext\n1\tExample\n"),
+        ("f.txt", "text,category\nExample,a\n"),
+        ("stdin", '{"text": "Example"}\n'),
+        ("stdin", '[\n  {"text": "Example"}\n]'),
+        ("f.csv", "request\nExample\n"),
+        ("f.csv", "March\n\ntext\nExample\n"),
+        ("f.csv", "March\nid,request\n1,Example\nid,request\n"),
+    ],
+)
+def test_a_table_of_requests_loses_only_its_titles_and_headers(tmp_path, name, content):
+    assert requests_in(tmp_path / name, content) == ["Example"]
+
+
+@pytest.mark.parametrize("content", ["Fix it\nExample\nShip it\n", "Fix it,a\nExample,b\nShip it,c\n"])
+def test_a_table_with_no_header_is_refused_and_not_cut(tmp_path, content):
+    with pytest.raises(FileError, match="no header"):
+        requests_in(tmp_path / "f.csv", content)
 
 
 @pytest.mark.parametrize(
