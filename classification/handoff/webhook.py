@@ -1,4 +1,4 @@
-"""One HTTP attempt, as a Standard Webhook. Touches no database, so it may run on any thread."""
+"""Sending a message once, as a Standard Webhook. It touches no database, so it may run on any thread."""
 
 import json
 import time
@@ -15,7 +15,8 @@ from classification.handoff.payloads import payload
 from classification.models import Destination, Message
 from classification.rounds.outcomes import timestamp
 
-TIMEOUT_SECONDS = 10
+# Standard Webhooks advises 15 to 30. The lease follows from it, and `serve` must wait longer than this to stop.
+TIMEOUT_SECONDS = 15
 LONGEST_RETRY_AFTER_SECONDS = 3600
 LONGEST_REPLY_READ = 4096
 

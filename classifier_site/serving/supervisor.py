@@ -13,7 +13,8 @@ from pathlib import Path
 
 logger = logging.getLogger(__name__)
 
-STOP_WITHIN_SECONDS = 15
+# Long enough for a worker to finish the webhooks that it has begun, and record them.
+STOP_WITHIN_SECONDS = 25
 SILENCE_ALLOWED_SECONDS = 45
 RESTART_PAUSE_SECONDS = 1
 

@@ -4,10 +4,11 @@ import pytest
 from django.utils import timezone
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from classification.handoff import outbox, push
+from classification.handoff import outbox, push, webhook
 from classification.handoff.destinations import remove_destination, set_destination
 from classification.models import Attempt, Destination, FailureLog, Message
-from classifier_site.background import retention
+from classifier_site.background import duties, retention
+from classifier_site.serving import supervisor
 from review.accounts.people import create_user
 from tests.support.clients import Api, at_once, decide_now, signed_in
 from tests.support.events import story
@@ -400,3 +401,10 @@ def test_a_calls_go_ahead_is_withdrawn_even_after_it_was_pruned(api, consumer, r
     assert not Message.objects.filter(queue="tool_calls").exists()
     api.act("cancel", held)
     assert [message["type"] for message in pull(consumer, "tool_calls")] == ["request.withdrawn"]
+
+
+def test_a_receiver_gets_15_seconds_and_every_limit_round_an_attempt_outlasts_it():
+    longest_drain = push.DRAIN_SECONDS + webhook.TIMEOUT_SECONDS
+    limits = [push.LEASE, duties.DUTIES["deliver:decomposition"].lease]
+    assert webhook.TIMEOUT_SECONDS >= 15
+    assert longest_drain < min(supervisor.STOP_WITHIN_SECONDS, *(limit.total_seconds() for limit in limits))
