@@ -63,13 +63,18 @@ def send(kind: str) -> None:
 
 
 def send_test(channel: Channel) -> None:
-    """Send a test message at once, without queueing it. Raises Undelivered."""
+    """Send a test message at once, and record on the channel whether it arrived. Raises Undelivered."""
     words = f"This is a test. Sluice will tell the team {channel.team} of its holds here."
-    if channel.kind == Channel.Kind.SLACK:
-        posts.say(channel, words)
-    else:
-        paging.page(channel, "Sluice: a test", words)
-    Channel.objects.filter(pk=channel.pk).update(problem="")
+    stored = Channel.objects.filter(pk=channel.pk)
+    try:
+        if channel.kind == Channel.Kind.SLACK:
+            posts.say(channel, words)
+        else:
+            paging.page(channel, "Sluice: a test", words, rings=True)
+    except Undelivered as failure:
+        stored.update(problem=str(failure))
+        raise
+    stored.update(problem="")
 
 
 def _usable() -> QuerySet[Channel]:

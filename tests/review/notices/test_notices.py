@@ -13,7 +13,7 @@ from django.utils import timezone
 from classification.models import Team
 from classifier_site import erasing
 from review.models import Channel, Notice, SlackAccount
-from review.notices import outbox
+from review.notices import outbox, paging
 from review.notices.slack import buttons as slack_views
 from tests.support.clients import decide_now, page_of, signed_in
 from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE, bash
@@ -308,3 +308,33 @@ def test_an_admin_tests_each_channel_and_is_told_what_failed(slack, channel, rec
     assert "This is a test" in words_of(slack.post)
     assert "This is a test" in receiver.received[0].json["message"]
     assert "s3cret" not in page
+    assert [each.problem for each in Channel.objects.order_by("id")] == ["", "", "channel_not_found"]
+
+
+def test_an_immediate_hold_rings_and_one_that_is_only_overdue_warns(receiver, pager, finance):
+    finance.store(RISKY)
+    make_overdue()
+    work()
+    finance.store(CRITICAL)
+    work()
+    assert [received.json["type"] for received in receiver.received] == ["warning", "failure"]
+
+
+@pytest.mark.parametrize(
+    ("address", "option", "value"),
+    [
+        ("ntfys://example.com/holds", "priority", "max"),
+        ("ntfys://example.com/holds?priority=low", "priority", "low"),
+        ("opsgenie://key?region=eu", "priority", 1),
+        ("jira://key", "priority", 1),
+        ("pover://user@token", "priority", 1),
+        ("pagertree://int_abcdefghijk", "urgency", "critical"),
+    ],
+)
+def test_a_pager_that_ignores_severity_rings_by_its_address(address, option, value):
+    assert getattr(paging._pager(paging._ringing(address))[0], option) == value
+
+
+def test_each_ringing_page_is_an_incident_of_its_own_in_splunk():
+    first, second = (paging._pager(paging._ringing("splunk://team@key"))[0] for _ in range(2))
+    assert first.entity_id != second.entity_id
