@@ -3,6 +3,7 @@
 import json
 import logging
 import random
+import re
 import time
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,7 +27,11 @@ MOST_REPLY_TOKENS = 800
 BYTES_PER_TOKEN = 3
 PAUSE_SECONDS = 0.5
 ATTEMPTS = {"UNAVAILABLE": 3, "SERVER_ERROR": 3, "RATE_LIMITED": 5}
-"""For the failures that may pass."""
+"""How many attempts each temporary failure gets. Any other failure gets one."""
+
+# How Azure, OpenAI and OpenRouter say that a filter refused the prompt. A prompt quoted in an error has its quotation
+# marks escaped, and so does not match.
+_FILTERED = re.compile(r'"code":\s*"(content_filter|content_policy_violation|invalid_prompt)"|"flagged_input":')
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,9 @@ class Dialect:
 class _Failure(LlmError):
     def __init__(self, code: str, response: httpx.Response | None = None) -> None:
         super().__init__(code)
-        self.complaint = response.text if response and response.status_code in (400, 422) else None
+        self.complaint = (
+            response.text if response and code == "BAD_REQUEST" and response.status_code in (400, 422) else None
+        )
         self.retry_after = network.retry_after(response) if response else 0
 
 
@@ -188,6 +195,8 @@ def _post(request: Json, seconds: float) -> httpx.Response:
 
 
 def _code_of(response: httpx.Response) -> str:
+    if response.status_code in (400, 403, 422) and _FILTERED.search(response.text):
+        return "REFUSED"
     match response.status_code:
         case 401 | 403:
             return "KEY_REFUSED"

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from django.conf import settings
 from pydantic import BaseModel, Field, ValidationError
@@ -18,7 +19,7 @@ from classification.privacy.masking import Masker, without_possible_secrets
 from classification.rounds.pairs import Pair, pairs_of
 from escalation.llm import client
 from escalation.llm.meter import LlmError
-from escalation.llm.replies import Reply
+from escalation.llm.replies import Reply, without_nulls
 from escalation.models import LlmCall
 
 CORRECTIONS = 2
@@ -45,6 +46,13 @@ Categories:
 """
 
 
+@dataclass(frozen=True)
+class UnclearReference(Reference):
+    """A reference as the LLM reports it, which may leave out the candidates."""
+
+    candidates: tuple[str, ...] = ()
+
+
 class Opinion(BaseModel):
     classification: Clarity
     routing_target: str | None = None
@@ -54,7 +62,7 @@ class Opinion(BaseModel):
     clarification_question: str | None = Field(None, max_length=500)
     detected_intents: tuple[str, ...] = ()
     contradictions: tuple[Contradiction, ...] = ()
-    ambiguous_references: tuple[Reference, ...] = ()
+    ambiguous_references: tuple[UnclearReference, ...] = ()
 
     def as_report(self) -> AmbiguityReport:
         is_clear = self.classification is Clarity.CLEAR
@@ -152,7 +160,7 @@ def _read(reply: Reply, categories: Collection[str]) -> AmbiguityReport:
         raise ValueError("it was cut off; be brief")
     try:
         check_storable(found := last_object(reply.text))
-        ambiguity = Opinion.model_validate(found).as_report()
+        ambiguity = Opinion.model_validate(without_nulls(found)).as_report()
     except Rejection as rejection:
         raise ValueError(str(rejection)) from None
     except ValidationError as error:

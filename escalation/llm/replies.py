@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from classification.engine.admission import UNSTORABLE
 from classification.engine.terms import Json
@@ -11,12 +11,28 @@ from classification.engine.terms import Json
 Count = Annotated[int | None, Field(ge=0, lt=2**30)]
 
 
-class Function(BaseModel):
+def without_nulls(value: Any) -> Any:
+    """JSON without its null fields, at any depth. Models write null for "none", and mean the field's default."""
+    if isinstance(value, dict):
+        return {name: without_nulls(part) for name, part in value.items() if part is not None}
+    return [without_nulls(part) for part in value] if isinstance(value, list) else value
+
+
+class NullIsAbsent(BaseModel):
+    """A part of a completion in which a null field gets its default."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        return {name: part for name, part in data.items() if part is not None} if isinstance(data, dict) else data
+
+
+class Function(NullIsAbsent):
     name: str
     arguments: str | Json = ""
 
 
-class ToolCall(BaseModel):
+class ToolCall(NullIsAbsent):
     id: str = "call"
     function: Function
     extra_content: Any = None
@@ -38,7 +54,7 @@ class Message(BaseModel):
     reasoning_details: Any = None
 
 
-class Reply(BaseModel):
+class Reply(NullIsAbsent):
     message: Message = Message()
     finish_reason: str | None = None
 

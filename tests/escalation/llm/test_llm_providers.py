@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import pytest
 
-from escalation.llm import client, meter
+from classification.engine.verdict import Request
+from escalation.llm import client, consulting, meter
 from escalation.llm.meter import LlmError
 from escalation.models import LlmCall
 from review.queries import drafts
-from tests.support.llm import calls, fails, says
+from tests.support.llm import calls, fails, opinion, says
 from tests.support.server import free_port
 
 
@@ -135,3 +136,42 @@ def test_only_a_server_that_does_not_answer_could_not_be_reached(ask, settings):
     with pytest.raises(LlmError, match="UNAVAILABLE"):
         ask(says("Hi"))
     assert list(LlmCall.objects.values_list("status", flat=True)) == ["ConnectError"] * 3
+
+
+@pytest.fixture
+def consult(db, llm, engine):
+    def consult(*script):
+        llm.script, text = list(script), "Compare the two plans"
+        result = {"explanation": {"category_scores": {}}, "candidate_categories": [], "risk_level": "LOW"}
+        return consulting.consult(Request(text), result, engine.policy)
+
+    return consult
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        fails(400, "The prompt about temperature was filtered.", code="content_filter"),
+        fails(400, code="invalid_prompt"),
+        fails(403, code=403, metadata={"reasons": ["violence"], "flagged_input": "..."}),
+    ],
+)
+def test_a_filtered_prompt_is_a_refusal_and_is_sent_once(consult, llm, reply):
+    with pytest.raises(LlmError, match=r"^REFUSED$"):
+        consult(reply)
+    assert len(llm.received) == 1
+
+
+def test_an_error_that_only_quotes_a_filters_code_is_no_refusal(consult):
+    with pytest.raises(LlmError, match="BAD_REQUEST"):
+        consult(fails(400, 'Too long: {"code": "content_filter"}'))
+
+
+def test_null_is_empty_anywhere_in_a_reply(consult, ask, llm):
+    report = consult(says(opinion(contradictions=None, detected_intents=None, ambiguous_references=None)))
+    assert (report.routing_target, report.contradictions, len(llm.received)) == ("ANALYSIS", (), 1)
+    unclear = {"classification": "AMBIGUOUS_REFERENCE", "routing_target": None, "clarification_question": "Which?"}
+    report = consult(says(opinion(**unclear, ambiguous_references=[{"reference": "it", "candidates": None}])))
+    assert report.ambiguous_references[0].candidates == ()
+    call = {"id": None, "function": {"name": "finish", "arguments": None}}
+    assert ask(says(None, tool_calls=[call])).tool_calls[0].function.arguments == ""
