@@ -53,7 +53,7 @@ class GraphBuilder:
             bias = self._first(length, self._first(length, self._weights[ATTENTION_BIAS][None], axis=2), axis=3)
         for layer in range(count_layers(self._weights)):
             states = self._layer(f"encoder.layer.{layer}", states, bias)
-        shape = [1, "length", words.shape[1]]
+        shape: list[int | str] = [1, "length", words.shape[1]]
         self._model.graph.output.append(helper.make_tensor_value_info(states, TensorProto.FLOAT, shape))
         return self._model
 
