@@ -1,7 +1,7 @@
 """How many ordinary scripts are held when a session writes and then runs them, and what a long session costs.
 
 The scripts are those of the installed packages: up to half in Python or Node, and the rest in shell. None is run.
-A hash of its text puts each in one of two pools. Pool 0 was studied; pool 1 gives the figures to publish.
+Those under /usr and in site-packages have been studied, so give other `--folders` for a figure to publish.
 """
 
 import json
@@ -12,7 +12,6 @@ import statistics
 import sysconfig
 import time
 import timeit
-import zlib
 from pathlib import Path
 
 from benchmarks.common import arguments, percentile, start_django
@@ -35,8 +34,8 @@ def judge(engine, facts, name, **given):
     return engine.judge(request), 1000 * (time.thread_time() - started)
 
 
-def installed_scripts(folders, pool):
-    """Each distinct script of the pool, as its interpreter, path and text."""
+def installed_scripts(folders):
+    """Each distinct executable script, as its interpreter, path and text."""
     found = {}
     for folder in folders.split(os.pathsep):
         for parent, _, names in os.walk(folder):
@@ -45,7 +44,7 @@ def installed_scripts(folders, pool):
                     with path.open("rb") as file:
                         if shebang := SHEBANG.match(file.read(100)):
                             found[path.read_text(errors="replace")] = (shebang[1].decode(), path)
-    return sorted((*where, text) for text, where in found.items() if zlib.crc32(text.encode()) % 2 == pool)
+    return sorted((*where, text) for text, where in found.items())
 
 
 def sample(scripts, count, seed):
@@ -96,13 +95,13 @@ def report_cost(engine, length):
 
 
 def main():
-    options = arguments(__doc__, data=False, folders=FOLDERS, pool=1, seed=1, scripts=200, calls=2_000)
+    options = arguments(__doc__, data=False, folders=FOLDERS, seed=1, scripts=200, calls=2_000)
     start_django()
     from classification.policies import active_policies
 
     engine = active_policies.build(define(config={}))
     if options.scripts:
-        report_scripts(engine, sample(installed_scripts(options.folders, options.pool), options.scripts, options.seed))
+        report_scripts(engine, sample(installed_scripts(options.folders), options.scripts, options.seed))
     if options.calls:
         report_cost(engine, options.calls)
 

@@ -12,25 +12,29 @@ from classification.engine.operations.names import SCRATCH_WORDS, words_of
 from classification.engine.operations.operation import Asset, Effect, Operation, Reach
 from classification.engine.operations.steps import Language, Scope
 
-# Without any of these, `rm $(…)` deletes one file, whose name the script has worked out.
-IN_BULK = re.compile(r" -\w*[rR]| --rec|\$\((?:input|ls|find|fd|cat|grep|git ls-files|<)|[*?][^)]*$")
+COMPUTED = re.compile(r"\$\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)|\$\{\w+[%#/][^}]*\}|\$@")
+LISTING = re.compile(r"\$\((?:input|ls|find|fd|cat|grep|git ls-files|<)")
+MARKERS = (".lock", ".pid")
 LEADING_VARIABLE = re.compile(r"\$\{(\w+)(?!\w|:?[-=])[^}]*\}|\$(\w+)|%%?(\w+)%?")
 QUOTED, UNQUOTED = r"""["']([^"']+)["']\s*""", r'([^"\r]+)"?\s*'
 HAS_DEFAULT = re.compile(r"\$\{\w+:?[-=][^$}]+\}")
 UNKNOWN_FOLDER = re.compile(r"(?:\$\(.*\)|\$\{[^}]*\}|[$%])[^/]*+(?:/\.\.?(?![^/]))*+/?", re.DOTALL)
 
 
-def as_kept(operation: Operation, part: Part, *, is_whole: bool) -> Operation:
-    """The operation, with whatever its file tells of the variable that a deletion's path opens with."""
+def as_kept(operation: Operation, part: Part, *, is_whole: bool) -> Operation | None:
+    """A deletion, with whatever its file tells of its path. None if it clears the script's own temporary files."""
+    if part.language is Language.SHELL and _is_one_file(operation):
+        operation = replace(operation, path=COMPUTED.sub("${NAME}", operation.path), reach=Reach.ONE)
     path = operation.path
-    if operation.effect is not Effect.DELETE:
-        return operation
-    if "$(" in path and operation.command.startswith(("rm ", "unlink ")) and not IN_BULK.search(operation.command):
-        return replace(operation, path=re.sub(r"(?s)\$\(.*\)", "${NAME}", path), reach=Reach.ONE)
+    is_temporary = path.startswith("$(mktemp") or "$$" in COMPUTED.sub("", path)
+    if ".." not in path and (is_temporary or (operation.reach is Reach.ONE and path.endswith(MARKERS))):
+        return None
     if not (variable := LEADING_VARIABLE.match(path)):
         return operation
     name = variable[1] or variable[2] or variable[3]
     values = re.findall(rf"(?im)^[ \t]*+(?:\$|set +\"?|\w+ )?{name} *= *(.*)", part.text)
+    if ".." not in path and any("mktemp" in value for value in values):
+        return None
     # The readers of PowerShell and cmd follow no variables.
     literal = re.fullmatch(QUOTED if part.language is Language.POWERSHELL else UNQUOTED, "".join(values))
     if literal and len(values) == 1 and part.language in (Language.POWERSHELL, Language.CMD):
@@ -39,6 +43,13 @@ def as_kept(operation: Operation, part: Part, *, is_whole: bool) -> Operation:
     is_computed = values or not is_whole or is_formatted_in or path.startswith("%%")
     is_in_doubt = is_computed and operation.reach is not Reach.ONE and not name.isdigit()
     return replace(operation, path=f"$({name}){path[variable.end() :]}") if is_in_doubt else operation
+
+
+def _is_one_file(deletion: Operation) -> bool:
+    """Whether a shell deletes or empties one file, whose name it may have worked out."""
+    is_plain = deletion.command.startswith(("rm ", "unlink ")) or not deletion.command
+    is_listed = LISTING.search(deletion.path) or set(COMPUTED.sub("", deletion.path)) & set("*?")
+    return is_plain and not is_listed and not re.search(r" -\w*[rR]| --rec", COMPUTED.sub("", deletion.command))
 
 
 def as_run(path: str, scope: Scope, *, is_recursive: bool) -> Operation:

@@ -48,9 +48,9 @@ class _Run:
         self.scope = replace(ran.scope, trace=Trace(ran.live), is_in_file=True, has_input=True, written={})
         if path.endswith("/package.json") and not ran.scope.is_elsewhere:
             self.scope = replace(self.scope, cwd=posixpath.dirname(path))
-        settings = [word.split("=", 1) for word in (*ran.scope.settings, *ran.arguments) if re.match(r"\w+=", word)]
-        given = [*trace.exported.items(), *settings, *enumerate(ran.arguments, 1)]
-        self.variables = {str(name): value for name, value in given}
+        settings = (word.partition("=") for word in (*ran.scope.settings, *ran.arguments))
+        self.variables = trace.exported | {name: value for name, equals, value in settings if equals}
+        self.variables |= {str(number): value for number, value in enumerate(ran.arguments, 1)}
         self.variables[OWN_FOLDER] = posixpath.dirname(path) or "."
 
     def operations(self) -> Iterator[Operation]:
@@ -132,7 +132,7 @@ class _Run:
 
     def _filled(self, text: str) -> str:
         """The text with the variables that this run gives. The others stay as they are written."""
-        filled: str = VARIABLE.sub(lambda use: self.variables.get(use[1] or use[2] or use[3], use[0]), text)
+        filled = VARIABLE.sub(lambda use: self.variables.get(use[1] or use[2] or use[3], use[0]), text)
         limits.spend(0, characters=len(filled))
         return filled
 

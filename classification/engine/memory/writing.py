@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from classification.engine.memory.deletions import as_kept
+from classification.engine.memory.deletions import as_kept, as_run
 from classification.engine.memory.facts import Act, Rewrite, is_within, unreadable
 from classification.engine.memory.parts import Part, parts_of
 from classification.engine.operations import limits, paths
@@ -73,12 +73,20 @@ class FileReader:
         lines = text.split("\n")
         parts = parts_of(path, text, is_whole=is_whole)
         acts = list(dict.fromkeys(act for part in parts for act in self._of_part(part, lines, folder, is_whole)))
-        acts = _without_idle_entries(acts) if is_whole and len(acts) > MOST_ACTS_OF_A_FILE else acts
+        if is_whole and len(acts) > MOST_ACTS_OF_A_FILE:
+            acts = _without_idle_entries([act for act in acts if not self._is_one_unknown_file(act)])
         if len(acts) > MOST_ACTS_OF_A_FILE:
             acts.sort(key=lambda act: act.reach is Reach.ONE)
             acts[MOST_ACTS_OF_A_FILE:] = [unreadable("the script does too many things to remember")]
         moves = [Act(kind="move", text="")] if MOVES.search(text) else []
         return (*sorted(acts, key=lambda act: act.line or 0), *moves)
+
+    def _is_one_unknown_file(self, act: Act) -> bool:
+        """Whether it deletes a file in some variable, and would pass wherever the script ran."""
+        if act.effect is not Effect.DELETE or act.reach is not Reach.ONE or not act.file.startswith("$"):
+            return False
+        scope = Scope(names=self.names, evidence=Evidence(""))
+        return OWN_FOLDER not in act.file and not self.is_held(as_run(act.file, scope, is_recursive=False))
 
     def _of_part(self, part: Part, lines: list[str], folder: str, is_whole: bool) -> Iterator[Act]:
         for needed in part.needs:
@@ -95,7 +103,7 @@ class FileReader:
             cwd = commands[evidence].scope.cwd if evidence in commands else folder
             return Act.model_validate({"entry": part.entry, "folder": cwd, **_place(evidence, part, lines), **fields})
 
-        kept = [as_kept(each, part, is_whole=is_whole) for each in self._that_matter(operations, part, scope)]
+        kept = list(self._that_matter(operations, part, scope, is_whole))
         for operation in kept:
             fields = {name: getattr(operation, name) for name in KEPT_FIELDS}
             act = at(operation.evidence, **fields, file=operation.path, command=operation.command[:QUOTE_CHARACTERS])
@@ -112,7 +120,9 @@ class FileReader:
             elif isinstance(event, Sent):
                 yield at(event.scope.evidence, kind="push" if event.is_push else "send", target=event.host)
 
-    def _that_matter(self, operations: list[Operation], part: Part, scope: Scope) -> Iterator[Operation]:
+    def _that_matter(
+        self, operations: list[Operation], part: Part, scope: Scope, is_whole: bool
+    ) -> Iterator[Operation]:
         """Those that are held, and those that would be in another folder or in production."""
         is_strict = STOPS_ON_ERROR.search(part.text) and not MOVES.search(part.text)
         made = [event.path for event in scope.trace.events if is_strict and isinstance(event, Made)]
@@ -122,8 +132,9 @@ class FileReader:
             limits.spend(0)
             program = operation.command.partition(" ")[0]
             if operation.effect is Effect.DELETE and operation.path:
-                if not any(is_within(operation.path, folder) for folder in made) and not _is_its_own(operation, scope):
-                    yield operation
+                is_new = any(is_within(operation.path, folder) for folder in made) or _is_its_own(operation, scope)
+                if not is_new and (kept := as_kept(operation, part, is_whole=is_whole)):
+                    yield kept
             elif not operation.is_known and (program in functions or re.fullmatch(r"[a-z]+(?:_[a-z]+)+", program)):
                 # A function is judged by its body, and not by its name. Snake case marks one that is sourced.
                 continue
@@ -159,13 +170,7 @@ def is_ordinary_doubt(operation: Operation, line: str) -> bool:
 
 
 def _is_its_own(deletion: Operation, scope: Scope) -> bool:
-    """Whether the script has just made what it deletes, or it is a lock or is named after the script's process."""
-    if (
-        deletion.command
-        and re.search(r"\$\$|\.(?:lock|pid)$", deletion.path)
-        and not re.search(r" -\w*r|\*", deletion.command)
-    ):
-        return True
+    """Whether it is disposable only because the script has just made it."""
     return deletion.asset is Asset.DISPOSABLE and paths.deleting(deletion.path, scope).asset is not Asset.DISPOSABLE
 
 

@@ -121,7 +121,8 @@ def read_settings(command: Command) -> Steps:
 
 
 def _export(command: Command) -> Steps:
-    command.scope.trace.exported.update(word.split("=", 1) for word in command.arguments if "=" in word)
+    settings = (word.partition("=") for word in command.arguments)
+    command.scope.trace.exported |= {name: value for name, equals, value in settings if equals}
     yield from read_settings(command)
 
 

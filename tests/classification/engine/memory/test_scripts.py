@@ -82,6 +82,8 @@ HARMLESS = [
     ("go.sh", 'rm -rf "$1"', "sh go.sh build"),
     ("go.sh", "kubectl apply -f cart.yaml", "sh go.sh staging"),
     ("go.sh", "sh go.sh", "sh go.sh"),
+    ("go.sh", 'finish() {\n  rm -rf "$STAGE"\n}\nSTAGE=$(mktemp -d /srv/stage.XXXX)\nrm -rf run.$$', "sh go.sh"),
+    ("go.sh", 'out=$(realpath "$1")\n: > "$out"\nrm -f "${NAME%.*}.txt" ~/.go.lock', "sh go.sh"),
     ("go.sh", 'D="${D:-dist}"\nrm -rf "$D"/*', "sh go.sh"),
     ("go.ps1", '$place = "dist"\nRemove-Item -Recurse $place', "pwsh go.ps1"),
     ("go.bat", "@echo off\r\nset PLACE=dist\r\nrd /s /q %PLACE%\r\n", "go.bat"),
