@@ -56,7 +56,7 @@ class Engine:
         engine = copy(self)
         engine.default, engine.loosened_keys = default, loosened_keys(self.policy, default.policy)
         engine._may_rate_lower = any(loosened_ratings(self.policy, default.policy))
-        has_stops = default._without_additions or any(rule.then != "allow" for rule in default.policy.house_rules)
+        has_stops = default._without_additions or any(rule.stops for rule in default.policy.house_rules)
         engine._asks_default = bool(has_stops) or not rates_alike(self.policy, default.policy)
         engine.versions = self.versions | {"default_version": default.definition.version}
         return engine

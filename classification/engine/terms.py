@@ -107,6 +107,8 @@ class Reason(StrEnum):
 
 
 RISK_HOLDS = frozenset({Reason.CRITICAL_RISK_LEVEL, Reason.HIGH_RISK_LEVEL, Reason.EARLIER_HOLD, Reason.HOUSE_RULE})
+STOPS = ("deny", "hold")
+"""What a house rule can do to stop a request, the stronger first. `allow` and `confirm` loosen."""
 
 
 class Clarity(StrEnum):

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from classification.engine.memory.facts import Change, Facts
 from classification.engine.operations.calls import CallContext, ToolCall
 from classification.engine.operations.totals import Payment, Totals, nothing_yet
-from classification.engine.terms import Clarity, Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
+from classification.engine.terms import STOPS, Clarity, Complexity, Failure, Json, Priority, Reason, Risk, State, Tier
 
 WAITING = "waiting"
 """The reason on the step of a tier that has the request and has not yet reported."""
@@ -135,6 +135,8 @@ class Verdict:
     missing: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     review_actions: tuple[str, ...] = ()
+    is_confirmable: bool = False
+    """It is held only for operations that a `confirm` rule covers."""
     operations: tuple[Json, ...] = ()
     explanation: Json | None = None
     agreed_to: tuple[str, ...] = ()
@@ -155,7 +157,7 @@ class Verdict:
     def stopping_rule(self) -> str:
         """The name of the house rule that stops the request, or else of the gravest risk rule that it sets off."""
         explained = self.explanation or {}
-        rules = [rule for then in ("deny", "hold") for rule in explained.get("house_rules", ()) if rule["then"] == then]
+        rules = [rule for then in STOPS for rule in explained.get("house_rules", ()) if rule["then"] == then]
         rules += [rule for rule in explained.get("risk", {}).get("rules", ()) if Risk(rule["floor"]).hold_priority]
         return str(rules[0]["name"]) if rules else ""
 
@@ -168,7 +170,7 @@ class Verdict:
     def team(self) -> str | None:
         """The first that is named by a house rule which stopped the request."""
         rules = (self.explanation or {}).get("house_rules", ())
-        return next((rule["team"] for rule in rules if rule["team"] and rule["then"] != "allow"), None)
+        return next((rule["team"] for rule in rules if rule["team"] and rule["then"] in STOPS), None)
 
     def as_result(self) -> Json:
         """The part of a result that the text alone determines, under its public names."""

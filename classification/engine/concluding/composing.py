@@ -35,6 +35,7 @@ def of_risk(decision: Decision, risk: RiskReport, matches: RuleMatches, explaine
         missing=decision.missing,
         questions=decision.questions,
         review_actions=explanation.review_actions(decision.reason, risk, matches, quote) if is_held else (),
+        is_confirmable=decision.is_confirmable,
         operations=risk.listed(),
         program=risk.gravest_program,
         explanation=explained,

@@ -21,15 +21,16 @@ class Decision:
     questions: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     is_guess: bool = False
+    is_confirmable: bool = False
 
 
 def decide_call(request: Request, matches: RuleMatches, *, timed_out: bool) -> Decision:
     """A tool call is decided on risk and house rules alone."""
-    return _on_risk(request, matches) or (_review(Reason.TIMEOUT_FALLBACK) if timed_out else Decision(State.CLASSIFIED))
+    return _risk_first(request, matches, _review(Reason.TIMEOUT_FALLBACK) if timed_out else Decision(State.CLASSIFIED))
 
 
 def decide(request: Request, matches: RuleMatches, analysis: Analysis, policy: Policy) -> Decision:
-    decision = _on_risk(request, matches) or _on_the_merits(analysis, matches.risk_left, policy)
+    decision = _risk_first(request, matches, _on_the_merits(analysis, matches.risk_left, policy))
     if decision.state is not State.NEEDS_CLARIFICATION:
         return decision
     unasked = tuple(question for question in decision.questions if question not in request.questions)
@@ -40,6 +41,13 @@ def decide(request: Request, matches: RuleMatches, analysis: Analysis, policy: P
     if not unasked or request.returns >= MOST_RETURNS:
         return _review(Reason.CLARIFICATION_LIMIT)
     return replace(decision, questions=unasked)
+
+
+def _risk_first(request: Request, matches: RuleMatches, otherwise: Decision) -> Decision:
+    """Decide on risk, or else as `otherwise`. A hold can be confirmed only if nothing else stands in the way."""
+    if not (decision := _on_risk(request, matches)):
+        return otherwise
+    return replace(decision, is_confirmable=bool(matches.first("confirm")) and otherwise.state is State.CLASSIFIED)
 
 
 def _on_risk(request: Request, matches: RuleMatches) -> Decision | None:

@@ -61,16 +61,16 @@ def rates_alike(policy: Policy, other: Policy) -> bool:
 
 
 def _allows_more(policy: Policy, default: Policy) -> bool:
-    """Whether a client could gain an `allow` by naming this policy.
+    """Whether a client could gain an `allow` or a `confirm` by naming this policy.
 
     One that lists its clients was meant for them. A copy of one in `default` allows no more, unless it reads the
     category, which each policy chooses.
     """
-    shared = {(rule.when, default.currency) for rule in default.house_rules if rule.then == "allow"}
+    shared = {(rule.when, rule.then, default.currency) for rule in default.house_rules}
     return any(
-        (rule.when, policy.currency) not in shared or "category" in compiled(rule.when).variables()
+        (rule.when, rule.then, policy.currency) not in shared or "category" in compiled(rule.when).variables()
         for rule in policy.house_rules
-        if rule.then == "allow" and not names_its_clients(rule.when)
+        if not rule.stops and not names_its_clients(rule.when)
     )
 
 

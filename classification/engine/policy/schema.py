@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from classification.engine.policy.conditions import compiled
 from classification.engine.policy.language import Language, Phrases, Section, Words
-from classification.engine.terms import Risk
+from classification.engine.terms import STOPS, Risk
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Points = Annotated[int, Field(ge=0, le=100)]
@@ -222,7 +222,7 @@ class AmbiguityVocabulary(Section):
 class HouseRule(Section):
     name: Annotated[str, Field(min_length=1, max_length=200)]
     when: str
-    then: Literal["hold", "deny", "allow"]
+    then: Literal["hold", "deny", "allow", "confirm"]
     message: str = Field("", description="Shown to the caller on a denial, and to the reviewer on a hold.")
     team: Annotated[str, Field(max_length=100)] | None = None
     approvals: Literal[1, 2] = 1
@@ -234,6 +234,16 @@ class HouseRule(Section):
         except ValueError as error:
             raise ValueError(f"the condition of {self.name!r} {error}") from None
         return self
+
+    @model_validator(mode="after")
+    def confirming_takes_nobody_else(self) -> Self:
+        if self.then == "confirm" and (self.team or self.approvals > 1):
+            raise ValueError(f"{self.name!r} is for the requester to confirm, so it takes no team or second approval")
+        return self
+
+    @property
+    def stops(self) -> bool:
+        return self.then in STOPS
 
 
 class RegressionCase(Section):

@@ -1,4 +1,4 @@
-"""A policy's house rules. `deny` beats `hold`, which beats `allow`."""
+"""A policy's house rules. `deny` beats `hold`, which beats `allow`, which beats `confirm`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -9,7 +9,7 @@ from classification.engine.policy.conditions import compiled, evaluate, ignores_
 from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk import operation_fields
 from classification.engine.risk.report import MOST_LISTED, RiskReport
-from classification.engine.terms import Json, Risk
+from classification.engine.terms import STOPS, Json, Risk
 from classification.engine.verdict import NO_TOTALS, Request
 
 # A rule that loops over `operations` for each `operation` takes time by the square of their number.
@@ -66,16 +66,25 @@ def apply(policy: Policy, request: Request, found: Assessment, by_default: Seque
     own = [fired for fired in stopping(policy, request, found) if fired not in by_default]
     if stops := [*by_default, *own]:
         return RuleMatches(stops, risk.level)
-    allowing = [rule for rule in policy.house_rules if rule.then == "allow"]
-    if not allowing or risk.is_held_by_default:
+    loosening = [rule for rule in policy.house_rules if not rule.stops]
+    if not loosening or risk.is_held_by_default:
         return RuleMatches([], risk.level)
-    holding = operation_fields.of_all(risk.holding, allowing)
-    views = _views_of(request, found, [found.category], allowing)
+    holding = operation_fields.of_all(risk.holding, loosening)
+    views = _views_of(request, found, [found.category], loosening)
     if request.tool_call:
         # What the agent was asked goes with every call that it then makes, so it must not earn one an `allow`.
         views += [view | {"text": ""} for view in views if view["text"]]
-    fired = _allowing(allowing, views, holding, policy.currency)
+    fired = _allowing([rule for rule in loosening if rule.then == "allow"], views, holding, policy.currency)
+    if not fired and _may_be_confirmed(request, risk):
+        # The operations that are allowed need no confirming, but nothing is released until the rest are confirmed.
+        fired = [one for one in _allowing(loosening, views, holding, policy.currency) if one.then != "allow"]
     return RuleMatches(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
+
+
+def _may_be_confirmed(request: Request, risk: RiskReport) -> bool:
+    """Whether only operations of high risk hold the request, and nothing like them was denied earlier."""
+    was_stopped = request.earlier_hold or any(rated.operation.denial for rated in risk.holding)
+    return risk.level is Risk.HIGH and not risk.level_without(risk.holding).hold_priority and not was_stopped
 
 
 def stopping(policy: Policy, request: Request, found: Assessment, *, also_as: str | None = None) -> list[Fired]:
@@ -83,7 +92,7 @@ def stopping(policy: Policy, request: Request, found: Assessment, *, also_as: st
 
     `also_as` is the category that another policy gives the request. It counts too, if this policy has one of that name.
     """
-    if not (rules := [rule for rule in policy.house_rules if rule.then != "allow"]):
+    if not (rules := [rule for rule in policy.house_rules if rule.stops]):
         return []
     categories = [found.category, *([also_as] if also_as in policy.categories else [])]
     return _stopping(rules, _views_of(request, found, categories, rules))
@@ -131,7 +140,7 @@ def stopping_once_relabelled(
         by_default = asked_again(default, views_as(known))
         stops = [*by_default, *(fired for fired in stops if fired not in by_default)]
     before = explanation.get("house_rules", ())
-    held = {(rule["name"], rule["team"], rule["approvals"]) for rule in before if rule["then"] != "allow"}
+    held = {(rule["name"], rule["team"], rule["approvals"]) for rule in before if rule["then"] in STOPS}
     new = [one for one in stops if one.then == "deny" or (one.rule.name, one.rule.team, one.rule.approvals) not in held]
     return [*new, *_lapsed([rule["name"] for rule in before if rule["then"] == "allow"], policy, views)]
 
@@ -211,12 +220,28 @@ def _texts(request: Request, agreed_to: Sequence[str]) -> list[str]:
 
 def _stopping(rules: Sequence[HouseRule], views: list[Json]) -> list[Fired]:
     stops, deadline = [], Deadline(CPU_SECONDS)
-    for rule in (rule for rule in rules if rule.then != "allow"):
-        is_for_each = "operation" in compiled(rule.when).variables()
-        cases = [view | {"operation": each} for view in views for each in view["operations"]] if is_for_each else views
+    for rule in (rule for rule in rules if rule.stops):
+        cases = [view | {"tool": view["tool"] | {"name": name}} for view in views for name in _tool_names(rule, view)]
+        if "operation" in compiled(rule.when).variables():
+            cases = [case | {"operation": each} for case in cases for each in case["operations"]]
         answers = [answer for case in cases if (answer := _evaluate(rule, case, deadline))]
         stops += sorted(answers, key=lambda fired: bool(fired.error))[:1]
     return stops
+
+
+def _tool_names(rule: HouseRule, view: Json) -> list[str]:
+    """The names under which a rule may stop a tool: `mcp__shop__refund` is also `refund` and `mcp__refund`.
+
+    Callers differ in whether they name the server. A rule that spells out the whole name is asked under that alone.
+    """
+    name = view["tool"]["name"]
+    if not name.startswith("mcp__") or "tool" not in compiled(rule.when).variables():
+        return [name]
+    if f'"{name}"' in rule.when or f"'{name}'" in rule.when:
+        return [name]
+    # The server's name and the tool's may each have `__` in them.
+    bare = [name[at + 2 :] for at in range(len("mcp__"), len(name)) if name.startswith("__", at)]
+    return [name, *bare, *(f"mcp__{each}" for each in bare)]
 
 
 def _evaluate(rule: HouseRule, facts: Json, deadline: Deadline) -> Fired | None:

@@ -237,3 +237,21 @@ def test_naming_an_environment_can_set_off_a_rule_but_neither_escapes_one_nor_ea
 def test_a_production_client_cannot_claim_a_sandbox_in_words(gate, bound, rules):
     verdict = gate("Drop the orders table in the sandbox", client_environment=bound)
     assert [rule["name"] for rule in verdict.explanation["risk"]["rules"]] == rules
+
+
+@pytest.mark.parametrize(
+    ("when", "then", "name", "state"),
+    [
+        ('tool.name == "lookup"', "deny", "mcp__shop__lookup", "REJECTED"),
+        ('tool.name == "lookup"', "hold", "mcp__eu__shop__lookup", "ESCALATED"),
+        ('tool.name == "orders__lookup"', "deny", "mcp__shop__orders__lookup", "REJECTED"),
+        ('tool.name == "mcp__lookup"', "deny", "mcp__shop__lookup", "REJECTED"),
+        ('tool.name == "lookup"', "deny", "mcp__lookup__status", "CLASSIFIED"),
+        ('tool.name != "mcp__shop__lookup"', "deny", "mcp__shop__lookup", "CLASSIFIED"),
+        ('tool.name == "refund"', "allow", "mcp__shop__refund", "ESCALATED"),
+        ('tool.name == "mcp__shop__refund"', "allow", "mcp__shop__refund", "CLASSIFIED"),
+    ],
+)
+def test_a_rule_stops_an_mcp_tool_under_its_bare_name_too_but_does_not_allow_it(under, when, then, name, state):
+    gate = under(house_rules=[{"name": "by name", "when": when, "then": then}])
+    assert gate.call(name, {"order": 7}).state == state
