@@ -60,7 +60,7 @@ def _old_secrets(destination: Destination) -> dict[str, float]:
 
 
 def _unpark(queue: str) -> None:
-    parked = Message.objects.filter(queue=queue, state=Message.State.PARKED)
+    parked = Message.objects.filter(queue=queue, state=Message.State.PARKED, is_withheld=False)
     parked.update(state=Message.State.PENDING, failures=0, due_at=timezone.now())
 
 

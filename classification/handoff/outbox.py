@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from classification.audit import trail
 from classification.common.compiled_sql import insert
 from classification.engine.terms import Failure, Json, Priority, State
 from classification.handoff import push
@@ -20,7 +21,7 @@ ROUTES = {
     State.NEEDS_CLARIFICATION: (Queue.CLARIFICATION, Message.Type.NEEDS_CLARIFICATION),
     State.REJECTED: (Queue.ERRORS, Message.Type.REJECTED),
 }
-PRUNED_AT_ONCE = 500
+BATCH = 500
 
 
 def announce(classification: Classification, *, before: Json | None = None) -> list[Message]:
@@ -68,9 +69,23 @@ def expire(messages: QuerySet[Message]) -> None:
     unsent = messages.filter(state__in=Message.UNSENT).select_related("classification").order_by("id")
     while unsent.exists():
         with transaction.atomic():
-            batch = list(unsent.select_for_update(of=["self"])[:PRUNED_AT_ONCE])
+            batch = list(unsent.select_for_update(of=["self"])[:BATCH])
             Message.objects.filter(id__in=[each.id for each in batch]).update(state=Message.State.DROPPED, due_at=None)
             events.note_hand_offs(batch, events.Kind.DELIVERY_EXPIRED)
+
+
+@transaction.atomic
+def withhold_go_aheads(*, actor: str) -> int:
+    """Park every unsent go-ahead so that only a person can send it, and return how many there were."""
+    unsent = Message.objects.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT, is_withheld=False)
+    count = 0
+    while batch := list(unsent.select_related("classification")[:BATCH]):
+        count += unsent.filter(id__in=[each.id for each in batch]).update(
+            state=Message.State.PARKED, is_withheld=True, due_at=None
+        )
+        events.note_hand_offs(batch, events.Kind.PARKED, actor=actor, cause="restored from a backup")
+    trail.write(trail.Event.GO_AHEADS_WITHHELD, actor=actor, messages=count)
+    return count
 
 
 def prune(*, before: datetime) -> None:
@@ -81,7 +96,7 @@ def prune(*, before: datetime) -> None:
     expire(Message.objects.filter(created_at__lt=before))
     is_done = Q(state=Message.State.DELIVERED, delivered_at__lt=before) | Q(state=Message.State.DROPPED)
     old = Message.objects.filter(is_done, created_at__lt=before, failure_log=None)
-    while ids := list(old.values_list("id", flat=True)[:PRUNED_AT_ONCE]):
+    while ids := list(old.values_list("id", flat=True)[:BATCH]):
         with transaction.atomic():
             # Locked, because an admin may be sending one of them again.
             still_old = list(old.filter(id__in=ids).select_for_update().values_list("id", flat=True))

@@ -118,7 +118,7 @@ def replay(messages: QuerySet[Message], *, actor: str) -> int:
     chosen = chosen.exclude(type=Message.Type.CLASSIFIED, classification__erased_at__isnull=False)
     ids = list(chosen.values_list("id", flat=True))
     resent = Message.objects.filter(id__in=ids).exclude(state=Message.State.DROPPED)
-    resent.update(state=Message.State.PENDING, failures=0, due_at=timezone.now(), delivered_at=None)
+    resent.update(state=Message.State.PENDING, is_withheld=False, failures=0, due_at=timezone.now(), delivered_at=None)
     Destination.objects.filter(queue__in=resent.values("queue")).update(gone_at=None)
     events.note_hand_offs(resent.select_related("classification").iterator(), events.Kind.RESENT, actor=actor)
     trail.write(trail.Event.MESSAGES_REPLAYED, actor=actor, message_ids=ids)
@@ -169,7 +169,7 @@ def _record_failure(message: Message, destination: Destination, reply: webhook.R
         # Callers read events, and the rest of an error may name the destination.
         cause = reply.detail.partition(":")[0]
         events.note_hand_offs([message], events.Kind.PARKED if parks else events.Kind.DELIVERY_FAILED, cause=cause)
-    Message.objects.filter(pk=message.pk, state__in=Message.UNSENT).update(
+    Message.objects.filter(pk=message.pk, state__in=Message.UNSENT, is_withheld=False).update(
         failures=F("failures") + 1,
         failure_log=message.failure_log_id,
         state=Message.State.PARKED if parks else Message.State.PENDING,
@@ -182,4 +182,4 @@ def _record_failure(message: Message, destination: Destination, reply: webhook.R
 
 
 def _parked(queue: str) -> QuerySet[Message]:
-    return Message.objects.filter(queue=queue, state=Message.State.PARKED, due_at=None)
+    return Message.objects.filter(queue=queue, state=Message.State.PARKED, is_withheld=False, due_at=None)
