@@ -121,6 +121,7 @@ def put_on_hold(classification: Classification, *, hold: Json, actor: str) -> No
     before, hold = classification.outcome, stored_rounds.masked_for(classification, hold)
     mark = marked(classification, hold["risk_level"])
     _advance(classification, actor, hold=hold, chain_hold=mark, **_outcome_columns(None))
+    lapse_first_approval(classification, cause="the hold changed")
     trail.write(
         trail.Event.REQUEST_HELD,
         actor=actor,
@@ -142,7 +143,18 @@ def warn(classification: Classification, *, warning: str, actor: str) -> None:
     hidden = {"secrets_hash": originals.keyed_hash(warning)} if shown != warning else {}
     events.append(events.new(classification, Kind.WARNED, actor=actor, warning=shown, **hidden))
     classification.save(update_fields=["revision"])
+    lapse_first_approval(classification, cause="a warning came after it")
     trail.write(trail.Event.REQUEST_WARNED, actor=actor, about=classification, warning_hash=sha256(shown), **hidden)
+
+
+def lapse_first_approval(classification: Classification, *, cause: str) -> None:
+    """Record that the round's first approval no longer counts, and why, if one was waiting for a second."""
+    own = classification.exchange.events.filter(classification=classification)
+    latest = own.filter(kind__in=[Kind.FIRST_APPROVAL, Kind.APPROVAL_LAPSED, Kind.REVIEWED]).last()
+    if latest and latest.kind == Kind.FIRST_APPROVAL:
+        details = {"approver": latest.actor.removeprefix("user:"), "cause": cause}
+        events.append(events.new(classification, Kind.APPROVAL_LAPSED, actor=trail.SYSTEM, **details))
+        trail.write(trail.Event.FIRST_APPROVAL_LAPSED, actor=trail.SYSTEM, about=classification, **details)
 
 
 def has_warned(classification: Classification, *, warning: str, actor: str) -> bool:

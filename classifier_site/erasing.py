@@ -49,6 +49,7 @@ def erase_exchange(classification: Classification, *, actor: str) -> int:
         round.refresh_from_db(fields=["revision", "ladder", "hold", "chain_hold", "outcome", "outcome_state"])
         if _needs_its_text(round):
             holds.stop_for_erasure(round, actor=actor)
+        outbox.expire(round.messages.filter(type=Message.Type.CLASSIFIED))
         _erase(round, actor=actor)
         trail.write(trail.Event.TEXT_ERASED, actor=actor, about=round)
     return len(rounds)
@@ -93,8 +94,9 @@ def _erase_reasons(tasks: QuerySet[UncompletableTask], *, actor: str) -> int:
 
 
 def _needs_its_text(classification: Classification) -> bool:
+    """Whether a round has still to be reviewed or handed off. A released call has not: its caller runs it."""
     go_aheads = classification.messages.filter(type=Message.Type.CLASSIFIED, state__in=Message.UNSENT)
-    return classification.is_held or go_aheads.exists()
+    return classification.is_held or (not classification.is_call and go_aheads.exists())
 
 
 def _erase(classification: Classification, *, actor: str) -> None:

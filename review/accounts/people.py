@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import Group, Permission, User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -94,10 +95,14 @@ def reviewers() -> QuerySet[User]:
 
 
 def is_last_admin(user: User) -> bool:
-    """Whether they are the only active admin. Call it in the demoting transaction: it locks out a second demotion."""
+    """Whether they are an admin, and no other admin can sign in.
+
+    Call it in the transaction that would shut them out: it takes a lock, so that two cannot each leave it to the other.
+    """
     role = Group.objects.select_for_update().get(name=Role.ADMIN)
     admins = User.objects.filter(Q(groups=role) | Q(is_superuser=True), is_active=True)
-    return set(admins.values_list("pk", flat=True)) == {user.pk}
+    can_sign_in = ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX) | Q(provider_account__issuer=settings.OIDC_ISSUER)
+    return admins.filter(pk=user.pk).exists() and not admins.exclude(pk=user.pk).filter(can_sign_in).exists()
 
 
 def uses_admin(roles: Collection[str]) -> bool:

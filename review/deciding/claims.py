@@ -1,7 +1,7 @@
 """Claims, which keep two reviewers from working on one request. A claim expires unless it is renewed."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 from django.contrib.auth.models import User
@@ -40,6 +40,13 @@ def claim(item: Item, reviewer: User) -> bool:
 
 def release(item: Item) -> None:
     type(item).objects.filter(Q(pk=item.pk)).update(claimed_by=None, claimed_until=None)
+
+
+@transaction.atomic
+def release_unless_renewed(item: Item, reviewer: User, *, until: datetime) -> None:
+    """End the claim that a closing page had, unless another page, such as its own reload, has renewed it."""
+    theirs = type(item).objects.filter(Q(pk=item.pk), claimed_by=reviewer, claimed_until=until)
+    theirs.update(claimed_by=None, claimed_until=None)
 
 
 @transaction.atomic

@@ -71,13 +71,15 @@ def decide(
     if obstacle := decision_rules.why_final(classification, item):
         raise Conflict("FINAL", obstacle)
 
+    two_approvals.void_if_unentitled(classification)
     plan = decision_rules.plan_for(classification, proposed, item, reviewer)
     actor = people.actor_of(reviewer)
     details: Json = {"occasion": plan.occasion, "action": proposed.action, "note": proposed.note}
     details |= {"before": plan.before, "after": plan.after}
     is_first = plan.occasion is Occasion.FIRST_APPROVAL
     kind = Kind.FIRST_APPROVAL if is_first else Kind.REVIEWED
-    events.append(events.new(classification, kind, actor=actor, question=proposed.question, **details))
+    stands = {"standing_minutes": proposed.standing_minutes} if proposed.standing_minutes else {}
+    events.append(events.new(classification, kind, actor=actor, question=proposed.question, **details, **stands))
     decision = Decision.objects.create(
         classification=classification,
         escalation=item if isinstance(item, Escalation) else None,

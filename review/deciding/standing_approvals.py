@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from classification import actions
@@ -16,7 +16,7 @@ from classification.rounds.events import Kind
 from classification.rounds.outcomes import Outcome
 from review.accounts import people, teams
 from review.deciding import two_approvals
-from review.models import Decision, StandingApproval
+from review.models import Decision, StandingApproval, StandingUse
 
 MOST_MINUTES = 24 * 60
 LIMITS = (
@@ -65,7 +65,7 @@ def give_or_revoke(decision: Decision, *, minutes: int | None, actor: str) -> No
     """After a decision, create the standing approval that it asks for. A denial revokes those for the same call."""
     call = decision.classification
     if call.is_call and decision.action == Decision.Action.DENY:
-        revoke(_for_the_same_call(call), actor=actor)
+        revoke_for(call, actor=actor)
     elif minutes:
         expires_at = decision.created_at + timedelta(minutes=minutes)
         _audit(
@@ -93,6 +93,12 @@ def use(classification: Classification, verdict: Verdict) -> Outcome | None:
         # The update loses to a revocation that has come since the row was read.
         unrevoked = StandingApproval.objects.filter(pk=standing.pk, revoked_at=None)
         if _covers(standing, classification) and unrevoked.update(uses=F("uses") + 1):
+            StandingUse.objects.create(
+                classification_id=classification.id,
+                approval=standing,
+                reviewer=standing.decision.reviewer,
+                reviewer_name=standing.decision.reviewer_name,
+            )
             return Outcome.of(
                 classification,
                 state=State.CLASSIFIED,
@@ -110,12 +116,24 @@ def revoke(chosen: QuerySet[StandingApproval], *, actor: str) -> None:
             _audit(standing, "revoked", actor)
 
 
+def revoke_for(call: Classification, *, actor: str) -> None:
+    """End every standing approval of this call, whoever gave it, so that the next repeat is held."""
+    revoke(_for_the_same_call(call), actor=actor)
+
+
+def behind(call: Classification) -> StandingApproval | None:
+    """The standing approval that was given on this call, or under which it went ahead."""
+    used = StandingUse.objects.filter(classification=call).values("approval")
+    found = StandingApproval.objects.filter(Q(classification=call) | Q(pk__in=used)).select_related("decision")
+    return found.annotate(is_in_force=Exists(in_force().filter(pk=OuterRef("pk")))).last()
+
+
 def _for_the_same_call(call: Classification) -> QuerySet[StandingApproval]:
     return in_force().filter(pk__in=_unexpired_for(call))
 
 
 def _unexpired_for(call: Classification) -> list[int]:
-    """The hash is of the tool's name, its masked arguments, and where it would run."""
+    """The ids of the client's unexpired approvals for the same tool, masked arguments and place to run."""
     return [id for (id,) in _unexpired(call.client_id, call.input_hash, timezone.now())]
 
 

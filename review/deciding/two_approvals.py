@@ -1,12 +1,15 @@
 """When it takes two people to release a request, and who the first was."""
 
-from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import F, QuerySet
 
+from classification import actions
 from classification.engine.policy.definition import DEFAULT
 from classification.engine.terms import Json, Priority, Risk
 from classification.models import Classification, PolicyVersion
+from classification.rounds import events
 from classification.rounds.outcomes import LABELS, current_labels
+from review.accounts import people, teams
 from review.models import Decision
 
 RISK_OF_MARK: dict[str, Risk] = {Priority.IMMEDIATE: Risk.CRITICAL, Priority.HIGH: Risk.HIGH}
@@ -42,20 +45,50 @@ def needed(classification: Classification, *, risk: str | None = None, by_policy
 
 
 def awaiting_a_second() -> QuerySet[Decision]:
-    """First approvals that still count: the request is as it was then, and the approver has not been deactivated."""
+    """The first approvals that have not been voided, of requests that have not changed since."""
     return Decision.objects.filter(
-        occasion=Decision.Occasion.FIRST_APPROVAL, revision=F("classification__revision"), reviewer__is_active=True
+        occasion=Decision.Occasion.FIRST_APPROVAL, revision=F("classification__revision")
     ).order_by("id")
 
 
-def void_firsts_by(user: User) -> None:
-    """Stop this person's first approvals from counting. They stay in the history."""
-    firsts = Decision.objects.filter(occasion=Decision.Occasion.FIRST_APPROVAL, reviewer=user)
-    firsts.filter(revision=F("classification__revision")).update(revision=None)
-
-
 def first_of(classification: Classification) -> Decision | None:
-    return awaiting_a_second().filter(classification=classification).first()
+    """The request's first approval, if it has one that counts."""
+    first = awaiting_a_second().filter(classification=classification).first()
+    return first if first and not _why_unentitled(first) else None
+
+
+def void_unentitled() -> None:
+    """Void each first approval whose giver could no longer give it. Call this after changing roles or teams."""
+    for first in awaiting_a_second():
+        if cause := _why_unentitled(first):
+            void(first, cause=cause)
+
+
+def void_if_unentitled(classification: Classification) -> None:
+    """Do the same for one request, whose exchange the caller has locked."""
+    for first in awaiting_a_second().filter(classification=classification):
+        if cause := _why_unentitled(first):
+            _void(first, classification, cause)
+
+
+@transaction.atomic
+def void(first: Decision, *, cause: str) -> None:
+    """Stop a first approval from counting, for good. It stays in the history, and an event gives the cause."""
+    _void(first, events.locked(first.classification), cause)
+
+
+def _void(first: Decision, locked: Classification, cause: str) -> None:
+    if Decision.objects.filter(pk=first.pk, revision=locked.revision).update(revision=None):
+        actions.lapse_first_approval(locked, cause=cause)
+
+
+def _why_unentitled(first: Decision) -> str | None:
+    """Why the giver of a first approval could not give it now, or None if they could."""
+    if not first.reviewer or not first.reviewer.is_active:
+        return "its giver has left"
+    if not first.reviewer.has_perm(people.DECIDE):
+        return "its giver is no longer a reviewer"
+    return None if teams.is_assigned(first.classification, first.reviewer) else "its giver is no longer in its team"
 
 
 def labels_to_decide_on(classification: Classification) -> Json:

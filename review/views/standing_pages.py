@@ -23,9 +23,8 @@ def standing_list(request: ConsoleRequest) -> HttpResponse:
 @require_POST
 @needs(people.DECIDE)
 def revoke(request: ConsoleRequest, id: int) -> HttpResponse:
-    """End a standing approval. Anyone who may decide and can see it may do so, since that lets nothing through."""
-    chosen = teams.readable(StandingApproval.objects.filter(id=id), request.user)
-    get_object_or_404(chosen)
-    standing_approvals.revoke(chosen, actor=people.actor_of(request.user))
+    """End a call's standing approvals. Any reviewer who can see one may do so, since that lets nothing through."""
+    chosen = get_object_or_404(teams.readable(StandingApproval.objects.all(), request.user), id=id)
+    standing_approvals.revoke_for(chosen.classification, actor=people.actor_of(request.user))
     messages.success(request, "Revoked. That call will be held again.")
     return redirect("review:standing")

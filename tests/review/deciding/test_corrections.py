@@ -74,7 +74,7 @@ def test_a_claim_ends_when_its_holder_leaves(api, administrator, colleague, how)
     elif how in ("the console", "the admin"):
         browser.post("/review/sign-out/" if how == "the console" else "/admin/logout/")
     else:
-        User.objects.create_superuser("another-admin")
+        User.objects.create_superuser("another-admin", password="one that can sign in")
         role = {"groups": Group.objects.get(name="admin").pk} if how == "deactivated" else {"is_active": "on"}
         person = {"username": "administrator", "identities-TOTAL_FORMS": 0, "identities-INITIAL_FORMS": 0}
         browser.post(f"/admin/auth/user/{administrator.pk}/change/", person | role)
