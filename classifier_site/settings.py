@@ -242,7 +242,9 @@ OIDC_ISSUER = url("SLUICE_OIDC_ISSUER").geturl() if os.environ.get("SLUICE_OIDC_
 OIDC_CLIENT_ID = os.environ.get("SLUICE_OIDC_CLIENT_ID", "").strip()
 OIDC_CLIENT_SECRET = os.environ.get("SLUICE_OIDC_CLIENT_SECRET", "").strip()
 OIDC_SCOPES = f"openid {os.environ.get('SLUICE_OIDC_SCOPES') or 'email profile'}"
-OIDC_GROUPS_CLAIM = os.environ.get("SLUICE_OIDC_GROUPS_CLAIM") or "groups"
+GOOGLE_ISSUER = "https://accounts.google.com"
+# Google has no groups. Its `hd` is the domain of the person's Workspace, and a personal account has none.
+OIDC_GROUPS_CLAIM = os.environ.get("SLUICE_OIDC_GROUPS_CLAIM") or ("hd" if OIDC_ISSUER == GOOGLE_ISSUER else "groups")
 OIDC_ROLE_GROUPS = {
     role: {group.strip() for group in os.environ.get(f"SLUICE_OIDC_{role.upper()}_GROUPS", "").split(",")} - {""}
     for role in ("reviewer", "auditor", "admin")

@@ -1,5 +1,6 @@
 """Single sign-on: making and updating a person's account, roles and teams from their OpenID Connect profile."""
 
+import logging
 import re
 from dataclasses import dataclass
 
@@ -15,8 +16,10 @@ from classification.engine.terms import Json
 from classification.models import Team
 from review.access import leaving
 from review.accounts import people
-from review.deciding import claims
+from review.deciding import claims, two_approvals
 from review.models import ProviderAccount
+
+logger = logging.getLogger(__name__)
 
 ACTOR = "provider"
 
@@ -33,19 +36,42 @@ class Profile:
 
     @classmethod
     def of(cls, user_info: Json) -> "Profile":
-        groups = user_info.get(settings.OIDC_GROUPS_CLAIM) or []
+        """Read a provider's claims. Raises Forbidden if they do not say which groups the person is in."""
+        email = str(user_info.get("email") or "").strip()[:200]
+        # Entra's word for it is `xms_edov`. Some providers send a string.
+        is_email_verified = user_info.get("email_verified", user_info.get("xms_edov")) in (True, "true", "1")
+        groups = _groups_in(user_info)
+        if settings.OIDC_GROUPS_CLAIM == "hd" and is_email_verified:
+            # Google has only the domain, so roles for a few people are given by address.
+            groups.add(email.lower())
         return cls(
             subject=user_info["sub"],
             username=str(user_info.get("preferred_username") or "").strip()[:200],
-            email=str(user_info.get("email") or "").strip()[:200],
-            # Some providers send it as a string.
-            is_email_verified=user_info.get("email_verified") in (True, "true"),
-            groups=frozenset(map(str, groups if isinstance(groups, list) else [groups])),
+            email=email,
+            is_email_verified=is_email_verified,
+            groups=frozenset(groups),
         )
 
     @property
     def roles(self) -> list[str]:
         return [role for role, groups in settings.OIDC_ROLE_GROUPS.items() if groups & self.groups]
+
+
+def _groups_in(user_info: Json) -> set[str]:
+    """The groups that the claims name. Keycloak's path "/staff" is given both as it is and as "staff"."""
+    claim = settings.OIDC_GROUPS_CLAIM
+    if (groups := user_info.get(claim)) is not None:
+        names = set(map(str, groups if isinstance(groups, list) else [groups]))
+        return names | {name.removeprefix("/") for name in names}
+    # Entra and Keycloak also leave the claim out for somebody in no group, so its absence can admit nobody.
+    if claim in user_info.get("_claim_names", ()) or user_info.get("hasgroups"):
+        why = "You are in too many groups for your provider to list. It must send only those assigned to Sluice."
+    elif claim == "hd":
+        why = "That Google account belongs to no organisation. Use your work account."
+    else:
+        why = f"Your provider sent no “{claim}” claim. Either you are in no group, or it is not set up to send them."
+    logger.warning("Single sign-on of %r was refused: %s", user_info["sub"], why)
+    raise Forbidden("NO_GROUPS", f"{why} You are not signed in, and your account is unchanged.")
 
 
 def is_set_up() -> bool:
@@ -58,6 +84,9 @@ def admit(profile: Profile) -> User:
         user = _existing_account(profile)
         if user and not user.is_active:
             raise Forbidden("INACTIVE", "Your account here has been deactivated.")
+        if user and not (user.is_superuser or people.Role.ADMIN in profile.roles) and people.is_last_admin(user):
+            why = "You are the last admin here, but in no group that gives that role, so your account is unchanged."
+            raise Forbidden("LAST_ADMIN", f"{why} Join one, or have another admin added.")
         if user or profile.roles:
             user = _bring_up_to_date(user, profile)
     # Raised after the commit, so that somebody who was removed loses what they had.
@@ -119,6 +148,7 @@ def _bring_up_to_date(user: User | None, profile: Profile) -> User:
         leaving.end_access(user)
     elif after != before:
         claims.release_all(user)
+        two_approvals.void_unentitled()
     if after != before or is_first_time:
         trail.write(
             trail.Event.USER_CHANGED, actor=ACTOR, user=user.username, before=before, after=after, provider=link

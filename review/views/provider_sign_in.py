@@ -42,14 +42,20 @@ def finish(request: HttpRequest) -> HttpResponse:
     """Check what the provider sent back, and sign its person in."""
     provider = _provider()
     try:
-        expected = {"iss": provider.load_server_metadata()["issuer"], "aud": settings.OIDC_CLIENT_ID}
-        options = {claim: {"essential": True, "values": [value]} for claim, value in expected.items()}
+        issuer = provider.load_server_metadata()["issuer"]
+        # Google documents both spellings.
+        issuers = [issuer, "accounts.google.com"] if issuer == settings.GOOGLE_ISSUER else [issuer]
+        expected = {"iss": issuers, "aud": [settings.OIDC_CLIENT_ID]}
+        options = {claim: {"essential": True, "values": values} for claim, values in expected.items()}
         token = provider.authorize_access_token(request, claims_options=options)
         said = dict(token["userinfo"])
         # Some providers keep the ID token small, and give the rest only when asked.
         if not {"email", settings.OIDC_GROUPS_CLAIM} <= said.keys() and "userinfo_endpoint" in provider.server_metadata:
             if (more := provider.userinfo(token=token))["sub"] != said["sub"]:
                 raise ValueError("the user info is of somebody else")
+            if "email" in said and more.get("email", said["email"]) != said["email"]:
+                # What the token said of one address does not verify another.
+                said |= {"email_verified": False, "xms_edov": False}
             said |= more
     except Exception as error:
         return _failed(request, error)
