@@ -6,6 +6,7 @@ from django.views.generic import RedirectView
 from classifier_site.admin import site
 from classifier_site.monitoring import health, metrics
 from review.notices.slack import buttons
+from review.views import access
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="review:queue")),
@@ -14,6 +15,7 @@ urlpatterns = [
     path("api/v1/", include("classifier_site.api.urls")),
     path("review/", include("review.urls")),
     path("slack/actions/", buttons.actions),
+    path("admin/login/", access.AdminSignIn.as_view()),
     path("admin/", site.urls),
 ]
 

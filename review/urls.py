@@ -24,6 +24,7 @@ urlpatterns = [
     path("requests/<uuid:id>/", request_pages.request_page, name="request"),
     path("requests/<uuid:id>/skip/", request_pages.skip, name="skip"),
     path("requests/<uuid:id>/renew/", request_pages.renew, name="renew"),
+    path("requests/<uuid:id>/leave/", request_pages.leave, name="leave"),
     path("requests/<uuid:id>/session/", session_pages.session_page, name="session"),
     path("requests/<uuid:id>/stop-session/", session_pages.stop, name="stop-session"),
     path("stopped/", session_pages.stopped_list, name="stopped"),

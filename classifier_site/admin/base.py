@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
@@ -36,6 +36,15 @@ def actor(request: HttpRequest) -> str:
 
 def as_block(value: object) -> str:
     return format_html("<pre>{}</pre>", json.dumps(value, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder))
+
+
+def _as_text(field: models.Field[Any, Any]) -> Callable[[Any], str]:
+    @admin.display(description=field.verbose_name)
+    def text(record: Any) -> str:
+        return str(getattr(record, field.name) or "-")
+
+    text.__name__ = field.name
+    return text
 
 
 class AtLeast(int):
@@ -92,6 +101,22 @@ class RecordAdmin(admin.ModelAdmin[Any]):
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm(f"{self.opts.app_label}.view_{self.opts.model_name}")
 
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        """Show as plain text each related row that this person may not open. Django would link to it regardless."""
+        closed = {
+            field.name: _as_text(field)
+            for field in self.opts.fields
+            if (related := field.related_model)
+            and self.admin_site.is_registered(related)
+            and not self.admin_site.get_model_admin(related).has_view_permission(request)
+        }
+
+        def shown(line: Any) -> Any:
+            return closed.get(line, line) if isinstance(line, str) else tuple(map(shown, line))
+
+        fieldsets = super().get_fieldsets(request, obj)
+        return [(title, {**options, "fields": shown(options["fields"])}) for title, options in fieldsets]
+
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return RecordList
 
@@ -124,11 +149,11 @@ class RecordAdmin(admin.ModelAdmin[Any]):
 
     @admin.action(description="Export as CSV", permissions=["view"])
     def export_csv(self, request: HttpRequest, queryset: QuerySet[Any]) -> StreamingHttpResponse:
-        return self._export(request, queryset, "csv", self.as_csv(queryset))
+        return self._export(request, queryset, "csv", self.as_csv)
 
     @admin.action(description="Export as JSON Lines", permissions=["view"])
     def export_json_lines(self, request: HttpRequest, queryset: QuerySet[Any]) -> StreamingHttpResponse:
-        return self._export(request, queryset, "jsonl", json_lines(self.rows(queryset)))
+        return self._export(request, queryset, "jsonl", lambda rows: json_lines(self.rows(rows)))
 
     def rows(self, queryset: QuerySet[Any]) -> Iterator[Json]:
         return streamed(queryset.values(*self._stored_columns(), **self.added_columns))
@@ -140,8 +165,12 @@ class RecordAdmin(admin.ModelAdmin[Any]):
         return [field.attname for field in self.opts.concrete_fields if field.name != "originals"]
 
     def _export(
-        self, request: HttpRequest, queryset: QuerySet[models.Model], kind: str, lines: Iterator[str]
+        self, request: HttpRequest, queryset: QuerySet[Any], kind: str, lines: Callable[[QuerySet[Any]], Iterator[str]]
     ) -> StreamingHttpResponse:
+        """Audit an export and stream it. Rows that come after it was counted, such as its own record, are left out."""
+        age = str(self.get_ordering(request)[0]).removeprefix("-")
+        newest = queryset.aggregate(newest=Max(age))["newest"]
+        queryset = queryset.filter(Q((f"{age}__lte", newest))) if newest else queryset.none()
         what = str(self.opts.verbose_name_plural)
         filters = {name: ",".join(values) for name, values in request.GET.lists() if name != PAGE_VAR}
         if SEARCH_VAR in filters:
@@ -156,4 +185,4 @@ class RecordAdmin(admin.ModelAdmin[Any]):
             filter=filters,
             ticked=None if request.POST.get("select_across") == "1" else request.POST.getlist(ACTION_CHECKBOX_NAME),
         )
-        return download(f"{what.replace(' ', '-')}.{kind}", lines)
+        return download(f"{what.replace(' ', '-')}.{kind}", lines(queryset))

@@ -7,12 +7,15 @@ from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import JSONField, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from classification.clients import api_keys, bindings
 from classification.handoff import destinations
 from classification.models import ApiKey, Client, Destination, Scope
 from classifier_site.admin.base import actor
+from review.deciding import two_approvals
+from review.views import reloads
 
 
 class PermanentAdmin(admin.ModelAdmin[Any]):
@@ -57,6 +60,7 @@ class ClientAdmin(PermanentAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: forms.ModelForm[Any], change: bool) -> None:
         settings = {name: form.cleaned_data[name] for name in form.changed_data if name != "name"}
         obj.pk = bindings.configure_client(obj.name, actor=actor(request), **settings).pk
+        two_approvals.void_unentitled()
 
     @admin.display(description="Policies")
     def bound_to(self, client: Client) -> str:
@@ -125,8 +129,15 @@ class ApiKeyAdmin(PermanentAdmin):
         obj.pk = ApiKey.objects.get(digest=ApiKey.digest_of(obj.secret)).pk
         obj.refresh_from_db()
 
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if reloads.is_reload(request):
+            self.message_user(request, reloads.ALREADY_MADE, messages.WARNING)
+            return redirect("admin:classification_apikey_changelist")
+        return super().add_view(request, *args, **kwargs)
+
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
         """Show the new key in this reply, since an admin message would pass it through a cookie."""
+        reloads.remember(request)
         context = {"title": f"A new key for {obj.client}", "secret": obj.secret}
         return TemplateResponse(request, "admin/new_key.html", self.admin_site.each_context(request) | context)
 

@@ -6,9 +6,12 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import QuerySet
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
 from django.forms import DateTimeField, ValidationError
 from django.http import HttpRequest
+
+from review.models import Decision, StandingUse
 
 
 def form_of(changelist: Any, fields: list[tuple[str, str, str]], *, type: str) -> Iterator[Any]:
@@ -65,6 +68,30 @@ class ExactText(admin.FieldListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(**{self.field_path: self._value()}) if self._value() else queryset
+
+
+def by_reviewer(path: str) -> Any:
+    """Make a filter for the requests that a person decided, or that went ahead on their standing approval.
+
+    `path` leads from the rows to their request. It goes by account, and so survives a rename.
+    """
+
+    class ByReviewer(admin.SimpleListFilter):
+        title = parameter_name = "reviewer"
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [(str(user.pk), user.username) for user in User.objects.order_by("username")]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            if not (chosen := self.value()):
+                return queryset
+            if chosen not in dict(self.lookup_choices):
+                raise IncorrectLookupParameters(chosen)
+            decided = Decision.objects.filter(reviewer=chosen).values("classification")
+            released = StandingUse.objects.filter(reviewer=chosen).values("classification")
+            return queryset.filter(Q((f"{path}__in", decided)) | Q((f"{path}__in", released)))
+
+    return ByReviewer
 
 
 def one_of(column: str, options: Callable[[], Iterable[str]], *, title: str, parameter: str = "") -> Any:

@@ -5,16 +5,17 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import Group, User
+from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from classification.audit import trail
 from classification.models import Team
 from classifier_site.admin.base import actor
 from review.accounts import people, tokens
-from review.deciding import claims
+from review.deciding import claims, two_approvals
 from review.models import Identity, SlackAccount, Token
 
 # Importing Django's own user admin registers these. Roles are fixed, so groups are not for editing.
@@ -58,11 +59,18 @@ class PersonForm(Membership, UserChangeForm[User]):
             raise forms.ValidationError("This is the last admin. Give somebody else that role first.")
 
 
+class PasswordForm(AdminPasswordChangeForm):
+    def clean_usable_password(self) -> str:
+        if (choice := str(self.cleaned_data["usable_password"])) == "false" and people.is_last_admin(self.user):
+            raise forms.ValidationError("This is the last admin, who could then not sign in. Add another admin first.")
+        return choice
+
+
 @admin.register(User)
 class PersonAdmin(UserAdmin[User]):
     list_display = ["username", "email", "roles", "is_active", "last_login"]
     list_filter = ["is_active", "groups", "teams"]
-    form, add_form = PersonForm, NewPersonForm
+    form, add_form, change_password_form = PersonForm, NewPersonForm, PasswordForm
     fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "groups", "teams", "slack_id"]})]
     add_fieldsets = [
         (
@@ -104,6 +112,7 @@ class PersonAdmin(UserAdmin[User]):
         people.link_slack(user, form.cleaned_data["slack_id"])
         if not User.objects.get(pk=user.pk).has_perm(people.DECIDE):
             claims.release_all(user)
+        two_approvals.void_unentitled()
         trail.write(
             trail.Event.USER_CHANGED,
             actor=actor(request),
@@ -112,10 +121,16 @@ class PersonAdmin(UserAdmin[User]):
             after=people.describe(user),
         )
 
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        # Unlike Django's other admin views, this one has no transaction, and `is_last_admin` needs one.
+        with transaction.atomic():
+            return super().user_change_password(request, id, form_url)
+
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         # Django's password form saves by itself, and this is the one hook that it passes through.
         if request.resolver_match and request.resolver_match.url_name == "auth_user_password_change":
-            trail.write(trail.Event.USER_CHANGED, actor=actor(request), user=obj.username, change="password set")
+            change = "password set" if obj.has_usable_password() else "password disabled"
+            trail.write(trail.Event.USER_CHANGED, actor=actor(request), user=obj.username, change=change)
         return super().log_change(request, obj, message)
 
 

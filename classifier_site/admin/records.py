@@ -6,8 +6,10 @@ from django.contrib import admin, messages
 from django.contrib.admin import helpers
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from classification.engine.reading.text import shorten
@@ -20,10 +22,11 @@ from classification.rounds.result_json import result_with_delivery
 from classification.rounds.search import in_fields, mentions
 from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
-from classifier_site.admin.filters import DateRange, ExactText, one_of
+from classifier_site.admin.filters import DateRange, ExactText, by_reviewer, one_of
 from escalation.models import Escalation, LlmCall, UncompletableTask
+from review.deciding import standing_approvals
 from review.display import timeline
-from review.models import Decision
+from review.models import Decision, StandingApproval, StandingUse
 
 MOST_ERASED_AT_ONCE = 100
 AS_IT_STANDS = {
@@ -31,6 +34,12 @@ AS_IT_STANDS = {
     "final_category": current_label("primary_category"),
     "final_risk": current_label("risk_level"),
 }
+STANDING_APPROVAL = {
+    "standing_approval_by": F("standing_use__reviewer_name"),
+    "standing_approval_on": F("standing_use__approval__classification"),
+    "standing_approval_note": F("standing_use__approval__decision__note"),
+}
+REVIEWER_NAMES = ["reviewer_name", "reviewer__username"]
 
 
 def _with_note(text: str, note: str) -> str:
@@ -39,6 +48,12 @@ def _with_note(text: str, note: str) -> str:
 
 def _changed(now: str | None, first: str) -> str:
     return _with_note(now or "-", f"was {first}" if first and first != now else "")
+
+
+def _uses(approval: StandingApproval) -> str:
+    """A link to the calls that went ahead under a standing approval."""
+    url = reverse("admin:classification_classification_changelist", query={"standing_use__approval": approval.pk})
+    return format_html('<a href="{}">{} repeat{} released</a>', url, approval.uses, pluralize(approval.uses))
 
 
 class ErasingAdmin(RecordAdmin):
@@ -84,6 +99,7 @@ class ClassificationAdmin(ErasingAdmin):
         one_of("final_state", lambda: State, title="outcome"),
         one_of("final_risk", lambda: Risk, title="risk"),
         "decided_by",
+        by_reviewer("pk"),
         "client",
         ("session", ExactText),
         one_of("final_category", all_categories, title="category"),
@@ -96,9 +112,12 @@ class ClassificationAdmin(ErasingAdmin):
     search_help_text = "An id or its start, a SHA-256 hash, or words from the exchange, its people and its client."
     id_fields = ("pk", "clarification_id", "exchange_id")
     hash_field = "input_hash"
-    added_columns = {"client_name": F("client__name"), **AS_IT_STANDS}
+    added_columns = {"client_name": F("client__name"), **AS_IT_STANDS, **STANDING_APPROVAL}
     fieldsets = [
-        (None, {"fields": ["id", ("client", "requester", "session", "policy"), "text", "timeline"]}),
+        (
+            None,
+            {"fields": ["id", ("client", "requester", "session", "policy"), "text", "standing_approval", "timeline"]},
+        ),
         ("The tool call", {"classes": ["collapse"], "fields": ["stored_call"]}),
         ("Calls to the LLM", {"classes": ["collapse"], "fields": ["calls"]}),
         (
@@ -123,8 +142,12 @@ class ClassificationAdmin(ErasingAdmin):
         return super().get_queryset(request).alias(**AS_IT_STANDS)
 
     def has_word(self, word: str) -> Q:
-        reviews = Decision.objects.filter(in_fields(["reviewer_name", "note"], word), classification=OuterRef("pk"))
-        return mentions(word, exchange="exchange") | Q(Exists(reviews))
+        reviews = Decision.objects.filter(in_fields([*REVIEWER_NAMES, "note"], word), classification=OuterRef("pk"))
+        uses = StandingUse.objects.filter(in_fields([*REVIEWER_NAMES, "approval__decision__note"], word))
+        return mentions(word, exchange="exchange") | Q(Exists(reviews)) | Q(pk__in=uses.values("classification"))
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "standing_use__approval" or super().lookup_allowed(lookup, value, request)
 
     @admin.display(description="request")
     def words(self, classification: Classification) -> str:
@@ -146,6 +169,13 @@ class ClassificationAdmin(ErasingAdmin):
     @admin.display(description="risk")
     def final_risk(self, classification: Classification) -> str:
         return _changed(current_labels(classification)["risk_level"], classification.risk)
+
+    def standing_approval(self, classification: Classification) -> str:
+        if not (approval := standing_approvals.behind(classification)):
+            return "-"
+        url = reverse("admin:review_decision_change", args=[approval.decision_id])
+        given = format_html('<a href="{}">Given by {}</a>. {}', url, approval.decision.reviewer_name, _uses(approval))
+        return _with_note(given, approval.decision.note)
 
     def timeline(self, classification: Classification) -> str:
         return render_to_string("admin/timeline.html", {"entries": timeline.entries_of(classification)})
@@ -185,10 +215,19 @@ class DecisionAdmin(RecordAdmin):
         "category_before",
         "category_after",
         "note",
+        "standing_approval",
     ]
-    list_filter = [("created_at", DateRange), "action", "occasion", "mark"]
-    search_fields = ["reviewer_name", "note"]
+    list_select_related = ["standing"]
+    list_filter = [("created_at", DateRange), "reviewer", "action", "occasion", "mark"]
+    search_fields = [*REVIEWER_NAMES, "note"]
     id_fields = ("classification_id",)
+    added_columns = RecordAdmin.added_columns | {
+        "standing_until": F("standing__expires_at"),
+        "repeats_released": F("standing__uses"),
+    }
+
+    def standing_approval(self, decision: Decision) -> str:
+        return _uses(decision.standing) if hasattr(decision, "standing") else "-"
 
 
 @admin.register(FailureLog)
@@ -216,20 +255,25 @@ class AttemptInline(admin.TabularInline[Attempt, Message]):
 class MessageAdmin(RecordAdmin):
     ordering = ["-created_at"]
     list_display = ["created_at", "request_link", "queue", "type", "revision", "state", "failures", "delivered_at"]
-    list_filter = [("created_at", DateRange), "state", "queue", "type"]
+    list_filter = [("created_at", DateRange), "state", "is_withheld", "queue", "type"]
     search_fields = ["type"]
     inlines = [AttemptInline]
-    actions = [*RecordAdmin.actions, "replay"]
+    actions = [*RecordAdmin.actions, "replay", "release"]
 
     def has_replay_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("classification.add_destination")
 
     @admin.action(description="Send again", permissions=["replay"])
     def replay(self, request: HttpRequest, queryset: QuerySet[Message]) -> None:
-        count = push.replay(queryset, actor=actor(request))
+        count = push.replay(queryset.filter(is_withheld=False), actor=actor(request))
         self.message_user(
-            request, f"{count} will be sent again. Pending, dropped and overtaken messages are left alone."
+            request, f"{count} will be sent again. Pending, dropped, withheld and overtaken messages are left alone."
         )
+
+    @admin.action(description="Send withheld go-aheads", permissions=["replay"])
+    def release(self, request: HttpRequest, queryset: QuerySet[Message]) -> None:
+        count = push.replay(queryset.filter(is_withheld=True, state=Message.State.PARKED), actor=actor(request))
+        self.message_user(request, f"{count} will be sent.")
 
 
 @admin.register(AmbiguityCheck)

@@ -13,6 +13,7 @@ from classification.audit.entries import sha256
 from classification.engine.terms import Json
 from classification.models import Classification, Team
 from classifier_site.admin.base import actor
+from review.deciding import two_approvals
 from review.models import Channel
 from review.notices import outbox, paging
 from review.notices.failure import Undelivered
@@ -91,6 +92,7 @@ class TeamAdmin(admin.ModelAdmin[Team]):
         super().save_related(request, form, formsets, change)
         after = _describe(Team.objects.get(pk=form.instance.pk))
         _audit(request, form.instance, "edited" if change else "created", before=form.before, after=after)
+        two_approvals.void_unentitled()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         deleted, counts, _, protected = super().get_deleted_objects(objs, request)
@@ -102,6 +104,7 @@ class TeamAdmin(admin.ModelAdmin[Team]):
     def delete_model(self, request: HttpRequest, obj: Team) -> None:
         _audit(request, obj, "deleted", before=_describe(obj), after=None)
         super().delete_model(request, obj)
+        two_approvals.void_unentitled()
 
 
 def _describe(team: Team) -> Json:

@@ -5,15 +5,17 @@ from itertools import tee
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from classification.audit import trail
 from classification.common.streaming import streamed
 from classification.engine.terms import Json
 from classification.models import AuditRecord, Client
+from classification.rounds.search import in_any_case
 from classifier_site.admin.base import RecordAdmin, as_block
-from classifier_site.admin.filters import DateRange, form_of, one_of
+from classifier_site.admin.filters import DateRange, by_reviewer, form_of, one_of
+from review.models import StandingUse
 from review.views.downloads import csv_lines
 
 COLUMNS = ("sequence", "timestamp", "event", "actor", "classification_id", "revision", "seal")
@@ -37,8 +39,14 @@ class ActorFilter(admin.SimpleListFilter):
         return form_of(changelist, [("Name", "actor", self.value() or "")], type="text")
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not (name := (self.value() or "").strip().casefold()):
+        if not (name := (self.value() or "").replace("\0", "").strip().casefold()):
             return queryset
+        # The record of a call that went ahead on a standing approval has the client as its actor.
+        uses = StandingUse.objects.filter(in_any_case("reviewer_name", name.removeprefix("user:"), whole=True))
+        by_standing = queryset.filter(
+            event=trail.Event.CLASSIFICATION_AUDIT, classification_id__in=uses.values("classification")
+        )
+        everything = queryset
         if not any(_is_named(client.actor, name) for client in Client.objects.all()):
             queryset = queryset.exclude(event__in=ONLY_BY_CLIENTS)
         if queryset[MOST_READ:].exists():
@@ -52,7 +60,7 @@ class ActorFilter(admin.SimpleListFilter):
             for record, content in zip(records, trail.opened(again), strict=True)
             if _is_named(content.get("actor", name), name)
         ]
-        return queryset.filter(id__in=ids)
+        return everything.filter(Q(id__in=ids) | Q(id__in=by_standing.values("id")))
 
 
 def _is_named(actor: str, name: str) -> bool:
@@ -64,7 +72,12 @@ def _is_named(actor: str, name: str) -> bool:
 class AuditRecordAdmin(RecordAdmin):
     ordering = ["-id"]
     list_display = ["timestamp", "sequence", "event", "actor", "request_link"]
-    list_filter = [("timestamp", DateRange), one_of("event", lambda: trail.Event.values, title="event"), ActorFilter]
+    list_filter = [
+        ("timestamp", DateRange),
+        one_of("event", lambda: trail.Event.values, title="event"),
+        by_reviewer("classification_id"),
+        ActorFilter,
+    ]
     search_fields = ["event"]
     search_help_text = "A request's id, or an event."
     id_fields = ("classification_id",)

@@ -4,12 +4,15 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from classification.engine.terms import Json, Reason, spoken
+from django.utils import timezone
+
+from classification.engine.terms import Failure, Json, Reason, State, spoken
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS
 from escalation import ladder
-from review.models import Decision
+from review.display.hold_reasons import SHORT_REASONS
+from review.models import Decision, StandingApproval
 
 ERASED = "(erased)"
 ENDINGS = {
@@ -18,6 +21,12 @@ ENDINGS = {
     Kind.DENIED: "Denied",
     Kind.WITHDRAWN: "Withdrawn by the caller",
     Kind.EXPIRED: "Expired without a decision",
+}
+VERDICTS = {
+    State.CLASSIFIED: "route it",
+    State.NEEDS_CLARIFICATION: "ask a question",
+    State.ESCALATED: "hold it",
+    State.REJECTED: "reject it",
 }
 HAND_OFFS = {
     Kind.DELIVERED: "Delivered",
@@ -49,13 +58,21 @@ class Entry(NamedTuple):
 def entries_of(classification: Classification) -> list[Entry]:
     """The timeline of the request's whole exchange, oldest first."""
     exchange = classification.exchange
-    numbers = dict(exchange.rounds.values_list("id", "number"))
-    return [
-        Entry(e.at, e.version, e.classification_id, numbers[e.classification_id], e.kind, e.actor, *_in_words(e))
-        # An event may be of a round that came in between the two queries.
-        for e in exchange.events.all()
-        if e.classification_id in numbers
-    ]
+    rounds = exchange.rounds.only("exchange", "number", "verdict").in_bulk()
+    standing = StandingApproval.objects.filter(classification__in=rounds).select_related("decision")
+    # Read from the rows, because release 1.1.0 wrote no event for a standing approval.
+    stands = {(each.classification_id, each.decision.revision): _stands(each) for each in standing}
+    entries = []
+    for event in exchange.events.all():
+        # An event may be of a round that came in between the queries.
+        if round := rounds.get(event.classification_id):
+            what, detail = _in_words(event, round)
+            if event.kind == Kind.REVIEWED:
+                detail = _listed(detail, stands.get((round.id, event.revision)))
+            entries.append(
+                Entry(event.at, event.version, round.id, round.number, event.kind, event.actor, what, detail)
+            )
+    return entries
 
 
 def ending(kind: str, outcome: Json) -> str:
@@ -73,7 +90,7 @@ def ending(kind: str, outcome: Json) -> str:
     return "Stopped, as its text was erased" if outcome["reason"] == Reason.CANCELLED else "Rejected as it came in"
 
 
-def _in_words(event: ExchangeEvent) -> tuple[str, str]:
+def _in_words(event: ExchangeEvent, round: Classification) -> tuple[str, str]:
     """An event's headline and its detail."""
     details = event.details
     match event.kind:
@@ -82,14 +99,18 @@ def _in_words(event: ExchangeEvent) -> tuple[str, str]:
         case Kind.ANSWERED:
             return "Answered", _listed(details["question"], details["answer"], between=" → ") or ERASED
         case Kind.JUDGED:
-            found = _listed(details["reason"], details["failure_code"], _labels(details))
-            return f"Verdict: {details['state_transition']}", _listed(found, *map(_step, details["ladder"]))
+            failure = (
+                details["failure_code"]
+                and f"{spoken(Failure(details['failure_code']).name)} ({details['failure_code']})"
+            )
+            found = _listed(_reason(details["reason"], round), failure, _labels(details))
+            return f"Verdict: {VERDICTS[details['state_transition']]}", _listed(found, *map(_step, details["ladder"]))
         case Kind.CONSULTED:
             return "Reported", _step(details["step"])
         case Kind.HELD:
             hold = details["hold"]
             whom = ladder.NAMES.get(hold["next_system"], "a person")
-            what = f"Held: {hold['escalation_reason']}, {hold['routing_priority']} priority"
+            what = f"Held: {_reason(hold['escalation_reason'], round)}, {hold['routing_priority']} priority"
             return what, _listed(f"for {whom}", _labels(hold))
         case Kind.WARNED:
             what = "Warned, at some time after this" if details.get("time_is_unknown") else "Warned"
@@ -97,10 +118,16 @@ def _in_words(event: ExchangeEvent) -> tuple[str, str]:
         case Kind.REVIEWED | Kind.FIRST_APPROVAL:
             before, after = details["before"], details["after"]
             changes = [
-                f"{spoken(name)}: {before[name]} → {after[name]}" for name in LABELS if before[name] != after[name]
+                f"{spoken(name)}: {_label(before[name])} → {_label(after[name])}"
+                for name in LABELS
+                if before[name] != after[name]
             ]
             occasion = "" if details["occasion"] == Decision.Occasion.HOLD else f" ({spoken(details['occasion'])})"
             return f"Chose to {details['action']}{occasion}", _listed(*changes, details["question"], details["note"])
+        case Kind.APPROVAL_LAPSED:
+            return f"The first approval by {details['approver']} lapsed", details["cause"]
+        case Kind.ROUTED if event.actor.startswith("standing-approval:"):
+            return "Routed by their standing approval", _labels(details["outcome"])
         case Kind.ERASED:
             return "Erased the text", ""
         case kind if kind in HAND_OFFS:
@@ -110,16 +137,42 @@ def _in_words(event: ExchangeEvent) -> tuple[str, str]:
     detail: dict[str, str] = {
         Kind.ROUTED: _labels(outcome),
         Kind.ASKED: _listed(*outcome["questions"], between=" ") or ERASED,
+        Kind.REJECTED: _reason(Reason.HOUSE_RULE, round) if outcome["reason"] == Reason.HOUSE_RULE else "",
     }
     return ending(event.kind, outcome), detail.get(event.kind, "")
 
 
+def _stands(approval: StandingApproval) -> str:
+    revoked = approval.revoked_at and f"revoked {_moment(approval.revoked_at)}"
+    return _listed(f"allowed this call again until {_moment(approval.expires_at)}", revoked)
+
+
+def _moment(at: datetime) -> str:
+    return f"{timezone.localtime(at):%Y-%m-%d %H:%M %Z}"
+
+
+def _reason(reason: str | None, round: Classification) -> str:
+    """A reason in words, such as "high risk" or "house rule “large refunds”"."""
+    if reason != Reason.HOUSE_RULE:
+        return SHORT_REASONS.get(Reason(reason), spoken(reason)).lower() if reason else ""
+    rules = (round.verdict["explanation"] or {}).get("house_rules", ())
+    effect = "deny" if round.verdict["state_transition"] == State.REJECTED else "hold"
+    names = [f"“{rule['name']}”" for rule in rules if rule["then"] == effect]
+    return _listed("house rule", " and ".join(names), between=" ")
+
+
 def _labels(labels: Json) -> str:
-    return _listed(labels["primary_category"], labels["risk_level"] and f"risk {labels['risk_level']}", between=", ")
+    category, risk = labels["primary_category"], labels["risk_level"]
+    return _listed(category and spoken(category), risk and f"{spoken(risk)} risk", between=", ")
+
+
+def _label(value: str | list[str] | None) -> str:
+    """A category, a level or a list of tags in words."""
+    return ", ".join(map(spoken, [value] if isinstance(value, str) else value or [])) or "none"
 
 
 def _step(step: Json) -> str:
-    found = f" ({step['category']}, {step['confidence']})" if step["category"] else ""
+    found = f" ({spoken(step['category'])}, {step['confidence']})" if step["category"] else ""
     return f"{step['tier']} tier {step['reason']}{found}"
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from django.contrib.auth.decorators import login_required, permission_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
-from django.http import HttpRequest, HttpResponseBase
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
@@ -34,7 +35,7 @@ def needs(permission: str) -> Callable[[View], Any]:
         def keeping_the_form(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             if request.method == "POST" and not request.user.is_authenticated:
                 return unsent.sign_in_first(request)
-            return guarded(request, **arguments)
+            return unsent.for_the_script(request, guarded(request, **arguments))
 
         return never_cache(keeping_the_form)
 
@@ -48,3 +49,14 @@ class SignIn(LoginView):
         return super().get_context_data(
             unsent=unsent.kept(self.request), has_provider=single_sign_on.is_set_up(), **context
         )
+
+
+class AdminSignIn(SignIn):
+    """The same page, at the address to which the admin sends whoever it does not let in."""
+
+    next_page = "admin:index"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.user.is_authenticated and not request.user.is_staff:
+            raise PermissionDenied
+        return super().get(request, *args, **kwargs)

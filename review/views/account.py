@@ -15,6 +15,7 @@ from classification.clients import api_keys
 from classification.models import Client
 from review.accounts import people, tokens
 from review.accounts.people import READ
+from review.views import reloads
 from review.views.access import ConsoleRequest, needs
 
 
@@ -42,8 +43,11 @@ class KeyForm(ExpiringForm):
 def account(request: ConsoleRequest) -> HttpResponse:
     if request.method != "POST":
         return _page(request)
+    if reloads.is_reload(request):
+        return _already_made(request)
     if not (form := TokenForm(request.POST)).is_valid():
         return _page(request, form=form, status=400)
+    reloads.remember(request)
     return _page(request, secret=tokens.create(request.user, actor=people.actor_of(request.user), **form.cleaned_data))
 
 
@@ -51,11 +55,19 @@ def account(request: ConsoleRequest) -> HttpResponse:
 def create_key(request: ConsoleRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("review:account")
+    if reloads.is_reload(request):
+        return _already_made(request)
     if not (form := KeyForm(request.POST)).is_valid():
         return _page(request, key_form=form, status=400)
+    reloads.remember(request)
     client, days = form.cleaned_data["client"], form.cleaned_data["days"]
     secret = api_keys.create_key(client.name, person=request.user, days=days, actor=people.actor_of(request.user))
     return _page(request, new_key=secret)
+
+
+def _already_made(request: ConsoleRequest) -> HttpResponse:
+    messages.warning(request, reloads.ALREADY_MADE)
+    return redirect("review:account")
 
 
 def _page(request: ConsoleRequest, *, status: int = 200, **shown: object) -> HttpResponse:

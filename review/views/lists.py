@@ -20,7 +20,7 @@ from classification.rounds.search import in_fields, mentions, search
 from escalation.models import Escalation
 from review.accounts import teams
 from review.accounts.people import DECIDE, READ
-from review.deciding import claims, decision_rules, decisions, two_approvals
+from review.deciding import decision_rules, decisions, two_approvals
 from review.display.hold_reasons import SHORT_REASONS
 from review.models import Decision, SpotCheck
 from review.views import unsent
@@ -41,7 +41,6 @@ LARGE_COLUMNS = (
 @needs(READ)
 def queue(request: ConsoleRequest) -> HttpResponse:
     if not request.htmx:
-        claims.release_all(request.user)
         request.session.pop("skipped", None)
     everything = teams.readable(Escalation.objects.queue(), request.user)
     filters = _filters(request)

@@ -1,9 +1,11 @@
 """One request on one screen, and moving from one to the next."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.forms import DateTimeField
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,10 +16,11 @@ from classification.engine.terms import Complexity, Json, Reason, Risk, State
 from classification.models import Classification
 from classification.policies.active_policies import categories_of
 from classification.rounds.events import Kind
+from classification.rounds.result_json import shown_ladder
 from escalation.models import Escalation
 from review.accounts import people, teams
 from review.accounts.people import DECIDE, READ
-from review.deciding import claims, decision_rules, decisions, session_stops, two_approvals
+from review.deciding import claims, decision_rules, decisions, session_stops, standing_approvals, two_approvals
 from review.display import hold_reasons, marked_exchange, session_story, similar_decisions, timeline
 from review.learning import suggested_rules
 from review.models import Decision, SpotCheck
@@ -78,8 +81,21 @@ def renew(request: ConsoleRequest, id: UUID) -> HttpResponse:
     classification = teams.assigned(Classification.objects.filter(id=id), request.user).first()
     item = classification and claims.open_item(classification)
     if item and claims.claim(item, request.user):
-        return HttpResponse(status=204)
+        return HttpResponse(status=204, headers={"X-Claimed-Until": str(item.claimed_until)})
     return render(request, "review/claim_lost.html", {"item": item})
+
+
+@require_POST
+@needs(DECIDE)
+def leave(request: ConsoleRequest, id: UUID) -> HttpResponse:
+    """End the claim of a page that is closing."""
+    with suppress(ValidationError):
+        until = DateTimeField().clean(request.POST.get("until"))
+        if (classification := Classification.objects.filter(id=id).first()) and (
+            item := claims.open_item(classification)
+        ):
+            claims.release_unless_renewed(item, request.user, until=until)
+    return HttpResponse(status=204)
 
 
 def _find(request: ConsoleRequest, id: UUID) -> Classification:
@@ -114,23 +130,26 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
     cannot_release = decision_rules.ALREADY_APPROVED if first and first.reviewer == request.user else None
     if classification.chain_hold and people.asked_for(request.user, classification):
         cannot_release = decision_rules.OWN_REQUEST
-    if request.user.has_perm(DECIDE):
-        claims.release_all(request.user, keep=item)
     # A requester or a first approver who comes to look must not keep out those who can release it.
     is_mine = bool(item and not not_theirs and not cannot_release and claims.claim(item, request.user))
+    if is_mine:
+        claims.release_all(request.user, keep=item)
     labels = two_approvals.labels_to_decide_on(classification)
     final = not_theirs or decision_rules.why_final(classification, item)
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None
     stop = session_stops.stop_on(classification)
+    may_stand = decision_rules.may_stand(classification, item, request.user)
     context = {
         "c": classification,
         "escalation": escalation,
         "spot_check": isinstance(item, SpotCheck),
         "why": escalation and hold_reasons.WHY_HELD[Reason(escalation.reason)],
         "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
-        "is_mine": is_mine,
+        "claimed_until": str(item.claimed_until) if item and is_mine else None,
+        "standing": standing_approvals.behind(classification),
+        "ladder": shown_ladder(classification.ladder, classification.outcome),
         "team": teams.Roster().owner_of(classification),
         "first_approval": first,
         "needs_two": classification.outcome_state != State.CLASSIFIED and two_approvals.needed(classification) > 1,
@@ -154,31 +173,37 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "unsent": sent,
         "final": final,
         "may_make_rule": request.user.has_perm(people.CONFIGURE) and suggested_rules.could_start_from(classification),
-        "may_stand": decision_rules.may_stand(classification, item, request.user),
-        **({} if final else _decision_forms(classification, item, sent, labels, cannot_release)),
+        **({} if final else _decision_forms(classification, item, sent, labels, cannot_release, may_stand)),
         **_timeline(classification, sent),
     }
     return render(request, "review/request.html", context, status=status)
 
 
 def _decision_forms(
-    classification: Classification, item: claims.Item | None, sent: Unsent, labels: Json, cannot_release: str | None
+    classification: Classification,
+    item: claims.Item | None,
+    sent: Unsent,
+    labels: Json,
+    cannot_release: str | None,
+    may_stand: bool,
 ) -> Json:
     """Which forms the page has, and which of them comes back open because it was refused."""
     critical = decision_rules.needs_confirmation(classification, labels["risk_level"])
     is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
     takes_one_key = decision_rules.takes_one_key(classification, item)
     can_be_approved = isinstance(item, SpotCheck) or classification.is_call or labels["primary_category"]
-    forms = {"ask": True, "deny": True, "override": not cannot_release}
+    forms = {"ask": True, "deny": True, "override": not cannot_release, "standing": may_stand and not cannot_release}
     forms["approve"] = bool((item or is_reversal) and can_be_approved and not takes_one_key and not cannot_release)
     typed = _typed(sent.fields, labels)
+    # If a standing approval is no longer offered, its note goes to the form for a plain one.
+    sent_form = "standing" if "standing_minutes" in typed and forms["standing"] else typed.get("action", "")
     return {
         "cannot_release": cannot_release,
         "critical": critical,
         "approval_needs_note": is_reversal or critical,
         "takes_one_key": takes_one_key,
         "forms": forms,
-        "open_form": typed["action"] if forms.get(typed.get("action", "")) else None,
+        "open_form": sent_form if forms.get(sent_form) else None,
         "typed": typed,
     }
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -60,6 +60,13 @@ def sign_in_first(request: HttpRequest) -> HttpResponse:
     """Keep the form of somebody whose session has ended, and send them to sign in."""
     keep(request, "Your session had ended, so your decision was not recorded.")
     return redirect_to_login(page_behind(request))
+
+
+def for_the_script(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    """Answer a form that console.js sent with the next page's address, since a script cannot read a redirect."""
+    if "X-Sent-By-Script" in request.headers and isinstance(response, HttpResponseRedirect):
+        return HttpResponse(status=204, headers={"X-Next-Page": response.url})
+    return response
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -1,4 +1,4 @@
-// The console's keys, clicks and polling. A shortcut clicks the element whose `data-key` lists it.
+// The console's keys, clicks, sending and polling. A shortcut clicks the element whose `data-key` lists it.
 //
 // People type into the wrong window, so typing must decide nothing:
 // - A button marked `data-decides` answers to a click or Ctrl+Enter, and never to Enter or Space.
@@ -141,6 +141,59 @@ for (const box of document.querySelectorAll(".decide textarea")) box.selectionSt
 document.addEventListener("change", ({ target }) => {
   if (!target.matches(".condition [name=field]")) return;
   target.parentElement.querySelector("[name=value]").setAttribute("list", `values-of-${target.value}`);
+});
+
+// Sending
+
+// A decision with a text box is sent in the background, so that what was typed stays if it does not arrive. A refused
+// one has changed nothing, and the browser then sends it again to show the page that says why.
+const SEND_WITHIN_MS = 20_000;
+let sending = "nothing";
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  const isWrittenDecision = submitter?.matches("[data-decides]") && form.querySelector("textarea, [name=note]");
+  if (!isWrittenDecision || sending === "by the browser") return;
+  event.preventDefault();
+  if (sending === "in the background") return;
+  sending = "in the background";
+  const reply = await fetch(form.getAttribute("action") ?? location.href, {
+    method: "POST",
+    body: new URLSearchParams(new FormData(form, submitter)),
+    headers: { "X-Sent-By-Script": "1" },
+    redirect: "manual",
+    signal: AbortSignal.timeout(SEND_WITHIN_MS),
+  }).catch(() => null);
+  if (!reply || reply.status >= 500) {
+    showNotSent(form);
+  } else if (reply.headers.has("X-Next-Page")) {
+    location.assign(reply.headers.get("X-Next-Page"));
+  } else {
+    sending = "by the browser";
+    form.requestSubmit(submitter);
+  }
+  sending = "nothing";
+});
+
+function showNotSent(form) {
+  document.querySelector("[data-not-sent]")?.remove();
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
+  notice.dataset.notSent = "";
+  notice.textContent = "Sluice did not answer, so this may not be recorded. What you typed is still here. Send it again.";
+  form.append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+// Claims
+
+// A page gives up its claim as it closes. It names the claim by when it would end, which each renewal changes.
+document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr } }) => {
+  const until = xhr.getResponseHeader("X-Claimed-Until");
+  if (until) target.querySelector("[name=until]").value = until;
+});
+addEventListener("pagehide", () => {
+  const claim = document.querySelector("[data-renews]");
+  if (claim) navigator.sendBeacon(claim.action, new URLSearchParams(new FormData(claim)));
 });
 
 // Polling

@@ -77,7 +77,7 @@ def test_each_new_warning_is_kept_and_refuses_a_decision_made_without_it(api, co
     with pytest.raises(Conflict, match="changed"):
         decide(held, ProposedDecision(Action.APPROVE), revision=3, reviewer=reviewer)
     assert [event["details"]["warning"] for event in api.events(held)[3:]] == ["Phished", "Phished", "Twice now"]
-    assert timeline(auditor, held)[2:4] == ["classifier: Held: HIGH_RISK_LEVEL, high priority", "upstream: Warned"]
+    assert timeline(auditor, held)[2:4] == ["classifier: Held: high risk, high priority", "upstream: Warned"]
 
 
 def test_a_warning_about_another_round_refuses_the_decision_too_and_keeps_it_out_of_bulk(api, consumer, reviewer):
@@ -99,11 +99,11 @@ def test_the_timeline_credits_the_llm_with_its_raise_and_keeps_its_corrected_rel
     tier.run_next()
     tier.run_next()
     decide_now(released, "deny", reviewer, note="Out of scope")
-    first_hold = "classifier: Held: LOW_CONFIDENCE, high priority"
+    first_hold = "classifier: Held: low confidence, high priority"
     assert timeline(auditor, raised)[2:] == [
         first_hold,
         "llm: Reported",
-        "llm: Held: CRITICAL_RISK_LEVEL, immediate priority",
+        "llm: Held: critical risk, immediate priority",
     ]
     assert timeline(auditor, released)[2:] == [
         first_hold,

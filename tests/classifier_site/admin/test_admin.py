@@ -87,6 +87,7 @@ def test_each_role_against_every_console_route(request, reviewed, role):
         "deciding": ("post", item, deciders),
         "skip": ("post", f"{item}skip/", deciders),
         "renew": ("post", f"{item}renew/", deciders),
+        "leave": ("post", f"{item}leave/", deciders),
         "spot-checks": ("get", "spot-checks/", readers),
         "history": ("get", "history/", readers),
         "insights": ("get", "insights/", readers),
@@ -144,7 +145,7 @@ def test_lists_filter_by_date(reviewed, auditor):
 
 def test_the_timeline_runs_from_intake_to_delivery(reviewed, auditor):
     page = signed_in(auditor).get(f"{LIST}{reviewed.id}/change/").text
-    story = ["Submitted", "rules tier", "semantic tier", "Held: HIGH_RISK_LEVEL", "Own fork", "HTTP 503", "Delivered"]
+    story = ["Submitted", "rules tier", "semantic tier", "Held: high risk", "Own fork", "HTTP 503", "Delivered"]
     assert sorted(story, key=page.index) == story
 
 

@@ -8,7 +8,7 @@ from django.contrib.auth.models import Group, User
 
 from classification.audit import trail
 from classification.clients import api_keys
-from classification.models import AuditRecord, Client, Team
+from classification.models import ApiKey, AuditRecord, Client, Team
 from review.models import Token as StoredToken
 from tests.support.clients import at_once, signed_in
 from tests.support.requests import ROUTINE
@@ -105,3 +105,23 @@ def test_a_slack_member_id_belongs_to_one_person(browser, reviewer, colleague):
     assert 'value="U0KIM"' in browser.get(f"/admin/auth/user/{reviewer.pk}/change/").text
     assert "Somebody else has" in edit(browser, colleague, is_active="on", slack_id="U0KIM").text
     assert "looks like" in edit(browser, colleague, is_active="on", slack_id="@kim").text
+
+
+def test_the_last_admin_who_can_sign_in_cannot_disable_their_password(browser, administrator):
+    other = person("other", role="admin")
+    for user, status in [(other, 302), (administrator, 200)]:
+        reply = browser.post(f"/admin/auth/user/{user.pk}/password/", {"usable_password": "false", "unset-password": 1})
+        assert reply.status_code == status
+    assert "This is the last admin" in reply.text
+    assert User.objects.get(pk=administrator.pk).has_usable_password()
+    (record,) = trail.opened([AuditRecord.objects.latest("id")])
+    assert (record["user"], record["change"]) == ("other", "password disabled")
+
+
+@pytest.mark.parametrize("path", ["/review/account/", "/review/account/keys/", "/admin/classification/apikey/add/"])
+def test_reloading_the_page_of_a_new_key_or_token_makes_no_other(browser, path):
+    client = Client.objects.create(name="laptops", allows_personal_keys=True).pk
+    fields = {"name": "A script", "key-client": client, "client": client, "may": "submit", "per_minute": 60}
+    pages = [browser.post(path, fields | {"csrfmiddlewaretoken": page}, follow=True) for page in "aab"]
+    assert ["made already" in page.text for page in pages] == [False, True, False]
+    assert ApiKey.objects.count() + StoredToken.objects.count() == 2
