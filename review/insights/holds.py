@@ -3,12 +3,13 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, DurationField, F, Q, Sum, Value
+from django.db.models import Count, DurationField, F, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils import timezone
 
 from classification.engine.terms import Reason, State
 from classification.models import Classification, DecidedBy
+from review.models import Decision
 
 GROUPINGS = {
     "cause": ("rule", "stopped_tool", "policy"),
@@ -42,3 +43,10 @@ def ranked(since: datetime, grouping: str) -> list[Any]:
         waited=Sum(waited, output_field=DurationField(), default=timedelta()),
     )
     return list(rows.order_by("-holds", *GROUPINGS[grouping])[:MOST_ROWS])
+
+
+def missed(since: datetime) -> QuerySet[Classification]:
+    """The calls that Sluice let through and a reviewer then denied, the latest first."""
+    denials = Decision.objects.filter(action=Decision.Action.DENY, created_at__gte=since)
+    passed = Classification.objects.filter(is_call=True, state=State.CLASSIFIED, erased_at=None)
+    return passed.filter(id__in=denials.values("classification")).order_by("-created_at")

@@ -105,11 +105,11 @@ def _replay(run: DryRun, engine: Engine, request: Request, round: Classification
     verdict = run.judge(engine, request, at=round.created_at)
     if verdict.state is not State.ESCALATED:
         return Replayed(verdict, approvals=0)
-    floor = (verdict.risk or Risk.MINIMAL).floor
+    floor, rules = (verdict.risk or Risk.MINIMAL).floor, (verdict.explanation or {}).get("house_rules", ())
     asked = [
         count for each in _policies(engine) for level, count in each.approvals.items() if Risk(level).floor <= floor
     ]
-    asked += [rule["approvals"] for rule in (verdict.explanation or {})["house_rules"] if rule["then"] == "hold"]
+    asked += [rule["approvals"] for rule in rules if rule["then"] == "hold"]
     return Replayed(verdict, max(asked, default=1))
 
 

@@ -32,6 +32,7 @@ class Sighting:
     size: float
     commands: frozenset[tuple[str, str]]
     """The program and subcommand of everything in the call."""
+    is_only_case: bool = True
 
     @property
     def is_approved(self) -> bool:
@@ -67,9 +68,10 @@ class Candidate:
 
     @property
     def basis(self) -> list[Sighting]:
-        """The sightings that set the rule's limits: the approved ones, or else those that nobody denied."""
+        """The sightings that set the rule's limits: the approved ones, or else the plainest that nobody denied."""
         approved = [each for each in self.sightings if each.is_approved]
-        return approved or [each for each in self.sightings if not each.is_denied] or self.sightings
+        undenied = [each for each in self.sightings if not each.is_denied]
+        return approved or [each for each in undenied if each.is_only_case] or undenied or self.sightings
 
     @property
     def limit(self) -> float:
@@ -88,7 +90,8 @@ class Candidate:
     def meaning(self) -> str:
         if self.case.measure == AMOUNT:
             return f"{self.case.meaning}, of up to {self.limit:,} each"
-        return f"{self.case.meaning}, up to {self.limit} at a time" if self.case.measure else self.case.meaning
+        how_many = "one" if self.limit == 1 else f"up to {self.limit}"
+        return f"{self.case.meaning}, {how_many} at a time" if self.case.measure else self.case.meaning
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ class Suggestion:
         parts = [f"client in {literal(_clients(chosen))}", f"({cases})" if len(chosen) > 1 else cases]
         if commands := _commands(chosen):
             parts.append(f"operations.all(other, [other.program, other.subcommand] in {literal(commands)})")
+        parts.append(f"tool.arguments.all(name, name in {literal(_argument_names(chosen))})")
         return "\n&& ".join(parts)
 
     def meaning_of(self, keys: Collection[str]) -> list[str]:
@@ -122,11 +126,11 @@ class Suggestion:
             return [*(f"Holds {each.meaning}." for each in chosen), "It applies to every client, under every policy."]
         sentences = [f"Lets through {each.meaning}." for each in chosen]
         sentences.append(
-            f"It applies only to {', '.join(_clients(chosen))}, and only at the risk that these calls had."
+            f"It applies only to the client {' or '.join(_clients(chosen))}, at the risk that these calls had."
         )
         if commands := [f"`{' '.join(command).strip()}`" for command in _commands(chosen) if command[0]]:
             sentences.append(f"The call may run no command but {', '.join(commands)}.")
-        return [*sentences, "Anything else in the call that is risky still holds it."]
+        return [*sentences, "A new kind of argument, or anything else in the call that is risky, still holds it."]
 
     def _chosen(self, keys: Collection[str]) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.key in keys]
@@ -149,8 +153,9 @@ def to_allow(policy: str, held: Iterable[Classification], *, wanted: Classificat
             uncovered.append(call)
             continue
         commands = frozenset(name_of(rated.operation) for rated in report.operations)
+        is_only_case = len({case for case, _ in cases}) == 1
         for case, rated in cases:
-            sighting = Sighting(call, rule_cases.size_of(case, rated.operation), commands)
+            sighting = Sighting(call, rule_cases.size_of(case, rated.operation), commands, is_only_case)
             candidates.setdefault(case, Candidate(case)).sightings.append(sighting)
     ranked = sorted(candidates.values(), key=lambda candidate: -len(candidate.calls))
     preferred = [
@@ -180,6 +185,12 @@ def _read_again(call: Classification, policy: str) -> tuple[Request, RiskReport]
 
 def _clients(chosen: list[Candidate]) -> list[str]:
     return sorted({each.call.client.name for candidate in chosen for each in candidate.basis})
+
+
+def _argument_names(chosen: list[Candidate]) -> list[str]:
+    """The arguments that these calls had, and those that an agent adds at will. Another could name a different host."""
+    calls = (each.call.tool_call or {} for candidate in chosen for each in candidate.basis)
+    return sorted({"description", "timeout", *(name for call in calls for name in call["arguments"])})
 
 
 def _commands(chosen: list[Candidate]) -> list[tuple[str, str]]:

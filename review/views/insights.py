@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from review.accounts import teams
 from review.accounts.people import CONFIGURE, READ
 from review.insights import holds
 from review.insights.figures import Insights
@@ -19,6 +20,7 @@ def insights(request: ConsoleRequest) -> HttpResponse:
     grouping = request.GET["holds"] if request.GET.get("holds") in holds.GROUPINGS else "cause"
     context |= {
         "holds": holds.ranked(figures.since, grouping),
+        "missed": teams.readable(holds.missed(figures.since), request.user)[: holds.MOST_ROWS],
         "groupings": list(holds.GROUPINGS),
         "grouping": grouping,
         "may_configure": request.user.has_perm(CONFIGURE),

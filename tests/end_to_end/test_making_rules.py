@@ -38,6 +38,7 @@ def test_an_admin_goes_from_observing_to_enforcing_with_three_rules_and_half_the
         page.get_by_label(case).check()
         page.get_by_role("button", name="Write the rule").click()
         expect(page.locator("#rule")).to_contain_text(f"Lets through {case}")
+        expect(page.locator("#rule")).to_contain_text(f"may run no command but {tool}.")
         expect(page.locator("#replay")).to_contain_text("no longer held for risk")
         page.get_by_role("button", name="Activate this rule").click()
         expect(page.locator("#differences")).to_contain_text(f"+ house_rules.“allow {tool}”")

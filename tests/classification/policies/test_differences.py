@@ -70,7 +70,12 @@ def test_house_rules_alone_add_to_the_built_in_agent_policy(load):
 
 def test_a_download_loads_back_to_no_difference(load, administrator, tmp_path):
     odd = DENY | {"message": "no: 'é' 😀 \x85 \u2028 # null\n  1e3 ", "team": "010"}
-    version = load_policy("agent", config={"house_rules": [odd, HOLD]}, examples=None, actor="tests")
+    version = load_policy(
+        "agent",
+        config={"house_rules": [odd, HOLD | {"when": 'false\n  || tool.name == "a"\n'}]},
+        examples=None,
+        actor="tests",
+    )
     downloaded = signed_in(administrator).get(f"/review/policies/{version.id}/download/").getvalue().decode()
     assert "Nothing differs" in load("agent", downloaded)
     assert read_config(tmp_path / "policy.yaml") == version.config

@@ -53,6 +53,8 @@ def test_a_call_that_passed_is_spot_checked_apart_from_the_evidence_on_categorie
     insights = Insights(timedelta(days=1))
     assert (insights.missed_holds()["value"], insights.missed_holds()["of"]) == (0.5, 2)
     assert insights.spot_check_errors["of"] == Label.objects.count() == 0
+    listed = signed_in(reviewer).get("/review/insights/").context["missed"]
+    assert [call.text for call in listed] == ["Bash: acme tenant tidy"]
 
 
 def test_the_more_calls_pass_the_fewer_are_sampled(api, monkeypatch):

@@ -73,6 +73,7 @@ def test_a_rule_for_restoring_a_file_releases_nothing_wider(allow, passes):
         "git checkout -- .",
     ]
     assert [command for command in wider if passes(command)] == []
+    assert not passes({"name": "Bash", "arguments": {"command": "git restore a.ts", "host": "web1"}})
     assert not passes("git restore a.ts", environment="production")
     assert not passes("git restore a.ts", root="/home/kim/shop", cwd="/srv/other")
     # Another client is neither given the rule nor locked out of the policy.
