@@ -1,4 +1,7 @@
-"""How to run each coding agent's own CLI on a scripted model, which asks for one shell command and then stops."""
+"""How to run each coding agent's own CLI on a scripted model, which asks for one shell command and then stops.
+
+Given `writes`, a path and a text, the model first writes that file, in the way that the agent's own model would.
+"""
 
 import json
 
@@ -11,6 +14,11 @@ def events(*messages):
         for message in messages
     )
     return 200, "".join(lines).encode(), {"Content-Type": "text/event-stream"}
+
+
+def patch_adding(path, text):
+    lines = "".join(f"+{line}\n" for line in text.splitlines())
+    return f"apply_patch <<'END'\n*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\nEND"
 
 
 class ClaudeCode:
@@ -27,16 +35,20 @@ class ClaudeCode:
             "DISABLE_AUTOUPDATER": "1",
         }
 
-    def answer(self, received, command):
+    def answer(self, received, command, writes=None):
         if received.path.split("?")[0] != "/v1/messages":
             return 404, {}
-        if b'"type":"tool_result"' in received.body or b'"name":"Bash"' not in received.body:
+        calls = [("Write", {"file_path": writes[0], "content": writes[1]})] if writes else []
+        calls.append(("Bash", {"command": command}))
+        made = received.body.count(b'"type":"tool_result"')
+        if made >= len(calls) or b'"name":"Bash"' not in received.body:
             block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}, "end_turn"
         else:
-            block, stop = {"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": {}}, "tool_use"
-            delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+            name, arguments = calls[made]
+            block, stop = {"type": "tool_use", "id": f"toolu_{made}", "name": name, "input": {}}, "tool_use"
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
         usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {"id": f"msg_{stop}", "type": "message", "role": "assistant", "model": "scripted", "content": []}
+        message = {"id": f"msg_{made}", "type": "message", "role": "assistant", "model": "scripted", "content": []}
         return events(
             {"type": "message_start", "message": message | {"usage": usage}},
             {"type": "content_block_start", "index": 0, "content_block": block},
@@ -65,14 +77,16 @@ class Codex:
         """)
         return {"CODEX_HOME": str(home / ".codex"), "MODEL_KEY": "dummy"}
 
-    def answer(self, received, command, **options):
+    def answer(self, received, command, writes=None, **options):
         if received.path != "/v1/responses":
             return 404, {}
-        if b'"function_call_output"' in received.body:
+        commands = [*([patch_adding(*writes)] if writes else []), command]
+        made = received.body.count(b'"function_call_output"')
+        if made >= len(commands):
             item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
         else:
-            item = {"type": "function_call", "call_id": "call_1", "name": "exec_command"}
-            item["arguments"] = json.dumps({"cmd": command, **options})
+            item = {"type": "function_call", "call_id": f"call_{made}", "name": "exec_command"}
+            item["arguments"] = json.dumps({"cmd": commands[made], **options})
         return events(
             {"type": "response.created", "response": {"id": "response"}},
             {"type": "response.output_item.done", "item": item},
