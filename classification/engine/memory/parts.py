@@ -23,6 +23,8 @@ LANGUAGES = {
     }.items()
     for ending in endings.split()
 }
+LONGEST_PLAIN_FILE = 4_000
+"""Past this, a file with neither a script's ending nor a `#!` line is taken for prose, which is slow to read."""
 SHEBANG = re.compile(r"\s*#!.*?(?:(python|node|ruby|perl|bun|deno|php|tsx)|(pwsh)|$)", re.MULTILINE)
 RULE = re.compile(r"([^\s:=#][^:=#]*)::?(?!=)([^;#=]*)(?:;(.*)|#.*)?")
 DEFINITION = re.compile(r"(?:export +)?(\w+) *(?:[:?+]|::)?= *([^#]*).*")
@@ -46,7 +48,7 @@ def may_be_run(path: str, text: str = "") -> bool:
     """Whether a file of this name and text is read at all. Documents, styles and data are not."""
     name = posixpath.basename(path)
     ending = posixpath.splitext(name)[1].lower()
-    is_plain = ending in ("", ".txt") and name[:1].islower()
+    is_plain = ending in ("", ".txt") and name[:1].islower() and len(text) <= LONGEST_PLAIN_FILE
     return is_plain or ending in (*LANGUAGES, ".mk") or name in (*MAKEFILES, "package.json") or text.startswith("#!")
 
 

@@ -245,6 +245,13 @@ def test_the_facts_keep_no_other_line_and_no_secret(session):
     assert session.holds("sh go.sh")
 
 
+def test_a_short_text_file_is_read_as_a_script_and_a_long_one_is_not(session):
+    session.write("story.txt", f"{WIPE}\n" + "and so it went on\n" * 500)
+    assert session.stored == "{}"
+    session.write("steps.txt", WIPE)
+    assert session.holds("sh steps.txt")
+
+
 def test_a_flood_of_scripts_cannot_push_a_danger_out(session):
     session.write("go.sh", WIPE)
     for number in range(6):
