@@ -11,7 +11,8 @@ from classification.engine.category.guessing import fit_guesser
 from classification.engine.concluding import composing, explanation
 from classification.engine.concluding.decision import Decision, decide, decide_call
 from classification.engine.deadline import Deadline
-from classification.engine.gate.targets import Target, check
+from classification.engine.gate import reporting
+from classification.engine.gate.targets import Target, analyser_for
 from classification.engine.model.cache import ModelCache
 from classification.engine.model.trained import Scorer
 from classification.engine.operations.calls import ToolCall
@@ -84,7 +85,12 @@ class Engine:
         self, request: Request, *, targets: Sequence[str | Target] = (), threshold: float
     ) -> tuple[AmbiguityReport, list[str]]:
         """Run the ambiguity gate alone. Gives its report, and the rules that a first attempt at one broke."""
-        return check(self.analyser, request, self.scorer_for(request), targets=targets, threshold=threshold)
+        scorer = self.scorer_for(request)
+        analyser, names = analyser_for(self.analyser, scorer.model, targets)
+        analysis = analyser.analyse(request, scorer, for_gate=True)
+        found, _ = self._with_holds_of_default(request, _assessment_in(analysis), scorer)
+        analysis = replace(analysis, risk=found.risk, timed_out=found.timed_out)
+        return reporting.report_on(analysis, targets=names, threshold=threshold)
 
     def scorer_for(self, request: Request) -> Scorer:
         """Make the scorer that runs the models on this request's texts, within its CPU limit."""
@@ -134,15 +140,23 @@ class Engine:
         self, request: Request, own: Assessment, scorer: Scorer
     ) -> tuple[Assessment, RuleMatches, Assessment | None]:
         """Gives `own` with the holds of `default` added, the house rules that fire, and what `default` found."""
-        if not (self.default and self._asks_default):
+        found, by_default = self._with_holds_of_default(request, own, scorer)
+        if not (self.default and by_default):
             return own, house_rules.apply(self.policy, request, own), None
+        stops = house_rules.stopping(self.default.policy, request, by_default, also_as=own.category)
+        return found, house_rules.apply(self.policy, request, found, stops), by_default
+
+    def _with_holds_of_default(
+        self, request: Request, own: Assessment, scorer: Scorer
+    ) -> tuple[Assessment, Assessment | None]:
+        """Gives `own` raised by what `default` holds for risk, and what `default` found if it had to be asked."""
+        if not (self.default and self._asks_default):
+            return own, None
         by_default = built_in = self.default._assess(request, scorer)
         if self.default._without_additions and by_default.risk.holding:
             built_in = self.default._without_additions._assess(request, scorer)
         risk = own.risk.with_holds_of(by_default.risk, built_in=built_in.risk, may_be_lower=self._may_rate_lower)
-        found = replace(own, risk=risk, timed_out=own.timed_out or by_default.timed_out)
-        stops = house_rules.stopping(self.default.policy, request, by_default, also_as=own.category)
-        return found, house_rules.apply(self.policy, request, found, stops), by_default
+        return replace(own, risk=risk, timed_out=own.timed_out or by_default.timed_out), by_default
 
     def _ladder(self, analysis: Analysis, decision: Decision) -> tuple[Step, ...]:
         """Return the steps of the tiers that ran in the request."""

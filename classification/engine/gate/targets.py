@@ -1,4 +1,4 @@
-"""The ambiguity gate on its own, for routers that bring their own targets."""
+"""The targets that a router brings to the ambiguity gate, and the model that is fitted to them."""
 
 import threading
 from bisect import bisect_right
@@ -8,15 +8,13 @@ from dataclasses import dataclass
 from cachetools import LRUCache, cached
 
 from classification.engine.analysis.analyser import Analyser
-from classification.engine.gate import reporting
 from classification.engine.model.cache import ModelCache
 from classification.engine.model.ngrams import HASH_BITS
-from classification.engine.model.trained import Scorer, TrainedModel
+from classification.engine.model.trained import TrainedModel
 from classification.engine.policy.definition import PolicyError
 from classification.engine.policy.schema import Category, Example, ModelSettings
 from classification.engine.reading.text import plain
 from classification.engine.terms import spoken
-from classification.engine.verdict import AmbiguityReport, Request
 
 MOST_TARGET_EXAMPLES = 300
 EXAMPLES_BORROWED = 10
@@ -36,19 +34,18 @@ class Target:
     examples: tuple[str, ...] = ()
 
 
-def check(
-    analyser: Analyser, request: Request, scorer: Scorer, *, targets: Sequence[str | Target] = (), threshold: float
-) -> tuple[AmbiguityReport, list[str]]:
-    """Assess a message against the targets. Gives the report, and the rules that a first attempt at it broke."""
+def analyser_for(
+    analyser: Analyser, trained: TrainedModel, targets: Sequence[str | Target]
+) -> tuple[Analyser, list[str]]:
+    """An analyser that can choose among the targets, and their names. With none, they are the policy's categories."""
     names = [target if isinstance(target, str) else target.name for target in targets]
     if len(set(names)) < len(names):
         raise PolicyError("two targets have the same name")
     if unknown := [t for t in targets if isinstance(t, str) and t not in analyser.policy.categories]:
         raise PolicyError(f"the policy has no category {unknown[0]!r}; give an object with a description instead")
     is_ad_hoc = any(isinstance(target, Target) for target in targets)
-    for_targets = _analyser_for(analyser, scorer.model, tuple(targets)) if is_ad_hoc else analyser
-    analysis = for_targets.analyse(request, scorer, for_gate=True)
-    return reporting.report_on(analysis, targets=names or analyser.policy.categories, threshold=threshold)
+    for_targets = _fitted_to(analyser, trained, tuple(targets)) if is_ad_hoc else analyser
+    return for_targets, names or list(analyser.policy.categories)
 
 
 def _size(analyser: Analyser) -> int:
@@ -57,7 +54,7 @@ def _size(analyser: Analyser) -> int:
 
 
 @cached(LRUCache(CACHE_BYTES, _size), condition=threading.Condition())
-def _analyser_for(analyser: Analyser, trained: TrainedModel, targets: tuple[str | Target, ...]) -> Analyser:
+def _fitted_to(analyser: Analyser, trained: TrainedModel, targets: tuple[str | Target, ...]) -> Analyser:
     """Fit a small model to the targets. A router sends the same ones every time, so this happens once."""
     if sum(len(target.examples) for target in targets if isinstance(target, Target)) > MOST_TARGET_EXAMPLES:
         raise PolicyError(f"targets may have {MOST_TARGET_EXAMPLES} examples in all; load a policy for more")

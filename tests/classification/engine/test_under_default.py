@@ -2,6 +2,7 @@
 
 import pytest
 
+from classification.engine.gate.targets import Target
 from classification.engine.operations.calls import ToolCall
 from classification.engine.policy.definition import define
 from classification.engine.verdict import Request
@@ -77,3 +78,13 @@ def test_a_rule_that_was_copied_into_the_other_policy_is_named_once(engines):
     copied = build(define("other", config={"extends": "agent", "house_rules": STRICT["house_rules"]}))
     verdict = copied.under(engines["agent"].default).judge(call("send_email"))
     assert [rule["name"] for rule in verdict.explanation["house_rules"]] == ["no mail"]
+
+
+@pytest.mark.parametrize("policy", OTHERS)
+@pytest.mark.parametrize("targets", [(), (Target("books", "Accounts"), Target("post", "Parcels"))])
+def test_the_ambiguity_gate_reports_the_risk_that_default_adds(engines, policy, targets):
+    def risk_of(text):
+        return engines[policy].check_ambiguity(Request(text), targets=targets, threshold=0.5)[0].risk_level
+
+    assert risk_of("Summarise the general ledger") == "HIGH"
+    assert not risk_of("Summarise the meeting notes").hold_priority
