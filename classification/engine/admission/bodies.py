@@ -107,7 +107,11 @@ BodyT = TypeVar("BodyT", bound=BaseModel)
 
 def parse(shape: type[BodyT], data: object) -> BodyT:
     """Validate a decoded body against a pydantic model, or raise a Rejection."""
-    return validate(shape, fields_of(data))
+    fields = fields_of(data)
+    if shape.model_config.get("extra") == "forbid" and isinstance(data, dict):
+        # Null stands for a known field's default. An unknown field is refused whatever its value.
+        fields |= {name: value for name, value in data.items() if name not in shape.model_fields}
+    return validate(shape, fields)
 
 
 def fields_of(data: object) -> Json:

@@ -123,6 +123,12 @@ def test_nothing_sent_with_the_approval_of_a_call_is_dropped_in_silence(api, tok
     assert [reply.status_code for reply in repeats] == [200, 200, 409]
 
 
+def test_an_unknown_field_is_refused_even_when_null_and_a_known_one_is_not(api, token):
+    held = api.store(RISKY)
+    assert token.decide(held, "approve", only_until=None).json()["error_details"]["field"] == "only_until"
+    assert token.decide(held, "approve", note=None, confirm=None).status_code == 200
+
+
 def test_a_key_never_reviews_and_a_token_never_submits(api, consumer, token):
     held = api.store(RISKY)
     for key in (api, consumer):
