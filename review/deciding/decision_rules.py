@@ -12,7 +12,7 @@ from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Priority, Risk, State
 from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
-from classification.policies.active_policies import default_above, policy_of
+from classification.policies.active_policies import categories_of, default_above, policy_of
 from classification.privacy import stored_calls
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS, current_labels
@@ -135,6 +135,14 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
     return None
 
 
+def why_category_is_gone(classification: Classification, labels: Json) -> str | None:
+    """What to tell the reviewer if the policy has lost the category in these labels, as by a rollback. Else None."""
+    category = labels["primary_category"]
+    if category and category not in categories_of(classification.policy):
+        return f"The policy no longer has the category “{category}”. Choose another."
+    return None
+
+
 def may_stand(classification: Classification, item: claims.Item | None, reviewer: User) -> bool:
     """Whether this reviewer may give a standing approval for the request."""
     is_coverable = isinstance(item, Escalation) and standing_approvals.could_cover(classification)
@@ -195,6 +203,8 @@ def _check_complete(
         return
     if not after["primary_category"] and not classification.is_call:
         raise Refusal("INCOMPLETE", "This request has no category yet. Choose one.")
+    if outcome_can_change(classification) and (problem := why_category_is_gone(classification, after)):
+        raise Refusal("INCOMPLETE", problem)
     if occasion is Occasion.CORRECTION and classification.expires_at and classification.expires_at <= timezone.now():
         raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
 

@@ -191,7 +191,9 @@ def _decision_forms(
     critical = decision_rules.needs_confirmation(classification, labels["risk_level"])
     is_reversal = item is None and classification.outcome_state != State.CLASSIFIED
     takes_one_key = decision_rules.takes_one_key(classification, item)
-    can_be_approved = isinstance(item, SpotCheck) or classification.is_call or labels["primary_category"]
+    category_is_gone = decision_rules.why_category_is_gone(classification, labels)
+    has_category = labels["primary_category"] and not category_is_gone
+    can_be_approved = isinstance(item, SpotCheck) or classification.is_call or has_category
     forms = {"ask": True, "deny": True, "override": not cannot_release, "standing": may_stand and not cannot_release}
     forms["approve"] = bool((item or is_reversal) and can_be_approved and not takes_one_key and not cannot_release)
     typed = _typed(sent.fields, labels)
@@ -199,6 +201,8 @@ def _decision_forms(
     sent_form = "standing" if "standing_minutes" in typed and forms["standing"] else typed.get("action", "")
     return {
         "cannot_release": cannot_release,
+        "can_be_approved": can_be_approved,
+        "category_is_gone": category_is_gone,
         "critical": critical,
         "approval_needs_note": is_reversal or critical,
         "takes_one_key": takes_one_key,
