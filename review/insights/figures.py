@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Avg, Case, Count, F, Min, Q, QuerySet, Sum, Value, When
+from django.db.models import Avg, Case, Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum, Value, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Trunc
 from django.utils import timezone
@@ -21,6 +21,7 @@ from escalation.models import LlmCall
 from review.deciding import comparisons
 from review.deciding.comparisons import Comparison
 from review.insights.charts import Bar, bars, periods
+from review.insights.daily import days_covered
 from review.insights.routing import Routing
 from review.models import Decision
 
@@ -54,17 +55,11 @@ class Insights:
             all=Count("id"),
             gated=Count("id", Q(enforced=True)),
             held=Count("id", Q(enforced=True, hold__isnull=False)),
-            first=Min("created_at"),
         )
         return totals | {
             "observed": totals["all"] - totals["gated"],
             "escalation_rate": totals["held"] / totals["gated"] if totals["gated"] else None,
         }
-
-    @cached_property
-    def days(self) -> float:
-        """The days that had traffic, at least one, so that a young installation's daily figures are not diluted."""
-        return float(max((timezone.now() - (self.totals["first"] or self.since)) / timedelta(days=1), 1))
 
     def volume(self) -> list[Bar]:
         unit, style = ("hour", "%a %H:00") if self.period <= timedelta(days=1) else ("day", "%d %b")
@@ -90,9 +85,12 @@ class Insights:
         )
 
     def escalation_reasons(self) -> list[Bar]:
-        holds = ExchangeEvent.objects.filter(kind=ExchangeEvent.Kind.HELD, at__gte=self.since)
-        reasons = holds.annotate(reason=KT("details__hold__escalation_reason")).values_list("reason")
-        return bars(reasons.annotate(count=Count("classification", distinct=True)).order_by("-count"))
+        """Each escalated request once, under the reason for which it was first held."""
+        holds = ExchangeEvent.objects.filter(kind=ExchangeEvent.Kind.HELD)
+        earlier = holds.filter(exchange=OuterRef("exchange"), classification=OuterRef("classification"))
+        firsts = holds.filter(~Exists(earlier.filter(id__lt=OuterRef("id"))), classification__in=self.enforced)
+        reasons = firsts.values_list(KT("details__hold__escalation_reason"))
+        return bars(reasons.annotate(count=Count("id")).order_by("-count"))
 
     def settled_by(self) -> list[Bar]:
         settled = self.enforced.exclude(decided_by="").filter(use__isnull=False)
@@ -166,23 +164,27 @@ class Insights:
     def routing(self) -> list[Routing]:
         """One for each policy that had worded requests, the busiest first."""
         names = [name for name, _ in _counts(self.requests.filter(is_call=False).exclude(policy=""), "policy")]
-        return [Routing(name, since=self.since, days=self.days, checked=self.spot_checks) for name in names]
+        return [Routing(name, since=self.since, checked=self.spot_checks) for name in names]
 
     def observed_clients(self) -> list[Json]:
         """What enforcing would have cost each observing client a day, and what it would have stopped."""
         observed = self.requests.filter(enforced=False)
-        rows = observed.values("client", name=F("client__name")).annotate(
+        rows = observed.values("client", "client__name", "client__observing").annotate(
+            last=Max("created_at"),
             requests=Count("id"),
             reviews=Count("id", Q(state=State.ESCALATED)),
             risky=Count("id", Q(reason__in=RISK_HOLDS)),
             questions=Count("id", Q(state=State.NEEDS_CLARIFICATION)),
             errors=Sum(1 - F("probability"), filter=Q(reason=Reason.LOW_CONFIDENCE), default=0),
         )
-        return [
-            {"name": row["name"]}
-            | {name: row[name] / self.days for name in ("requests", "reviews", "risky", "questions", "errors")}
-            for row in rows.order_by("name")
-        ]
+        return [self._per_day(row) for row in rows.order_by("client__name")]
+
+    def _per_day(self, row: Any) -> Json:
+        """One client's counts, divided by the days for which it was observed."""
+        observed = Classification.objects.filter(client=row["client"], enforced=False)
+        days = days_covered(observed, since=self.since, until=None if row["client__observing"] else row["last"])
+        counts = ("requests", "reviews", "risky", "questions", "errors")
+        return {"name": row["client__name"]} | {name: row[name] / days for name in counts}
 
 
 def _counts(rows: QuerySet[Any], field: str) -> list[tuple[str, int]]:

@@ -16,6 +16,7 @@ from escalation.expert import readiness
 from escalation.models import Escalation
 from review.deciding.comparisons import Comparison
 from review.insights.charts import Line, line
+from review.insights.daily import days_covered
 from review.learning import spot_checks
 from review.models import SpotCheck
 
@@ -42,8 +43,8 @@ class Slice:
 class Routing:
     """One policy's worded requests in a period. `checked` has the period's decided spot checks."""
 
-    def __init__(self, name: str, *, since: datetime, days: float, checked: list[Comparison]) -> None:
-        self.name, self._since, self._days = name, since, days
+    def __init__(self, name: str, *, since: datetime, checked: list[Comparison]) -> None:
+        self.name, self._since = name, since
         self.policy = active_policies.policy_of(name)
         self._requests = Classification.objects.filter(policy=name, is_call=False, created_at__gte=since)
         self._routed = {check.round_id: check for check in checked if check.said["state"] == State.CLASSIFIED}
@@ -86,10 +87,15 @@ class Routing:
 
     def other_targets(self) -> list[Json]:
         """What each target would route, and the unsure requests a day that it would leave to reviewers."""
-        by_threshold = self._requests.filter(Q(state=State.CLASSIFIED) | Q(reason=Reason.LOW_CONFIDENCE))
-        a_day = by_threshold.count() / self._days
+        enforced = Classification.objects.filter(policy=self.name, is_call=False, enforced=True)
+        by_threshold = Q(state=State.CLASSIFIED) | Q(reason=Reason.LOW_CONFIDENCE)
+        a_day = enforced.filter(by_threshold, created_at__gte=self._since).count() / days_covered(
+            enforced, since=self._since
+        )
+        # Any other policy guesses or asks below its threshold.
+        is_reviewed = self.policy.on_uncertain == "review"
         rows = self.calibration["targets"] if self.calibration and self.calibration["decisions"] else []
-        return [row | {"reviews": (1 - row["routed"]) * a_day} for row in rows]
+        return [row | {"reviews": (1 - row["routed"]) * a_day if is_reviewed else None} for row in rows]
 
     def _slices(self, starts: list[datetime]) -> list[Slice]:
         # A spot check remembers who routed a request, after a reviewer's correction has overwritten that.

@@ -155,7 +155,4 @@ def test_only_sluices_own_questions_can_be_false_interruptions(api, reviewer):
 
 def test_a_later_reason_for_a_hold_does_not_replace_the_first(api, llm):
     api.act("escalate", api.store_uncertain(), reason="Too slow")
-    assert {bar.label: bar.value for bar in insights().escalation_reasons()} == {
-        "LOW_CONFIDENCE": "1",
-        "REQUESTED": "1",
-    }
+    assert {bar.label: bar.value for bar in insights().escalation_reasons()} == {"LOW_CONFIDENCE": "1"}
