@@ -1,13 +1,14 @@
 """The data sets and fields that a query can use. Of request text, they have only the names of stopped tools."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from django.contrib.auth.models import User
 from django.db import models
-from django.db.models import ExpressionWrapper, F, Q
-from django.db.models.functions import Trunc
+from django.db.models import Case, F, Q, Value, When
+from django.db.models.functions import Coalesce, Trunc
 
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.models import Classification, Client, DecidedBy, FailureLog, Message, Queue
@@ -61,15 +62,23 @@ class DataSet:
 
 
 def _text(source: Any, values: Any = (), **options: Any) -> Field:
-    return Field("text", F(source) if isinstance(source, str) else source, tuple(map(str, values)), **options)
+    expression = F(source) if isinstance(source, str) else source
+    if options.get("may_be_empty"):
+        # NULL is neither equal nor unequal to anything, so every filter would drop its row.
+        expression = Coalesce(expression, Value(""), output_field=models.CharField())
+    return Field("text", expression, tuple(map(str, values)), **options)
 
 
 def _category(source: Any) -> Field:
     return _text(source, own_values=all_categories, may_be_empty=True)
 
 
+def _client_names() -> Iterable[str]:
+    return Client.objects.order_by("name").values_list("name", flat=True)
+
+
 def _client(path: str) -> Field:
-    return _text(path, own_values=lambda: Client.objects.order_by("name").values_list("name", flat=True))
+    return _text(path, own_values=_client_names)
 
 
 def _number(path: str, most: float | None = None) -> Field:
@@ -77,7 +86,7 @@ def _number(path: str, most: float | None = None) -> Field:
 
 
 def _flag(condition: Q) -> Field:
-    return Field("flag", ExpressionWrapper(condition, models.BooleanField()))
+    return Field("flag", Case(When(condition, then=True), default=False))
 
 
 def _data_set(model: type[models.Model], moment: str, **fields: Field) -> DataSet:
@@ -170,3 +179,13 @@ def visible_to(user: User) -> dict[str, DataSet]:
         for name, data in _ALL.items()
         if user.has_perm(f"{data.model._meta.app_label}.view_{data.model._meta.model_name}")
     }
+
+
+def own_values(visible: Iterable[DataSet]) -> dict[str, list[str]]:
+    """This installation's categories, clients and so on. Each list is given once, under the fields that take it."""
+    names: dict[Callable[[], Iterable[str]], set[str]] = defaultdict(set)
+    for data in visible:
+        for name, field in data.fields.items():
+            if field.own_values:
+                names[field.own_values].add(name)
+    return {", ".join(sorted(fields)): list(values()) for values, fields in names.items()}

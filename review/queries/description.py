@@ -40,6 +40,11 @@ class Measure(Part):
     def name(self) -> str:
         return f"{self.function} of {self.field}" if self.field else self.function
 
+    @property
+    def style(self) -> str:
+        """The format of its numbers on a page."""
+        return {"count": "{:,.0f}", "share": "{:.1%}"}.get(self.function, "{:,.2f}")
+
 
 class Query(Part):
     dataset: str

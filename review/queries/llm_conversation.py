@@ -16,7 +16,7 @@ from classification.privacy.masking import without_possible_secrets
 from escalation.llm import client
 from escalation.llm.consulting import fenced, last_object
 from escalation.llm.meter import LlmError
-from escalation.llm.replies import ToolCall
+from escalation.llm.replies import ToolCall, without_nulls
 from escalation.models import LlmCall
 from review.accounts.people import QUERY
 from review.models import Draft
@@ -35,6 +35,7 @@ Always answer by calling a tool, and end with `finish`:
 - state "unsupported", with the reason as the message, if these data sets cannot answer it.
 Filter on text, number and flag fields. Group by text, flag and time fields. "count" takes no field, or a flag to \
 count where it is true. "share" takes a flag, and the other functions take a number. The period is `last_hours`.
+"earlier" has the conversation so far, oldest first. "values" has the names that this installation uses in filters.
 
 Data sets:
 """
@@ -86,7 +87,10 @@ class Result:
 
 def least_tokens(draft: Draft, visible: dict[str, datasets.DataSet]) -> int:
     """The tokens that the conversation's first turn needs."""
-    return client.estimate([_first_messages(draft, _within_budget(draft, visible)), TOOLS]) + client.MOST_REPLY_TOKENS
+    return (
+        client.estimate([_first_messages(draft, _within_budget(draft, visible), visible), TOOLS])
+        + client.MOST_REPLY_TOKENS
+    )
 
 
 class Conversation:
@@ -106,7 +110,7 @@ class Conversation:
         if not descriptions or (own and own not in descriptions):
             raise LlmError("TOO_LARGE")
 
-        messages = _first_messages(self.draft, descriptions)
+        messages = _first_messages(self.draft, descriptions, visible)
         for _ in range(MOST_TURNS):
             reply = client.complete(messages, purpose=LlmCall.Purpose.DRAFT, deadline=deadline, tools=TOOLS)
             if reply.is_refusal:
@@ -134,7 +138,7 @@ class Conversation:
             raise LlmError("LIMIT_REACHED")
         user, given = self._person(), call.function.arguments
         try:
-            arguments = last_object(given) if isinstance(given, str) else given
+            arguments = without_nulls(last_object(given) if isinstance(given, str) else given)
             match call.function.name:
                 case "validate":
                     validated(admission.parse(QueryArguments, arguments).query, datasets.visible_to(user))
@@ -182,13 +186,37 @@ def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[s
     return descriptions
 
 
-def _first_messages(draft: Draft, descriptions: dict[str, str]) -> list[Json]:
-    """The conversation's first messages: the instructions and the person's request."""
-    earlier = draft.earlier and {
-        "request": without_possible_secrets(draft.earlier.request),
-        "your_reply": draft.earlier.message,
+def _values_within_budget(descriptions: dict[str, str], visible: dict[str, datasets.DataSet]) -> dict[str, list[str]]:
+    """The lists of this installation's values that fit beside the descriptions, the shortest first.
+
+    Where a list is left out, validation answers a wrong value with the nearest ones.
+    """
+    room = settings.LLM_SCHEMA_CHARACTERS - sum(map(len, descriptions.values()))
+    lists = datasets.own_values(visible[name] for name in descriptions)
+    kept = {}
+    for fields, values in sorted(lists.items(), key=lambda pair: len(json.dumps(pair))):
+        if (room := room - len(json.dumps({fields: values}))) >= 0:
+            kept[fields] = values
+    return kept
+
+
+def _earlier_turns(draft: Draft) -> list[Json]:
+    """Every request and reply that led to this draft, oldest first."""
+    turns: list[Json] = []
+    while earlier := draft.earlier:
+        turns.insert(0, {"request": without_possible_secrets(earlier.request), "your_reply": earlier.message})
+        draft = earlier
+    return turns
+
+
+def _first_messages(draft: Draft, descriptions: dict[str, str], visible: dict[str, datasets.DataSet]) -> list[Json]:
+    """The conversation's first messages: the instructions, and the person's request with all that led to it."""
+    data = {
+        "request": without_possible_secrets(draft.request),
+        "query_to_refine": draft.start,
+        "earlier": _earlier_turns(draft),
+        "values": _values_within_budget(descriptions, visible),
     }
-    data = {"request": without_possible_secrets(draft.request), "query_to_refine": draft.start, "earlier": earlier}
     return [
         {"role": "system", "content": INSTRUCTIONS + "\n".join(descriptions.values())},
         {"role": "user", "content": fenced(data)},

@@ -40,6 +40,14 @@ class Table:
     def records(self) -> list[Json]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
+    def shown(self) -> list[list[str]]:
+        """The rows as a page shows them, with each measure in its own format."""
+        styles = ["{}"] * len(self.query.group_by) + [measure.style for measure in self.query.measures]
+        return [
+            ["-" if cell is None else style.format(cell) or "none" for style, cell in zip(styles, row, strict=True)]
+            for row in self.rows
+        ]
+
 
 def run(description: object, *, user: User, most_rows: int | None = None, seconds: float | None = None) -> Table:
     """Validate a description and run it with a person's permissions. `most_rows` replaces the query's own limit."""
@@ -76,7 +84,7 @@ def _condition(part: Filter, field: datasets.Field) -> Q:
     else:
         lookup = {"at least": "gte", "at most": "lte"}.get(part.operator, "exact")
         condition = Q((f"{name}__{lookup}", part.value))
-    return ~condition if part.operator == "is not" else condition
+    return ~condition | Q((f"{name}__isnull", True)) if part.operator == "is not" else condition
 
 
 def _aggregate(measure: Measure, data: datasets.DataSet) -> Any:

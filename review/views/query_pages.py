@@ -54,10 +54,15 @@ def queries(request: ConsoleRequest) -> HttpResponseBase:
 
 @needs(QUERY)
 def draft(request: ConsoleRequest, id: UUID) -> HttpResponse:
-    """Show a draft, which the page polls while the LLM works. An accepted one fills the designer, but is not run."""
+    """Show a draft, which the page polls while the LLM works. An accepted one fills the designer, but is not run.
+
+    Any other ending replaces only the drafting panel, so that edits made meanwhile stay.
+    """
     found = get_object_or_404(Draft, id=id, user=request.user)
-    if request.htmx:
-        return HttpResponse(status=204) if found.state == Draft.State.WORKING else HttpResponseClientRefresh()
+    if request.htmx and found.state == Draft.State.WORKING:
+        return HttpResponse(status=204)
+    if request.htmx and found.query:
+        return HttpResponseClientRefresh()
     being_built = request.session.get("designer", {}).get(str(id))
     description = found.query or being_built or found.start or {}
     return _page(request, description, draft=found, failure=drafts.MESSAGES.get(found.code))
@@ -77,13 +82,12 @@ def _run(request: ConsoleRequest, description: Json) -> HttpResponse:
     except Refusal as refusal:
         return _page(request, description, problem=refusal)
     groups, first = len(table.query.group_by), table.query.measures[0]
-    style = {"count": "{:,.0f}", "share": "{:.1%}"}.get(first.function, "{:,.2f}")
     pairs = [(_label(row[:groups]), row[groups]) for row in table.rows]
     return _page(
         request,
         table.query.model_dump(),
         table=table,
-        chart=bars(pairs, style=style) if groups else None,
+        chart=bars(pairs, style=first.style) if groups else None,
         charted=first.name,
         omits_teams=not request.user.has_perm(READ_EVERY_TEAM) and Team.objects.exists(),
     )

@@ -10,11 +10,12 @@ from django.utils import timezone
 from classification.engine.terms import Risk
 from classification.models import Classification, Client, PolicyVersion, Team
 from classification.policies import labels
+from escalation.models import Escalation
 from review.insights.figures import Insights
-from review.queries import running
+from review.queries import datasets, running
 from review.queries.built_in import BUILT_IN
 from review.views.downloads import csv_lines
-from tests.support.clients import Api, decide_now, signed_in
+from tests.support.clients import Api, cautious_policy, decide_now, signed_in
 from tests.support.requests import CRITICAL, HARMLESS_CALL, RISKY, ROUTINE, VAGUE
 
 QUERIES = "/review/queries/"
@@ -171,6 +172,73 @@ def test_insights_and_the_built_in_query_give_one_escalation_rate(api, reviewer)
     today = running.run(BUILT_IN["Escalation rate, last 7 days"], user=reviewer).rows[-1]
     assert today[1] == Insights(timedelta(days=7)).totals["escalation_rate"] == 0.5
     assert "1 of 2, leaving out 3 only observed" in signed_in(reviewer).get("/review/insights/").text
+
+
+def test_the_reasons_add_up_to_the_escalations(api):
+    api.submit(CRITICAL)
+    api.act("escalate", api.store_uncertain(), reason="Too slow")
+    long_ago = api.store(ROUTINE)
+    Classification.objects.filter(pk=long_ago.pk).update(created_at=timezone.now() - timedelta(days=9))
+    api.act("escalate", long_ago, reason="Look again")
+    insights = Insights(timedelta(days=7))
+    reasons = {bar.label: int(bar.value) for bar in insights.escalation_reasons()}
+    assert reasons == {"CRITICAL_RISK_LEVEL": 1, "LOW_CONFIDENCE": 1}
+    held = Escalation.objects.exclude(classification=long_ago).values("classification").distinct()
+    assert sum(reasons.values()) == insights.totals["held"] == held.count()
+
+
+@pytest.mark.parametrize(
+    ("days_ago", "still_observing", "a_day"),
+    [([0] * 5, True, 5), ([4, 4], True, 0.5), ([4, 4], False, 2), ([30, 0], True, 1 / 7)],
+)
+def test_an_observing_clients_cost_is_divided_by_its_own_days(api, days_ago, still_observing, a_day):
+    stored_days_ago(api, 6.9)
+    trial = Api("trial")
+    Client.objects.filter(name="trial").update(observing=True)
+    stored_days_ago(trial, *days_ago)
+    Client.objects.filter(name="trial").update(observing=still_observing)
+    assert Insights(timedelta(days=7)).observed_clients()[0]["requests"] == pytest.approx(a_day, rel=0.01)
+
+
+def test_a_targets_reviews_are_the_holds_that_its_policy_would_have(api):
+    stored_days_ago(api, 6.9)
+    trial = Api("trial")
+    Client.objects.filter(name="trial").update(observing=True)
+    for sender in (api, api, api, trial):
+        sender.submit(ROUTINE, policy=cautious_policy())
+        sender.submit(ROUTINE, policy="agent")
+    # Like the present threshold of `cautious`, this target routes nothing.
+    calibration = {"decisions": 50, "targets": [{"target": 0.01, "routed": 0}]}
+    PolicyVersion.objects.create(name="agent", version=1, is_active=True, config={"extends": "agent"})
+    PolicyVersion.objects.update(calibration=calibration)
+    targets = {routing.name: routing.other_targets() for routing in Insights(timedelta(days=7)).routing()}
+    assert targets["cautious"][0]["reviews"] == Escalation.objects.count() == 3
+    assert targets["agent"][0]["reviews"] is None
+
+
+def test_a_number_is_the_same_in_the_table_and_the_chart(api, reviewer):
+    for text in (ROUTINE, ROUTINE, CRITICAL):
+        api.submit(text)
+    form = FORM | {"group": "client", "function": "share", "of": "escalated"}
+    assert signed_in(reviewer).post(QUERIES, form).text.count(">33.3%</td>") == 2
+    assert b"0.3333" in signed_in(reviewer).post(QUERIES, form | {"do": "export"}).getvalue()
+
+
+def test_is_and_is_not_share_out_every_row_of_every_field(api, auditor, reviewer):
+    api.submit(ROUTINE)
+    api.submit(VAGUE)
+    api.submit("")
+    api.call(HARMLESS_CALL)
+    decide_now(api.store(RISKY), "deny", reviewer, note="No")
+
+    def count(dataset, *filters):
+        return running.run({"dataset": dataset, "filters": list(filters)}, user=auditor).rows[0][0]
+
+    for dataset, data in datasets.visible_to(auditor).items():
+        for name, field in data.fields.items():
+            for value in [1] if field.kind == "number" else field.offered()[:1] + [""] * field.may_be_empty:
+                both = [count(dataset, {"field": name, "operator": op, "value": value}) for op in ("is", "is not")]
+                assert sum(both) == count(dataset), (dataset, name, value)
 
 
 def test_a_result_says_that_it_leaves_out_other_teams(api, reviewer, auditor):

@@ -6,7 +6,8 @@ from django.db import connection
 from django.utils import timezone
 
 from classification.common.errors import Refusal
-from classification.models import Classification
+from classification.models import Classification, Client
+from escalation.llm.consulting import last_object
 from escalation.models import LlmCall
 from review.accounts.people import create_user
 from review.models import Draft
@@ -171,6 +172,37 @@ def test_refining_shows_the_model_the_earlier_exchange(draft, llm):
     assert '"group_by": ["category"]' in llm.prompt(1)[1]["content"]
 
 
+def test_the_model_is_shown_every_earlier_turn(llm, reviewer):
+    earlier = None
+    for text, question in [("Holds by reason", "Which period?"), ("A month", "Which client?"), ("All", "Sure?")]:
+        llm.script = [calls("finish", state="clarification", message=question)]
+        earlier = drafts.ask(text, user=reviewer, refining=earlier).id
+        drafts.run_next()
+    assert last_object(llm.prompt(2)[1]["content"])["earlier"] == [
+        {"request": "Holds by reason", "your_reply": "Which period?"},
+        {"request": "A month", "your_reply": "Which client?"},
+    ]
+
+
+def test_the_model_is_told_the_categories_and_clients_that_fit(api, draft, llm):
+    reply = calls("finish", state="accepted", query=BY_CATEGORY | {"measures": [{"function": None}]}, message=None)
+    assert draft(reply).state == "accepted"
+    assert last_object(llm.prompt()[1]["content"])["values"]["client"] == ["upstream"]
+    Client.objects.bulk_create(Client(name=f"client number {number}") for number in range(500))
+    assert draft(reply).state == "accepted"
+    assert ["CODE_REVIEW" in (told := llm.prompt(1)[1]["content"]), "client number" in told] == [True, False]
+
+
+def test_only_a_draft_with_a_query_reloads_the_designer(draft, reviewer):
+    failed, accepted = draft(fails(500)), draft(calls("finish", state="accepted", query=BY_CATEGORY))
+    polls = [
+        signed_in(reviewer).get(f"/review/queries/drafts/{each.id}/", headers={"HX-Request": "true"})
+        for each in (failed, accepted)
+    ]
+    assert [poll.get("HX-Refresh") for poll in polls] == [None, "true"]
+    assert drafts.MESSAGES["SERVER_ERROR"] in polls[0].text
+
+
 def test_a_draft_that_gives_no_query_leaves_the_one_being_built(llm, reviewer):
     llm.script, browser = [fails(500, "down")], signed_in(reviewer)
     half_built = FORM | {"group": "risk", "field": "confidence", "operator": "is", "value": "abou"}
@@ -187,7 +219,7 @@ def test_with_refine_unticked_the_model_is_shown_no_query(draft, llm, reviewer):
     first = draft(calls("finish", state="accepted", query=BY_CATEGORY))
     signed_in(reviewer).post("/review/queries/", FORM | {"do": "draft", "request": "by week", "earlier": first.id})
     drafts.run_next()
-    assert '"query_to_refine": null, "earlier": null' in llm.prompt(1)[1]["content"]
+    assert '"query_to_refine": null, "earlier": []' in llm.prompt(1)[1]["content"]
 
 
 def test_a_refused_request_stores_nothing(llm, reviewer, settings):
