@@ -18,12 +18,13 @@ from classification.privacy.quotes import with_quotes_masked
 from classification.rounds import events
 from classifier_site import erasing
 from escalation.models import UncompletableTask
+from review.models import Draft
 
 BATCH = 200
 
 
 def mask_all(*, actor: str) -> int:
-    """Mask rounds, ambiguity checks and uncompletable tasks, and return how many were gone through.
+    """Mask rounds, ambiguity checks, uncompletable tasks and query drafts, and return how many were gone through.
 
     It is safe to run beside a server, and to interrupt and run again.
     """
@@ -34,6 +35,7 @@ def mask_all(*, actor: str) -> int:
         (rounds.filter(originals=None).only("exchange"), _mask_round),
         (AmbiguityCheck.objects.only("pk"), _mask_check),
         (UncompletableTask.objects.only("pk"), _mask_task),
+        (Draft.objects.all(), _mask_draft),
     ):
         for row in _in_batches(rows):
             with transaction.atomic():
@@ -92,3 +94,9 @@ def _mask_task(task: UncompletableTask) -> None:
     task = UncompletableTask.objects.select_for_update().get(pk=task.pk)
     if (reason := masked(task.reason)) != task.reason:
         UncompletableTask.objects.filter(pk=task.pk).update(reason=reason)
+
+
+def _mask_draft(draft: Draft) -> None:
+    written = {name: getattr(draft, name) for name in ("request", "start", "query", "message")}
+    if changed := {name: text for name, text in masked(written).items() if text != written[name]}:
+        Draft.objects.filter(pk=draft.pk).update(**changed)

@@ -13,6 +13,7 @@ from django.utils import timezone
 from classification.common.errors import Refusal
 from classification.engine.admission import UNSTORABLE, is_blank
 from classification.engine.terms import Json
+from classification.privacy.masking import masked
 from escalation.llm import client, meter, tier
 from escalation.llm.meter import LlmError
 from review.accounts.people import QUERY
@@ -53,9 +54,9 @@ def ask(text: str, *, user: User, query: Json | None = None, refining: UUID | No
     follows_on = query or (earlier and earlier.state == Draft.State.CLARIFICATION)
     draft = Draft(
         user=user,
-        request=text.strip(),
+        request=masked(text.strip()),
         earlier=earlier if follows_on else None,
-        start=validated(query, visible).model_dump() if query else None,
+        start=masked(validated(query, visible).model_dump()) if query else None,
     )
     if (left := meter.tokens_left()) < (needed := llm_conversation.least_tokens(draft, visible)):
         raise Refusal("ALLOWANCE_SPENT", f"A draft needs about {needed:,} tokens, and {left:,} are left today.")
