@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from classification.engine.terms import Json, Reason, State
-from classification.engine.verdict import WAITING
 from classification.models import Classification, Message
 from classification.rounds.outcomes import timestamp
 
@@ -48,7 +47,7 @@ def result(classification: Classification, snapshot: Json | None = None) -> Json
         **(escalation_fields(hold) if hold else {}),
         **classification.verdict,
         "revision": snapshot["revision"],
-        "ladder": shown_ladder(snapshot["ladder"], outcome),
+        "ladder": snapshot["ladder"],
         "escalation_count": max(len(snapshot["ladder"]) - 1, 0),
         "hold": escalation_fields(hold) if hold and outcome is None else None,
         "previous_classification_id": classification.previous_id and str(classification.previous_id),
@@ -56,11 +55,6 @@ def result(classification: Classification, snapshot: Json | None = None) -> Json
         "enforced": classification.enforced,
         "metadata": classification.metadata,
     }
-
-
-def shown_ladder(ladder: list[Json], outcome: Json | None) -> list[Json]:
-    """The ladder's steps. A tier that still had the request when it was withdrawn or expired no longer waits."""
-    return [step | {"reason": "ended undecided"} if outcome and step["reason"] == WAITING else step for step in ladder]
 
 
 def result_with_delivery(classification: Classification, messages: Sequence[Message] | None = None) -> Json:

@@ -16,7 +16,6 @@ from classification.engine.terms import Complexity, Json, Reason, Risk, State
 from classification.models import Classification
 from classification.policies.active_policies import categories_of
 from classification.rounds.events import Kind
-from classification.rounds.result_json import shown_ladder
 from escalation.models import Escalation
 from review.accounts import people, teams
 from review.accounts.people import DECIDE, READ
@@ -149,7 +148,6 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         "taken_by": item.claimed_by if item and item.is_claimed and not is_mine else None,
         "claimed_until": str(item.claimed_until) if item and is_mine else None,
         "standing": standing_approvals.behind(classification),
-        "ladder": shown_ladder(classification.ladder, classification.outcome),
         "team": teams.Roster().owner_of(classification),
         "first_approval": first,
         "needs_two": classification.outcome_state != State.CLASSIFIED and two_approvals.needed(classification) > 1,

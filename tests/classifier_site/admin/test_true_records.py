@@ -108,9 +108,10 @@ def test_the_timeline_names_the_house_rule_and_has_no_constants(api, effect):
 
 def test_a_withdrawn_request_waits_for_nobody(api, reviewer):
     held = api.store(RISKY)
-    assert api.result(held)["ladder"][-1]["reason"] == "waiting"
-    assert api.act("cancel", held).json()["ladder"][-1]["reason"] == "ended undecided"
-    assert "<small>Ended undecided" in signed_in(reviewer).get(page_of(held)).text
+    assert "<small>Waiting" in signed_in(reviewer).get(page_of(held)).text
+    api.act("cancel", held)
+    page = signed_in(reviewer).get(page_of(held)).text
+    assert ("<small>Waiting" in page, "<small>Withdrawn by the caller" in page) == (False, True)
 
 
 def test_no_link_on_a_record_is_a_dead_end_for_an_auditor(api, repeated, auditor):
