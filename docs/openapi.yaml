@@ -2498,6 +2498,7 @@ components:
       - held
       - warned
       - first_approval
+      - approval_lapsed
       - reviewed
       - erased
       - routed

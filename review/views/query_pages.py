@@ -135,7 +135,7 @@ def _draft(request: ConsoleRequest, description: Json) -> HttpResponse:
     query = description if "refine" in request.POST else None
     asked = drafts.ask(request.POST.get("request", ""), user=request.user, query=query, refining=refining)
     # Kept to refill the designer if the draft gives no query. It may be invalid, so it cannot be the draft's `start`.
-    request.session["designer"] = {str(asked.id): description}
+    request.session["designer"] = {str(asked.id): masked(description)}
     return redirect(reverse("review:draft", args=[asked.id]))
 
 

@@ -109,6 +109,12 @@ def test_each_role_against_every_console_route(request, reviewed, role):
         "revoke-standing": ("post", "standing/0/revoke/", deciders),
         "account": ("get", "account/", readers),
         "revoke-token": ("post", "account/tokens/0/revoke/", readers),
+        "create-key": ("post", "account/keys/", readers),
+        "revoke-key": ("post", "account/keys/0/revoke/", readers),
+        "session": ("get", f"{item}session/", readers),
+        "stopped": ("get", "stopped/", readers),
+        "stop-session": ("post", f"{item}stop-session/", deciders),
+        "lift-stop": ("post", f"stopped/{reviewed.id}/lift/", deciders),
     }
     assert routes.keys() - {"deciding"} == {pattern.name for pattern in urls.urlpatterns} - OPEN_TO_ALL
     for method, path, allowed in routes.values():
