@@ -157,6 +157,17 @@ def lapse_first_approval(classification: Classification, *, cause: str) -> None:
         trail.write(trail.Event.FIRST_APPROVAL_LAPSED, actor=trail.SYSTEM, about=classification, **details)
 
 
+@transaction.atomic
+def note_run(classification: Classification, *, ran: bool, actor: str) -> None:
+    """Keep a caller's word on whether a call ran. If it did, it counts in totals and in its session's facts, once."""
+    events.append(events.new(classification, Kind.RAN if ran else Kind.DID_NOT_RUN, actor=actor))
+    if ran and (first_go := _going_ahead(classification, State.CLASSIFIED)):
+        _assign(classification, first_go)
+        classification.save(update_fields=[*first_go])
+        agent_sessions.remember(classification, classification.context.get("change", {}), ran=True)
+    trail.write(trail.Event.RUN_REPORTED, actor=actor, about=classification, ran=ran)
+
+
 def has_warned(classification: Classification, *, warning: str, actor: str) -> bool:
     """Tell whether this actor has given this very warning before, with the same secrets in it."""
     earlier = classification.exchange.events.filter(classification=classification, actor=actor, kind=Kind.WARNED)

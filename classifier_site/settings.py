@@ -247,7 +247,7 @@ GOOGLE_ISSUER = "https://accounts.google.com"
 OIDC_GROUPS_CLAIM = os.environ.get("SLUICE_OIDC_GROUPS_CLAIM") or ("hd" if OIDC_ISSUER == GOOGLE_ISSUER else "groups")
 OIDC_ROLE_GROUPS = {
     role: {group.strip() for group in os.environ.get(f"SLUICE_OIDC_{role.upper()}_GROUPS", "").split(",")} - {""}
-    for role in ("reviewer", "auditor", "admin")
+    for role in ("requester", "reviewer", "auditor", "admin")
 }
 OIDC_TRUSTED_FOR = timedelta(days=number("SLUICE_OIDC_TRUST_DAYS", 7, least=1, most=36500))
 

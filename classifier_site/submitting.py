@@ -32,7 +32,8 @@ from classification.rounds.pairs import Pair, pairs_of
 from classification.sessions import agent_sessions, totals
 from classifier_site.monitoring import counters
 from escalation import holds, ladder
-from review.deciding import standing_approvals
+from escalation.models import Escalation
+from review.deciding import confirmations, standing_approvals
 
 MOST_TRIES = 3
 IDEMPOTENCY_KEYS = uuid.UUID("7b0c5f0e-3f0b-4a55-9c58-6f1de1a7c2d4")
@@ -183,7 +184,8 @@ def _store(classification: Classification, verdict: Verdict, answered: Sequence[
         return actions.record(classification, verdict, approved=approved, answered=answered)
     assert verdict.reason
     risk_priority = verdict.priority if verdict.reason in RISK_HOLDS else None
-    handler = ladder.first_handler(verdict, classification.policy)
+    is_theirs = confirmations.is_for_its_requester(classification, verdict)
+    handler = Escalation.Handler.REQUESTER if is_theirs else ladder.first_handler(verdict, classification.policy)
     escalation = holds.new_escalation(classification, verdict.reason, risk_priority=risk_priority, handler=handler)
     fields = verdict.as_result()
     hold = holds.describe(

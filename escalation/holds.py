@@ -62,7 +62,7 @@ def describe(escalation: Escalation, *, labels: Json, review_actions: Sequence[s
 
 
 def waiting_step(escalation: Escalation) -> Step:
-    is_with_a_person = escalation.handler == Escalation.Handler.HUMAN_REVIEW
+    is_with_a_person = escalation.handler in (Escalation.Handler.HUMAN_REVIEW, Escalation.Handler.REQUESTER)
     return Step(Tier.HUMAN if is_with_a_person else Tier(escalation.handler), None, None, WAITING, 0.0)
 
 

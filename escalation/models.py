@@ -32,7 +32,7 @@ class EscalationQuerySet(models.QuerySet["Escalation"]):
         return self.filter(closed_at=None)
 
     def queue(self) -> "EscalationQuerySet":
-        """Return the holds that wait for a person: immediate, then high with risk holds first, then by age."""
+        """Return the holds that wait for a reviewer: immediate, then high with risk holds first, then by age."""
         return self.open().filter(handler=Escalation.Handler.HUMAN_REVIEW).order_by("rank", "created_at")
 
 
@@ -42,6 +42,7 @@ class Escalation(Claimable):
     class Handler(models.TextChoices):
         EXPERT = "expert"
         LLM = "llm", "LLM"
+        REQUESTER = "requester"
         HUMAN_REVIEW = "human_review"
 
     class Rank(models.IntegerChoices):

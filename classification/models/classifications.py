@@ -17,6 +17,7 @@ class DecidedBy(models.TextChoices):
     EXPERT = "expert"
     LLM = "llm", "LLM"
     REVIEWER = "reviewer"
+    REQUESTER = "requester"
     CALLER = "caller"
     EXPIRY = "expiry"
     ERASURE = "erasure"

@@ -85,6 +85,7 @@ class ApiKey(models.Model):
 
     class Meta:
         verbose_name = "API key"
+        permissions = [("use_personal_keys", "Can make personal keys, and confirm what is sent with them")]
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

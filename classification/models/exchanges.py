@@ -50,6 +50,8 @@ class ExchangeEvent(models.Model):
         FIRST_APPROVAL = "first_approval"
         APPROVAL_LAPSED = "approval_lapsed"
         REVIEWED = "reviewed"
+        RAN = "ran"
+        DID_NOT_RUN = "did_not_run"
         ERASED = "erased"
 
         # Outcomes
@@ -57,6 +59,7 @@ class ExchangeEvent(models.Model):
         ASKED = "asked"
         DENIED = "denied"
         WITHDRAWN = "withdrawn"
+        PROMPTED = "prompted"
         EXPIRED = "expired"
         REJECTED = "rejected"
 

@@ -56,6 +56,10 @@ def held_or_settled(classification: Classification, *, actor: str) -> ExchangeEv
 def kind_of(outcome: Json) -> Kind:
     if outcome["state"] != State.REJECTED:
         return Kind.ROUTED if outcome["state"] == State.CLASSIFIED else Kind.ASKED
+    if outcome["reason"] == Reason.PROMPTED:
+        return Kind.PROMPTED
+    if outcome["decided_by"] == DecidedBy.REQUESTER:
+        return Kind.WITHDRAWN
     # Release 1.0.0 stored an erasure as the caller's cancellation with a note, and so its audit trail still has it.
     if outcome["decided_by"] == DecidedBy.CALLER and not outcome["note"]:
         return Kind.WITHDRAWN

@@ -25,6 +25,7 @@ REJECTION_MESSAGES = {
     Reason.CANCELLED: "Your request was withdrawn.",
     Reason.DENIED: "A reviewer declined your request.",
     Reason.SESSION_STOPPED: "A reviewer has stopped this session, so nothing more in it will be carried out.",
+    Reason.PROMPTED: "Your request was left to your agent's own prompt, so Sluice gives no go-ahead for it.",
     Reason.REVIEW_EXPIRED: "Nobody reviewed your request in time, so it was not carried out.",
 }
 
@@ -43,7 +44,7 @@ def result(classification: Classification, snapshot: Json | None = None) -> Json
         "clarification_id": classification.clarification_id and str(classification.clarification_id),
         "classification_timestamp": timestamp(classification.created_at),
         "outcome": outcome,
-        "user_message": _user_message(outcome),
+        "user_message": _user_message(outcome, hold),
         **(escalation_fields(hold) if hold else {}),
         **classification.verdict,
         "revision": snapshot["revision"],
@@ -89,7 +90,9 @@ def _delivery(message: Message) -> Json:
     }
 
 
-def _user_message(outcome: Json | None) -> str:
+def _user_message(outcome: Json | None, hold: Json | None) -> str:
+    if outcome is None and hold and hold["next_system"] == "requester":
+        return f"Your request is waiting for you to confirm it, at {hold['review_url']}"
     if outcome is None:
         return "Your request is waiting for a review before it goes ahead."
     if outcome["state"] == State.CLASSIFIED:

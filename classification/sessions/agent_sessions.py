@@ -74,12 +74,12 @@ def rejected(verdict: Verdict, stop_note: str) -> Verdict:
     )
 
 
-def remember(round: Classification, change: Json, *, has_gone_ahead_before: bool = False) -> None:
-    """Add a call's change to its session's facts, if the call now goes ahead or is denied.
+def remember(round: Classification, change: Json, *, has_gone_ahead_before: bool = False, ran: bool = False) -> None:
+    """Add a call's change to its session's facts, if the call now goes ahead, is denied or `ran` after a prompt.
 
     Call this in the transaction that stores the outcome.
     """
-    goes_ahead = round.outcome_state == State.CLASSIFIED
+    goes_ahead = ran or round.outcome_state == State.CLASSIFIED
     is_denied = (round.outcome or {}).get("reason") in (Reason.DENIED, Reason.HOUSE_RULE)
     # Only a call that has been decided before can have a denial to take back.
     may_matter = change.keys() - {"harms"} or round.revision > 2 if goes_ahead else is_denied and "harms" in change

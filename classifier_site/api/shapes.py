@@ -33,6 +33,10 @@ class ReviewRequest(Body):
     reason: Annotated[FilledText, Field(max_length=2000)]
 
 
+class RunReport(Body):
+    ran: bool
+
+
 class Pull(Body):
     limit: Annotated[int, Field(ge=1, le=100)] = 10
     lease_seconds: Annotated[int, Field(ge=1, le=3600)] = 60
@@ -65,7 +69,7 @@ class Outcome(BaseModel):
 class Hold(BaseModel):
     escalation_id: UUID
     escalation_reason: Reason
-    next_system: Literal["expert", "llm", "human_review"]
+    next_system: Literal["expert", "llm", "requester", "human_review"]
     suggested_review_actions: list[str]
     due_at: datetime
     review_url: str

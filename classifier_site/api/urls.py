@@ -4,7 +4,7 @@ from csp.decorators import csp_update
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from classifier_site.api import ambiguity, classifications, queues, reviews, stopped_sessions, uncompletable
+from classifier_site.api import ambiguity, classifications, prompts, queues, reviews, stopped_sessions, uncompletable
 
 # Swagger UI styles itself inline. The page shows the schema, and no request's text.
 allow_swagger = csp_update({"style-src": ["'self'", "'unsafe-inline'"], "img-src": ["'self'", "data:"]})
@@ -17,6 +17,8 @@ urlpatterns = [
     path("classifications/<uuid:id>/answer/", classifications.Answer.as_view()),
     path("classifications/<uuid:id>/escalate/", classifications.Escalate.as_view()),
     path("classifications/<uuid:id>/cancel/", classifications.Cancel.as_view()),
+    path("classifications/<uuid:id>/prompt/", prompts.Prompt.as_view()),
+    path("classifications/<uuid:id>/report/", prompts.Report.as_view()),
     path("reviews/", reviews.Collection.as_view()),
     path("reviews/<uuid:id>/", reviews.One.as_view()),
     path("reviews/<uuid:id>/decision/", reviews.Decide.as_view()),

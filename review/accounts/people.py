@@ -18,6 +18,7 @@ from classification.engine.terms import Json
 from classification.models import Classification, Team
 from review.models import Identity, SlackAccount
 
+REQUEST = "classification.use_personal_keys"
 DECIDE = "review.add_decision"
 READ = "classification.view_classification"
 READ_EVERY_TEAM = "classification.read_every_team"
@@ -26,15 +27,17 @@ CONFIGURE = "classification.change_policyversion"
 
 
 class Role(models.TextChoices):
+    REQUESTER = "requester"
     REVIEWER = "reviewer"
     AUDITOR = "auditor"
     ADMIN = "admin"
 
 
-_CONSOLE = "view_classification view_escalation view_decision add_savedquery"
+_CONSOLE = "use_personal_keys view_classification view_escalation view_decision add_savedquery"
 _RECORDS = f"""{_CONSOLE} view_failurelog view_ambiguitycheck view_uncompletabletask view_message view_attempt
     view_policyversion view_label view_llmcall query_people read_every_team"""
 PERMISSIONS = {
+    Role.REQUESTER: "use_personal_keys",
     Role.REVIEWER: f"{_CONSOLE} add_decision",
     Role.AUDITOR: f"{_RECORDS} view_auditrecord",
     Role.ADMIN: f"""{_RECORDS} add_decision erase_text change_policyversion view_client add_client change_client
@@ -145,6 +148,20 @@ def asked_for(user: User, classification: Classification) -> bool:
     rounds = Classification.objects.filter(exchange=classification.exchange_id).only("requester", "context")
     requesters = [name for round in rounds for name in (round.requester, round.context.get("also_asked_by", ""))]
     return is_among(user, requesters)
+
+
+def needs_another_reviewer(user: User, classification: Classification) -> bool:
+    """Whether this person asked for the request, and so may not release it from a risk hold."""
+    return asked_for(user, classification) and not works_alone(user, classification)
+
+
+def works_alone(user: User, classification: Classification) -> bool:
+    """Whether the request came with the personal key of an admin who has the only account.
+
+    Deactivated accounts count, so nobody gets there by shutting their colleagues out.
+    """
+    is_their_key = classification.person_id == user.pk
+    return is_their_key and user.has_perm(CONFIGURE) and not User.objects.exclude(pk=user.pk).exists()
 
 
 def is_among(user: User, requesters: Collection[str]) -> bool:

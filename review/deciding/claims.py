@@ -63,7 +63,7 @@ def claim_next(queue: QuerySet[ItemT], reviewer: User, *, skipping: Collection[s
     available = teams.assigned(queue, reviewer).filter(_free_for(reviewer))
     available = available.exclude(classification_id__in=skipping).exclude(Exists(approved))
     for item in available.select_related("classification")[:200]:
-        is_own_risk = item.classification.chain_hold and people.asked_for(reviewer, item.classification)
+        is_own_risk = item.classification.chain_hold and people.needs_another_reviewer(reviewer, item.classification)
         if not is_own_risk and claim(item, reviewer):
             return item
     return None

@@ -9,7 +9,7 @@ from classification.common.errors import Conflict, Refusal
 from classification.engine.policy.conditions import compiled
 from classification.engine.policy.schema import HouseRule
 from classification.engine.risk import house_rules
-from classification.engine.terms import Json, Priority, Risk, State
+from classification.engine.terms import Json, Priority, Reason, Risk, State
 from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
 from classification.policies.active_policies import categories_of, default_above, policy_of
@@ -36,6 +36,7 @@ ALREADY_APPROVED = "You have approved this already. Somebody else must approve i
 NEEDS_THE_FORM = "One key cannot release this request. Open Approve or Override, and send that form."
 WHY_ENDED = {
     DecidedBy.CALLER: "It was withdrawn by its caller.",
+    DecidedBy.REQUESTER: "Its requester declined it.",
     DecidedBy.EXPIRY: "It expired before anybody decided it.",
     DecidedBy.CLASSIFIER: "It was rejected as it came in.",
 }
@@ -128,6 +129,8 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
         return "Its text was erased, so it cannot be judged."
     if isinstance(item, Escalation) and item.expires_at <= timezone.now():
         return "This hold has expired."
+    if classification.outcome and classification.outcome["reason"] == Reason.PROMPTED:
+        return "It was left to the agent's own prompt. The timeline says whether it ran."
     if classification.outcome_state == State.REJECTED and classification.decided_by != DecidedBy.REVIEWER:
         return f"{WHY_ENDED[DecidedBy(classification.decided_by)]} Only its sender can submit it again."
     if item is None and not outcome_can_change(classification):
@@ -146,6 +149,8 @@ def why_category_is_gone(classification: Classification, labels: Json) -> str | 
 def may_stand(classification: Classification, item: claims.Item | None, reviewer: User) -> bool:
     """Whether this reviewer may give a standing approval for the request."""
     is_coverable = isinstance(item, Escalation) and standing_approvals.could_cover(classification)
+    # It would never cover a repeat, which is their own request too.
+    is_coverable = is_coverable and not people.works_alone(reviewer, classification)
     return is_coverable and teams.is_their_own(classification, reviewer) and not two_approvals.first_of(classification)
 
 
@@ -261,7 +266,7 @@ def _check_release(
 ) -> None:
     """Refuse a risky release by its own requester or by one key, and a critical one that is not confirmed."""
     is_risky = is_guarded or classification.chain_hold or classification.hold_priority_at(risk)
-    if is_risky and people.asked_for(reviewer, classification):
+    if is_risky and people.needs_another_reviewer(reviewer, classification):
         raise Refusal("OWN_REQUEST", OWN_REQUEST)
     if is_risky and proposed.by_one_key:
         raise Refusal("UNCONFIRMED", NEEDS_THE_FORM)

@@ -11,6 +11,7 @@ from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS
 from escalation import ladder
+from escalation.models import Escalation
 from review.display.hold_reasons import SHORT_REASONS
 from review.models import Decision, StandingApproval
 
@@ -20,6 +21,7 @@ ENDINGS = {
     Kind.ASKED: "Asked a question",
     Kind.DENIED: "Denied",
     Kind.WITHDRAWN: "Withdrawn by the caller",
+    Kind.PROMPTED: "Left to the agent's own prompt",
     Kind.EXPIRED: "Expired without a decision",
 }
 VERDICTS = {
@@ -28,6 +30,7 @@ VERDICTS = {
     State.ESCALATED: "hold it",
     State.REJECTED: "reject it",
 }
+HELD_FOR: dict[str, str] = {**ladder.NAMES, Escalation.Handler.REQUESTER: "its requester to confirm"}
 HAND_OFFS = {
     Kind.DELIVERED: "Delivered",
     Kind.DELIVERY_FAILED: "Failed to deliver",
@@ -77,6 +80,8 @@ def entries_of(classification: Classification) -> list[Entry]:
 
 def ending(kind: str, outcome: Json) -> str:
     """An outcome in words, such as "Routed" or "Denied by a house rule"."""
+    if outcome["decided_by"] == DecidedBy.REQUESTER:
+        return "Confirmed by its requester" if kind == Kind.ROUTED else "Declined by its requester"
     if kind != Kind.REJECTED:
         return (
             "Let through, as its client only observes"
@@ -109,7 +114,7 @@ def _in_words(event: ExchangeEvent, round: Classification) -> tuple[str, str]:
             return "Reported", _step(details["step"])
         case Kind.HELD:
             hold = details["hold"]
-            whom = ladder.NAMES.get(hold["next_system"], "a person")
+            whom = HELD_FOR.get(hold["next_system"], "a person")
             what = f"Held: {_reason(hold['escalation_reason'], round)}, {hold['routing_priority']} priority"
             return what, _listed(f"for {whom}", _labels(hold))
         case Kind.WARNED:
@@ -128,6 +133,8 @@ def _in_words(event: ExchangeEvent, round: Classification) -> tuple[str, str]:
             return f"The first approval by {details['approver']} lapsed", details["cause"]
         case Kind.ROUTED if event.actor.startswith("standing-approval:"):
             return "Routed by their standing approval", _labels(details["outcome"])
+        case Kind.RAN | Kind.DID_NOT_RUN:
+            return _run_in_words(event)
         case Kind.ERASED:
             return "Erased the text", ""
         case kind if kind in HAND_OFFS:
@@ -159,6 +166,15 @@ def _reason(reason: str | None, round: Classification) -> str:
     effect = "deny" if round.verdict["state_transition"] == State.REJECTED else "hold"
     names = [f"“{rule['name']}”" for rule in rules if rule["then"] == effect]
     return _listed("house rule", " and ".join(names), between=" ")
+
+
+def _run_in_words(report: ExchangeEvent) -> tuple[str, str]:
+    call = report.classification
+    what = "Reported that the call ran" if report.kind == Kind.RAN else "Reported that the call did not run"
+    if (call.outcome or {}).get("reason") != Reason.PROMPTED:
+        return what, ""
+    answer = "confirmed" if report.kind == Kind.RAN else "did not confirm"
+    return what, f"{call.requester or 'Its requester'} {answer} it at the agent's prompt"
 
 
 def _labels(labels: Json) -> str:

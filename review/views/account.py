@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_POST
 from classification.clients import api_keys
 from classification.models import Client
 from review.accounts import people, tokens
-from review.accounts.people import READ
+from review.accounts.people import READ, REQUEST
 from review.views import reloads
 from review.views.access import ConsoleRequest, needs
 
@@ -39,10 +40,12 @@ class KeyForm(ExpiringForm):
     client = forms.ModelChoiceField(Client.objects.filter(allows_personal_keys=True).order_by("name"), empty_label=None)
 
 
-@needs(READ)
+@needs(REQUEST)
 def account(request: ConsoleRequest) -> HttpResponse:
     if request.method != "POST":
         return _page(request)
+    if not request.user.has_perm(READ):
+        raise PermissionDenied
     if reloads.is_reload(request):
         return _already_made(request)
     if not (form := TokenForm(request.POST)).is_valid():
@@ -51,7 +54,7 @@ def account(request: ConsoleRequest) -> HttpResponse:
     return _page(request, secret=tokens.create(request.user, actor=people.actor_of(request.user), **form.cleaned_data))
 
 
-@needs(READ)
+@needs(REQUEST)
 def create_key(request: ConsoleRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("review:account")
@@ -84,7 +87,7 @@ def _page(request: ConsoleRequest, *, status: int = 200, **shown: object) -> Htt
 
 
 @require_POST
-@needs(READ)
+@needs(REQUEST)
 def revoke_key(request: ConsoleRequest, id: int) -> HttpResponse:
     key = get_object_or_404(request.user.api_keys, id=id)
     api_keys.revoke_key(key, actor=people.actor_of(request.user))

@@ -19,7 +19,7 @@ from classification.models import ExchangeEvent
 from classification.rounds.search import in_fields, mentions, search
 from escalation.models import Escalation
 from review.accounts import teams
-from review.accounts.people import DECIDE, READ
+from review.accounts.people import DECIDE, READ, REQUEST
 from review.deciding import decision_rules, decisions, two_approvals
 from review.display.hold_reasons import SHORT_REASONS
 from review.models import Decision, SpotCheck
@@ -38,8 +38,10 @@ LARGE_COLUMNS = (
 )
 
 
-@needs(READ)
+@needs(REQUEST)
 def queue(request: ConsoleRequest) -> HttpResponse:
+    if not request.user.has_perm(READ):
+        return redirect("review:to-confirm")
     if not request.htmx:
         request.session.pop("skipped", None)
     everything = teams.readable(Escalation.objects.queue(), request.user)

@@ -18,12 +18,12 @@ from classification.policies.active_policies import categories_of
 from classification.rounds.events import Kind
 from escalation.models import Escalation
 from review.accounts import people, teams
-from review.accounts.people import DECIDE, READ
+from review.accounts.people import DECIDE, READ, REQUEST
 from review.deciding import claims, decision_rules, decisions, session_stops, standing_approvals, two_approvals
 from review.display import hold_reasons, marked_exchange, session_story, similar_decisions, timeline
 from review.learning import suggested_rules
 from review.models import Decision, SpotCheck
-from review.views import unsent
+from review.views import own_requests, unsent
 from review.views.access import ConsoleRequest, needs
 from review.views.forms import DecisionForm, first_error
 from review.views.unsent import Unsent
@@ -32,9 +32,13 @@ MOST_SKIPS_REMEMBERED = 200
 DONE = {"approve": "Approved", "override": "Overrode", "ask": "Asked about", "deny": "Denied"}
 
 
-@needs(READ)
+@needs(REQUEST)
 def request_page(request: ConsoleRequest, id: UUID) -> HttpResponse:
     """Show a request, or take a decision on it and go on to the next."""
+    if request.method != "POST" and own_requests.is_their_page(request.user, id):
+        return redirect("review:own-request", id)
+    if not request.user.has_perm(READ):
+        raise PermissionDenied
     classification = _find(request, id)
     if request.method != "POST":
         return _show(request, classification, unsent.take(request))
@@ -127,7 +131,7 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
     not_theirs = decision_rules.why_not_theirs(classification, request.user)
     first = two_approvals.first_of(classification)
     cannot_release = decision_rules.ALREADY_APPROVED if first and first.reviewer == request.user else None
-    if classification.chain_hold and people.asked_for(request.user, classification):
+    if classification.chain_hold and people.needs_another_reviewer(request.user, classification):
         cannot_release = decision_rules.OWN_REQUEST
     # A requester or a first approver who comes to look must not keep out those who can release it.
     is_mine = bool(item and not not_theirs and not cannot_release and claims.claim(item, request.user))
