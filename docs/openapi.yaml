@@ -610,6 +610,148 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: The database is unavailable.
+  /api/v1/classifications/{id}/prompt/:
+    post:
+      operationId: prompt
+      description: 'End a hold that is its requester''s to confirm as REJECTED, `PROMPTED`:
+        the agent will ask them itself.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - classifications
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown, expired or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope, or its client may not use the policy.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's or person's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
+  /api/v1/classifications/{id}/report/:
+    post:
+      operationId: report
+      description: Say whether a call ran, after its prompt or its go-ahead. The outcome
+        stays as it is.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - classifications
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunReport'
+        required: true
+      security:
+      - apiKey: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The input is invalid.
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is missing, unknown, expired or revoked.
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key lacks the scope, or its client may not use the policy.
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: There is no such record, or it is another client's or person's.
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The record is not in a state that allows this.
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The body is over 1 MB.
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The key is over its rate. See Retry-After.
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: The database is unavailable.
   /api/v1/classifications/batch/:
     post:
       operationId: submit_batch
@@ -2268,6 +2410,7 @@ components:
       - expert
       - llm
       - reviewer
+      - requester
       - caller
       - expiry
       - erasure
@@ -2465,6 +2608,7 @@ components:
           enum:
           - expert
           - llm
+          - requester
           - human_review
           title: Next System
           type: string
@@ -2500,11 +2644,14 @@ components:
       - first_approval
       - approval_lapsed
       - reviewed
+      - ran
+      - did_not_run
       - erased
       - routed
       - asked
       - denied
       - withdrawn
+      - prompted
       - expired
       - rejected
       - delivered
@@ -2859,6 +3006,7 @@ components:
       - DENIED
       - REVIEW_EXPIRED
       - SESSION_STOPPED
+      - PROMPTED
       title: Reason
       type: string
     Reference:
@@ -3644,6 +3792,15 @@ components:
       - CRITICAL
       title: Risk
       type: string
+    RunReport:
+      properties:
+        ran:
+          title: Ran
+          type: boolean
+      required:
+      - ran
+      title: RunReport
+      type: object
     ScriptLine:
       properties:
         path:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from classification.engine.terms import Reason, State
 from classification.models import Classification, DecidedBy
+from escalation.models import Escalation
 from review.models import Decision
 
 GROUPINGS = {
@@ -32,6 +33,8 @@ def ranked(since: datetime, grouping: str) -> list[Any]:
     waited = Coalesce("escalations__closed_at", Value(timezone.now())) - F("escalations__created_at")
     held = Classification.objects.filter(state=State.ESCALATED, created_at__gte=since)
     for_people = held.exclude(decided_by__in=[DecidedBy.EXPERT, DecidedBy.LLM])
+    # What its own requester confirms takes none of the reviewers' time.
+    for_people = for_people.exclude(escalations__handler=Escalation.Handler.REQUESTER)
     holds = for_people.annotate(rule=Coalesce(NullIf("stopping_rule", Value("")), "reason"))
     rows = holds.values(*GROUPINGS[grouping]).annotate(
         holds=count(),
