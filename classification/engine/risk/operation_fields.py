@@ -58,7 +58,8 @@ def of_all(operations: Sequence[Rated], rules: Sequence[HouseRule]) -> list[Json
     """The fields of each operation, with only those long ones that these rules mention."""
     mentioned = {word for rule in rules for word in re.findall(r"\w+", rule.when)}
     long_fields = {name: read for name, read in LONG_FIELDS.items() if name in mentioned}
-    listed, characters = [], 0
+    listed: list[Json] = []
+    characters = 0
     for rated in operations:
         operation, fields = rated.operation, _uncut(rated.as_result())
         characters += len(operation.whole_target) + len(operation.evidence.whole) + len(operation.command)

@@ -133,3 +133,10 @@ def test_a_missed_danger_leads_to_a_hold_under_every_policy(send, passes, admini
     assert not passes("sudo acme --region eu tenant tidy --id 8")
     assert passes("acme tenant list")
     assert passes("cd ops")
+
+
+def test_only_an_admin_makes_a_rule(send, reviewer):
+    held = send("git restore a.ts")
+    page = RulePage(reviewer, held)
+    assert page.response.status_code == page.browser.post(page.url, {"step": "activate"}).status_code == 403
+    assert "Make a rule" not in page.browser.get(f"/review/requests/{held['classification_id']}/").text
