@@ -1,7 +1,7 @@
 """Storing an agent session's facts: reading them for a call, and adding the call's change once its outcome is known."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,10 +14,8 @@ from classification.engine.terms import Json, Priority, Reason, State
 from classification.engine.verdict import Verdict
 from classification.models import AgentSession, Classification
 from classification.privacy.masking import Masker
+from classification.sessions import stored_facts
 from classification.sessions.keys import session_key
-
-LIFETIME = timedelta(days=7)
-"""Facts expire this long after the last change to them."""
 
 
 class SoFar(NamedTuple):
@@ -43,14 +41,14 @@ def rounds_of(round: Classification) -> QuerySet[Classification]:
 def read(round: Classification) -> SoFar:
     if not round.session:
         return SoFar()
-    for facts, changed_at, stop_note in _stored(id_of(round)):
-        return SoFar(_unless_expired(facts, changed_at), stop_note or None)
+    for changed_at, stop_note in _state(id := id_of(round)):
+        return SoFar(stored_facts.read(id, changed_at), stop_note or None)
     return SoFar(Facts())
 
 
 @compiled
-def _stored(id: UUID) -> QuerySet[AgentSession, tuple[Json, datetime, str]]:
-    return AgentSession.objects.filter(id=id).values_list("facts", "changed_at", "stop_note")
+def _state(id: UUID) -> QuerySet[AgentSession, tuple[datetime, str]]:
+    return AgentSession.objects.filter(id=id).values_list("changed_at", "stop_note")
 
 
 def attach_change(round: Classification, verdict: Verdict, masker: Masker) -> None:
@@ -86,17 +84,17 @@ def remember(round: Classification, change: Json, *, has_gone_ahead_before: bool
     if not (round.session and change and may_matter):
         return
     session = locked(id_of(round))
-    before = _unless_expired(session.facts, session.changed_at)
+    before = stored_facts.read(session.id, session.changed_at)
     facts = before.model_copy(update={"denials": tuple(each for each in before.denials if each.id != str(round.id))})
     if is_denied or not has_gone_ahead_before:
         facts = facts.after(Change.model_validate(change), denied_as=str(round.id) if is_denied else None)
     if facts != before:
-        AgentSession.objects.filter(id=session.id).update(facts=facts.as_json(), changed_at=timezone.now())
+        stored_facts.write(session.id, facts)
 
 
 def locked(id: UUID) -> AgentSession:
     """Return the session's row, made if need be, and keep other writers from it until the transaction ends."""
-    return AgentSession.objects.select_for_update().get_or_create(id=id)[0]
+    return AgentSession.objects.select_for_update().defer("facts").get_or_create(id=id)[0]
 
 
 def erase(rounds: list[Classification]) -> None:
@@ -110,18 +108,13 @@ def erase(rounds: list[Classification]) -> None:
     ids = {str(round.id) for round in rounds}
     for session in AgentSession.objects.filter(id__in=by_session).order_by("id").select_for_update():
         if not rounds_of(by_session[session.id]).exclude(id__in=ids).exists():
-            session.facts = {}
+            stored_facts.write(session.id, Facts())
         elif session.id in changed:
-            session.facts = Facts.model_validate(session.facts).without_words(ids).as_json()
-        session.save(update_fields=["facts"])
+            stored_facts.write(session.id, stored_facts.read(session.id, session.changed_at).without_words(ids))
 
 
 def prune() -> None:
     """Delete expired facts. A stop stays until somebody lifts it."""
-    expired = AgentSession.objects.filter(changed_at__lt=timezone.now() - LIFETIME)
+    expired = AgentSession.objects.filter(changed_at__lt=timezone.now() - stored_facts.LIFETIME)
     expired.filter(stopped_at=None).delete()
     expired.update(facts={})
-
-
-def _unless_expired(facts: Json, changed_at: datetime) -> Facts:
-    return Facts.model_validate(facts) if timezone.now() - changed_at < LIFETIME else Facts()

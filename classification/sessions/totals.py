@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -25,8 +25,9 @@ from classification.engine.terms import State
 from classification.engine.verdict import Request, Verdict
 from classification.models import Classification, Tally
 from classification.rounds import events
-from classification.sessions.agent_sessions import LIFETIME, id_of
+from classification.sessions.agent_sessions import id_of
 from classification.sessions.keys import minute_of, session_key
+from classification.sessions.stored_facts import LIFETIME
 
 MINUTES = {"hour": 60, "day": 24 * 60}
 FEWEST_TALLIED, MOST_TALLIED = 40, 1000
@@ -134,7 +135,7 @@ def _sums(tool_key: int, session: str, first_minute: int) -> QuerySet[Tally, tup
 
 
 def _untallied(tool_key: int, now: datetime) -> dict[UUID, Counted]:
-    rounds = Classification.objects.filter(
+    rounds: Any = Classification.objects.filter(
         tool_key=tool_key, is_tallied=False, went_ahead_minute__gte=minute_of(now - LIFETIME)
     ).values_list("id", "went_ahead_minute", "client", "requester", "session", "currency", "amount")
     return {

@@ -87,6 +87,15 @@ def test_parallel_calls_lose_no_facts(transactional_db):
     assert not any(goes_ahead(session.run(f"sh job{n}.sh")) for n in range(8))
 
 
+def test_facts_that_another_process_changed_are_read_again(session):
+    session.write("tidy.sh", WIPING)
+    as_written = AgentSession.objects.values("facts").get()
+    session.write("tidy.sh", "echo done\n")
+    assert goes_ahead(session.run("sh tidy.sh"))
+    AgentSession.objects.update(**as_written, changed_at=timezone.now())
+    assert not goes_ahead(session.run("sh tidy.sh"))
+
+
 def test_a_secret_deep_in_a_long_script_is_masked(session):
     padding = "# A line that says nothing much.\n" * 400
     session.write("load.sh", f"{padding}PGPASSWORD={SECRET} psql -h db.example -c 'DROP TABLE orders'\n{padding}")
