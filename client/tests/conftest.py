@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from client.tests.support.installs import NPM_PROGRAMS, install_from_wheel
-from client.tests.support.reviewing import Reviewer
+from client.tests.support.reviewing import Developer, Reviewer
 from client.tests.support.scripted import scripted_server
 from tests.support.server import Server
 
@@ -40,6 +40,18 @@ def home(server, tmp_path, monkeypatch):
 def reviewer(server):
     server.reviewer.start_afresh()
     return server.reviewer
+
+
+@pytest.fixture(scope="session")
+def _developer(server):
+    return Developer(server)
+
+
+@pytest.fixture
+def developer(_developer, monkeypatch):
+    monkeypatch.setenv("SLUICE_KEY", _developer.key)
+    _developer.start_afresh()
+    return _developer
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,15 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 from client.tests.support.coding_agents import CODING_AGENTS, PROMPT
 from client.tests.support.reviewing import NOTE
+from client.tests.support.terminal import ENTER, ESCAPE, in_a_terminal
+from tests.support.server import eventually
 
 pytestmark = pytest.mark.coding_agents
 
@@ -137,3 +140,58 @@ def test_the_root_stays_the_project_when_codex_works_in_another_folder(workplace
     reviewer.deny()
     running.result()
     assert (context["cwd"], context["root"]) == (str(home), str(workplace.folder))
+
+
+@pytest.fixture
+def old_code(workplace, developer, home):
+    """A folder that Claude Code, past its first-run questions and with a personal key, is told to delete."""
+    (folder := workplace.folder / "legacy").mkdir()
+    workplace.command, workplace.env["SLUICE_KEY"] = "rm -r legacy", developer.key
+    workplace.env["SLUICE_URL"] = os.environ["SLUICE_URL"]
+    answered = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"]}}
+    trusted = {"projects": {str(workplace.folder): {"hasTrustDialogAccepted": True}}}
+    (home / ".claude/.claude.json").write_text(json.dumps(answered | trusted))
+    return folder
+
+
+def session_in(workplace, *flags, **env):
+    command = [workplace.program, PROMPT, "--allowedTools", "Bash", *flags]
+    return in_a_terminal(command, cwd=workplace.folder, env=workplace.env | env)
+
+
+@pytest.mark.parametrize("workplace", ["claude-code"], indirect=True)
+@pytest.mark.parametrize(("key", "end"), [(ENTER, "ran"), (ESCAPE, "did_not_run")], ids=["yes", "no"])
+def test_claude_code_asks_its_own_user_to_confirm(workplace, old_code, developer, key, end):
+    with session_in(workplace) as terminal:
+        eventually(lambda: b"proceed?" in terminal.shown, what="the prompt", seconds=120)
+        assert (old_code.exists(), developer.story()) == (True, ["prompted"])
+        terminal.press(key, until=lambda: len(developer.story()) > 1)
+    assert (old_code.exists(), developer.story()) == (end != "ran", ["prompted", end])
+
+
+@pytest.mark.parametrize("workplace", ["claude-code"], indirect=True)
+def test_claude_code_in_print_mode_waits_for_a_click_in_the_console(workplace, old_code, developer, background):
+    running = background(workplace.run)
+    developer.holds(1)
+    assert old_code.exists()
+    developer.answer("confirm")
+    running.result()
+    assert (old_code.exists(), developer.story()) == (False, ["routed", "ran"])
+
+
+@pytest.mark.parametrize("workplace", ["claude-code"], indirect=True)
+@pytest.mark.parametrize("why", ["dontAsk", "a hook that answers", "started by an agent"])
+def test_claude_code_does_not_ask_where_no_person_would_answer(workplace, old_code, developer, why):
+    if why == "a hook that answers":
+        yes = {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}
+        hooks = {"PermissionRequest": [{"hooks": [{"type": "command", "command": f"echo '{json.dumps(yes)}'"}]}]}
+        (workplace.folder / ".claude").mkdir()
+        (workplace.folder / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}))
+    flags = ["--permission-mode", why] if why == "dontAsk" else []
+    with session_in(workplace, *flags, **({"CLAUDECODE": "1"} if why == "started by an agent" else {})):
+        developer.holds(1)
+        # Long enough for a hook that was going to ask to have ended the hold.
+        time.sleep(3)
+        developer.answer("decline")
+        eventually(lambda: any(b"declined it" in each.body for each in workplace.model.received), what="the refusal")
+    assert (old_code.exists(), developer.story()) == (True, ["withdrawn"])

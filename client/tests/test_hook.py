@@ -268,7 +268,7 @@ def test_the_hook_imports_nothing_slow(hook):
 def test_install_merges_can_be_repeated_and_is_undone(hook, home, server, agent):
     path, event = home / AGENTS[agent][0], AGENTS[agent][1]
     theirs = {"command": "./lint.sh"} if agent == "cursor" else {"matcher": "Edit", "hooks": [{"command": "./lint.sh"}]}
-    before = {"version": 1, "theme": "café", "hooks": {event: [theirs], "Stop": []}}
+    before = {"version": 1, "theme": "café", "hooks": {event: [theirs], "SessionEnd": []}}
     path.parent.mkdir()
     (home / "dotfile.json").write_text(json.dumps(before))
     path.symlink_to(home / "dotfile.json")

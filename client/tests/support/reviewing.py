@@ -1,6 +1,7 @@
-"""A reviewer at the console of a running server."""
+"""A reviewer and a developer at the console of a running server."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 import httpx
 
@@ -11,12 +12,13 @@ DANGEROUS = {"name": "Bash", "arguments": {"command": "git push --force origin m
 NOTE = "Open a pull request instead"
 
 
-class Reviewer:
-    def __init__(self, server, api):
+class Person:
+    """Somebody who is signed in, and follows the requests that `api` can read."""
+
+    def __init__(self, server, name, api):
         self.api, self.console = api, httpx.Client(base_url=f"{server.url}/review/", timeout=60)
         self.console.get("sign-in/")
-        self._post("sign-in/", username="reviewer", password=PASSWORD)
-        self.token = server.run("create_token", "reviewer").stdout.strip()
+        self._post("sign-in/", username=name, password=PASSWORD)
         self.start_afresh()
 
     def start_afresh(self):
@@ -29,6 +31,36 @@ class Reviewer:
     def holds(self, count):
         eventually(lambda: len(self.results(outcome="held")) == count, what=f"{count} holds")
         return self.results(outcome="held")
+
+    def _post(self, route, **form):
+        response = self.console.post(route, data=form, headers={"X-CSRFToken": self.console.cookies["csrftoken"]})
+        assert response.status_code == 302, response.text
+
+
+class Developer(Person):
+    """Has a personal key under the example policy, and reviews nothing."""
+
+    def __init__(self, server):
+        server.run("create_user", "kim", "--role", "requester")
+        server.run("load_policy", "coding", "--config", str(Path(__file__).parents[3] / "examples/coding_agents.yaml"))
+        self.key = server.run("create_api_key", "agents", "--policy", "coding", "--for", "kim").stdout.strip()
+        headers = {"Authorization": f"Bearer {self.key}"}
+        super().__init__(server, "kim", httpx.Client(base_url=f"{server.url}/api/v1/", headers=headers, timeout=60))
+
+    def answer(self, answer):
+        self._post(f"mine/{self.holds(1)[0]['classification_id']}/", answer=answer)
+
+    def story(self):
+        """What has happened to the latest held call since its hold."""
+        held = self.results(state_transition="ESCALATED")[-1]
+        events = self.api.get(f"classifications/{held['classification_id']}/events/").json()["events"]
+        return [event["kind"] for event in events[3:]]
+
+
+class Reviewer(Person):
+    def __init__(self, server, api):
+        super().__init__(server, "reviewer", api)
+        self.token = server.run("create_token", "reviewer").stdout.strip()
 
     def details(self):
         """What a reviewer is told about the one request that is held."""
@@ -50,7 +82,3 @@ class Reviewer:
         self.holds(0)
         outcomes = [result["outcome"] for result in self.results(state_transition="ESCALATED")]
         return [outcome["reason"] if outcome["state"] == "REJECTED" else outcome["state"] for outcome in outcomes]
-
-    def _post(self, route, **form):
-        response = self.console.post(route, data=form, headers={"X-CSRFToken": self.console.cookies["csrftoken"]})
-        assert response.status_code == 302, response.text

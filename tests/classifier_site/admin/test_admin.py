@@ -21,6 +21,7 @@ from review.deciding.decisions import Action, ProposedDecision, decide
 from review.models import Draft, SavedQuery
 from tests.support.clients import signed_in
 from tests.support.requests import FOREIGN, RISKY, ROUTINE
+from tests.support.teams import person
 
 LIST = "/admin/classification/classification/"
 OPEN_TO_ALL = {"sign-in", "sign-out", "provider-start", "provider-finish"}
@@ -69,18 +70,21 @@ def test_each_role_against_every_admin_page(request, reviewed, role):
         )
 
 
-@pytest.mark.parametrize("role", ["stranger", "reviewer", "auditor", "administrator"])
+@pytest.mark.parametrize("role", ["stranger", "requester", "reviewer", "auditor", "administrator"])
 def test_each_role_against_every_console_route(request, reviewed, role):
-    browser = visitor(request, role)
-    owner = request.getfixturevalue("colleague" if role == "stranger" else role)
+    browser = signed_in(person("kim", role=role)) if role == "requester" else visitor(request, role)
+    owner = request.getfixturevalue("colleague" if role in ("stranger", "requester") else role)
     readers, deciders, admins = (
         {"reviewer", "auditor", "administrator"},
         {"reviewer", "administrator"},
         {"administrator"},
     )
+    everybody = readers | {"requester"}
     item, version = f"requests/{reviewed.id}/", f"policies/{PolicyVersion.objects.get().id}/"
     routes = {
-        "queue": ("get", "", readers),
+        "queue": ("get", "", everybody),
+        "to-confirm": ("get", "mine/", everybody),
+        "own-request": ("post", f"mine/{reviewed.id}/", everybody),
         "bulk": ("post", "bulk/", deciders),
         "next": ("get", "next/", deciders),
         "request": ("get", item, readers),
@@ -104,13 +108,13 @@ def test_each_role_against_every_console_route(request, reviewed, role):
         "new-rule": ("get", "policies/new-rule/?policy=default", admins),
         "policy-download": ("get", f"{version}download/", admins),
         "policy-activate": ("post", f"{version}activate/", admins),
-        "password": ("get", "password/", readers),
+        "password": ("get", "password/", everybody),
         "standing": ("get", "standing/", readers),
         "revoke-standing": ("post", "standing/0/revoke/", deciders),
-        "account": ("get", "account/", readers),
+        "account": ("get", "account/", everybody),
         "revoke-token": ("post", "account/tokens/0/revoke/", readers),
-        "create-key": ("post", "account/keys/", readers),
-        "revoke-key": ("post", "account/keys/0/revoke/", readers),
+        "create-key": ("post", "account/keys/", everybody),
+        "revoke-key": ("post", "account/keys/0/revoke/", everybody),
         "session": ("get", f"{item}session/", readers),
         "stopped": ("get", "stopped/", readers),
         "stop-session": ("post", f"{item}stop-session/", deciders),

@@ -26,6 +26,8 @@ class CodingAgent:
     prompt_event = "UserPromptSubmit"
     prompt_output = ""
     """What to print to let a prompt through unchanged."""
+    report_events: tuple[str, ...] = ()
+    """Those that tell whether a call ran."""
     session_field = "session_id"
     default_wait = 540
     """Short enough for the agent's own default timeout, where the hook was configured by hand."""
@@ -33,7 +35,7 @@ class CodingAgent:
 
     @property
     def events(self) -> tuple[str, ...]:
-        return (*self.call_events, self.prompt_event)
+        return (*self.call_events, self.prompt_event, *self.report_events)
 
     def settings_path(self) -> str:
         return os.path.join(os.environ.get(self.folder_variable) or os.path.expanduser(self.folder), self.file)
@@ -46,7 +48,8 @@ class CodingAgent:
         hook = {"type": "command", "command": command, "timeout": timeout, "statusMessage": status}
         return {"hooks": [hook | {"onFailure": "block"}]}
 
-    def prompt_entry(self, command: str) -> Json:
+    def plain_entry(self, command: str) -> Json:
+        """Build the settings entry of a hook that stops nothing."""
         return {"hooks": [{"type": "command", "command": command}]}
 
     def read(self, given: Json) -> HookInput:
@@ -59,6 +62,10 @@ class CodingAgent:
         """Whether another of `call_events` will bring the same call, and say more about it."""
         return False
 
+    def asking(self, given: Json, question: str) -> str | None:
+        """Return what to print to have the agent ask its user, or None unless a person would answer."""
+        return None
+
     def output(self, refusal: str | None) -> str:
         """Return what to print on stdout. An explicit "allow" would skip the agent's own permission prompt."""
         return ""
@@ -68,10 +75,20 @@ class ClaudeCode(CodingAgent):
     folder, folder_variable, file = "~/.claude", "CLAUDE_CONFIG_DIR", "settings.json"
     # The shell commands that a skill runs as it loads are not tool calls, but their event has the same input.
     call_events = ("PreToolUse", "PreSkillShellCommand")
+    report_events = ("PostToolUse", "PostToolUseFailure", "Interrupt", "Stop")
 
     def read(self, given: Json) -> HookInput:
         # Its `cwd` follows the shell's `cd`.
         return super().read(given)._replace(root=os.environ.get("CLAUDE_PROJECT_DIR"))
+
+    def asking(self, given: Json, question: str) -> str | None:
+        # Imported late, to keep it out of the time that every tool call takes.
+        from sluice_client.hook.attendance import is_attended
+
+        if not is_attended(given, os.path.dirname(self.settings_path())):
+            return None
+        decision = {"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": question}
+        return json.dumps({"hookSpecificOutput": decision})
 
 
 class Codex(CodingAgent):
@@ -119,7 +136,7 @@ class Cursor(CodingAgent):
     def call_entry(self, command: str, *, timeout: int, status: str) -> Json:
         return {"command": command, "timeout": timeout, "failClosed": True}
 
-    def prompt_entry(self, command: str) -> Json:
+    def plain_entry(self, command: str) -> Json:
         return {"command": command}
 
     def read(self, given: Json) -> HookInput:

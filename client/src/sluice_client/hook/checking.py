@@ -1,4 +1,4 @@
-"""One run of the hook. It always ends by itself, with status 0 for a go-ahead and 2 for everything else."""
+"""One run of the hook. It always ends by itself, with status 0 for a go-ahead or a prompt, and otherwise 2."""
 
 import argparse
 import json
@@ -10,15 +10,15 @@ import time
 from contextlib import suppress
 from typing import NoReturn
 
-from sluice_client.client import Sluice
 from sluice_client.describing import git_context
-from sluice_client.errors import SluiceError, refusal_line
-from sluice_client.hook import prompts
+from sluice_client.errors import NotAllowed, SluiceError, refusal_line
+from sluice_client.hook import held_calls, prompts
 from sluice_client.hook.agents import CodingAgent
 from sluice_client.options import fields_from
 from sluice_client.results import Json, Result
 
 WATCH_SECONDS = 0.25
+QUESTION_CHARACTERS = 500
 
 
 class Stopped(BaseException):
@@ -39,10 +39,10 @@ def check_and_exit(agent: CodingAgent, options: argparse.Namespace) -> NoReturn:
                 signal.signal(number, _stop)
         limit = longest_run(wait=wait, timeout=options.timeout)
         threading.Thread(target=_watch, args=(agent, limit, os.getppid()), daemon=True).start()
-        _check(agent, options, wait)
+        asking = _check(agent, options, wait)
     except BaseException as error:
         _exit(agent, refusal_line(error))
-    _exit(agent, None)
+    _exit(agent, None, asking)
 
 
 def remember_prompt(agent: CodingAgent) -> None:
@@ -55,22 +55,57 @@ def remember_prompt(agent: CodingAgent) -> None:
     print(agent.prompt_output, end="")
 
 
-def _check(agent: CodingAgent, options: argparse.Namespace, wait: float) -> None:
+def report_run(options: argparse.Namespace) -> None:
+    """Tell Sluice whether a held call ran, if the event on stdin says. The next check sends what fails here."""
+    with suppress(Exception):
+        if held_calls.note_event(given := _input()):
+            held_calls.HookClient(timeout=options.timeout, retry=0).send_reports(given["session_id"])
+
+
+def _check(agent: CodingAgent, options: argparse.Namespace, wait: float) -> str | None:
+    """Return None on a go-ahead, or what to print to have the agent ask its user. Anything else raises."""
     given = _input()
     if options.all_events and agent.is_repeated_later(given):
-        return
+        return None
     call, session = agent.read(given), given.get(agent.session_field)
     git = git_context(call.cwd) if call.cwd else {}
     fields = fields_from(options, cwd=call.cwd, root=call.root, session=session, agent=options.agent, **git)
     # Retries come out of the wait, because that is what the agent's timeout for the hook was set by.
-    sluice = Sluice(timeout=options.timeout, retry=min(options.retry, wait), **fields)
-    sluice.require(
-        prompts.latest(session),
-        tool_call=call.tool_call,
-        metadata={"agent": options.agent},
-        wait=wait,
-        on_hold=_announce,
-    )
+    sluice = held_calls.HookClient(timeout=options.timeout, retry=min(options.retry, wait), **fields)
+    # This call is judged by what the session has done, so Sluice must know all of that first.
+    sluice.send_reports(session)
+    is_followed = bool(options.all_events and agent.report_events and session and given.get("tool_use_id"))
+    asking = None
+
+    def on_hold(held: Result) -> None:
+        nonlocal asking
+        is_theirs = (held.raw.get("hold") or {}).get("next_system") == "requester"
+        # If any of this fails, the call waits in the console.
+        with suppress(OSError, SluiceError):
+            if is_followed and is_theirs:
+                held_calls.follow(given, held)
+                if asking := agent.asking(given, _question(held)):
+                    sluice.leave_to_prompt(held)
+                    return
+        purpose = "you to confirm" if is_theirs else "review"
+        print(f"Held for {purpose} at {held.review_url}", file=sys.stderr, flush=True)
+
+    try:
+        text = prompts.latest(session)
+        sluice.require(text, tool_call=call.tool_call, metadata={"agent": options.agent}, wait=wait, on_hold=on_hold)
+    except NotAllowed as refused:
+        # Whoever has the key can end a hold in this way, so that alone must not bring a prompt.
+        if not (asking and refused.result.outcome and refused.result.outcome.reason == "PROMPTED"):
+            raise
+        return asking
+    return None
+
+
+def _question(held: Result) -> str:
+    """Say what the call would do, on one line that cannot move the terminal's cursor."""
+    risky = dict.fromkeys(each["description"] for each in held.raw["operations"] if each["risk_level"] == "HIGH")
+    said = "".join(character if character.isprintable() else " " for character in "; ".join(risky))
+    return f"Sluice leaves this to you. {said[:QUESTION_CHARACTERS]}{'…' * (len(said) > QUESTION_CHARACTERS)}"
 
 
 def _input() -> Json:
@@ -81,10 +116,6 @@ def _input() -> Json:
     if not isinstance(given, dict):
         raise SluiceError("The hook's input is not a JSON object.")
     return given
-
-
-def _announce(held: Result) -> None:
-    print(f"Held for review at {held.review_url}", file=sys.stderr, flush=True)
 
 
 def _stop(number: int, frame: object) -> NoReturn:
@@ -103,11 +134,14 @@ def _watch(agent: CodingAgent, seconds: float, parent: int) -> NoReturn:
     _exit(agent, refusal_line(SluiceError(f"There was no answer in {seconds:g} seconds.")))
 
 
-def _exit(agent: CodingAgent, refusal: str | None) -> NoReturn:
+def _exit(agent: CodingAgent, refusal: str | None, asking: str | None = None) -> NoReturn:
     """Print the decision and exit at once. Python's own shutdown changes the status if it meets a closed pipe."""
+    status = 2 if refusal or asking else 0
     try:
         with suppress(OSError):
             os.write(2, f"{refusal}\n".encode(errors="replace") if refusal else b"")
-        os.write(1, agent.output(refusal).encode())
+        os.write(1, (asking or agent.output(refusal)).encode())
+        # Status 0 without the question would be a go-ahead.
+        status = 2 if refusal else 0
     finally:
-        os._exit(2 if refusal else 0)
+        os._exit(status)

@@ -22,7 +22,7 @@ from sluice_client.results import Json
 from sluice_client.settings import find_settings, saved_path
 
 START_UP_SECONDS = 10
-OUR_COMMAND = re.compile(rf"\bsluice-hook['\"]? (remember )?({'|'.join(AGENTS)})\b")
+OUR_COMMAND = re.compile(rf"\bsluice-hook['\"]? (remember |report )?({'|'.join(AGENTS)})\b")
 HARMLESS_CALL = {"name": "Bash", "arguments": {"command": "echo sluice-hook install"}}
 
 
@@ -45,7 +45,10 @@ def install(agent: CodingAgent, options: argparse.Namespace) -> None:
     for event in agent.call_events:
         hooks.setdefault(event, []).append(entry)
     remembering = f"{shlex.join([_program(), 'remember', options.agent])} || true"
-    hooks.setdefault(agent.prompt_event, []).append(agent.prompt_entry(remembering))
+    hooks.setdefault(agent.prompt_event, []).append(agent.plain_entry(remembering))
+    reporting = f"{shlex.join([*_program_at(server.url, options), 'report', options.agent])} || true"
+    for event in agent.report_events:
+        hooks.setdefault(event, []).append(agent.plain_entry(reporting))
     if not options.managed:
         # The key stays out of the agent's settings, which people share and commit.
         _write(Path(saved_path()), server._asdict(), mode=0o600)
@@ -87,12 +90,16 @@ def _program() -> str:
     return str(Path(sys.argv[0]).absolute())
 
 
+def _program_at(url: str, options: argparse.Namespace) -> list[str]:
+    # Under managed settings, a user's own address must not replace the organisation's.
+    return [*(["/usr/bin/env", f"SLUICE_URL={url}"] if options.managed else []), _program()]
+
+
 def _checking_command(agent: CodingAgent, options: argparse.Namespace, url: str) -> str:
     """Build the shell command that the agent runs before each tool."""
-    # Under managed settings, a user's own address must not replace the organisation's.
-    words = [*(["/usr/bin/env", f"SLUICE_URL={url}"] if options.managed else []), _program(), options.agent]
+    words = [*_program_at(url, options), options.agent]
     # A project's settings also reach Cursor's cloud agents, which have no event for MCP calls.
-    if isinstance(agent, Cursor) and not options.settings:
+    if agent.report_events or (isinstance(agent, Cursor) and not options.settings):
         words.append("--all-events")
     for name in SHARED:
         if (value := getattr(options, name)) is not None:
