@@ -30,7 +30,7 @@ VERDICTS = {
     State.ESCALATED: "hold it",
     State.REJECTED: "reject it",
 }
-HELD_FOR: dict[str, str] = {**ladder.NAMES, Escalation.Handler.REQUESTER: "its requester to confirm"}
+HELD_FOR = ladder.NAMES | {Escalation.Handler.REQUESTER: "its requester to confirm"}
 HAND_OFFS = {
     Kind.DELIVERED: "Delivered",
     Kind.DELIVERY_FAILED: "Failed to deliver",

@@ -12,6 +12,7 @@ from classification.policies.policy_versions import load_policy
 from escalation.models import Escalation
 from review.deciding import confirmations, session_stops
 from review.display import timeline
+from review.insights import holds
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.requests import bash
@@ -147,6 +148,8 @@ def test_a_warning_takes_it_to_the_reviewers(agent, kim, reviewer):
     call = run(agent)
     agent.act("escalate", call, reason="Look first")
     assert Token(reviewer).queue() == [str(call.id)]
+    run(agent, "git stash drop")
+    assert [row["holds"] for row in holds.ranked(call.created_at, "client")] == [1]
     assert "Waiting for a reviewer" in answer(kim, call, "confirm").text
     assert agent.act("prompt", call).status_code == 409
 
