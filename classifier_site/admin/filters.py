@@ -87,8 +87,8 @@ def by_reviewer(path: str) -> Any:
                 return queryset
             if chosen not in dict(self.lookup_choices):
                 raise IncorrectLookupParameters(chosen)
-            decided = Decision.objects.filter(reviewer=chosen).values("classification")
-            released = StandingUse.objects.filter(reviewer=chosen).values("classification")
+            decided = Decision.objects.filter(reviewer=int(chosen)).values("classification")
+            released = StandingUse.objects.filter(reviewer=int(chosen)).values("classification")
             return queryset.filter(Q((f"{path}__in", decided)) | Q((f"{path}__in", released)))
 
     return ByReviewer

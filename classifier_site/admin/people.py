@@ -59,7 +59,7 @@ class PersonForm(Membership, UserChangeForm[User]):
             raise forms.ValidationError("This is the last admin. Give somebody else that role first.")
 
 
-class PasswordForm(AdminPasswordChangeForm):
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     def clean_usable_password(self) -> str:
         if (choice := str(self.cleaned_data["usable_password"])) == "false" and people.is_last_admin(self.user):
             raise forms.ValidationError("This is the last admin, who could then not sign in. Add another admin first.")

@@ -146,7 +146,7 @@ class ClassificationAdmin(ErasingAdmin):
         uses = StandingUse.objects.filter(in_fields([*REVIEWER_NAMES, "approval__decision__note"], word))
         return mentions(word, exchange="exchange") | Q(Exists(reviews)) | Q(pk__in=uses.values("classification"))
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         return lookup == "standing_use__approval" or super().lookup_allowed(lookup, value, request)
 
     @admin.display(description="request")

@@ -150,7 +150,7 @@ def _in_words(event: ExchangeEvent, round: Classification) -> tuple[str, str]:
 
 
 def _stands(approval: StandingApproval) -> str:
-    revoked = approval.revoked_at and f"revoked {_moment(approval.revoked_at)}"
+    revoked = f"revoked {_moment(approval.revoked_at)}" if approval.revoked_at else None
     return _listed(f"allowed this call again until {_moment(approval.expires_at)}", revoked)
 
 
