@@ -108,7 +108,7 @@ def _in_words(event: ExchangeEvent, round: Classification) -> tuple[str, str]:
                 details["failure_code"]
                 and f"{spoken(Failure(details['failure_code']).name)} ({details['failure_code']})"
             )
-            found = _listed(_reason(details["reason"], round), failure, _labels(details))
+            found = _listed(*dict.fromkeys([_reason(details["reason"], round), failure, _labels(details)]))
             return f"Verdict: {VERDICTS[details['state_transition']]}", _listed(found, *map(_step, details["ladder"]))
         case Kind.CONSULTED:
             return "Reported", _step(details["step"])
