@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from classification.engine.category.guessing import fit_guesser
-from classification.engine.category.threshold import ErrorCurve, Observation, Prediction
+from classification.engine.category.threshold import ErrorCurve, Observation, Prediction, Share
 from classification.engine.model.cache import ModelCache
 from classification.engine.policy.definition import Definition
 from classification.engine.policy.schema import Thresholds
@@ -20,12 +20,15 @@ from classification.policies import labels
 MOST_SPOT_CHECKS = 100
 MOST_LABELS = 2000
 FEWEST_UNSURE = 10
+FEWEST_CATEGORISED = 12
 
 
 @dataclass(frozen=True)
 class Measurement:
     routable: float
     """The share that the version could route at its target error."""
+    right: float
+    """The share of the labelled categories that it would give, or 0 if there are too few to tell."""
     calibration: Json
     """As `PolicyVersion.calibration`."""
 
@@ -75,8 +78,11 @@ class Evidence:
         start, first_from = (shipped.expert_handoff, shipped.probability) if has_expert else (shipped.probability, 0)
         curve = ErrorCurve(sampled, shipped=start, first_from=first_from)
         threshold = curve.point_for(target, may_lower=self._may_lower).threshold
+        categorised = [one for one, label in zip(everything, self.labels, strict=True) if label.category]
+        right = Share.of([one.last.is_right for one in categorised], [one.weight for one in categorised])
         return Measurement(
             routable=round(ErrorCurve(everything, shipped=start, first_from=first_from).routable_at(target), 4),
+            right=round(right.value, 4) if len(categorised) >= FEWEST_CATEGORISED else 0,
             calibration={
                 "thresholds": {
                     "probability": max(threshold, first_from),

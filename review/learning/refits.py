@@ -11,12 +11,14 @@ from classification.policies import active_policies, labels, policy_versions
 from classification.policies.active_policies import definition_of
 from classification.policies.regressions import failed_regressions
 from escalation.expert import readiness
-from review.learning.evidence import Evidence
+from review.learning.evidence import Evidence, Measurement
 
 NEW_LABELS_NEEDED = 20
 MOST_LABELS = 5000
 # Two equally good models differ by about this much, and then the one that has learned more is the better bet.
-ROUTABLE_MARGIN = 0.05
+ROUTABLE_MARGIN, RIGHT_MARGIN = 0.05, 0.02
+# Below this share, what is routable turns on one or two spot checks.
+LEAST_COMPARABLE = 0.3
 
 
 def due_policies() -> list[str]:
@@ -35,24 +37,28 @@ def refit_due() -> None:
 
 
 def refit(name: str) -> PolicyVersion:
-    """Store a version that has learned the labels. It is activated unless it routes less at the target error."""
+    """Store a version that has learned the labels. It is activated unless it does worse on held-out labels."""
     current = active_policies.active_version(name)
     newest = labels.teaching(name).aggregate(id=Max("id"))["id"] or 0
     teaching = labels.teaching(name).filter(id__lte=newest).exclude(category="", risk="")
-    candidate = _successor(current, sorted(teaching.order_by("-id").values_list("id", flat=True)[:MOST_LABELS]))
+    latest = teaching.order_by("-id").values_list("id", flat=True)[:MOST_LABELS]
+    # No number of later decisions may push a danger out of the fit.
+    dangerous = {label.id for label in teaching.exclude(risk="") if label.is_dangerous}
+    candidate = _successor(current, sorted({*latest, *dangerous}))
     candidate.newest_label = newest
     engine, evidence = active_policies.build(definition_of(candidate)), _evidence_for(current)
     before, after = evidence.measure(definition_of(current)), evidence.measure(engine.definition)
     regressions = failed_regressions(engine)
-    is_no_worse = after.routable > 0 and after.routable >= before.routable - ROUTABLE_MARGIN
     candidate.calibration = after.calibration
     candidate.trial = {
         "refit_of": current.version,
         "held_out": len(evidence.labels),
         "routable_before": before.routable,
         "routable_after": after.routable,
+        "right_before": before.right,
+        "right_after": after.right,
         "regressions": regressions,
-        "passed": is_no_worse and not regressions,
+        "passed": is_no_worse(after, than=before) and not regressions,
     }
     is_automatic = engine.policy.promote_refits == "automatically"
     _store(candidate, replacing=current, activate=is_automatic and candidate.trial["passed"])
@@ -60,11 +66,18 @@ def refit(name: str) -> PolicyVersion:
     if is_automatic and not candidate.trial["passed"]:
         # The version that stays still has to meet the error target, and to learn which requests are dangerous.
         kept = definition_of(current)
-        raised = set() if regressions else {label.id for label in teaching.exclude(risk="") if label.is_dangerous}
+        raised = set() if regressions else dangerous
         thresholds = kept.policy.thresholds
         if raised - kept.label_ids or thresholds.with_learned(before.calibration["thresholds"]) != thresholds:
             _store(_calibrated(current, kept.label_ids | raised, evidence), replacing=current, activate=True)
     return candidate
+
+
+def is_no_worse(after: Measurement, *, than: Measurement) -> bool:
+    """Compare by what is routable at the target error or, on traffic too hard for that, by the categories got right."""
+    if max(than.routable, after.routable) >= LEAST_COMPARABLE:
+        return after.routable >= than.routable - ROUTABLE_MARGIN
+    return after.right > 0 and after.right >= than.right - RIGHT_MARGIN
 
 
 def _calibrated(current: PolicyVersion, label_ids: Collection[int], evidence: Evidence) -> PolicyVersion:

@@ -8,6 +8,7 @@ from classification.policies import active_policies, labels
 from classification.policies.policy_versions import activate, load_policy
 from review.deciding.decisions import Action, ProposedDecision, decide
 from review.learning import previews, refits
+from review.learning.evidence import Measurement
 from tests.support.clients import Api, decide_now, signed_in
 from tests.support.policies import SHOP
 from tests.support.requests import FOREIGN, HARMLESS_CALL, RISKY, ROUTINE, VAGUE
@@ -169,6 +170,39 @@ def test_a_refit_on_labels_that_agree_on_nothing_is_not_promoted(taught):
     trial = refits.refit("shop").trial
     assert (trial["routable_after"], trial["held_out"]) == (0, 20)
     assert (trial["passed"], active().version) == (False, 1)
+
+
+def test_a_refit_that_gets_more_right_is_promoted_though_no_threshold_meets_the_target(api, taught):
+    taught(target_error=0.01)
+    for text in VOUCHERS:
+        labels.teach(api.store(f"{text} again", policy="shop"), category=None, risk=None, chance=0.25)
+    trial = refits.refit("shop").trial
+    assert trial["routable_after"] < refits.LEAST_COMPARABLE
+    assert trial["right_after"] > trial["right_before"]
+    assert len(active().label_ids) == len(VOUCHERS)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "passes"),
+    [
+        ((0.0, 0.55), (0.0, 0.62), True),
+        ((0.2, 0.6), (0.05, 0.66), True),
+        ((0.05, 0.6), (0.2, 0.5), False),
+        ((0.8, 0.84), (0.6, 0.86), False),
+        ((0.6, 0.86), (0.8, 0.82), True),
+    ],
+)
+def test_what_is_routable_decides_a_trial_unless_it_is_too_little_to_compare(before, after, passes):
+    assert refits.is_no_worse(Measurement(*after, {}), than=Measurement(*before, {})) is passes
+
+
+def test_later_decisions_never_push_a_danger_out_of_a_refit(api, taught, monkeypatch):
+    load_policy("shop", config={}, examples=SHOP, actor="tests")
+    danger = "Send the lot to the old depot"
+    labels.teach(api.store(danger, policy="shop"), category=None, risk="HIGH")
+    taught()
+    monkeypatch.setattr(refits, "MOST_LABELS", len(VOUCHERS))
+    assert active_policies.definition_of(refits.refit("shop")).raised_risks == (danger,)
 
 
 def test_copies_of_a_few_requests_are_too_little_for_a_trial(taught):
