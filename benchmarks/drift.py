@@ -17,6 +17,8 @@ PHASES = {
     "vaguer requests": {"noise": 0.36, "misread": 0.15},
     "as at first": {"noise": 0.28, "misread": 0.0},
 }
+# The model gets about 84% of this right.
+TYPICAL = {"noise": 0.29, "misread": 0.0}
 
 
 class Traffic:
@@ -37,7 +39,7 @@ class Traffic:
         return shares / shares.sum(axis=1, keepdims=True), vectors, (self.categories[topics] + is_new) % CATEGORIES
 
 
-def simulate(seed, requests, target):
+def simulate(seed, requests, target, phases):
     """For each request: whether it was routed, routed wrongly and reviewed, and the same without any learning."""
     from classification.engine.category.threshold import ErrorCurve, Observation, Prediction
     from classification.engine.model import correction
@@ -46,7 +48,7 @@ def simulate(seed, requests, target):
 
     traffic, shipped = Traffic(seed), Thresholds().probability
     fitted, threshold, labels, fitted_on, checks, rows = None, shipped, [], 0, [], []
-    for phase in PHASES.values():
+    for phase in phases:
         for shares, vector, answer in zip(*traffic.draw(requests, **phase), strict=True):
             chances = correction.corrected(fitted, shares, vector) if fitted else shares
             is_routed = chances.max() >= threshold
@@ -76,10 +78,23 @@ def simulate(seed, requests, target):
     return np.array(rows, float)
 
 
+def print_new_teams(teams, target, *, requests=700, decisions=150):
+    """How teams with typical traffic fare over the rest of their first requests, once they have made some decisions."""
+    runs = [simulate(seed, requests, target, [TYPICAL]) for seed in range(teams)]
+    later = np.array([run[run[:, 2].cumsum() > decisions].mean(axis=0) for run in runs])
+    routed, wrong, _, routed_before, wrong_before = later.mean(axis=0)
+    print(
+        f"{teams} new teams, after {decisions} decisions: routed {routed:.0%}, wrong {wrong / routed:.1%}",
+        f"({(later[:, 1] > target * later[:, 0]).sum()} teams over the target);",
+        f"without learning routed {routed_before:.0%}, wrong {wrong_before / routed_before:.1%}",
+    )
+
+
 def main():
-    options = arguments(__doc__, data=False, runs=3, requests=3000, target=0.1)
+    options = arguments(__doc__, data=False, runs=3, requests=3000, teams=20, target=0.1)
     start_django()
-    runs = np.array([simulate(seed, options.requests, options.target) for seed in range(options.runs)])
+    print_new_teams(options.teams, options.target)
+    runs = np.array([simulate(seed, options.requests, options.target, PHASES.values()) for seed in range(options.runs)])
     halves = runs.reshape(options.runs, len(PHASES), 2, -1, runs.shape[-1]).mean(axis=3)
     for number, name in enumerate(PHASES):
         for half, which in enumerate(("first", "second")):

@@ -2,6 +2,9 @@
 
 A new installation gets two thirds of a stream. A reviewer who knows the labels decides every hold and spot check, and
 refits run when they are due. The last third is measured before and after.
+
+"Routed" is at the threshold that Sluice has set, whose error moves towards the target. To compare like with like, the
+"routable" shares move the threshold on the measured rows until the error is the one at the start, or the target.
 """
 
 import random
@@ -12,18 +15,38 @@ from benchmarks.common import arguments, start_django
 REVIEWED_EVERY = 10
 
 
-def measure(cases):
-    from classification.evaluation.report import report
+def judge(cases):
     from classification.evaluation.run import judge_all
     from classification.policies.active_policies import engine_for
     from escalation.expert.dry_runs import DryRunExpert
 
-    judged = list(map(DryRunExpert(engine_for()).after, judge_all(engine_for(), cases)))
-    rates = {name: share["value"] for name, share in report(judged)["rates"].items()}
+    return list(map(DryRunExpert(engine_for()).after, judge_all(engine_for(), cases)))
+
+
+def error_of(routed):
+    return sum(not j.is_right for j in routed) / max(len(routed), 1)
+
+
+def routable(judged, error):
+    """The largest share of the rows that one threshold routes with at most this error."""
+    from escalation.ladder import is_for_expert
+
+    open_to_it = [j for j in judged if j.is_routed or is_for_expert(j.verdict)]
+    thresholds = {j.verdict.probability for j in open_to_it}
+    choices = ([j for j in open_to_it if j.verdict.probability >= threshold] for threshold in thresholds)
+    return max((len(routed) for routed in choices if error_of(routed) <= error), default=0) / len(judged)
+
+
+def figures(judged, *, first_error, target):
+    from classification.policies.active_policies import categories_of
+
+    categories = categories_of("default")
     return {
-        "right": statistics.fmean(j.is_right for j in judged if j.case.category in engine_for().policy.categories),
-        "routed": rates["routed"],
-        "right among the routed": rates.get("routed_right", 1),
+        "right": statistics.fmean(j.is_right for j in judged if j.case.category in categories),
+        "routable at the same error": routable(judged, first_error),
+        "routable at the target": routable(judged, target),
+        "routed": statistics.fmean(j.is_routed for j in judged),
+        "right among the routed": 1 - error_of([j for j in judged if j.is_routed]),
         "sent to a person": statistics.fmean(j.verdict.state == "ESCALATED" for j in judged),
     }
 
@@ -98,7 +121,9 @@ def main():
         shuffled = random.Random(split).sample(cases, len(cases))
         tested, sent = shuffled[: len(cases) // 3], shuffled[len(cases) // 3 :]
         with transaction.atomic():
-            before, decisions, after = measure(tested), operate(sent, client, reviewer), measure(tested)
+            first, decisions, last = judge(tested), operate(sent, client, reviewer), judge(tested)
+            error = error_of([j for j in first if j.is_routed])
+            before, after = (figures(judged, first_error=error, target=options.target) for judged in (first, last))
             runs.append((before, after))
             thresholds = policy_of("default").thresholds
             print(
@@ -109,7 +134,7 @@ def main():
         forget_engines()
     for name in runs[0][0]:
         before, after = (statistics.fmean(run[side][name] for run in runs) for side in (0, 1))
-        print(f"{name:24} {before:.1%} before, {after:.1%} after")
+        print(f"{name:28} {before:.1%} before, {after:.1%} after")
 
 
 if __name__ == "__main__":
