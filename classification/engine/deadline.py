@@ -7,6 +7,7 @@ import regex
 # However little time is left, a pattern that behaves well gets enough to read the longest text.
 LEAST_PATTERN_SECONDS = 0.01
 MOST_PATTERN_SECONDS = 0.1
+CHARACTERS_FOR_EXTRA_TIME = 20_000
 
 
 class Deadline:
@@ -17,6 +18,11 @@ class Deadline:
         self._has_slow_pattern = False
         self.was_missed = False
         """Whether some work was left undone for lack of time."""
+
+    @classmethod
+    def for_text(cls, text: str, seconds: float) -> "Deadline":
+        """A deadline that grows with the text's length, because the whole text is always read for risk."""
+        return cls(seconds * (1 + len(text) / CHARACTERS_FOR_EXTRA_TIME))
 
     def allows_more(self) -> bool:
         self.was_missed = self.was_missed or time.thread_time() > self._end

@@ -8,6 +8,7 @@ from classification.engine.analysis.confidence import Confidence
 from classification.engine.category.choice import Choice
 from classification.engine.category.guessing import Guess
 from classification.engine.reading.clauses import Reading
+from classification.engine.risk.house_rules import RuleInputs
 from classification.engine.risk.report import RiskReport
 from classification.engine.terms import Failure, Risk
 
@@ -32,6 +33,11 @@ class Analysis:
     @property
     def lacks_action(self) -> bool:
         return self.doubts.lacks(ACTION)
+
+    @property
+    def rule_inputs(self) -> RuleInputs:
+        category = None if self.fits_nothing else self.choice.category
+        return RuleInputs(self.risk, category, self.agreed_to, self.timed_out)
 
     @property
     def reported_risk(self) -> Risk:

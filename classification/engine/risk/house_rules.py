@@ -50,19 +50,22 @@ class RuleMatches:
 
 
 @dataclass(frozen=True)
-class Assessment:
-    """What one policy makes of a request, before its house rules are asked."""
+class RuleInputs:
+    """What was found in a request, for the house rules to be asked about."""
 
     risk: RiskReport
     category: str | None = None
     agreed_to: Sequence[str] = ()
     """What the request says yes to in the history."""
     timed_out: bool = False
+    category_in_default: str | None = None
+    fired_in_default: Sequence[Fired] = ()
+    """Under another policy: the rules of `default` that stop the request."""
 
 
-def apply(policy: Policy, request: Request, found: Assessment, by_default: Sequence[Fired] = ()) -> RuleMatches:
-    """Ask the policy's rules. `by_default` are those of `default` that stop the request, and they come first."""
-    risk = found.risk
+def apply(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches:
+    """Ask the policy's rules. Those of `default` that stop the request come first."""
+    risk, by_default = found.risk, found.fired_in_default
     own = [fired for fired in stopping(policy, request, found) if fired not in by_default]
     if stops := [*by_default, *own]:
         return RuleMatches(stops, risk.level)
@@ -87,7 +90,7 @@ def _may_be_confirmed(request: Request, risk: RiskReport) -> bool:
     return risk.level is Risk.HIGH and not risk.level_without(risk.holding).hold_priority and not was_stopped
 
 
-def stopping(policy: Policy, request: Request, found: Assessment, *, also_as: str | None = None) -> list[Fired]:
+def stopping(policy: Policy, request: Request, found: RuleInputs, *, also_as: str | None = None) -> list[Fired]:
     """The policy's `deny` and `hold` rules that fire.
 
     `also_as` is the category that another policy gives the request. It counts too, if this policy has one of that name.
@@ -177,7 +180,7 @@ def _allows(fired: list[Fired]) -> bool:
     return any(one.then == "allow" for one in fired)
 
 
-def _views_of(request: Request, found: Assessment, categories: list[str | None], rules: list[HouseRule]) -> list[Json]:
+def _views_of(request: Request, found: RuleInputs, categories: list[str | None], rules: list[HouseRule]) -> list[Json]:
     operations = operation_fields.of_all(found.risk.operations, rules)
     return views_for(request, operations, categories, found.risk.level, found.agreed_to)
 
