@@ -41,7 +41,7 @@ def run_check(question: AmbiguityQuestion, *, client: Client) -> AmbiguityCheck:
         target if isinstance(target, str) else Target(target.name, target.description, tuple(target.examples))
         for target in question.routing_targets
     ]
-    request = Request(question.message, history=turns(question.history))
+    request = Request(question.message, history=turns(question.history), client_environment=client.environment)
     try:
         ambiguity, violations = engine_for_client(client, question.policy).check_ambiguity(
             request, targets=targets, threshold=question.confidence_threshold

@@ -12,7 +12,7 @@ from classification.engine.operations.operation import Asset, Effect
 from classification.engine.reading.text import plain
 from classification.engine.terms import Json, Risk
 from classification.privacy import secret_files, secret_patterns
-from classification.privacy.secret_names import SHORTEST, VARIABLE, is_jumbled, is_words, value_test
+from classification.privacy.secret_names import SHORTEST, VARIABLE, is_jumbled, is_words, looks_random, value_test
 from classification.privacy.secret_patterns import PLAIN_WORD, Span
 
 MASK = "•"
@@ -25,6 +25,8 @@ _PATH_NAME = re.compile(r"(?i)(?:path|file|file_?name)$")
 _CONTENTS_NAME = re.compile(r"(?i)(?:contents?|text|string|str|data|body|edit)$")
 # The names that a text goes by where no key gives it one.
 _FILE_CONTENTS, _KEY = "(file)", "(label)"
+_REPLY_NAMES = ("answer", "content", "text")
+_ONE_WORD = re.compile(r"\s*+(\S{1,200}+)\s*+")
 _COVERED = re.compile(f"{MASK}{{{SHORTEST},}}")
 
 
@@ -35,11 +37,12 @@ class Masker:
     """
 
     def __init__(self, request: Any, operations: Sequence[Json] = (), *, is_held: bool = False) -> None:
-        self._operations = operations
+        self._request, self._operations = request, operations
         holding = [each for each in operations if Risk(each["risk_level"]).hold_priority]
         # A house rule or the caller can hold a request for an operation of any risk.
         self._under_review = holding or (list(operations) if is_held else [])
         self._spans_by_text: dict[str, list[Span]] = {}
+        self._replies: dict[str, list[Span]] = {}
         self.secrets: set[str] = set()
         self.masked = _map_strings(request, self._mask_and_remember)
         if self._repeats:
@@ -49,7 +52,7 @@ class Masker:
 
     def mask(self, text: str) -> str:
         """Mask a text's own secrets, and any of the request's that it repeats."""
-        return self._without_repeats(_covered(text, self._spans(text)))
+        return self._without_repeats(_covered(text, self._replies.get(text) or self._spans(text)))
 
     def quote(self, text: str) -> str:
         """Mask a quotation from the request, which may have lost a secret's label, its capitals or either end."""
@@ -63,8 +66,20 @@ class Masker:
             # A token's prefix, or the "Bearer" before it, tells a reviewer which kind it was.
             is_token = spans and max(end for _, end in spans) == len(text) and name.lower() != "password"
             spans = spans if is_token else [*spans, *self._hideable(text, [(0, len(text))])]
+        elif name in _REPLY_NAMES and not spans and (word := self._secret_reply(text)):
+            spans = self._replies[text] = list(self._hideable(text, [word]))
         self.secrets.update(text[start:end] for start, end in spans)
         return _covered(text, spans)
+
+    def _secret_reply(self, text: str) -> Span | None:
+        """Find a reply of one random word, where another part of the request asks for a secret."""
+        match = _ONE_WORD.fullmatch(text)
+        is_random = match and looks_random(match[1]) and not self._may_be_operand(match[1])
+        return match.span(1) if match and is_random and self._asks_for_secret else None
+
+    @cached_property
+    def _asks_for_secret(self) -> bool:
+        return any(map(secret_patterns.asks_for_secret, _strings_in(self._request)))
 
     def _spans(self, text: str) -> list[Span]:
         # Most texts are keys and short values, with no room for a label or a token.

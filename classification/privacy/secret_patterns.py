@@ -57,6 +57,10 @@ _RANDOM_WORD = re.compile(r"(?<![^\s\"'`(:])[A-Za-z0-9][\w!#%*+@^-]{9,99}+(?![^\
 _ID = re.compile(r"[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ABOUT_SECRETS = re.compile(r"(?i)passw|secret|token\b|credential|api.?key|\b(?:auth|log ?in|sign.?in)\b|\.env\b")
 NEAR = 40
+_ASKS_FOR_SECRET = re.compile(
+    r"(?i)\b(?:what(?:.s| is)|enter|provide|paste|send|give|share|need)\b[^.?!\n]{0,40}"
+    r"(?:passw|passphrase|secret|token\b|credential|api.?key)"
+)
 _THREE_DIGITS = re.compile(r"\d{3}")
 _CARD = re.compile(r"(?<![\w.-])(?:[3-6]\d|2[2-7])\d\d(?:\d{9,15}|([ -])\d{4,6}\1\d{4,5}(?:\1\d{4})?)(?![\w-]|\.\d)")
 _SOCIAL_SECURITY = re.compile(r"(?<![\w.-])(?!000|666)\d{3}-(?!00)\d\d-\d{4}(?![\w-])")
@@ -192,6 +196,11 @@ def guessed(text: str) -> Iterator[Span]:
         if _ABOUT_SECRETS.search(text, *around) and looks_generated(match[0]) and not _ID.fullmatch(match[0]):
             yield match.span()
     yield from (match.span() for match in _LONG_WORD.finditer(text) if _is_unlabelled_token(match[0]))
+
+
+def asks_for_secret(text: str) -> bool:
+    """Tell whether a text asks for a secret, as "What is the password?" does."""
+    return bool(_ASKS_FOR_SECRET.search(text))
 
 
 def possible(text: str) -> Iterator[Span]:

@@ -14,8 +14,8 @@ from classification.privacy.quotes import with_quotes_masked
 
 T = TypeVar("T")
 
-# The rest of a round's context says who asked and where, and rules and standing approvals go by it.
-SAID_IN_CONTEXT = ("history", "earlier_texts", "pairs", "also_offered")
+# The rest of a round's context is Sluice's own, or names who asked.
+SAID_IN_CONTEXT = ("history", "earlier_texts", "pairs", "also_offered", "call_context")
 
 
 class Kept(NamedTuple):

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from classification.common.compiled_sql import compiled
+from classification.engine.memory import denials
 from classification.engine.memory.facts import Change, Facts
 from classification.engine.terms import Json, Priority, Reason, State
 from classification.engine.verdict import Verdict
@@ -53,9 +54,12 @@ def _state(id: UUID) -> QuerySet[AgentSession, tuple[datetime, str]]:
 
 def attach_change(round: Classification, verdict: Verdict, masker: Masker) -> None:
     """Put the verdict's change, masked, in the unsaved round's context, where it waits for the outcome."""
+    if not verdict.change:
+        return
+    change = denials.without_secrets(verdict.change, masker.secrets, shown=(op["target"] for op in verdict.operations))
     # It may quote the middle of a long file, which the masker has not read.
-    if verdict.change and (change := verdict.change.as_json(lambda text: masker.mask(masker.quote(text)))):
-        round.context["change"] = change
+    if stored := change.as_json(lambda text: masker.mask(masker.quote(text))):
+        round.context["change"] = stored
 
 
 def rejected(verdict: Verdict, stop_note: str) -> Verdict:

@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from classification.engine.memory.facts import MOST_DENIALS, Denial, Harm, is_within
+from classification.engine.memory.facts import MOST_DENIALS, Change, Denial, Harm, is_within
 from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.operation import Asset, Concern, Effect, Environment, Operation
 
@@ -32,6 +32,18 @@ def marked_if_denied(operation: Operation, denials: Sequence[Denial]) -> Operati
     return operation
 
 
+def without_secrets(change: Change, secrets: Iterable[str], *, shown: Iterable[str]) -> Change:
+    """The change without its hashes of words in the secrets, against which guesses could be tested.
+
+    A word that is `shown` anyway stays. A denial with fewer names covers more.
+    """
+    if not change.harms:
+        return change
+    hidden = _hashes(_words_in(" ".join(secrets))) - _hashes(_words_in(" ".join(shown)))
+    harms = (harm.model_copy(update={"names": harm.names - hidden}) for harm in change.harms)
+    return change.model_copy(update={"harms": tuple(harms)})
+
+
 def _harm(operation: Operation) -> Harm | None:
     effect = operation.effect
     if effect is Effect.READ or operation.asset is Asset.UNREADABLE or operation.environment is Environment.SANDBOX:
@@ -50,9 +62,17 @@ def _names_in(target: str) -> frozenset[int]:
     """Hashes of the words that say what is acted on: `kubectl delete deployment cart` gives those of the last two."""
     parts = target.lower().split()
     operands = " ".join(part for part in parts[1:] or parts if not part.startswith("-"))
-    words = re.findall(r"[^\W_]+", operands)
+    words = _words_in(operands)
     names = [word for word in words if word not in VERBS] or words
-    return frozenset(zlib.crc32(name.encode(errors="replace")) for name in names[:MOST_NAMES])
+    return _hashes(names[:MOST_NAMES])
+
+
+def _words_in(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def _hashes(words: Iterable[str]) -> frozenset[int]:
+    return frozenset(zlib.crc32(word.encode(errors="replace")) for word in words)
 
 
 def _is_same(harm: Harm, denied: Harm, *, is_disposable: bool) -> bool:

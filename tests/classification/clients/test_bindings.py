@@ -189,3 +189,8 @@ def test_the_upgrade_keeps_a_client_on_the_policies_that_it_used_and_shuts_it_ou
     assert statuses(api, "loose") == statuses(checker, "loose") == statuses(api, "agent") == {201}
     assert statuses(stranger, "loose") == {403}
     assert api.store(ROUTINE).policy == "default"
+
+
+def test_a_clients_production_cannot_be_talked_down_at_the_ambiguity_gate(api):
+    configure_client(api.client.name, environment="production", actor="tests")
+    assert api.post("ambiguity/", message="Drop the orders table in the sandbox").json()["risk_level"] == "HIGH"

@@ -1,4 +1,5 @@
 import json
+import zlib
 
 import pytest
 
@@ -14,6 +15,7 @@ from classifier_site.erasing import erase_exchange
 from tests.support.clients import decide_now, page_of, signed_in
 from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE, VAGUE, bash
 from tests.support.secrets import PASSWORD, SECRET, everything_stored, shows_part_of
+from tests.support.sessions import Session
 
 OTHER = SECRET[::-1]
 ONCE = {"Idempotency-Key": "once"}
@@ -52,6 +54,43 @@ def test_no_secret_in_words_is_stored_shown_or_handed_to_a_person(api, consumer,
     assert not any(shows_part_of(secret, shown) for secret in (SECRET, OTHER, PASSWORD))
     assert stored.input_hash == sha256(stored.text)
     assert all(m["phrase"] in stored.text[m["start"] : m["end"]] for m in result["explanation"]["matches"])
+
+
+@pytest.mark.parametrize("field", ["cwd", "root", "repository", "branch", "environment", "agent"])
+def test_a_secret_in_a_calls_context_is_masked_and_still_read_by_rules(api, field):
+    sent = f"shop-ghp_{SECRET}{SECRET}"
+    result = api.call(bash("git push --force origin main"), context={field: sent})
+    assert not shows_part_of(SECRET, json.dumps(result) + everything_stored())
+    assert getattr(new_rounds.request_of(Classification.objects.get()).call_context, field) == sent
+
+
+@pytest.mark.parametrize("secret", [SECRET, PASSWORD, "marzipan77!"])
+def test_a_bare_reply_to_a_question_that_asks_for_a_secret_is_masked(api, reviewer, secret):
+    question = "What is the database password?"
+    held = api.submit(RISKY)
+    decide_now(held, "ask", reviewer, question=question)
+    answered = api.act("answer", held, text=secret).text
+    chat = api.post("classifications/", text=secret, history=[{"role": "assistant", "content": question}]).text
+    assert not shows_part_of(secret, answered + chat + everything_stored())
+
+
+def test_a_bare_reply_to_any_other_question_stays(api):
+    assert api.store(SECRET, history=[{"role": "assistant", "content": "Which token is to be renamed?"}]).text == SECRET
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"redis-cli -h cache -a {SECRET} flushall",
+        f"curl -X DELETE 'https://kim:{SECRET}@api.example/users?token={SECRET}'",
+        f"kubectl delete namespace shop --token {SECRET}",
+    ],
+)
+def test_a_denial_is_remembered_without_a_hash_of_the_calls_secret(api, reviewer, command):
+    session = Session(api)
+    decide_now(session.run(command), "deny", reviewer, note="No.")
+    assert str(zlib.crc32(SECRET.lower().encode())) not in everything_stored()
+    assert any("earlier_denial" in each for each in session.run(command).verdict["operations"])
 
 
 def test_a_held_request_still_shows_what_it_would_do(api):
