@@ -20,9 +20,9 @@ from classification.policies.active_policies import all_categories
 from classification.rounds.outcomes import current_label, current_labels, current_state
 from classification.rounds.result_json import result_with_delivery
 from classification.rounds.search import in_fields, mentions
-from classifier_site import erasing
 from classifier_site.admin.base import RecordAdmin, actor, as_block
 from classifier_site.admin.filters import DateRange, ExactText, by_reviewer, one_of
+from classifier_site.removal import erasing
 from escalation.models import Escalation, LlmCall, UncompletableTask
 from review.deciding import standing_approvals
 from review.display import timeline

@@ -11,7 +11,7 @@ from classification.audit import chain, log_files
 from classification.handoff import outbox
 from classification.policies import active_policies
 from classification.sessions import agent_sessions, totals
-from classifier_site import deleting, erasing
+from classifier_site.removal import deleting, erasing
 from review.models import Draft, Notice
 
 KEEP_LEFTOVERS = timedelta(days=7)

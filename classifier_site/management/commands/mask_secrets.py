@@ -3,7 +3,7 @@
 from typing import Any
 
 from classifier_site.management.base import SluiceCommand
-from classifier_site.masking_earlier_rows import mask_all
+from classifier_site.removal.masking_earlier_rows import mask_all
 
 
 class Command(SluiceCommand):

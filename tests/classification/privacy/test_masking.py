@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from classification.models import Classification
 from classification.privacy.masking import MASK, Masker, masked
-from classifier_site.erasing import erase_exchange
+from classifier_site.removal.erasing import erase_exchange
 from tests.support.clients import decide_now, page_of, signed_in
 from tests.support.requests import bash
 from tests.support.secrets import PLANTED, SECRET, everything_stored, shows_part_of

@@ -11,7 +11,7 @@ from classification.policies import labels
 from classification.policies.policy_versions import load_policy
 from classification.privacy import originals
 from classification.privacy.masking import MASK
-from classifier_site.erasing import erase_exchange
+from classifier_site.removal.erasing import erase_exchange
 from tests.support.clients import decide_now, page_of, signed_in
 from tests.support.requests import NO_ENVIRONMENT, RISKY, ROUTINE, VAGUE, bash
 from tests.support.secrets import PASSWORD, SECRET, everything_stored, shows_part_of

@@ -10,7 +10,7 @@ from classification.intake import new_rounds
 from classification.models import Classification, ExchangeEvent
 from classification.models.exchanges import HistoryRewritten
 from classification.rounds import events
-from classifier_site import erasing
+from classifier_site.removal import erasing
 from escalation.llm import tier
 from review.deciding.decisions import Action, ProposedDecision, Seen, decide, decide_in_bulk
 from review.models import SpotCheck

@@ -13,7 +13,8 @@ from classification.common.errors import Refusal
 from classification.intake import new_rounds
 from classification.models import Classification, ExchangeEvent, Label, Message
 from classification.rounds.events import as_json
-from classifier_site import erasing, submitting
+from classifier_site import submitting
+from classifier_site.removal import erasing
 from escalation import holds
 from escalation.models import Escalation
 from review.deciding.decisions import Action, ProposedDecision, decide

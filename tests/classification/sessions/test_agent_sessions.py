@@ -4,7 +4,7 @@ from django.utils import timezone
 from classification.clients.bindings import configure_client
 from classification.models import AgentSession
 from classification.sessions import agent_sessions
-from classifier_site import deleting, erasing
+from classifier_site.removal import deleting, erasing
 from tests.classifier_site.api.test_costs import statements
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.requests import HARMLESS_CALL

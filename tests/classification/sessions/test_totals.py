@@ -10,7 +10,7 @@ from classification.engine.policy.definition import PolicyError
 from classification.models import Classification, Tally
 from classification.policies.policy_versions import load_policy
 from classification.sessions import totals
-from classifier_site import erasing
+from classifier_site.removal import erasing
 from review.learning.previews import preview
 from tests.classifier_site.api.test_costs import statements
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in

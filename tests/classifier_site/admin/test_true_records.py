@@ -11,8 +11,8 @@ from django.contrib.auth.models import User
 
 from classification.audit import trail
 from classification.models import AuditRecord, Classification
-from classifier_site import deleting, erasing
 from classifier_site.admin import site
+from classifier_site.removal import deleting, erasing
 from review.display import timeline
 from review.models import StandingApproval, StandingUse
 from tests.support.clients import decide_now, page_of, signed_in

@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group, User
 from django.test import Client
 from django.utils import timezone
 
-from classifier_site import erasing
+from classifier_site.removal import erasing
 from escalation import holds
 from escalation.llm import tier
 from escalation.models import Escalation

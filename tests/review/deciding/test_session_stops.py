@@ -7,7 +7,7 @@ from classification.clients.bindings import configure_client
 from classification.common.errors import Conflict
 from classification.models import AuditRecord
 from classification.sessions import agent_sessions
-from classifier_site import deleting, erasing
+from classifier_site.removal import deleting, erasing
 from tests.support.clients import Api, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state
 from tests.support.requests import ROUTINE

@@ -6,7 +6,7 @@ from django.utils import timezone
 from classification.audit import trail
 from classification.common.errors import Refusal
 from classification.models import AuditRecord, Classification, Message
-from classifier_site import erasing
+from classifier_site.removal import erasing
 from review.models import StandingApproval
 from tests.support.clients import Api, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story

@@ -11,7 +11,7 @@ from django.urls import resolve
 from django.utils import timezone
 
 from classification.models import Team
-from classifier_site import erasing
+from classifier_site.removal import erasing
 from review.models import Channel, Notice, SlackAccount
 from review.notices import outbox, paging
 from review.notices.slack import buttons as slack_views

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from classification.models import Classification
 from classification.privacy import originals
 from classification.privacy.masking import Masker
-from classifier_site.erasing import erase_exchange
+from classifier_site.removal.erasing import erase_exchange
 from tests.support.clients import decide_now
 from tests.support.requests import RISKY, ROUTINE, bash
 from tests.support.secrets import SECRET, everything_stored

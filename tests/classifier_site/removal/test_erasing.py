@@ -8,8 +8,8 @@ from classification.audit import chain
 from classification.audit.verify import verify
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Classification
-from classifier_site import erasing
 from classifier_site.background import retention
+from classifier_site.removal import erasing
 from review.deciding.decisions import Action, ProposedDecision, decide
 from tests.support.clients import decide_now
 from tests.support.events import story

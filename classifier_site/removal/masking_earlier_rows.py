@@ -16,7 +16,7 @@ from classification.privacy import originals, stored_rounds
 from classification.privacy.masking import Masker, masked
 from classification.privacy.quotes import with_quotes_masked
 from classification.rounds import events
-from classifier_site import erasing
+from classifier_site.removal import erasing
 from escalation.models import UncompletableTask
 from review.models import Draft
 
