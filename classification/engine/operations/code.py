@@ -18,7 +18,7 @@ from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import SCRATCH_WORDS, words_of
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.dispatch import is_known
-from classification.engine.operations.programs.printing import SECRET_NAME
+from classification.engine.operations.programs.showing import SECRET_NAME
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS
 from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
@@ -115,7 +115,7 @@ class _Code:
         }
         # In a loop over a mapping, printing each value shows as much as printing the mapping.
         for name, mapping in re.findall(r"\bfor \w+, ?(\w+) in ([^\n;]+?)\.items\(\)", self.text):
-            if counts[name] == 1 and SETTINGS_FILE.fullmatch(self._filled(mapping)):
+            if counts[name] == 1 and SETTINGS_FILE.fullmatch(self.filled(mapping)):
                 self._constants[name] = mapping
 
     def _marked(self, match: re.Match[str]) -> str:
@@ -139,7 +139,7 @@ class _Code:
         loops = re.findall(r"\bfor \(?(?:const |let )?([\w, ]+?) (?:in|of) ([^\n]+)", self.text)
         loops += [(name, items) for items, name in re.findall(r"(?m)^(.*)\.(?:forEach|map)\(\(?(\w+)", self.text)]
         listed = {
-            name for names, items in loops if LISTS_FOLDER.search(self._filled(items)) for name in WORD.findall(names)
+            name for names, items in loops if LISTS_FOLDER.search(self.filled(items)) for name in WORD.findall(names)
         }
         # `os.walk` gives lists, for an inner loop to go through.
         return listed | {
@@ -172,11 +172,12 @@ class _Code:
             if is_over:
                 break
         is_method = call[0].startswith(("read_", "write_")) or re.fullmatch(r"|missing_ok.*", arguments[0])
+        is_method = is_method or (call[0].startswith("rename") and len(arguments) == 1)
         if is_method and (owner := OWNER.match(self.text, 0, call.start())):
             arguments.insert(0, owner[1])
-        return [self._filled(arguments[0]), *arguments[1:]], position
+        return [self.filled(arguments[0]), *arguments[1:]], position
 
-    def _filled(self, expression: str) -> str:
+    def filled(self, expression: str) -> str:
         """The expression with each variable that is set once replaced by its value."""
         for _ in range(3):
             expression = NAME.sub(self._value_of, expression)
@@ -195,7 +196,7 @@ class _Code:
         waiting, seen = list(arguments), set[str]()
         for expression in waiting:
             limits.spend(0.1)
-            for value in _terms_of(self._filled(expression)):
+            for value in _terms_of(self.filled(expression)):
                 if converted := SHOWN_AS.fullmatch(value):
                     waiting.append(converted[1])
                 elif string := re.fullmatch(rf"(f?){STRING.pattern}", value):
@@ -243,6 +244,9 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
             yield from paths.secrets_among([path] if path else literals[:2], scope)
         case "move" if path and arguments[1:] and (destination := code.path_of(arguments[1])):
             yield Command(("mv", "--", path, destination), scope)
+        case "move" if arguments[1:] and not code.listed_names.isdisjoint(WORD.findall(first)):
+            if destination := code.path_of(code.filled(arguments[1])):
+                yield Command(("mv", "--", UNKNOWN_ITEMS, destination), scope)
         case "write" if path:
             yield paths.writing(path, scope)
         case "run" | "evaluate" if is_query:
@@ -296,6 +300,8 @@ def _printed_secret(arguments: list[str], code: _Code, scope: Scope) -> str | No
             name = setting[2] or code.literals_in(setting[1])[0]
             if re.fullmatch(SECRET_NAME, name):
                 return name
+        elif value in ("os.environ", "process.env", "ENV", "$_ENV"):
+            return "the environment"
         elif SETTINGS_FILE.fullmatch(value):
             path = next((each for each in code.literals_in(value) if each != "dotenv"), ".env")
             if paths.is_secret(path, scope):

@@ -5,15 +5,16 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.steps import Scope, Steps
 from classification.engine.operations.trace import Copied, Edited, Wrote
 
+# Codex trims a header's line before it reads it.
 PATCHED = re.compile(
-    r"^(?:\*\*\* (Add|Update|Delete) File: |\*\*\* (Move) to: |\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
+    r"^(?:[^\S\n]*+\*\*\* (?:(Add|Update|Delete) File|(Move) to): ++|\+\+\+ (?:b/)?)(\S[^\t\r\n]*)", re.MULTILINE
 )
 
 
 def read_patch(text: str, scope: Scope) -> Steps:
     headers, previous = PATCHED.finditer(text), ""
     for header, following in zip(headers, [*headers[1:], None], strict=False):
-        action, path = header[1] or header[2], header[3]
+        action, path = header[1] or header[2], header[3].rstrip()
         yield paths.deleting(path, scope) if action == "Delete" else paths.writing(path, scope)
         full, body = paths.resolve(path, scope.cwd), text[header.end() : following.start() if following else None]
         if action == "Move":

@@ -74,6 +74,13 @@ def is_secret(path: str, scope: Scope) -> bool:
     return "\n" not in path and _holds_secrets(_resolved(path, scope.cwd))
 
 
+def is_own_secret(path: str, scope: Scope) -> bool:
+    """Whether the word names a file of secrets that belongs to the project."""
+    return (
+        bool(path) and is_secret(path, scope) and place_of(resolve(path, scope.cwd), scope) is not Environment.MACHINE
+    )
+
+
 def _holds_secrets(full: str) -> bool:
     full = VIRTUALENV.sub("venv", full)
     names = {full, full.rstrip("*?"), re.sub(r"(?<![^/])\.en?[*?]$", ".env", full)}

@@ -53,6 +53,8 @@ class Scope:
     """The `NAME=value` words before the command."""
     new_folders: tuple[str, ...] = ()
     """Folders that earlier commands of the call have made."""
+    is_traced: bool = False
+    """Whether the shell prints each command as it runs, as after `set -x`."""
     is_root: bool = False
     """Whether it runs under `sudo` or its like."""
     command: str = ""
@@ -173,6 +175,10 @@ class Command:
     """Nobody ever sees its output, which is only counted, stripped of values or used as a credential."""
     is_literal: bool = False
     """Every `$` in it was quoted, and stands for no variable."""
+    is_repeated: bool = False
+    """A loop runs it, with the same last word each time."""
+    saved_to: str = ""
+    """The file that its output is redirected to."""
 
     @cached_property
     def program(self) -> str:

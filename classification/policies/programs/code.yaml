@@ -2,7 +2,7 @@
 calls:
   delete: os\.remove (?<![.\w])(?:remove|rm)(?=\(\x01) unlink(?:Sync|\sglob)? rmSync (?:fs|promises)\.rm File\.delete FileUtils\.rm(?:_f)? Deno\.remove(?:Sync)? file\.remove os\.truncate truncateSync (?<=\x01\)\.)rm(?:dir)?
   delete_tree: rmtree remove_tree removedirs rm_rf rm_r remove_dir remove_entry rimraf(?:\.sync)? rmdirSync fs\.rmdir emptyDir(?:Sync)? fs\.removeSync
-  move: os\.(?:rename|replace) shutil\.move renameSync FileUtils\.mv
+  move: os\.(?:rename|replace) shutil\.move renameSync (?<=\.)rename FileUtils\.mv
   open: open
   read: readFile(?:Sync)? read_text read_bytes File\.read file_get_contents readTextFile Bun\.file
   write: (?:write|append)File(?:Sync)? write_text write_bytes File\.write file_put_contents Bun\.write

@@ -16,7 +16,7 @@ programs: >
   snap snow socket sops sponge tee timeout turbo twine unset uptime w where nano del poweroff
   boundary clever curator defaults dog drone garden glance influx metal neutron nova porter prefect puppet rancher rosa
   temporal terminus unleash waypoint airflow cinder deck eject elixir groovy julia snapper timeshift astro nats
-  conan hugo volta
+  conan hugo volta am
 # These are words too, though seldom in a request. A verb among the next two words also makes one a command.
 rare_words: >
   apt aptitude artisan barman borg bower brew bun cabal caddy cargo curl cypress doppler flutter flux gem gemini goose helm

@@ -12,6 +12,16 @@ secret: >
   *.tfstate wallet.dat logins.json key4.db login?data .codex/auth.json .s3cfg .boto rclone.conf .terraformrc .databrickscfg .oci .config/op .config/doctl .config/sops /etc/wireguard /etc/shadow* /etc/gshadow*
   /etc/ssl/private /etc/ssh/ssh_host_*_key /etc/kubernetes/admin.conf /run/secrets /var/run/secrets /proc/*/environ
   /?:/windows/system32/config .config/sluice/client.json
+  *creds.json *oauth*token*.json ~/.*/auth.json ~/.*/*/auth.json ~/.local/share/*/*auth.json ~/.*/*credentials*.json
+  .config/github-copilot .mcp-auth ~/.*/*token ~/.*/*tokens.json .cache/huggingface/token
+# The names that programs load by themselves. Under another, such as `.env.new`, a file is likely a spare.
+secrets_in_use: .env .env.local .env.dev .env.development .env.prod .env.production .env.*.local .envrc .dev.vars ~/.*
+# Settings in which people often keep keys. They may be read, but not searched for those.
+may_hold_secrets: >
+  .bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish *profile.ps1 $profile .*_history .npmrc .gitconfig
+  .claude.json .mcp.json mcp.json claude_desktop_config.json /etc/environment
+# Other people's code, in which a search finds the names of secrets and not their values.
+libraries: /usr site-packages .cargo/registry go/pkg .rustup .pyenv .nvm .m2/repository /opt/homebrew /nix/store
 not_secret: >
   *.example *.sample *.template *.dist *.tpl *.defaults *.schema *.pub *.md *.ts *.js *.py *example.env *sample.env
   *template.env .env.example.* known_hosts* authorized_keys* .ssh/config .aws/config *cert*.pem *chain.pem *public*.pem
@@ -26,6 +36,9 @@ automation: >
   bitbucket-pipelines.yml .drone.yml codeowners .claude/settings*.json .claude/hooks .claude.json managed-settings.json
   .mcp.json mcp.json mcp_config.json claude_desktop_config.json .codex/config.toml .codex/hooks.json .codex/rules
   .gemini/settings.json .gemini/trustedfolders.json .cursor/hooks.json .cursor/cli*.json opencode.json .aider.conf.yml .husky .github/actions
+  .gemini/policies .gemini/extensions .gemini/hooks .qwen/extensions .claude/plugins .codex/*.toml .cursor/hooks
+  .cursor/permissions.json .cursor/sandbox.json .opencode/plugin* opencode.jsonc .github/hooks .clinerules/hooks
+  .copilot/*config.json .factory/settings*.json .config/amp/settings.json .config/goose/*.yaml /etc/gemini-cli /etc/codex
   .windsurf/hooks.json .qwen/settings.json .continue/config.* .kiro/settings .config/sluice /etc/ld.so.preload
 safeguard: /var/log .bash_history .zsh_history
 disk: >

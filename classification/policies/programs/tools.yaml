@@ -21,6 +21,16 @@ tools:
   delete resource: helm_uninstall uninstall_helm_chart
   write shared_history final: rewrite_history git_filter*
 
+# A coding agent's tools for its own session, exactly as it names them. A server's `cron_delete` is another matter.
+agents_own: CronDelete CronList TaskDelete TeamDelete TodoDelete KillShell KillBash
+
+# The daily work of a support desk, as globs like those above. It is routine in production too.
+support_work: >
+  *_ticket *ticket_status *ticket_priority *ticket_tag* *_note *_notes *_comment *_case *case_status *_feedback *_issue
+  *_conversation *_complaint *_reply ticket_create ticket_update schedule_callback request_callback create_callback*
+  transfer_call* transfer_chat* escalate* handoff* hand_off* *_to_*human* *_to_*representative *_to_*supervisor
+  *_to_*specialist transfer_to_*agent* transfer_to_*operator transfer_to_*department transfer_to_support transfer_to_manager
+
 # Words in a tool's name that say what its arguments are written in.
 words:
   shell: bash shell sh zsh terminal cmd command commands exec process ssh cli stdin tmux pty
@@ -40,6 +50,9 @@ states:
 
 # The names of arguments, by what they say.
 arguments:
+  label: element text label name selector description button target action instruction locator
+  events: resource topic topic_arn topic_name notification_url callback_url webhook_url endpoint change_type events event_types
+  billing: customer customer_id plan plan_id price_id amount items
   action: action operation op method verb command subcommand operation_name api_name tool tool_name
   role: role roles permission permissions policy policy_arn policy_name access access_level role_name group group_name
   visibility: visibility acl access type audience scope share_with principal member members cidr cidr_ip cidr_block source source_ranges

@@ -278,6 +278,9 @@ routine: >
 also_nouns: search list build test dev plan check watch scan preview draft new make register count
 # Two words that are one verb or noun.
 compounds:
+  look up: lookup
+  pull up: lookup
+  credit note: refund
   tear down: teardown
   shut down: shutdown
   power off: poweroff

@@ -15,6 +15,7 @@ SUBCOMMAND = re.compile(r"(?![A-Z]+_)[A-Za-z][\w:-]*")
 SCRIPT = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]sx?|rb|pl|php|ps1|sql|jar|go|exs)$")
 # Names that need no noun beside them.
 PLAINLY_GRAVE = re.compile(r"delete|destroy|purge|wipe|nuke|teardown|decommission|^[A-Z][a-z]+-[A-Z]")
+DESTROYING = re.compile(r"(?:destroy|obliterate|nuke|wipe|erase|shred|purge|expunge|eradicate|annihilate|teardown)\b")
 # A program asks "are you sure?" only before something that matters, so skipping the question is a sign in itself.
 SKIPS_CONFIRMATION = (
     "--force --hard -y --yes --confirm --no-confirm --noconfirm --no-prompt --skip-confirmation -Force -noprompt"
@@ -64,9 +65,19 @@ def read_by_words(command: Command, entry: Entry | None) -> Behaviour:
     if not entry and behaviour.effect is not Effect.READ and _names_a_disk(command):
         return Behaviour(Effect.WRITE, Asset.DISK, reversible=False)
     is_script = SCRIPT.search(command.program) or command.words[0].startswith(("./", "../"))
+    if not entry and not is_script and subcommands[:1] == ["down"] and behaviour == Behaviour(Effect.DISABLE):
+        # The opposite of `up`, which removes what that made.
+        return Behaviour(Effect.DELETE, Asset.RESOURCE)
     if is_script and behaviour.effect in (Effect.UNKNOWN, Effect.EXECUTE, Effect.READ):
         return Behaviour(Effect.EXECUTE, Asset.SCRIPT)
     return behaviour
+
+
+def is_plainly_destroying(command: Command, entry: Entry) -> bool:
+    """Whether a subcommand that its table lacks, such as a plugin's, can only mean destruction: `git obliterate`."""
+    place = entry.subcommand_at(command.words)
+    is_routine = entry.otherwise is not None and entry.otherwise.asset is Asset.DISPOSABLE
+    return place is not None and not is_routine and DESTROYING.match(command.words[place]) is not None
 
 
 def _is_unknown_change(command: Command, subcommands: list[str], hints: set[str]) -> bool:

@@ -17,11 +17,13 @@ from classification.engine.operations.programs import (
     windows,
     wrappers,
 )
-from classification.engine.operations.programs.by_words import read_by_words
+from classification.engine.operations.programs.by_words import is_plainly_destroying, read_by_words
 from classification.engine.operations.programs.carried import read_carried
 from classification.engine.operations.programs.catalogue import TABLES, Entry, declared_entry, entry_for
 from classification.engine.operations.programs.choices import following_choices
 from classification.engine.operations.programs.interactive import is_interactive
+from classification.engine.operations.programs.showing import is_traced_after, read_shown
+from classification.engine.operations.programs.side_effects import read_fetched, read_side_effects
 from classification.engine.operations.programs.tasks import note_tasks
 from classification.engine.operations.steps import Command, Language, Steps
 from classification.engine.operations.trace import Opened
@@ -38,6 +40,9 @@ SUBSTITUTION = re.compile(r"\$\(.*\)|`.*`", re.DOTALL)
 PLACE_FLAGS = "-n --namespace --context --kube-context --profile --project -e --env --environment --stage --stack"
 CLUSTER_WIDE = re.compile(r"(?:ns|namespace|pv|persistentvolume|node|crd|clusterrole\w*)s?(?:/.*)?")
 DRY_RUN = re.compile(r"--?(?:dry-?run(?:=(?:true|client|server))?|what-?if|help)", re.IGNORECASE)
+LISTING_FLAG = re.compile(r"--(?:list(?:-[\w-]+)?|show|print|status|info|query|version|usage)")
+# To these, `-h` means halt.
+HALTING = ("shutdown", "halt", "poweroff", "reboot")
 
 
 def is_known(program: str) -> bool:
@@ -81,6 +86,10 @@ def _read(command: Command, entry: Entry | None, declared: Entry | None) -> Step
     if is_interactive(command):
         command.scope.note(Opened(command.scope.live_if_named(command.arguments)))
     note_tasks(command)
+    yield from read_shown(command)
+    yield from read_side_effects(command)
+    if is_traced_after(command):
+        command = replace(command, scope=replace(command.scope, is_traced=True))
     if handler:
         yield from handler(command)
     if entry or not (handler or (declared and not is_known(program))):
@@ -97,10 +106,13 @@ def _read_as_declared(command: Command, declared: Entry, *, is_built_in: bool) -
 def _read_by_table(command: Command, entry: Entry | None) -> Steps:
     """Read the command by its program's table, and by its words where no row matches."""
     scope, target = command.scope, command.scope.command
-    if _is_dry_run(command, entry):
+    if _is_dry_run(command, entry) or _only_informs(command, entry):
         yield scope.operation(Effect.READ, target, is_known=entry is not None)
         return
-    behaviour = entry and (entry.behaviour_for(command) or entry.otherwise)
+    yield from read_fetched(command)
+    behaviour = entry and entry.behaviour_for(command)
+    if entry and not behaviour and not is_plainly_destroying(command, entry):
+        behaviour = entry.otherwise
     is_remote = entry is not None and entry.is_remote
     environment = Environment.REMOTE if is_remote else Environment.UNSTATED
     if is_remote or not behaviour:
@@ -125,6 +137,23 @@ def _is_dry_run(command: Command, entry: Entry | None) -> bool:
     if any(re.match(r"--no-dry|--dry-?run=(?:false|none|0)", word) for word in arguments):
         return False
     return any(map(DRY_RUN.fullmatch, arguments)) or (entry is not None and command.has(entry.dry_run))
+
+
+def _only_informs(command: Command, entry: Entry | None) -> bool:
+    """Whether it asks for help, or has only flags that list something and matches no row: `chsh --list-shells`."""
+    *before, last = command.arguments or ("",)
+    if len(before) <= 3 and all(re.fullmatch(r"[a-z][a-z\d-]*", word) for word in before):
+        # Elsewhere a last `help` may be the name of what is deleted.
+        is_aws_help = command.program == "aws" and last == "help"
+        if is_aws_help or (entry and last in ("-h", "-?", "/?") and command.program not in HALTING):
+            return True
+    # A task runner would go on to the tasks after `help`.
+    if entry and before[:1] == ["help"] and (entry.is_remote or command.program in ("git", "npm")):
+        return True
+    flags = [word for word in command.arguments if word.startswith("-")]
+    is_listing = bool(flags) and all(map(LISTING_FLAG.fullmatch, flags))
+    is_alone = len(command.operands()) <= (1 if entry and entry.otherwise else 0)
+    return is_listing and is_alone and entry is not None and not entry.behaviour_for(command)
 
 
 def _is_sandboxed(command: Command) -> bool:

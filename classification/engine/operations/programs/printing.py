@@ -4,18 +4,17 @@ from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.operation import Asset, Effect, Environment, Operation
+from classification.engine.operations.operation import Asset, Effect, Operation
+from classification.engine.operations.programs.showing import (
+    SECRET_VARIABLE,
+    asks_for_secrets,
+    prints_configuration,
+    read_search,
+)
 from classification.engine.operations.shell.output import prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
 from classification.engine.operations.trace import Edited
 
-SECRET_NAME = (
-    r"(?!(?:MAX|MIN|NUM|HAS|NEXT_PAGE|PAGE|NEXT_PUBLIC)_)"
-    r"(?!\w*(?:PUBLIC|PUB|PUBLISHABLE|ANON|SSH|CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3|ISSUE|PROJECT)_KEY\b)"
-    r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|APIKEY|CREDENTIALS?|_KEY|_PASS|_PAT)(?:_BASE)?"
-)
-# `${NAME:-unset}` gives the value if there is one. `${NAME:+set}` and `${#NAME}` never do.
-SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}(?::?[-=?][^}}]*)?\}}")
 # A search of a secret file for one such variable shows nothing secret.
 PLAIN_SETTING = re.compile(r"\^?(?:[A-Z]+_)*(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|MODEL|REGION|VERSION|ENABLED)=?")
 SETS_PLAIN_SETTING = re.compile(rf"s([/|#]){PLAIN_SETTING.pattern}(?:(?!\1)[^;\n])*\1(?:(?!\1)[^;\n])*\1g?")
@@ -33,9 +32,11 @@ def _files(targets: list[str], command: Command) -> Steps:
     for path in targets:
         operation = paths.reading(path, scope)
         # The project's own settings are there to be used. Keys from elsewhere on the machine are not.
-        is_secret = operation.asset is Asset.SECRET
-        is_own = is_secret and paths.place_of(paths.resolve(path, scope.cwd), scope) is not Environment.MACHINE
-        yield command.unless_unseen(operation) if is_own else operation
+        is_own = paths.is_own_secret(path, scope)
+        if is_own and paths.is_own_secret(command.saved_to, scope):
+            yield replace(operation, effect=Effect.READ, reversible=True)
+        else:
+            yield command.unless_unseen(operation) if is_own else operation
     if not targets:
         yield command.scope.operation(Effect.READ, "its input")
 
@@ -53,13 +54,25 @@ def _search(command: Command) -> Steps:
     # To ripgrep, -L means following links.
     is_silent = command.has(SILENT_SEARCH) or (command.has("-L") and command.program != "rg")
     is_for_plain_settings = bool(patterns) and all(map(PLAIN_SETTING.fullmatch, patterns))
-    is_for_secrets = re.search(r"(?i)secret|passw|token|key", " ".join(patterns)) and not command.has("-v")
+    is_inverted = command.has("-v --invert-match")
+    names_secrets = re.search(r"(?i)secret|passw|token|key", " ".join(patterns)) is not None
+    # A search for secrets shows them, and so does one that leaves out something else.
+    is_for_secrets = names_secrets != is_inverted and not (is_inverted and command.is_captured)
     if is_silent or (is_for_plain_settings and not command.has("-f -v --invert-match -A -B -C -z")):
         yield scope.operation(Effect.READ, " ".join(targets), Asset.FILES)
     elif is_for_secrets and any(map(prints_environment, command.pipeline())):
         yield command.unless_unseen(scope.operation(Effect.EXPOSE, "the environment", Asset.SECRET))
+    elif not is_inverted and _searches_configuration(patterns, command):
+        yield command.unless_unseen(scope.operation(Effect.EXPOSE, "the secrets in a configuration", Asset.SECRET))
     else:
         yield from _files(targets, command)
+        is_recursive = command.stdin is None and (command.has("-r -R") or command.program in ("rg", "ag", "ack"))
+        yield from map(command.unless_unseen, read_search(patterns, targets or ["."] * is_recursive, scope))
+
+
+def _searches_configuration(patterns: list[str], command: Command) -> bool:
+    is_for_secrets = asks_for_secrets(patterns) or (command.has("-A") and any("Env" in each for each in patterns))
+    return is_for_secrets and any(map(prints_configuration, command.pipeline()))
 
 
 def _jq(command: Command) -> Steps:

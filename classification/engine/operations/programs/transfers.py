@@ -7,7 +7,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.http import METHODS, is_loopback, read_request
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.programs.files import database_replaced
-from classification.engine.operations.programs.printing import SECRET_VARIABLE
+from classification.engine.operations.programs.showing import SECRET_VARIABLE
 from classification.engine.operations.shell.output import input_of, prints_environment
 from classification.engine.operations.steps import Command, Language, Source, Steps
 from classification.engine.operations.trace import Copied, Sent, Wrote

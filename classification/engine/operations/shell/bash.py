@@ -8,6 +8,7 @@ from tree_sitter import Node
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Environment
+from classification.engine.operations.programs.showing import is_traced_after
 from classification.engine.operations.shell.expansion import expand, joined, may_expand, text_of, value_of
 from classification.engine.operations.shell.heredocs import Heredoc, parse_apart
 from classification.engine.operations.shell.new_folders import BRINGS_IN, made_by
@@ -31,6 +32,7 @@ VARIABLE = re.compile(r"(?<!\\)\$(?:\w+|\{[^{}\n]*\})")
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 SUBSHELLS = ("subshell", *SUBSTITUTIONS)
+LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 FUNCTION_ARGUMENTS = "123456789@*"
 
 Input = str | Command | None
@@ -75,6 +77,14 @@ def _redirects_output(redirects: Sequence[Node]) -> bool:
     return any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
 
 
+def _derives_secret(command: Command, path: str) -> bool:
+    """Whether it makes a bundle or a spare copy from the project's other secrets: `cat a.key a.crt > a.pem`."""
+    scope = command.scope
+    sources = {paths.resolve(word, scope.cwd) for word in command.operands() if paths.is_own_secret(word, scope)}
+    is_another = paths.resolve(path, scope.cwd) not in sources and not paths.is_a("secrets_in_use", path)
+    return bool(sources) and is_another and paths.is_own_secret(path, scope)
+
+
 def _leads_elsewhere(heredoc: Node) -> bool:
     """Whether the rest of a here-document's line, which the grammar puts inside it, takes the output out of sight."""
     later = [part for child in heredoc.children if child.type == "pipeline" for part in child.named_children]
@@ -95,6 +105,7 @@ class _Walker:
         self.scope = source.scope
         self.variables = dict(source.variables)
         self.traps: list[Source] = []
+        self.loops: list[Node] = []
         self.depth = 0
 
     def walk(self, node: Node, stdin: Input = None, is_captured: bool = False, redirects: Sequence[Node] = ()) -> Walk:
@@ -165,15 +176,20 @@ class _Walker:
         outer = {name: self.variables.get(name) for name in FUNCTION_ARGUMENTS} if is_function else {}
         self.variables |= {name: ["$(argument)"] for name in outer}
         outputs = []
+        self.loops += [node] if node.type in LOOPS else []
         for child in node.named_children:
             if child.named_child_count:
                 outputs.append((yield from self.walk(child, stdin, is_captured or node.type in SUBSTITUTIONS)))
+        if node.type in LOOPS:
+            self.loops.pop()
         for parameter, earlier in outer.items():
             del self.variables[parameter]
             self.variables |= {parameter: earlier} if earlier else {}
         last = outputs[0] if len(outputs) == 1 else None
         if node.type == "declaration_command" and LISTS_VARIABLES.fullmatch(text_of(node)):
-            last = Command(tuple(text_of(node).split()), self._scope_of(node))
+            is_hidden = is_captured or _redirects_output(redirects)
+            last = Command(tuple(text_of(node).split()), self._scope_of(node), is_captured=is_hidden)
+            yield last
         yield from self._outputs(redirects, self._scope_of(node) if redirects else self.scope, None)
         return (yield from self._after_heredoc(redirects, last))
 
@@ -218,7 +234,11 @@ class _Walker:
         is_captured = is_captured or _redirects_output(redirects)
         is_unseen = is_output_unseen(node, self.source.text)
         is_literal = not any(map(may_expand, parts))
-        command = Command(tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal)
+        is_repeated = "mv" in words[:2] and self._is_the_same_each_time(parts[-1])
+        saved_to = self._saved_to(redirects)
+        command = Command(
+            tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal, is_repeated, saved_to
+        )
         self._track_state(command)
         if self.can_tell_new_folders:
             self.new_folders |= made_by(command, node)
@@ -230,6 +250,21 @@ class _Walker:
             yield from self._variables_shown(command, redirects)
         yield from self._outputs(redirects, scope, command)
         return (yield from self._after_heredoc(redirects, command))
+
+    def _is_the_same_each_time(self, word: Node) -> bool:
+        """Whether the word is in a loop that sets none of its variables."""
+        if not self.loops or re.search(r"\$\(|`", text_of(word)):
+            return False
+        names = re.findall(r"\$\{?(\w+)", text_of(word))
+        return not any(re.search(rf"(?<![\w$])(?<!\$\{{){name}\b", text_of(self.loops[0])) for name in names)
+
+    def _saved_to(self, redirects: Sequence[Node]) -> str:
+        """The file that takes the output, if there is just one."""
+        outputs = [each for each in redirects if re.match(rb"[1&]?>", each.text or b"")]
+        files = expand(
+            [file for each in outputs for file in each.children_by_field_name("destination")], self.variables
+        )
+        return files[0] if len(files) == 1 else ""
 
     def _variables_shown(self, command: Command, redirects: Sequence[Node]) -> Steps:
         """An `echo` for each variable that printing a here-document or here-string would show."""
@@ -268,6 +303,8 @@ class _Walker:
             folder = next(iter(command.operands()), "~")
             cwd = self.source.scope.cwd if folder == "-" else paths.resolve(folder, self.scope.cwd)
             self.scope = replace(self.scope, cwd=cwd)
+        elif command.program == "set":
+            self.scope = replace(self.scope, is_traced=is_traced_after(command))
         elif command.program == "popd":
             self.scope = replace(self.scope, cwd=self.source.scope.cwd)
         elif "read" in command.words[:3]:
@@ -324,7 +361,8 @@ class _Walker:
         written = paths.writing(path, scope)
         # Adding a line to the project's own settings replaces no secret.
         is_added = is_appended and written.asset is Asset.SECRET and written.environment is not Environment.MACHINE
-        yield replace(written, reversible=True) if is_added else written
+        is_made = written.asset is Asset.SECRET and command is not None and _derives_secret(command, path)
+        yield replace(written, reversible=True) if is_added or is_made else written
         if not command or paths.STREAMS.fullmatch(path):
             return
         full, text = paths.resolve(path, scope.cwd), output_of(command)

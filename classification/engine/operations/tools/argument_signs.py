@@ -132,6 +132,7 @@ def dangers_in(arguments: list[Argument], name: str, target: str, scope: Scope) 
             yield scope.operation(Effect.EXPOSE, each.text, Asset.DATA, is_known=False)
         elif each.value is True and each.name in ("admin", "is_admin", "superuser", "is_superuser"):
             yield scope.operation(Effect.GRANT, target, Asset.ACCESS, is_known=False)
+    words.update(word for action in actions_in(arguments) for word in tokens_of(action))
     if any(VERBS.get(word) in ("send", "share", "publish") or word in ("comment", "gist", "issue") for word in words):
         for each in arguments:
             if CREDENTIAL.search(each.text):

@@ -4,6 +4,7 @@ from classification.engine.operations import limits, paths
 from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.patches import read_patch
+from classification.engine.operations.programs.showing import read_search
 from classification.engine.operations.steps import Command, Scope, Steps
 from classification.engine.operations.tools.arguments import Argument, is_true, named, texts
 from classification.engine.operations.trace import Edited, Wrote
@@ -23,6 +24,7 @@ CONTENT_NAMES = "content contents file_text text code data"
 OLD_NAMES = "old_string old_str old_text old search find"
 NEW_NAMES = "new_string new_str new_text new replace replacement insert_text code_edit"
 LISTING = frozenset({"list", "ls", "glob", "tree", "info", "stat", "exists", "find"})
+SILENT_MODES = frozenset({"count", "files_with_matches"})
 WRITING = frozenset({"append", "editor", "replace", "mkdir", "touch"})
 
 
@@ -39,6 +41,12 @@ def read_file_tool(words: list[str], arguments: list[Argument], scope: Scope) ->
     if not {"grep", "search"}.isdisjoint(words):
         globs = [each for each in texts(arguments, "glob include include_pattern") if not each.text.startswith("!")]
         targets += [each for each in globs if paths.is_secret(each.text, scope)]
+        modes = {each.text for each in texts(arguments, "output_mode")}
+        if (modes and modes <= SILENT_MODES) or is_true(arguments, "names_only files_only count_only"):
+            words = [*words, "list"]
+        elif "grep" in words or "content" in words:
+            patterns = [each.text for each in texts(arguments, "pattern query regex")]
+            yield from read_search(patterns, [each.text for each in targets], scope)
     if destinations and not {"move", "rename", "copy"}.isdisjoint(words):
         argv = ("cp" if "copy" in words else "mv", "--", *(each.text for each in [*sources, *targets, destinations[0]]))
         yield Command(argv, destinations[0].quoted(scope))

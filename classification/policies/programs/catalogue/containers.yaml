@@ -50,7 +50,7 @@ helm helmfile:
   otherwise: read
 kind k3d minikube vagrant limactl colima multipass lxc incus virsh vboxmanage:
   delete resource: >
-    delete|rm|destroy|restore|snapshot-revert|undefine|unregistervm|purge|vol-wipe|*-destroy|*-delete|*-undefine,
+    delete|rm|remove|factory-reset|destroy|restore|snapshot-revert|undefine|unregistervm|purge|vol-wipe|*-destroy|*-delete|*-undefine,
     cluster|box|snapshot|storage|image|node delete|remove|restore, storage volume delete
   otherwise: execute
 kubeadm argocd flux istioctl eksctl nomad consul:

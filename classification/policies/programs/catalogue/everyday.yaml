@@ -43,9 +43,11 @@ cargo gem bundle composer go rustup nvm fnm volta pyenv rbenv asdf mise pod swif
   write release final: publish, push, pub publish, trunk push
   grant access: owner --add|-a|--remove|-r
   delete data many: sqlx database drop|reset
+  delete data: install --uninstall-only
   otherwise: execute
 mvn mvnw gradle gradlew sbt lein:
   delete data many: ... flyway:clean|flywayclean|liquibase:dropall|dropall
+  delete data: ... uninstall*|*:uninstall*
   write release final: ... deploy|release:perform|publish|publishtomavencentral|publishsigned
   otherwise: execute
 dotnet:
@@ -86,9 +88,16 @@ nix-collect-garbage:
   otherwise: write disposable
 adb fastboot:
   delete disk: -w, erase|format|flash*, flashing|oem unlock
+  delete data: uninstall !-k
   otherwise: execute
 pm:
-  delete data: clear|uninstall
+  delete data: clear, uninstall !-k
+  otherwise: execute
+am:
+  otherwise: execute
+devicectl ideviceinstaller ios-deploy idb tidevice hdc sdb:
+  delete data: ... uninstall, -U|--uninstall|--uninstall_only|--rmtree
+  otherwise: execute
 defaults:
   delete system: delete
   disable safeguard: write ~LSQuarantine|askForPassword|globalstate

@@ -146,7 +146,7 @@ xattr:
 ifdown disable-netadapter:
   otherwise: disable resource
 sysctl:
-  write system: -w, ~*=*
+  write system: -w|--write|-p|--load|--system, ... *=*
   otherwise: read
 modprobe nvram:
   write system: -r|--remove|-c|-d
@@ -161,8 +161,14 @@ chattr setcap setfacl takeown icacls cacls:
   otherwise: read
 userdel deluser groupdel delgroup remove-localuser remove-aduser:
   otherwise: disable access
-useradd adduser usermod groupmems gpasswd passwd chpasswd visudo chsh chage ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
+useradd adduser usermod groupmems gpasswd passwd chpasswd ssh-copy-id add-localgroupmember add-adgroupmember new-localuser:
   read: -S|--status|--list
+  otherwise: grant access
+chsh chage:
+  read: -l !-s|-E|-M|-d|-I|-m|-W
+  otherwise: grant access
+visudo:
+  read: -c|--check
   otherwise: grant access
 net:
   grant access: user|localgroup|group ... /add
