@@ -36,9 +36,8 @@ def test_one_command_masks_earlier_rows_and_a_second_run_changes_nothing(api, co
         held = api.submit(f"{RISKY} with token={SECRET}")
         consumer.act("escalate", held, reason=f"It has token={SECRET}")
         decide_now(held, "ask", reviewer, question="Why?")
-        decide_now(
-            api.act("answer", held, text=f"For token={SECRET}").json(), "approve", reviewer, confirmed=True, note="Ok"
-        )
+        answered = api.act("answer", held, text=f"For token={SECRET}").json()
+        decide_now(answered, "override", reviewer, changes={"primary_category": "TESTING"}, confirmed=True, note="Ok")
         api.call(bash(f"ENCRYPTION_KEY={SECRET} ./deploy --force"))
         api.submit(f"token={SECRET}", min_risk="?")
         api.post("ambiguity/", message=f"Turn on token={SECRET} and turn off token={SECRET}")
