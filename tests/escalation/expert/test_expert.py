@@ -8,15 +8,18 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
+from classification.engine.terms import State, Tier
 from classification.models import Classification, Lease, Message
 from classification.policies import active_policies
 from classification.policies.policy_versions import load_policy
+from escalation import holds, ladder
 from escalation.expert import readiness, tier
 from escalation.expert.worker import Worker
 from escalation.models import Escalation
 from review.learning import spot_checks
 from review.models import SpotCheck
 from tests.conftest import missing
+from tests.support.clients import decide_now
 from tests.support.events import assert_events_give_the_stored_state
 from tests.support.policies import CAUTIOUS, SHOP
 from tests.support.requests import FOREIGN, RISKY, ROUTINE
@@ -84,6 +87,30 @@ def test_a_house_rule_on_its_category_holds_the_request_for_a_person(api, work, 
     hold = api.result(held)["hold"]
     assert (hold["escalation_reason"], hold["next_system"]) == ("HOUSE_RULE", "human_review")
     assert "As the expert labelled it" in hold["suggested_review_actions"][0]
+
+
+def test_a_house_rule_of_default_on_its_category_holds_the_request_too(api, work):
+    held = api.store(ROUTINE, policy="careful")
+    Classification.objects.update(verdict=held.verdict | {"primary_category": "ANALYSIS"})
+    rule = {"name": "new code", "when": 'category == "CODE_GENERATION"', "then": "hold"}
+    load_policy("default", config={"house_rules": [rule]}, examples=None, actor="tests")
+    work()
+    result = api.result(held)
+    assert (result["outcome"], result["hold"]["escalation_reason"]) == (None, "HOUSE_RULE")
+
+
+@pytest.mark.parametrize("meanwhile", ["a warning", "an earlier round's denial"])
+def test_what_happens_while_it_reads_a_request_keeps_it_from_settling(api, ready, reviewer, meanwhile):
+    first = api.store(ROUTINE, policy="careful")
+    second = api.store(f"{ROUTINE}.", policy="careful", previous_classification_id=str(first.id))
+    escalation = tier.waiting().select_related("classification").get(classification=second)
+    if meanwhile == "a warning":
+        holds.request_review(second, reason="It came from a web page", client=second.client)
+    else:
+        decide_now(first, "deny", reviewer, note="No")
+    ladder.conclude(escalation, ladder.Report(Tier.EXPERT, "settled it", State.CLASSIFIED, "CODE_GENERATION", 0.99))
+    result = api.result(second)
+    assert (result["outcome"], result["hold"]["next_system"]) == (None, "human_review")
 
 
 def test_it_is_fitted_to_a_policys_own_categories(api, work):
