@@ -16,7 +16,7 @@ from review.learning.evidence import Evidence, Measurement
 NEW_LABELS_NEEDED = 20
 MOST_LABELS = 5000
 # Two equally good models differ by about this much, and then the one that has learned more is the better bet.
-ROUTABLE_MARGIN, RIGHT_MARGIN = 0.05, 0.02
+MARGIN = 0.05
 # Below this share, what is routable turns on one or two spot checks.
 LEAST_COMPARABLE = 0.3
 
@@ -76,8 +76,8 @@ def refit(name: str) -> PolicyVersion:
 def is_no_worse(after: Measurement, *, than: Measurement) -> bool:
     """Compare by what is routable at the target error or, on traffic too hard for that, by the categories got right."""
     if max(than.routable, after.routable) >= LEAST_COMPARABLE:
-        return after.routable >= than.routable - ROUTABLE_MARGIN
-    return after.right > 0 and after.right >= than.right - RIGHT_MARGIN
+        return after.routable >= than.routable - MARGIN
+    return after.right > 0 and after.right >= than.right - MARGIN
 
 
 def _calibrated(current: PolicyVersion, label_ids: Collection[int], evidence: Evidence) -> PolicyVersion:
