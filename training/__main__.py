@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 
-from classification.engine.model import arrays, expert, expert_graph, heads, small_graph
+from classification.engine import arrays
 from classification.engine.model import encoder as small
+from classification.engine.model import expert, expert_graph, heads, small_graph
 from classification.engine.model.encoder import TOKENIZER_FILE, Tokens
 from classification.engine.policy.definition import TRAINED
 from classification.engine.terms import Json

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch.nn import functional
 
-from classification.engine.model.arrays import Arrays
+from classification.engine.arrays import Arrays
 from classification.engine.model.encoder import Tokens
 from classification.engine.terms import Json
 from training.labels import Targets, text_of

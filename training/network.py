@@ -4,8 +4,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from classification.engine.arrays import Arrays
 from classification.engine.model import heads
-from classification.engine.model.arrays import Arrays
 from classification.engine.model.graph import ATTENTION_BIAS, ATTENTION_HEADS, POSITIONS, WORDS, count_layers
 
 PADDING = -1

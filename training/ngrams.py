@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from scipy import optimize, sparse
 
+from classification.engine.arrays import Arrays
 from classification.engine.model import heads
-from classification.engine.model.arrays import Arrays
 from classification.engine.model.ngrams import Ngrams
 from classification.engine.reading.text import words
 from classification.engine.terms import Json

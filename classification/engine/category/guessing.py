@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from classification.engine.model.arrays import Arrays, Floats
+from classification.engine.arrays import Arrays, Floats
 from classification.engine.model.cache import ModelCache
 from classification.engine.model.correction import corrected
 from classification.engine.model.fitted import FittedModel

@@ -15,8 +15,9 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from classification.engine.model import arrays, correction, heads
-from classification.engine.model.arrays import Arrays
+from classification.engine import arrays
+from classification.engine.arrays import Arrays
+from classification.engine.model import correction, heads
 from classification.engine.model.encoder import MODEL_FILE, TOKENIZER_FILE, Encoder, EncoderUnavailable, Tokens
 from classification.engine.model.fitted import TRAINED_LABELS, FittedModel, labels_of
 from classification.engine.model.trained import Scores, TrainedModel

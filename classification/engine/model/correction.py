@@ -8,7 +8,7 @@ Ridge penalties pull all three towards no change, so a few labels move little.
 import numpy as np
 from numpy.typing import NDArray
 
-from classification.engine.model.arrays import Arrays, Floats, Indices, softmax
+from classification.engine.arrays import Arrays, Floats, Indices, softmax
 
 FOLDS = 5
 TRUST_PENALTY, BIAS_PENALTY, WEIGHT_PENALTY = 5.0, 1.5, 0.4

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from classification.engine.model import arrays, heads
-from classification.engine.model.arrays import Arrays, softmax
+from classification.engine import arrays
+from classification.engine.arrays import Arrays, softmax
+from classification.engine.model import heads
 from classification.engine.model.encoder import TOKENIZER_FILE, Encoder, EncoderUnavailable, Tokens
 from classification.engine.model.trained import Scores, TrainedModel
 

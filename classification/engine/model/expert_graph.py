@@ -13,8 +13,8 @@ import onnx
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from classification.engine.model import arrays
-from classification.engine.model.arrays import Floats
+from classification.engine import arrays
+from classification.engine.arrays import Floats
 from classification.engine.model.encoder import MOST_TOKENS
 from classification.engine.model.graph import ATTENTION_BIAS, POSITIONS, WORDS, GraphBuilder
 

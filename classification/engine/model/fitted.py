@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from classification.engine.arrays import Arrays, Floats, softmax
 from classification.engine.model import heads
-from classification.engine.model.arrays import Arrays, Floats, softmax
 from classification.engine.model.ngrams import Ngrams, Words
 from classification.engine.model.trained import Scores
 from classification.engine.policy.definition import OFF_TOPIC

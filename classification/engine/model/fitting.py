@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from classification.engine.model.arrays import Arrays, Floats, softmax
+from classification.engine.arrays import Arrays, Floats, softmax
 from classification.engine.model.fitted import closeness
 from classification.engine.model.ngrams import Ngrams, Words
 from classification.engine.policy.schema import ModelSettings

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper
 from onnx.numpy_helper import from_array
 
-from classification.engine.model.arrays import Arrays, Floats
+from classification.engine.arrays import Arrays, Floats
 
 ATTENTION_HEADS = 12
 WORDS, POSITIONS = "embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classification.engine.model.arrays import Floats, Indices
+from classification.engine.arrays import Floats, Indices
 
 HASH_BITS = 20
 CHARACTER_LENGTHS = (3, 4, 5)

@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx.numpy_helper import to_array
 
-from classification.engine.model.arrays import Arrays, Floats
+from classification.engine.arrays import Arrays, Floats
 from classification.engine.model.graph import POSITIONS, WORDS, GraphBuilder
 
 NORM_EPSILON = 1e-12

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from classification.engine.arrays import Arrays, Floats, sigmoid, softmax
 from classification.engine.deadline import Deadline
 from classification.engine.model import heads
-from classification.engine.model.arrays import Arrays, Floats, sigmoid, softmax
 from classification.engine.model.encoder import Encoder
 from classification.engine.model.ngrams import Ngrams, Words
 from classification.engine.reading.text import words

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from classification.engine.model.arrays import Arrays, Floats, Indices, load
+from classification.engine.arrays import Arrays, Floats, Indices, load
 from classification.engine.policy.definition import TRAINED
 from classification.engine.reading.text import plain
 

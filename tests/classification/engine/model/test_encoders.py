@@ -6,7 +6,8 @@ import onnxruntime
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from classification.engine.model import arrays, encoder, expert, heads, small_graph
+from classification.engine import arrays
+from classification.engine.model import encoder, expert, heads, small_graph
 from classification.engine.model.encoder import Encoder, EncoderUnavailable, Tokens
 from classification.engine.policy.definition import POLICIES, TRAINED, samples
 from classification.policies import model_files
