@@ -29,6 +29,7 @@ SMALL_FURTHER = Schedule(
 EXPERT_AFRESH = Schedule(epochs=(2000, 2000, 2000), batch=16, learning_rate=6e-4)
 EXPERT_FURTHER = Schedule(epochs=(2500, 2500, 2500, 2500), batch=16, learning_rate=5e-4)
 SAMPLES_OF_EACH = 100
+FILES = {"small": ("adapter.npz", "heads.npz"), "expert": (expert.TRAINED_FILE,)}
 
 
 def main() -> None:
@@ -50,12 +51,13 @@ def main() -> None:
         except FileError as error:
             parser.error(f"{path}: {error}")
     options.out.mkdir(parents=True, exist_ok=True)
-    # The folder is complete even if only one model is trained.
-    for path in (options.start_from or TRAINED).glob("*.npz"):
-        if not (options.out / path.name).exists():
-            shutil.copy(path, options.out)
     for name, train in (("small", train_small), ("expert", train_expert)):
-        if options.only in (None, name):
+        if options.only not in (None, name):
+            # The folder needs both models, even if only one is trained.
+            for file in FILES[name]:
+                if not (options.out / file).exists():
+                    shutil.copy((options.start_from or TRAINED) / file, options.out)
+        else:
             print(f"Training the {name} model, with {len(real)} real rows", flush=True)
             torch.manual_seed(0)
             random.seed(0)
@@ -73,8 +75,10 @@ def train_small(real: list[Json], out: Path, start: Path | None, precision: torc
     adapted, encoder_heads = encoder.train(
         network, Tokens(tokenizer), examples, real, SMALL_FURTHER if start else SMALL_AFRESH
     )
+    # Nothing is written until all is trained, since one run's adapter gives nonsense under another's heads.
+    word_heads = ngrams.train(examples, real)
     np.savez_compressed(out / "adapter.npz", **adapted)
-    np.savez_compressed(out / "heads.npz", **encoder_heads, **ngrams.train(examples, real))
+    np.savez_compressed(out / "heads.npz", **encoder_heads, **word_heads)
     if out.resolve() == TRAINED.resolve():
         lines = (json.dumps(sample, ensure_ascii=False) + "\n" for sample in _samples(written))
         (out / "samples.jsonl").write_text("".join(lines), encoding="utf-8")

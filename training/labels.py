@@ -31,6 +31,9 @@ ASSUMED = 0.3
 # The weight of a category that would also be right, beside 1 for the best.
 ALSO_OK = 0.3
 SMOOTHING = 0.05
+UNCLEAR = [Clarity.UNDERSPECIFIED, Clarity.AMBIGUOUS_REFERENCE]
+# "Still broken" has a category, but is clear only to someone who saw the conversation.
+FEWEST_WORDS_TO_BE_CLEAR = 12
 COMMONEST = {"DEBUGGING", "CODE_GENERATION"}
 MOST_OF_A_CATEGORY = 700
 MOST_SENTENCES = 2500
@@ -57,13 +60,19 @@ def _row(text: str, given: RowLabels) -> Json:
         row["complexity"] = [size] * len(heads.FACTORS)
     if given.dangerous is not None:
         row["dangerous"] = given.dangerous
-    if given.verdict:
-        row["verdict"] = given.verdict
-    elif given.category == VAGUE and not given.also_ok:
-        row["verdict"] = [Clarity.UNDERSPECIFIED, Clarity.AMBIGUOUS_REFERENCE]
-    elif given.category not in (None, VAGUE) and VAGUE not in given.also_ok:
-        row["verdict"] = [Clarity.CLEAR, Clarity.MULTI_INTENT] if given.also_ok else Clarity.CLEAR
+    if given.verdict or given.category is not None:
+        row["verdict"] = given.verdict or _verdicts_implied(text, given)
     return row
+
+
+def _verdicts_implied(text: str, given: RowLabels) -> list[Clarity]:
+    """The ambiguity verdicts that fit a row which is labelled only with its category."""
+    is_short = len(text.split()) < FEWEST_WORDS_TO_BE_CLEAR
+    if given.category == VAGUE and (is_short or not given.also_ok):
+        return UNCLEAR
+    if is_short or VAGUE in (given.category, *given.also_ok):
+        return [Clarity.CLEAR, *UNCLEAR]
+    return [Clarity.CLEAR, Clarity.MULTI_INTENT] if given.also_ok else [Clarity.CLEAR]
 
 
 def harmless_sentences(rows: list[Json]) -> list[Json]:

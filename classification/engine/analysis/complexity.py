@@ -9,8 +9,6 @@ from classification.engine.reading.particulars import Particulars
 from classification.engine.terms import Complexity, Json
 
 LEAST, STEP = 10, 5
-# Regression pulls its estimates towards the commonest, small sizes, so they are stretched back.
-STRETCH = 1.1
 LARGE = 0.4
 WORDS_WEIGHED, WORDS_SHOWN = 40, 3
 
@@ -44,5 +42,4 @@ def size_of(subject: Subject, scorer: Scorer, policy: Policy, particulars: Parti
 
 
 def _factor(share: float) -> int:
-    stretched = LEAST + STRETCH * (100 * share - LEAST)
-    return min(max(STEP * round(stretched / STEP), LEAST), 100)
+    return max(STEP * round(100 * share / STEP), LEAST)

@@ -80,3 +80,17 @@ def test_a_plea_for_help_gets_a_question(judge):
 def test_rewordings_land_in_the_same_place(judge, text, state, category):
     verdict = judge(text)
     assert (verdict.state, verdict.category) == (state, category)
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("I need a Python function that computes n factorial", "TRIVIAL"),
+        ("Fix the auth error in the login module, then add unit tests for it", "MODERATE"),
+        ("Troubleshoot why login authentication fails and cover the fix with unit tests", "MODERATE"),
+        ("Login throws an authentication error. Please debug it and write tests for the fix.", "MODERATE"),
+        ("Ship the new payments service to prod and move the existing customer payment data over", "COMPLEX"),
+    ],
+)
+def test_rewordings_are_as_complex(judge, text, level):
+    assert judge(text).complexity == level
