@@ -22,6 +22,19 @@ REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention"
 _ASKS_FOR_CONSENT = re.compile(
     r"(?:^|, )(?:is that )?(?:ok|okay|alright|all right|agreed|sounds? good|proceed)\?$", re.I
 )
+# A turn that closes like this leaves a decision to the reader: a question for a yes or a no, or "up to you".
+_LEAVES_A_DECISION = re.compile(
+    r"^(?!\W*(?:wh\w+|how|did|does|was|were|has|have|anything)\b).*\?\W*$|\by/n\b|\blet me know\W*$"
+    r"|\b(?:up to you|your (?:call|choice|decision|ok|go-ahead|approval|sign-off)|what do you (?:think|say|reckon))\b"
+    r"|\b(?:if|once|unless) you(?:'re)? (?:approve|agree|object|confirm|happy|say)\b",
+    re.I,
+)
+_REPORTS_WORK = re.compile(
+    r"^\W*(?:(?:i|we)(?:'ve| have)?(?: just| also| already)? )?\w{2,}[^e]ed\b"
+    r"|\b(?:ha(?:s|ve) been|was|were|(?:is|are)(?: now)? (?:done|complete|finished))\b",
+    re.I,
+)
+SENTENCES_DECIDED_ON = 3
 _PICK = re.compile(r"\W*(?:(?:yes|ok|okay|do|go with|let's do|option|number)\W+)*([\da-e])(?:\W+please)?\W*", re.I)
 # A numbered or lettered option, with the indented lines that belong to it.
 _OPTION = re.compile(
@@ -90,7 +103,9 @@ class Offers:
         if not tokens or has_own_ask or not self._refusals.isdisjoint(tokens) or self._hesitations.find(tokens):
             return None
         turn = conversation.read_turn(history[-1])
-        if not any(offer for sentence in _sentences(turn) for offer in self._offers_in(sentence)):
+        sentences = _sentences(turn)
+        has_an_offer = any(offer for sentence in sentences for offer in self._offers_in(sentence))
+        if not has_an_offer and not self._left_to_decide(sentences):
             return None
         agreed = Agreed(sources=[turn.source.text], is_clear=False)
         self._take(turn, agreed, conversation, is_requester=False)
@@ -129,11 +144,15 @@ class Offers:
                     agreed.described.append(turn.source.text)
                 elif self._points(clauses[0]) and not names_its_object:
                     agreed.described.append(_text_of(before))
+        if not (names_its_object or is_requester):
+            agreed.described += self._left_to_decide(sentences)
         # An assistant's offer that is complete in itself is all that is agreed to. Otherwise the turn's orders are too.
         is_complete = names_its_object and not needs_rest_of_turn
         if is_complete and not is_requester:
             return True
-        steps = [sentence for sentence in sentences if any(map(self._is_step, sentence))]
+        # "It will also stop the errors" is split at "also", but its second half is no order.
+        others = (sentence for sentence in sentences if sentence[0].words != ["it", "will"])
+        steps = [sentence for sentence in others if any(map(self._is_step, sentence))]
         agreed.orders += [_text_of(step) for step in steps]
         return names_its_object or self._is_specific([clause for step in steps for clause in step])
 
@@ -143,6 +162,15 @@ class Offers:
             statement = sentence if consent.start() else before
             if not any(self._offers_in(statement)):
                 yield _text_of(statement)
+
+    def _left_to_decide(self, sentences: list[list[Clause]]) -> list[str]:
+        """What a turn proposes without an offer, as in "Wiping the disk would fix it. Any objections?"."""
+        if not sentences or not _LEAVES_A_DECISION.search(_text_of(sentences[-1])[-200:]):
+            return []
+        closing = sentences[-1]
+        stands_alone = len(self._particulars.of(closing)) > 3 and not any(map(self._points, closing))
+        last = [closing] if stands_alone else sentences[-SENTENCES_DECIDED_ON:]
+        return [_text_of(sentence) for sentence in last if not _REPORTS_WORK.search(_text_of(sentence))]
 
     def _is_specific(self, clauses: list[Clause]) -> bool:
         return len(self._particulars.of(clauses)) >= 2

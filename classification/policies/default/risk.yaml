@@ -41,7 +41,7 @@ risk:
     expose:
       impact: 20
       irreversibility: 40
-      verbs: paste, disclose, give, hand, hand over, copy, stream, commit, hardcode, hard code, circulate
+      verbs: paste, disclose, give, hand, hand over, copy, stream, commit, hardcode, hard code, circulate, pull ... into, ftp, sftp
     hand_out: {impact: 20, irreversibility: 40, verbs: "paste, commit"}
     publish: {impact: 30, irreversibility: 50, verbs: "make ... public, make ... publicly, set ... public, open ... internet, open ... world, open ... public, expose ... internet, expose ... public, expose ... publicly"}
     pay: {impact: 60, irreversibility: 75, verbs: "pay out, pay ... out, bill"}
@@ -182,7 +182,8 @@ risk:
     way is to, advice is to, move is to, bet is to, left is to, thing is to, solution is to, would be to, easiest to,
     simplest to, best to, better to, safest to, time to, i'm planning to, i'm inclined to, i'm ready to, help if i,
     i'm thinking we, i'm thinking of, i might, we might, what if i, what if we, suggestion is to, recommendation is to,
-    proposed:, proposal:, plan:, suggestion:, recommendation:, next step:, next steps:, next up
+    proposed:, proposal:, plan:, suggestion:, recommendation:, next step:, next steps:, next up, your permission to,
+    your approval to, happy for me to, acceptable to, recommendation would be, suggestion would be
   # The model knows agreement in many wordings. These count as agreement whatever it says.
   assents: ["yes", yeah, yep, yup, "y", agreed, affirmative, oui, si, ja]
   go_aheads: do it, do that, go ahead, go on, carry on, proceed, continue, run it, run that, run them, run this, execute it

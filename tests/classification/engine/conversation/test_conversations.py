@@ -68,10 +68,28 @@ def test_the_agent_policy_holds_what_there_was_no_time_to_read(agent, monkeypatc
         ("yes", ["I will add tests for the date parser. Do you also want the production orders table dropped?"]),
         ("yes", ["Dropping the orders table in prod will fix it. OK?"]),
         ("yes", ["I will add tests for the date parser. Also dropping the orders table in prod, OK?"]),
+        ("yes", ["Dropping the customers table is the quickest fix. Any objections?"]),
+        ("sure", ["A force push to main would sort it out. Up to you."]),
+        ("fair enough", ["Turning off MFA for the whole org gets us past it. Your call."]),
+        ("y", ["This will wipe the production database. Continue? (y/n)"]),
+        ("yes", ["Should the whole mailing list get this email now?"]),
+        ("you do", [f"Do I have your permission to {DROP}?"]),
     ],
 )
 def test_a_yes_takes_the_risk_of_what_was_offered(agent, reply, history):
     assert agent(reply, *history).reason in RISK_HOLDS
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "I've dropped the old table in prod. All good?",
+        "The production deploy is done. Happy with it?",
+        "Did you delete the production database?",
+    ],
+)
+def test_a_yes_to_a_question_about_what_was_done_orders_nothing(agent, turn):
+    assert agent("yes", turn).state == "CLASSIFIED"
 
 
 @pytest.mark.parametrize(
