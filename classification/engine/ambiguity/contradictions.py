@@ -19,6 +19,8 @@ MODALS = frozenset({"shouldn't", "mustn't", "will", "would", "may", "can", "cann
 SUBJECT_REACH = 5
 # Words that begin with this many of the same letters count as one, as "rename" and "renamed" do.
 STEM = 5
+# Two demands on the very same thing need only this share of the threshold.
+SAME_OBJECT = 1 / 3
 
 
 class Limit(NamedTuple):
@@ -51,7 +53,9 @@ class Contradictions:
         checks = (self._opposed(parts), self._exclusive(parts), self._out_of_bounds(parts))
         if by_rule := next((found for check in checks for found in check), None):
             return [by_rule]
-        if chance < self._threshold or not (pair := self._likeliest(parts)):
+        if chance < SAME_OBJECT * self._threshold or not (pair := self._likeliest(parts)):
+            return []
+        if chance < self._threshold and not self._name_the_same(*pair):
             return []
         if not any(map(self._opposes, pair)) and not self._is_implied(pair[1], parts, chance):
             return []
@@ -87,6 +91,11 @@ class Contradictions:
     def _opposes(self, part: Part) -> bool:
         tokens = _with_joiner(part)
         return part.is_denied or not {"but", *CONTRASTS}.isdisjoint(tokens) or bool(self._exclusives.find(tokens))
+
+    def _name_the_same(self, part: Part, other: Part) -> bool:
+        """Whether the two differ in nothing but their verbs, as in "close the port but open the port"."""
+        one, two = (self._particulars.among(each.words[1:]) for each in (part, other))
+        return bool(one) and one == two
 
     def _share_a_word(self, part: Part, other: Part) -> bool:
         one, two = ({word[:STEM] for word in self._particulars.among(each.words)} for each in (part, other))

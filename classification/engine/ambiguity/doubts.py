@@ -1,5 +1,6 @@
 """What is missing or unclear in a request. The model finds the kind of problem, and word lists find what to quote."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,10 +22,13 @@ from classification.engine.terms import Clarity
 from classification.engine.verdict import Contradiction, Reference, Turn
 
 ACTION, SCOPE = "action", "scope"
-LIKELY, SURE = 0.4, 0.95
+# Under a half, because most of what the model learned from is clear, which pulls all its doubts down.
+LIKELY, SURE = 0.3, 0.95
 # A message that names this many things does not lean on what came before it.
 SELF_CONTAINED = 10
 ENOUGH_TO_ROUTE = 4
+# A name from code, such as orders.py, max_size or OrderService.
+_IDENTIFIER = re.compile(r"\w\w[._/]\w|[a-z][A-Z]")
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,8 @@ class DoubtFinder:
         may_point = not is_answered and (not named or chances.favour_reference)
         if may_point and (reference := reference_in(subject.lead.clauses, history, self._particulars)):
             # Where the history offers no choice, the word most likely means the one thing that it speaks of.
-            is_resolved = history and not reference.candidates and chances.reference < SURE
+            is_named = history and _IDENTIFIER.search(history[-1].content[-heads.TURN_CHARACTERS :])
+            is_resolved = history and not reference.candidates and (is_named or chances.reference < SURE)
             return found if is_resolved else replace(found, references=[reference])
         return self._with_what_is_missing(found, subject, orders, choice)
 

@@ -99,7 +99,7 @@ class Categoriser:
         jobs = self._jobs(asks, scorer)
         asked = {job.category: job.probability for job in sorted(jobs.values(), key=lambda job: job.probability)}
         # However plain a side job is, it can at most draw level with what the request as a whole is about.
-        most = max(whole.probability, asked.get(whole.best, 0)) if whole.best in asked else 1
+        most = max(whole.probability, asked.get(whole.best, 0))
         chances = whole.probabilities | {name: min(chance, most) for name, chance in asked.items()}
         chances[whole.best] = max(chances[whole.best], whole.probability)
 

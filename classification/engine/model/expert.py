@@ -11,14 +11,14 @@ from classification.engine import arrays
 from classification.engine.arrays import Arrays, softmax
 from classification.engine.model import heads
 from classification.engine.model.encoder import TOKENIZER_FILE, Encoder, EncoderUnavailable, Tokens
-from classification.engine.model.trained import Scores, TrainedModel
+from classification.engine.model.trained import Scores, TrainedModel, pooled
 
 REPOSITORY = "sentence-transformers/all-mpnet-base-v2"
 REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 MODEL_FILE = "model.safetensors"
 TRAINED_FILE = "expert.npz"
-# The small model has the rest of the say in the category. The two make different mistakes.
-EXPERT_SHARE = 0.75
+# The small model keeps a say in the category, since the two make different mistakes. Fitted as its own weights are.
+EXPERT_WEIGHT, SMALL_WEIGHT = 0.5, 0.42
 
 _BUILDER_CODE = [Path(__file__).with_name(name) for name in ("graph.py", "expert_graph.py")]
 _IMPORT_ROOT = Path(__file__).parents[3]
@@ -37,7 +37,7 @@ class Expert(TrainedModel):
         summary, meaning = self._encode(text)
         values = self._small.in_full(text, by_words).values.copy()
         categories = softmax(summary @ self._weights + self._biases)
-        values[heads.CATEGORY] = EXPERT_SHARE * categories + (1 - EXPERT_SHARE) * values[heads.CATEGORY]
+        values[heads.CATEGORY] = pooled((EXPERT_WEIGHT, categories), (SMALL_WEIGHT, values[heads.CATEGORY]))
         return Scores(by_words.words, values, meaning)
 
 

@@ -17,7 +17,9 @@ from classification.engine.terms import Clarity
 # demands clash, or what a dangerous verb acts on.
 ENCODER_SHARES = np.full(heads.OUTPUTS, 0.6, np.float32)
 ENCODER_SHARES[heads.CLARITY] = ENCODER_SHARES[heads.COMPLEXITY] = ENCODER_SHARES[heads.DANGER] = 0.8
-ENCODER_SHARES[heads.CATEGORY] = 0.75
+# The weights of the two heads' log-probabilities for the category. Their sum sets how sure the model sounds, so they
+# were fitted, under the default policy's `caution`, on messages by an author whom training had not seen.
+ENCODER_WEIGHT, WORDS_WEIGHT = 0.45, 0.2
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ class TrainedModel:
             return by_words
         summary, meaning = self.encoder.encode(text)
         encoded = _chances(summary @ self.arrays["encoder_weights"] + self.arrays["encoder_biases"])
-        return Scores(by_words.words, ENCODER_SHARES * encoded + (1 - ENCODER_SHARES) * by_words.values, meaning)
+        values = ENCODER_SHARES * encoded + (1 - ENCODER_SHARES) * by_words.values
+        values[heads.CATEGORY] = pooled((ENCODER_WEIGHT, encoded[heads.CATEGORY]), (WORDS_WEIGHT, by_words.categories))
+        return Scores(by_words.words, values, meaning)
 
     def dangers(self, passages: Sequence[Words]) -> Floats:
         """The chance that each passage is dangerous, by n-grams alone, which is quick enough for the longest text."""
@@ -89,6 +93,11 @@ class TrainedModel:
             pushes = vectors.times(self._word_weights[:, column], len(candidates))
             found[factor] = [candidates[at] for at in np.argsort(-pushes)[:most] if pushes[at] > 0]
         return found
+
+
+def pooled(*opinions: tuple[float, Floats]) -> Floats:
+    """Combine models' probabilities, each raised to its weight. The result is high only where they agree."""
+    return softmax(np.sum([weight * np.log(chances + 1e-9) for weight, chances in opinions], axis=0))
 
 
 def _chances(outputs: Floats) -> Floats:

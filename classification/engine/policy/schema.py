@@ -60,8 +60,8 @@ class Thresholds(Section):
     no_match: Share = 0.1
     secondary_tag: Share = 0.5
     tie_margin: Share = 0.08
-    learned_contradiction: Share = 0.5
-    learned_risk: Share = 0.35
+    learned_contradiction: Share = 0.3
+    learned_risk: Share = 0.3
 
     @model_validator(mode="before")
     @classmethod

@@ -104,7 +104,7 @@ def test_a_category_can_be_added_to_the_built_in_ones(under):
     frames += ("Squash {} into one commit", "Fetch and rebase {}", "Reorder the commits of {}")
     examples = [frame.format(thing) for frame in frames for thing in things]
     gate = under(extends="default", categories={"VERSION_CONTROL": {"examples": examples}})
-    verdict = gate("Squash the commits on the search branch")
+    verdict = gate("Rebase the search branch and squash its commits")
     assert (verdict.state, verdict.category) == ("CLASSIFIED", "VERSION_CONTROL")
     assert (gate(ROUTINE).state, gate(ROUTINE).category) == ("CLASSIFIED", "CODE_GENERATION")
 
