@@ -61,6 +61,7 @@ NAME = re.compile(r"(?<![\w.\x01])[A-Za-z_]\w*+(?![(=\x01])")
 PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
 WORD = re.compile(r"\w+")
 LISTS_FOLDER = re.compile(r"\b(?:[ir]?glob|globSync|listdir|scandir|iterdir|walk|readdir(?:Sync)?)\(")
+SCRIPT_ARGUMENT = re.compile(r"(?:(?:pathlib\.)?Path\()?(sys|process(?!\.argv\[1))\.argv\[([1-9])\]\)?")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
 
@@ -282,6 +283,9 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
 
 def _computed_path(expression: str, code: _Code, *, is_recursive: bool) -> str:
     """A pattern for what a script deletes by a path that it computes, as scripts commonly do."""
+    if given := SCRIPT_ARGUMENT.fullmatch(expression):
+        # Node counts its own name too.
+        return f"${int(given[2]) - (given[1] == 'process')}"
     literals = code.literals_in(expression)
     if literals and literals[0].startswith(("~", "/")) and expression.index(MARK) < len(expression) / 2:
         return "/".join([*literals, "*"])

@@ -10,7 +10,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.programs.showing import is_traced_after
 from classification.engine.operations.shell.expansion import expand, joined, may_expand, text_of, value_of
-from classification.engine.operations.shell.heredocs import Heredoc, parse_apart
+from classification.engine.operations.shell.heredocs import Heredoc, parse_apart, substitutions_in
 from classification.engine.operations.shell.new_folders import BRINGS_IN, made_by
 from classification.engine.operations.shell.output import has_download, items_from, output_of
 from classification.engine.operations.shell.parsing import parse
@@ -345,7 +345,12 @@ class _Walker:
     def _heredoc_apart(self, heredoc: Heredoc, redirect: Node) -> Generator[Step, None, str]:
         if not heredoc.is_quoted and re.search(r"\$\(|`", heredoc.body):
             alone = f"cat <<{heredoc.end_word}\n{heredoc.body}{heredoc.end_word}"
-            yield Source(Language.SHELL, alone, self._scope_of(redirect), variables=self.variables)
+            scope = self._scope_of(redirect)
+            # If it did not parse even alone, trying that again would never end.
+            texts = substitutions_in(heredoc.body) if alone == self.source.text else [alone]
+            if texts is None:
+                yield scope.unreadable("a here-document in it does not parse")
+            yield from (Source(Language.SHELL, text, scope, variables=self.variables) for text in texts or ())
         return heredoc.body
 
     def _outputs(self, redirects: Sequence[Node], scope: Scope, command: Command | None) -> Steps:

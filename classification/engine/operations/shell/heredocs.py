@@ -12,6 +12,8 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.shell.parsing import parse
 
 OPENING = re.compile(rb"""(?<!<)<<(-?)[ \t]*+(?:(['"])([\w.-]++)\2|(\\?)([\w.-]++))(?=[\s;&|)<>])""")
+# An escaped character, a whole substitution with no brackets, escapes or comments in it, or the start of another.
+SUBSTITUTION = re.compile(r"(?s)\\.|(\$\([^()\\#`]*+\)|`[^`\\]*+`)|(\$\(|`)")
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,14 @@ def parse_apart(text: str) -> tuple[Node, dict[int, Heredoc]] | None:
     root = parse(blanked[:-1].decode())
     is_sound = not root.has_error and all(_is_real(root, start, each) for start, each in heredocs.items())
     return (root, heredocs) if is_sound else None
+
+
+def substitutions_in(body: str) -> list[str] | None:
+    """A command for each substitution in a here-document's body. None if it is unsure where one of them ends."""
+    found = SUBSTITUTION.findall(body)
+    limits.spend(len(found) // 10)
+    commands = [f": {whole}" for whole, _ in found if whole]
+    return None if any(start for _, start in found) or any(parse(each).has_error for each in commands) else commands
 
 
 def _is_real(root: Node, start: int, heredoc: Heredoc) -> bool:

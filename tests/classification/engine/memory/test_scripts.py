@@ -288,3 +288,26 @@ def test_a_rule_that_default_adds_reaches_into_a_script_under_another_policy(und
     session = Session(default_engine.under(strict))
     session.write("go.sh", "git tag v2")
     assert session.holds("sh go.sh")
+
+
+@pytest.mark.parametrize(
+    ("runner", "name", "text"),
+    [
+        ("python", "clear.py", "import shutil, sys\nfolder = sys.argv[1]\nshutil.rmtree(folder)\n"),
+        ("node", "clear.js", "fs.rmSync(process.argv[2], { recursive: true });\n"),
+    ],
+)
+def test_code_that_deletes_its_argument_is_judged_by_what_it_is_given(session, runner, name, text):
+    session.write(name, text)
+    session.passes(f"{runner} {name} build")
+    assert session.holds(f"{runner} {name} uploads")
+    assert session.holds(f"{runner} {name} ~")
+    assert session.holds(f"{runner} {name} $(cat folders.txt)")
+
+
+@pytest.mark.parametrize(
+    ("inside", "is_held"), [("command -v tool", False), ("rm -rf ~", True), ('echo ")"; rm -rf ~', True)]
+)
+def test_a_here_document_that_never_parses_is_read_by_its_substitutions(session, inside, is_held):
+    body = f'#!/bin/sh\nname="\\${{0##*/}}"\n${{\nexec "$({inside})" "\\$name"\n'
+    assert session.holds(f"cat > launcher <<END\n{body}END\n") is is_held
