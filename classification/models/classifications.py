@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from classification.engine.terms import Complexity, Failure, Priority, Reason, Risk, State
+from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.models.clients import Client
 from classification.models.exchanges import Exchange
 from classification.models.fields import CompressedJSONField, UnescapedJson, choices
@@ -161,10 +161,20 @@ class Classification(models.Model):
         """The parts of its history that the request says yes to, kept so that house rules can be asked again."""
         return list(self.context.get("agreed_to", ()))
 
+    @property
+    def house_rules(self) -> list[Json]:
+        """The house rules that matched it, as its verdict lists them."""
+        return list((self.verdict["explanation"] or {}).get("house_rules", ()))
+
+    @property
+    def risky_operations(self) -> list[Json]:
+        """Those of its verdict's operations whose risk is high enough to hold it."""
+        return [each for each in self.verdict["operations"] if Risk(each["risk_level"]).hold_priority]
+
     def hold_priority_at(self, risk: str | None) -> Priority | None:
         """Return the priority of the hold that this risk calls for, or None if a house rule's `allow` lifts it."""
-        rules = (self.verdict["explanation"] or {}).get("house_rules", ())
-        is_allowed = any(rule["then"] == "allow" for rule in rules) and Risk.highest([risk, self.risk]) == self.risk
+        has_allow = any(rule["then"] == "allow" for rule in self.house_rules)
+        is_allowed = has_allow and Risk.highest([risk, self.risk]) == self.risk
         return Risk(risk).hold_priority if risk and not is_allowed else None
 
     @property

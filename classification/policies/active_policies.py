@@ -136,10 +136,14 @@ def policy_names() -> list[str]:
     return sorted({*BUILT_IN, *PolicyVersion.objects.values_list("name", flat=True).distinct()})
 
 
+def active_names() -> set[str]:
+    """The policies that have an active version, and `default`, which needs none."""
+    return {DEFAULT, *PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)}
+
+
 def all_categories() -> list[str]:
     """The categories of every policy's active version."""
-    active = PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)
-    return sorted({category for name in {DEFAULT, *active} for category in categories_of(name)})
+    return sorted({category for name in active_names() for category in categories_of(name)})
 
 
 def build(definition: Definition, *, progress: Progress = silently) -> Engine:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
@@ -65,6 +66,12 @@ def with_progress(steps: Sequence[T], description: str, /) -> Iterable[T]:
         return track(steps, description, console=console, transient=True)
     console.print(f"{description}…", markup=False, highlight=False)
     return steps
+
+
+def person_named(name: str) -> User:
+    if not (person := User.objects.filter(username=name).first()):
+        raise CommandError(f"Nobody is named {name!r}. `create_user` adds a person.")
+    return person
 
 
 def read(reader: Callable[[Path], T], path: Path) -> T:

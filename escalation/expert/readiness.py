@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from classification.engine.policy.definition import DEFAULT
-from classification.models import Lease, PolicyVersion
+from classification.models import Lease
+from classification.policies import active_policies
 
 READY, FAILED = "expert:", "expert failed"
 READY_FOR = timedelta(seconds=15)
@@ -15,10 +15,6 @@ READY_FOR = timedelta(seconds=15)
 
 def is_on() -> bool:
     return "off" not in (settings.EXPERT, settings.ENCODER)
-
-
-def policies_served() -> set[str]:
-    return {DEFAULT, *PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)}
 
 
 def ready_policies() -> set[str]:
@@ -31,7 +27,7 @@ def status() -> str:
     if not is_on():
         return "off"
     if ready := ready_policies():
-        return "ok" if ready >= policies_served() else "loading"
+        return "ok" if ready >= active_policies.active_names() else "loading"
     return "off" if Lease.objects.filter(name=FAILED, until__gt=timezone.now()).exists() else "loading"
 
 

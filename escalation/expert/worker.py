@@ -52,7 +52,7 @@ class Worker:
     def step(self) -> bool:
         """Judge the oldest waiting request whose policy is fitted. Returns whether there was one."""
         if time.monotonic() >= self._renew_at:
-            self._ready = [name for name in readiness.policies_served() if self._expert_for(name)]
+            self._ready = [name for name in active_policies.active_names() if self._expert_for(name)]
             readiness.mark_ready(self._ready)
             self._renew_at = time.monotonic() + RENEW_SECONDS
         waiting = tier.waiting().filter(classification__policy__in=self._ready)

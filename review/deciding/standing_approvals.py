@@ -9,7 +9,7 @@ from django.utils import timezone
 from classification import actions
 from classification.audit import trail
 from classification.common.compiled_sql import compiled
-from classification.engine.terms import Json, Reason, Risk, State
+from classification.engine.terms import Reason, Risk, State
 from classification.engine.verdict import Verdict
 from classification.models import Classification, DecidedBy
 from classification.rounds.events import Kind
@@ -153,7 +153,7 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
         and (repeat.policy, repeat.named_team, _rules(repeat))
         == (original.policy, original.named_team, _rules(original))
         # The same command does something else once the session has rewritten its script, or chosen another cluster.
-        and _dangers(repeat) == _dangers(original)
+        and repeat.risky_operations == original.risky_operations
         and repeat.client_environment == original.client_environment
         and reviewer is not None
         and reviewer.has_perm(people.DECIDE)
@@ -165,10 +165,6 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
 def _rules(classification: Classification) -> set[tuple[str, str | None]]:
     """The name and any error of each house rule that matched the request."""
     return {(rule["name"], rule["error"]) for rule in classification.verdict["explanation"]["house_rules"]}
-
-
-def _dangers(classification: Classification) -> list[Json]:
-    return [each for each in classification.verdict["operations"] if Risk(each["risk_level"]).hold_priority]
 
 
 def _audit(standing: StandingApproval, change: str, actor: str) -> None:

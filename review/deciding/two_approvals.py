@@ -31,7 +31,7 @@ def needed(classification: Classification, *, risk: str | None = None, by_policy
     rounds = [classification]
     if classification.number > 1:
         rounds += Classification.objects.filter(exchange=classification.exchange_id, number__lt=classification.number)
-    rules = [rule for round in rounds for rule in (round.verdict["explanation"] or {}).get("house_rules", ())]
+    rules = [rule for round in rounds for rule in round.house_rules]
     risks = [risk, *(round.risk for round in rounds), *(RISK_OF_MARK.get(round.chain_hold) for round in rounds)]
     highest = Risk.highest(risks) or Risk.MINIMAL
     by_policy = asked_by_policy(classification.policy) if by_policy is None else by_policy

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from classification.engine.risk.report import MOST_LISTED
-from classification.engine.terms import Json, Risk
+from classification.engine.terms import Json
 from classification.models import Classification
 from review.display import dangers, listings
 from review.display.dangers import Run
@@ -52,7 +52,7 @@ def shown(classification: Classification) -> Json | None:
     call = classification.tool_call
     if not call:
         return None
-    risky, marker = _risky(classification), dangers.Marker([])
+    risky, marker = classification.risky_operations, dangers.Marker([])
 
     def held_for(name: str) -> list[tuple[int, Json]]:
         return [pair for pair in enumerate(risky) if f"{pair[1]['field']}.".startswith(f"arguments.{name[:100]}.")]
@@ -103,7 +103,7 @@ def file_change(call: Json | None) -> FileChange | None:
 def operations(classification: Classification) -> Json:
     """Split a request's operations in two: the risky ones and a few more to show, and the others to fold away."""
     listed = classification.verdict["operations"]
-    count = len(_risky(classification)) + MOST_HARMLESS
+    count = len(classification.risky_operations) + MOST_HARMLESS
     return {"shown": listed[:count], "others": listed[count:], "is_cut_off": len(listed) == MOST_LISTED}
 
 
@@ -173,10 +173,6 @@ def _on_its_line(passage: dangers.Passage) -> dangers.Passage:
     place = f"{passage.place}, line {passage.line}" if passage.line > 1 else passage.place
     before, after = passage.before.rpartition("\n")[2], passage.after.partition("\n")[0]
     return replace(passage, place=place, before=before, after=after)
-
-
-def _risky(classification: Classification) -> list[Json]:
-    return [each for each in classification.verdict["operations"] if Risk(each["risk_level"]).hold_priority]
 
 
 def _match(operation: Json, text: str) -> Json | None:

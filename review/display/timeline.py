@@ -162,9 +162,8 @@ def _reason(reason: str | None, round: Classification) -> str:
     """A reason in words, such as "high risk" or "house rule “large refunds”"."""
     if reason != Reason.HOUSE_RULE:
         return SHORT_REASONS.get(Reason(reason), spoken(reason)).lower() if reason else ""
-    rules = (round.verdict["explanation"] or {}).get("house_rules", ())
     effect = "deny" if round.verdict["state_transition"] == State.REJECTED else "hold"
-    names = [f"“{rule['name']}”" for rule in rules if rule["then"] == effect]
+    names = [f"“{rule['name']}”" for rule in round.house_rules if rule["then"] == effect]
     return _listed("house rule", " and ".join(names), between=" ")
 
 

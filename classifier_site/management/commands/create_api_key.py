@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
 
 from classification.clients import api_keys
 from classification.clients.bindings import configure_client
 from classification.models import ApiKey, Scope
-from classifier_site.management.base import SluiceCommand
+from classifier_site.management.base import SluiceCommand, person_named
 
 
 class Command(SluiceCommand):
@@ -34,9 +33,7 @@ class Command(SluiceCommand):
     def handle(self, *, client: str, scope: list[str] | None, per_minute: int, **options: Any) -> None:
         if per_minute < 1:
             raise CommandError("--per-minute must be at least 1.")
-        person = None
-        if (user := options["user"]) is not None and not (person := User.objects.filter(username=user).first()):
-            raise CommandError(f"Nobody is named {user!r}. `create_user` adds a person.")
+        person = None if options["user"] is None else person_named(options["user"])
         binding = {name: options[name] for name in ("policies", "environment") if options[name] is not None}
         with transaction.atomic():
             if binding:

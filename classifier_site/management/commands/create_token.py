@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from django.contrib.auth.models import User
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from classifier_site.management.base import SluiceCommand
+from classifier_site.management.base import SluiceCommand, person_named
 from review.accounts import tokens
 
 
@@ -18,6 +17,4 @@ class Command(SluiceCommand):
         parser.add_argument("--days", type=int, help="How long it lasts. Default: until it is revoked.")
 
     def handle(self, *, user: str, name: str, days: int | None, **options: Any) -> None:
-        if not (person := User.objects.filter(username=user).first()):
-            raise CommandError(f"Nobody is named {user!r}. `create_user` adds a person.")
-        self.stdout.write(tokens.create(person, name=name, days=days, actor=self.actor))
+        self.stdout.write(tokens.create(person_named(user), name=name, days=days, actor=self.actor))

@@ -11,7 +11,6 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 
 from classification.common.addresses import bracketed
-from classification.models import PolicyVersion
 from classification.policies import active_policies
 from classifier_site.management.base import SluiceCommand, with_progress
 from classifier_site.serving import children, demo, first_run
@@ -44,7 +43,7 @@ class Command(SluiceCommand):
     def handle(self, *, host: str, port: int, only: str | None, **options: Any) -> None:
         listener = None if only == "workers" else self._bind(host, port)
         self.fetch_encoder()
-        for name in {"default", *PolicyVersion.objects.filter(is_active=True).values_list("name", flat=True)}:
+        for name in active_policies.active_names():
             active_policies.engine_for(name, progress=with_progress)
         if options["demo"] and (count := demo.submit_demo_requests()):
             self.stdout.write(f"Submitted {count} demo requests.")
