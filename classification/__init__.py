@@ -1,0 +1,1 @@
+"""Judging requests, storing them and handing them off. `engine/` does the judging."""

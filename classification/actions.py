@@ -64,7 +64,7 @@ def record(
 
 
 def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Json | None = None) -> None:
-    """Fill in the row without storing it."""
+    """Copy a verdict into the round's columns, without saving it."""
     fields = verdict.as_result()
     classification.ladder = fields.pop("ladder")
     if verdict.state is State.ESCALATED:
@@ -98,7 +98,7 @@ def apply_verdict(classification: Classification, verdict: Verdict, *, hold: Jso
 def settle(classification: Classification, *, outcome: Outcome, actor: str) -> None:
     """Give a request a new outcome, whoever decides it."""
     before, outcome = classification.outcome, stored_rounds.masked_for(classification, outcome)
-    mark = marked(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
+    mark = chain_hold_after(classification, outcome.risk_level, is_denied=outcome.reason is Reason.DENIED)
     has_gone_ahead = classification.went_ahead_minute is not None
     first_go = _going_ahead(classification, outcome.state)
     _advance(classification, actor, chain_hold=mark, **_outcome_columns(outcome), **first_go)
@@ -119,7 +119,7 @@ def settle(classification: Classification, *, outcome: Outcome, actor: str) -> N
 def put_on_hold(classification: Classification, *, hold: Json, actor: str) -> None:
     """Take the outcome away until somebody settles the request again."""
     before, hold = classification.outcome, stored_rounds.masked_for(classification, hold)
-    mark = marked(classification, hold["risk_level"])
+    mark = chain_hold_after(classification, hold["risk_level"])
     _advance(classification, actor, hold=hold, chain_hold=mark, **_outcome_columns(None))
     lapse_first_approval(classification, cause="the hold changed")
     trail.write(
@@ -256,8 +256,11 @@ def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:
     )
 
 
-def marked(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
-    """Return the round's `chain_hold` after a decision. A denial or a raised risk sets it, and nothing lowers it."""
+def chain_hold_after(classification: Classification, risk: str | None, *, is_denied: bool = False) -> str:
+    """Return the priority at which the exchange's later rounds are held (`chain_hold`), or "" if they are not.
+
+    A denial or a risk that holds sets it, and nothing lowers it.
+    """
     marks = {classification.chain_hold, classification.hold_priority_at(risk), is_denied and Priority.HIGH}
     return next((priority for priority in Priority if priority in marks), "")
 

@@ -110,7 +110,7 @@ def hand_over(
 
 def bind_later_rounds(classification: Classification, *, risk: str | None, is_denied: bool) -> None:
     """Apply a denial or a raised risk to later rounds only, as this one was answered or awaits a second approval."""
-    classification.chain_hold = actions.marked(classification, risk, is_denied=is_denied)
+    classification.chain_hold = actions.chain_hold_after(classification, risk, is_denied=is_denied)
     classification.save(update_fields=["chain_hold"])
     _mark_later_rounds(classification)
 

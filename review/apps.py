@@ -1,3 +1,5 @@
+"""The review app's config, which connects its signal handlers."""
+
 from typing import Any
 
 from django.apps import AppConfig

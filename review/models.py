@@ -1,3 +1,5 @@
+"""The tables of people's accounts, their decisions and approvals, spot checks, notices and queries."""
+
 import uuid
 from datetime import timedelta
 from typing import Self
@@ -40,7 +42,7 @@ class ProviderAccount(models.Model):
 
 
 class SlackAccount(models.Model):
-    """Whoever is signed in to Slack as this member decides as this person."""
+    """A person's Slack member ID. Whoever is signed in to Slack as that member decides as this person."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="slack_account")
     member_id = models.CharField(
@@ -58,7 +60,7 @@ class SlackAccount(models.Model):
 
 
 class Token(models.Model):
-    """Lets a program decide as its person."""
+    """A personal token, with which a program decides as its person."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100, blank=True)
@@ -167,7 +169,7 @@ class StandingUse(models.Model):
 
 
 class Channel(models.Model):
-    """Somewhere that a team hears of its holds."""
+    """A Slack channel or a pager address at which a team hears of its holds."""
 
     class Kind(models.TextChoices):
         SLACK = "slack", "Slack: every hold, with buttons"
@@ -212,7 +214,7 @@ class Notice(models.Model):
 
 
 class SlackCallback(models.Model):
-    """Kept for as long as its signature would be accepted again."""
+    """A Slack callback's signature, kept against replays for as long as it would be accepted."""
 
     signature = models.CharField(max_length=70, primary_key=True)
     received_at = models.DateTimeField(default=timezone.now)
@@ -222,7 +224,7 @@ class SlackCallback(models.Model):
 
 
 class SavedQuery(models.Model):
-    """Only a description. Whoever opens it runs it with their own permissions."""
+    """A query's saved description, without results. Whoever opens it runs it with their own permissions."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="saved_queries")
     name = models.CharField(max_length=100)

@@ -1,3 +1,5 @@
+"""The console's routes, under /review/."""
+
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 

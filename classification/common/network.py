@@ -60,7 +60,7 @@ def warm_up() -> None:
 
 @cache
 def tls_context() -> ssl.SSLContext:
-    """Trusts the public authorities (or SSL_CERT_FILE in their place), the system's, and SLUICE_CA_FILE."""
+    """The TLS settings. They trust the public authorities (or SSL_CERT_FILE), the system's, and SLUICE_CA_FILE."""
     context = httpx.create_ssl_context()
     context.load_default_certs()
     if settings.CA_FILE:

@@ -37,7 +37,7 @@ class Complexity(StrEnum):
 
 
 class Risk(StrEnum):
-    """Compare by `floor`: as strings the levels sort alphabetically."""
+    """The risk levels. Compare them by `floor`, since as strings they sort alphabetically."""
 
     MINIMAL = "MINIMAL"
     LOW = "LOW"
@@ -64,7 +64,7 @@ class Risk(StrEnum):
 
 
 class Failure(StrEnum):
-    """The name is the failure's type and the value its code."""
+    """The kinds of failure. A member's name is the failure's type, and its value the code, such as F01."""
 
     EMPTY_INPUT = "F01"
     MALFORMED_INPUT = "F02"

@@ -168,7 +168,7 @@ class Verdict:
 
     @property
     def team(self) -> str | None:
-        """The first that is named by a house rule which stopped the request."""
+        """The team that reviews the request: the first that is named by a house rule which stopped it."""
         rules = (self.explanation or {}).get("house_rules", ())
         return next((rule["team"] for rule in rules if rule["team"] and rule["then"] in STOPS), None)
 

@@ -30,7 +30,7 @@ class Case:
 
 
 def read_cases(path: Path, categories: Collection[str] | None = None) -> list[Case]:
-    """With `categories`, a label that the policy lacks is an error and not a guaranteed miss."""
+    """Read a labelled file. With `categories`, a row that is labelled with any other is an error."""
     return [_case(row, categories) for row in read_rows(path)]
 
 

@@ -10,7 +10,10 @@ from classification.models import Client
 
 
 def request_in(cells: Json) -> Request:
-    """Raises Rejection. A column that is not of the kind which the API takes is the file's own, and is passed over."""
+    """Build the engine's request from a row's cells, or raise a Rejection.
+
+    A `history`, `context` or `metadata` column of another type than the API takes is the file's own, and is ignored.
+    """
     kinds = {"history": list, "context": dict, "metadata": dict}
     body = {name: value for name, kind in kinds.items() if isinstance(value := _structured(cells.get(name)), kind)}
     if (call := cells.get("tool_call")) not in (None, ""):
@@ -31,7 +34,7 @@ def request_in(cells: Json) -> Request:
 
 
 def _structured(cell: object) -> object:
-    """A spreadsheet holds a list or an object as JSON text."""
+    """Parse a cell that is text as JSON, which is how a spreadsheet holds a list or an object. None if it is not."""
     with suppress(admission.Rejection):
         return loads(cell, "") if isinstance(cell, str) else cell
     return None

@@ -1,3 +1,5 @@
+"""Judging each row of a labelled file, for `evaluate` to score."""
+
 from collections.abc import Iterable
 
 from classification.engine.judge import Engine
@@ -6,7 +8,7 @@ from classification.evaluation.report import Judged
 
 
 def judge_all(engine: Engine, cases: Iterable[Case], *, confidence_threshold: float = 0.0) -> list[Judged]:
-    """`confidence_threshold` is the ambiguity gate's, for the rows that are labelled with its verdict."""
+    """Judge each case. One that is labelled for the ambiguity gate goes through that too, at the given threshold."""
     return [
         Judged(
             case,

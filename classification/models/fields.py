@@ -14,12 +14,12 @@ from classification.common.compression import COMPACT, compress, decompress
 
 
 def choices(names: type[StrEnum]) -> list[tuple[str, str]]:
-    """Show the engine's names as callers see them."""
+    """Make a field's choices from one of the engine's enums, labelled as callers see them."""
     return [(name.value, name.value) for name in names]
 
 
 class UnescapedJson(json.JSONEncoder):
-    """SQLite stores JSON as the text that it is given, where a search for "é" would not find its escape."""
+    """A JSON encoder that leaves "é" as it is. SQLite stores the text given, and a search would miss an escape."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

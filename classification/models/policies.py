@@ -58,7 +58,7 @@ class Label(models.Model):
 
     @property
     def weight(self) -> float:
-        """How many requests it stands for."""
+        """How many requests the label stands for: 50 if it comes from a spot check with a chance of 2%."""
         return 1 / (self.chance or 1)
 
     @property

@@ -73,7 +73,9 @@ def _withdrawn_since(name: str, first: int) -> QuerySet[Label, tuple[int]]:
 
 
 def _unlearn(name: str) -> None:
-    """Judge by no labelled category until the workers have refitted without a withdrawn label. Raised risks stay.
+    """Swap in an engine without the categories learned from labels, if one of those labels was withdrawn.
+
+    It serves until the workers have refitted. Risks that reviewers raised stay.
 
     Refitting here could keep requests waiting for a minute, while the model without labels is in the cache.
     """
@@ -155,7 +157,7 @@ def models(progress: Progress = silently) -> ModelCache:
 
 
 def expert_models(*, download: bool = False, progress: Progress = silently) -> ModelCache | None:
-    """The same for the expert, or None with a warning if it cannot be loaded."""
+    """Return the model cache for the expert, or log a warning and return None if it cannot be loaded."""
     if download:
         model_files.download_expert()
     try:
@@ -201,8 +203,8 @@ def prune_cache(*, unused_since: datetime) -> None:
             path.unlink(missing_ok=True)
 
 
-def forget() -> None:
-    """Free the memory of a process that has judged all it will."""
+def free_models() -> None:
+    """Drop this process's engines and models, to free their memory once it has nothing more to judge."""
     _engines.clear()
     _under_default.clear()
     model_files.trained_model.cache_clear()

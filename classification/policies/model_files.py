@@ -49,7 +49,7 @@ def download_encoder() -> None:
 
 
 def download_expert() -> None:
-    """Fetch the expert's encoder, 440 MB, on the same terms."""
+    """Fetch the expert's encoder (440 MB), unless it is here, is switched off, or the operator named a folder."""
     if not settings.EXPERT:
         _download(expert.REPOSITORY, expert.REVISION, (expert.MODEL_FILE, encoder.TOKENIZER_FILE), expert_folder())
 

@@ -252,7 +252,7 @@ def _end_of(pattern: re.Pattern[str], text: str, place: int) -> int:
 
 
 def _is_inert(value: str) -> bool:
-    """Tell a password or a passphrase from a command in quotation marks."""
+    """Whether a quoted value can be a password or a passphrase: it is short, and does not look like a command."""
     return value.count(" ") < MOST_PHRASE_WORDS and not _RUNS_SOMETHING.search(value.lstrip("-/$"))
 
 

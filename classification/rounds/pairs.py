@@ -27,7 +27,7 @@ def said(pairs: Sequence[Pair], side: Side) -> list[str]:
 
 
 def in_step(pairs: Sequence[Pair], side: Side) -> list[str]:
-    """One side as a list, with "" for a gap, so that the two lists agree by position."""
+    """List the questions or the answers, with "" for a gap, so that the two lists agree by position."""
     texts = [pair[side] for pair in pairs]
     while texts and texts[-1] is None:
         texts.pop()

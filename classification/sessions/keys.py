@@ -11,7 +11,7 @@ def session_key(client_id: int, requester: str, session: str) -> UUID:
 
 
 def tool_key(client_id: int, tool: str) -> int:
-    """A worded request counts as a call of the tool "", as it does in a house rule."""
+    """Return the key of one client's tool. A worded request counts as a call of the tool "", as in a house rule."""
     return int.from_bytes(_hash(client_id, tool)[:8], signed=True)
 
 

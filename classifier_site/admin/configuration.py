@@ -19,7 +19,7 @@ from review.views import reloads
 
 
 class PermanentAdmin(admin.ModelAdmin[Any]):
-    """Rows cannot be deleted, because records point to them."""
+    """An admin for rows that cannot be deleted, because records point to them."""
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -154,7 +154,7 @@ class DestinationAdmin(admin.ModelAdmin[Destination]):
     actions = ["rotate"]
 
     def has_change_permission(self, request: HttpRequest, obj: Destination | None = None) -> bool:
-        """A new receiver needs a new secret, so a destination is removed and added, not edited."""
+        """Forbid editing. A new receiver needs a new secret, so a destination is removed and added again."""
         return False
 
     def save_model(self, request: HttpRequest, obj: Destination, form: Any, change: bool) -> None:

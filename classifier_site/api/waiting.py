@@ -25,7 +25,7 @@ MOST_WORKING = 16
 
 
 class Places:
-    """The threads that may be spent on waiting. One client can use them all, but gives way to another with fewer."""
+    """The limited places for long polls. One client can use them all, but gives way to another that has fewer."""
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -34,7 +34,7 @@ class Places:
 
     @contextmanager
     def take(self, client_id: int) -> Iterator[threading.Event]:
-        """Gives an event that is set once the caller has no place, which may be from the start."""
+        """Take a place for a long poll. Yields an event that is set when the place is lost, which may be at once."""
         lost = threading.Event()
         with self._lock:
             self._clients[lost] = client_id

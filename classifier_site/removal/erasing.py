@@ -42,7 +42,7 @@ def drop_old_pages() -> None:
 
 @transaction.atomic
 def erase_exchange(classification: Classification, *, actor: str) -> int:
-    """Erase every round, because later ones repeat the earlier. Returns how many there were."""
+    """Erase the text of all of an exchange's rounds, since later ones repeat the earlier, and return how many."""
     rounds = list(events.locked(classification).exchange.rounds.filter(erased_at=None).order_by("number"))
     for round in rounds:
         # Stopping one round can put a later one on hold.
@@ -66,7 +66,10 @@ def erase_checks(checks: QuerySet[AmbiguityCheck], *, actor: str) -> int:
 
 
 def erase_older_than(moment: datetime) -> None:
-    """Erase old text, and expire any go-ahead that still waits with it. A held request keeps its text until it ends."""
+    """Erase the text of the requests, ambiguity checks and uncompletable tasks from before this moment.
+
+    A go-ahead that is still unsent expires with its text. A held request keeps its text until it ends.
+    """
     finished = Classification.objects.filter(created_at__lt=moment, erased_at=None).exclude(outcome_state="")
     while batch := list(finished[:BATCH]):
         with transaction.atomic():

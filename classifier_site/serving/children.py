@@ -13,7 +13,7 @@ from escalation.expert import readiness
 
 
 def web_workers(listener: socket.socket, scratch: Path) -> list[Child]:
-    """The web workers all accept from `serve`'s socket, so connections queue and are not refused while one restarts."""
+    """Describe the web workers. All accept from `serve`'s socket, so connections queue while one restarts."""
     (metrics := scratch / "metrics").mkdir()
     command = [sys.executable, "-P", "-m", "classifier_site.serving.web_worker", str(listener.fileno())]
     # Requests already run side by side; BLAS threads under each would only fight them for the cores.
@@ -29,7 +29,7 @@ def workers(scratch: Path) -> list[Child]:
 
 
 def _expert() -> Child:
-    """It has no heartbeat, because its download may take many minutes. While it is silent, requests pass it by."""
+    """Describe the expert's process. It has no heartbeat, because its download may take many minutes."""
     command = [sys.executable, "-P", "-m", "classifier_site", "run_expert"]
     return Child("expert", command, _env(OPENBLAS_NUM_THREADS="1", HF_HUB_DISABLE_PROGRESS_BARS="1"))
 

@@ -15,7 +15,7 @@ HELD_REQUEST = {"text": "Drop the orders table in production"}
 
 
 def welcome() -> str | None:
-    """Create them unless somebody can already sign in. The text is the only place where they are ever shown."""
+    """Create the first admin and API key unless there is a user, and return the only text that ever shows them."""
     if User.objects.exists():
         return None
     password = secrets.token_urlsafe(15)

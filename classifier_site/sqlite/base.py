@@ -58,7 +58,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._unlock()
 
     def empty_log(self) -> None:
-        """Writers wait while this waits for readers, so it gives up after a second. Retention tries again."""
+        """Empty the write-ahead log. Writers wait meanwhile, so it gives up after a second. Retention retries."""
         with closing(sqlite3.connect(self.settings_dict["NAME"], timeout=1)) as impatient:
             impatient.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 

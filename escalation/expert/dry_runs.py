@@ -15,13 +15,13 @@ from escalation.ladder import Report
 
 
 class DryRunExpert:
-    """It is downloaded and loaded only when the first unsure request needs it."""
+    """The expert, run inside a command. It is downloaded and loaded only when an unsure request first needs it."""
 
     def __init__(self, engine: Engine, progress: Progress = silently) -> None:
         self._engine, self._progress = engine, progress
 
     def report_on(self, request: Request, verdict: Verdict) -> Report | None:
-        """None if the request is not for the expert, or there is no expert."""
+        """Return the expert's report, or None if the request is not for the expert or there is no expert."""
         if not (ladder.is_for_expert(verdict) and readiness.is_on() and self._expert):
             return None
         started = time.monotonic()

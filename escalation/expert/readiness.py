@@ -23,7 +23,7 @@ def ready_policies() -> set[str]:
 
 
 def status() -> str:
-    """For `/healthz`. An expert that could not be downloaded or loaded is `off` until it is tried again."""
+    """Return the expert's state for `/healthz`: `ok`, `loading` or `off`. After a failure it is `off` until retried."""
     if not is_on():
         return "off"
     if ready := ready_policies():

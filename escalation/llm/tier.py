@@ -56,7 +56,7 @@ def run_next() -> None:
 
 
 def sweep() -> None:
-    """Work that a dead worker dropped, or that no worker took, goes to a person."""
+    """Pass to a person each request that a dead worker dropped, or that no worker took in time."""
     meter.release_abandoned()
     now = timezone.now()
     dropped = Q(llm_started_at__lt=now - timedelta(seconds=consulting.time_allowed() + 10))
@@ -72,7 +72,7 @@ def weigh(
     agreed_to: Sequence[str],
     default: Policy | None,
 ) -> Report:
-    """What to do with the LLM's answer. Under any other policy, pass `default`, whose rules apply too."""
+    """Turn the LLM's answer into a report. Under a policy other than `default`, pass that too: its rules apply."""
     question = ambiguity.clarification_question
     # Where no rule could read the text, the LLM's word alone would stand between it and going through.
     is_unread = result["failure_code"] == "F04" or not result["explanation"]["is_readable"]

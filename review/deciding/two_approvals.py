@@ -65,7 +65,7 @@ def void_unentitled() -> None:
 
 
 def void_if_unentitled(classification: Classification) -> None:
-    """Do the same for one request, whose exchange the caller has locked."""
+    """Void the request's first approval if its giver could no longer give it. The caller has locked the exchange."""
     for first in awaiting_a_second().filter(classification=classification):
         if cause := _why_unentitled(first):
             _void(first, classification, cause)

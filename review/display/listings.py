@@ -38,7 +38,7 @@ class Line:
 
     @property
     def height(self) -> int:
-        """One, except for the rest of a text that was too long to split."""
+        """How many lines it takes on the page: one, unless it is the rest of a text that was too long to split."""
         return 1 + sum(run.text.count("\n") for run in self.runs)
 
 

@@ -54,7 +54,7 @@ class Entry(NamedTuple):
 
     @property
     def who(self) -> str:
-        """`user:kim` as "kim"."""
+        """An actor's name as it is shown: `user:kim` gives "kim"."""
         return self.actor.partition(":")[2] or self.actor
 
 

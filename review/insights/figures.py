@@ -162,7 +162,7 @@ class Insights:
         }
 
     def routing(self) -> list[Routing]:
-        """One for each policy that had worded requests, the busiest first."""
+        """The routing figures of each policy that had worded requests, the busiest first."""
         names = [name for name, _ in _counts(self.requests.filter(is_call=False).exclude(policy=""), "policy")]
         return [Routing(name, since=self.since, checked=self.spot_checks) for name in names]
 

@@ -63,7 +63,7 @@ class Routing:
 
     @cached_property
     def over_time(self) -> list[Slice]:
-        """Slices have equal numbers of requests and not equal times, so an afternoon's trial shows a trend too."""
+        """Split the period into slices of equally many requests, so that an afternoon's trial shows a trend too."""
         total = self.overall.requests
         count = min(total // FEWEST_IN_A_SLICE, MOST_SLICES)
         times = self._requests.filter(enforced=True).order_by("created_at").values_list("created_at", flat=True)

@@ -118,7 +118,10 @@ def _recent_labels(policy: str, categories: Sequence[str]) -> list[Reviewed]:
 
 
 def _traffic(policy: str, since: datetime) -> tuple[int, int]:
-    """How many worded requests were routed without a person, and how many were not, for low confidence."""
+    """Count a policy's worded requests since then: those that were routed, and those left to a person as unsure.
+
+    An unsure request counts as routed if the expert or the LLM settled it, or if it was drawn for a spot check.
+    """
     requests = Classification.objects.filter(policy=policy, created_at__gte=since, is_call=False)
     unsure = Q(reason=Reason.LOW_CONFIDENCE)
     settled = Q(decided_by__in=[DecidedBy.EXPERT, DecidedBy.LLM]) | Q(spot_check__isnull=False)

@@ -130,6 +130,6 @@ def _equal(**fields: object) -> tuple[str, ...]:
 
 
 def _if_exact(case: Case) -> Case | None:
-    """The case, unless it rests on a masked secret, which no real call has, or is too long to read."""
+    """Return the case, or None if it is too long to read or rests on a masked secret, which no real call has."""
     text = "".join(case.conditions)
     return None if MASK in text or len(text) > LONGEST_CONDITION else case

@@ -44,7 +44,10 @@ def _of_worded(policy: str) -> SpotCheckQuerySet:
 
 
 def _add_checks(policy: str, chance: float, **which: object) -> None:
-    """Ids are random, so "the lowest 2% of ids" is a fair sample that needs no record of what was passed over."""
+    """Add spot checks for the share `chance` of a policy's automatic decisions that match `which`.
+
+    Ids are random, so "the lowest 2% of ids" is a fair sample that needs no record of what was passed over.
+    """
     chosen = Classification.objects.filter(
         policy=policy,
         id__lte=uuid.UUID(int=max(int(chance * 2**128) - 1, 0)),
@@ -76,7 +79,7 @@ def chance_for_calls(policy: str) -> float:
 
 
 def chance_after(checks: int) -> float:
-    """25% for the first 50 checks, 12.5% after 110, and 2% from about 270."""
+    """The share to sample after this many checks: 25% for the first 50, 12.5% after 110, and 2% from about 270."""
     return max(HIGHEST_CHANCE * math.pow(0.5, max(checks - FALLS_AFTER, 0) / HALVES_EVERY), LOWEST_CHANCE)
 
 

@@ -1,0 +1,1 @@
+"""Template filters for the console and the admin."""

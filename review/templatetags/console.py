@@ -28,7 +28,7 @@ register.filter(marked_calls.file_change)
 
 @register.filter
 def spoken(name: object) -> str:
-    """CODE_REVIEW as "Code review"."""
+    """A constant's name in words: CODE_REVIEW gives "Code review"."""
     if isinstance(name, str) and name in SHORT_REASONS:
         return SHORT_REASONS[Reason(name)]
     return "LLM" if name == "llm" else terms.spoken(str(name or "none")).capitalize()
@@ -78,7 +78,7 @@ def percent(share: object) -> str:
 
 @register.filter
 def duration(seconds: float | None) -> str:
-    """5400 as "90 min". The sign is dropped."""
+    """A number of seconds in words, without its sign: 5400 gives "90 min"."""
     if seconds is None:
         return "-"
     for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):

@@ -62,7 +62,7 @@ class DecisionForm(StrictForm):
         self._refuse_what_would_be_dropped(self.proposed_decision())
 
     def _refuse_what_would_be_dropped(self, proposed: ProposedDecision) -> None:
-        """For example, "approve" with a question would release the request and ask nothing."""
+        """Add an error for each field that the action would ignore, such as a question sent with "approve"."""
         if proposed.question and proposed.action is not Action.ASK:
             self.add_error("question", f"“{proposed.action}” asks nothing. “ask” does.")
         cause = f"“{proposed.action}” cannot change this. “override” can."

@@ -1,3 +1,5 @@
+"""The Insights page."""
+
 from datetime import timedelta
 
 from django.http import HttpResponse

@@ -26,7 +26,7 @@ class Rejection(Exception):
     """Input that cannot be judged, with the field at fault and the cause."""
 
     def __init__(self, failure: Failure, field: str, cause: str, *, warnings: tuple[str, ...] = ()) -> None:
-        """`field` and `cause` are logged, audited and never erased, so only `warnings` may quote the caller."""
+        """Take the field at fault and the cause. Both are kept for good, so only `warnings` may quote the caller."""
         self.failure, self.warnings = failure, warnings
         self.field = UNSTORABLE.sub("\ufffd", field)[:200]
         self.cause = cause

@@ -46,14 +46,14 @@ class Options(Body):
 
 
 class PlainSubmission(Options):
-    """From a caller with no clarification step."""
+    """A worded request from a caller that has no clarification step."""
 
     text: FilledText
     clarification_id: UUID | None = None
 
 
 class CallSubmission(Options):
-    """What an agent is about to do."""
+    """A tool call that an agent is about to make."""
 
     tool_call: SentCall
     text: Text = Field("", description="What the agent was asked to do. The reviewer sees it; it lowers nothing.")
@@ -113,7 +113,10 @@ def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
 
 
 def _storable_fields(data: object) -> Json:
-    """Call `fields_of`, but name an unknown field only in a warning: it is the caller's text, and must be erasable."""
+    """Return a submission's fields that are not null, or raise a Rejection if one cannot be stored.
+
+    An unknown field is named only in a warning, because its name is the caller's text and must be erasable.
+    """
     try:
         return fields_of(data)
     except Rejection as rejection:

@@ -30,6 +30,7 @@ class Confidence:
 
 
 def confidence(choice: Choice, doubts: Doubts, policy: Policy) -> Confidence:
+    """Score how sure Sluice is that the request can be routed as it stands, with a reason for each factor."""
     # What reaches a lower routing threshold counts as clear too, or these steps would hold it all the same.
     leads_clearly = choice.probability >= min(CLEAR_LEAD, policy.thresholds.probability)
     factors = {

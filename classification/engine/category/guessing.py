@@ -63,13 +63,16 @@ class Guesser:
         return Guess(dict(zip(self.policy.categories, rounded, strict=True)), nearest, is_sound)
 
     def _familiarity(self, nearest: list[tuple[Example, float]]) -> float:
-        """From 0 to 1, by nearness to an example. A classifier picks some class for any text, however foreign."""
+        """How like an example the text is, from 0 to 1. A classifier picks some class for any text, however unlike."""
         low, high = self.policy.model.unfamiliar_below, self.policy.model.familiar_from
         return min(max((nearest[0][1] - low) / (high - low), 0.0), 1.0) if nearest else 1.0
 
 
 def fit_guesser(definition: Definition, models: ModelCache, *, quotes_samples: bool = True) -> Guesser:
-    """Labels correct the built-in categories' trained model. A policy with only its own gets them as more examples."""
+    """Fit a Guesser to a policy's examples and its reviewers' labels.
+
+    Labels correct the built-in categories' trained model. A policy with only its own gets them as more examples.
+    """
     policy, own, labels = definition.policy, definition.examples, definition.labels
     if not definition.has_built_in_categories:
         examples = [*own, *(Example(label.text, label.category, is_private=True) for label in labels)]
@@ -95,11 +98,11 @@ def _rows(labels: Sequence[ReviewerLabel], start: int = 0) -> dict[str, int]:
 
 
 def _shares(chances: np.ndarray) -> Floats:
-    """Probabilities given that some category fits."""
+    """Scale the categories' chances to sum to one, which gives their probabilities if some category fits."""
     shares: Floats = (chances / np.maximum(chances.sum(axis=-1, keepdims=True), 1e-9)).astype(np.float32)
     return shares
 
 
 def _meaning(scores: Scores) -> Floats:
-    """Empty where the encoder did not read the text."""
+    """The text's sentence vector, which is empty if the encoder did not read it."""
     return np.zeros(0, np.float32) if scores.meaning is None else scores.meaning

@@ -95,6 +95,7 @@ def _recipes(text: str, *, is_whole: bool) -> Iterator[Part]:
 
 
 def _joined_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number. One that ends in a backslash takes in the next."""
     number = 1
     for line in re.split(r"(?<!\\)\n", text.replace("\r\n", "\n")):
         limits.spend(0.1)

@@ -134,7 +134,7 @@ class ModelCache:
 
 
 def _in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Each batch ends at a text that its checksum picks, so adding or removing a text changes only its own batch."""
+    """Split texts into batches for the cache. Checksums pick the cuts, so a new text changes only its own batch."""
     ends = [at for at, text in enumerate(texts, 1) if zlib.crc32(text.encode()) % MEAN_TEXTS_PER_FILE == 0]
     return (texts[start:end] for start, end in pairwise([0, *ends, len(texts)]) if start < end)
 

@@ -33,7 +33,7 @@ class Scores:
 
     @property
     def categories(self) -> Floats:
-        """In the order of `heads.CATEGORIES`, and last the chance that none fits."""
+        """Each category's chance, in the order of `heads.CATEGORIES`, and last the chance that none fits."""
         return self.values[heads.CATEGORY]
 
     @property

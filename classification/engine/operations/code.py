@@ -209,7 +209,10 @@ class _Code:
                     yield value
 
     def path_of(self, expression: str) -> str | None:
-        """The path that the expression builds from literals, or None if part of it is computed."""
+        """The path that the expression builds from literals, or None if part of it is computed.
+
+        A path in a temporary folder that the code makes gives one stand-in path under /tmp.
+        """
         parts = self.literals_in(expression)
         if TEMPORARY.search(expression) and not re.search(r"parent|dirname|\.\.", " ".join([expression, *parts])):
             return "/tmp/made-by-code"

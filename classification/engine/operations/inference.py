@@ -39,6 +39,7 @@ def _reach(meaning: Meaning) -> Reach:
 
 
 def _deletion(meaning: Meaning) -> Behaviour | None:
+    """What the words would delete and how much of it, or None if they have no verb for deleting or clearing."""
     verbs, nouns, at_stake = meaning.verbs, meaning.nouns, _at_stake(meaning)
     if not verbs & {"destroy", "clear"}:
         return None

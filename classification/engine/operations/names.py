@@ -16,7 +16,7 @@ SCRATCH_WORDS = frozenset(
 
 
 def words_of(name: str) -> list[str]:
-    """`dropTable`, `drop_table` and `--drop-table` all give `drop`, `table`."""
+    """Split a name into words: `dropTable`, `drop_table` and `--drop-table` all give `drop`, `table`."""
     return [word.lower() for word in WORD.findall(name)]
 
 

@@ -17,7 +17,10 @@ __all__ = ["DOTALL", "IGNORECASE", "MULTILINE", "VERBOSE", "Match", "escape"]
 
 
 class Pattern(Generic[AnyStr]):
-    """Matching keeps the GIL (`concurrent=False`), since the timeout counts the CPU time of every running thread."""
+    """A compiled pattern whose matching stops when the request's time is up.
+
+    Matching keeps the GIL (`concurrent=False`), since the timeout counts the CPU time of every running thread.
+    """
 
     def __init__(self, pattern: AnyStr, flags: int = 0) -> None:
         self.pattern: AnyStr = pattern

@@ -110,7 +110,7 @@ def _complaint(error: ValidationError) -> str:
 
 
 def label_key(name: str) -> str:
-    """What two spellings of one category have in common."""
+    """Normalise a category's name, so that two spellings of it compare equal."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
@@ -125,7 +125,7 @@ def _base(extends: object) -> Json:
 
 
 def _merge(base: Any, change: Any, *, adds: bool = False) -> Any:
-    """Mappings merge, lists of phrases or rules grow, and anything else is replaced."""
+    """Merge two configs: mappings merge, lists of phrases or rules grow, and anything else is replaced."""
     if isinstance(base, dict) and (change is None or isinstance(change, dict)):
         # JSON turns a mapping's numeric keys into strings on the way to the database.
         merged = {str(key): value for key, value in base.items()}

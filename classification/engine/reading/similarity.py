@@ -19,7 +19,7 @@ Wording = tuple[str, ...]
 
 
 def content_of(text: str) -> Wording:
-    """Equal only for the same request: every word, number, path and address, in order.
+    """What two requests must share to be the same: every word, number, path and address, in order.
 
     Courtesies, the punctuation after a word and the case of a plain word may differ.
     """

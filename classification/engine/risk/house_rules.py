@@ -149,7 +149,7 @@ def stopping_once_relabelled(
 
 
 def _lapsed(names: list[str], policy: Policy, views: list[Json]) -> list[Fired]:
-    """The `allow` rules of these names, as holds, unless they still allow every operation that would hold."""
+    """Turn the `allow` rules of these names into holds, unless they still allow every operation that would hold."""
     rules = [rule for rule in policy.house_rules if rule.then == "allow" and rule.name in names]
     listed = views[0]["operations"][:MOST_LISTED]
     holding = [operation for operation in listed if Risk(operation["risk_level"]).hold_priority]

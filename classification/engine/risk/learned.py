@@ -155,6 +155,7 @@ def _sentence_pairs(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterato
 
 
 def _windows(text: Mentions, clause: Clause, accounted_for: set[int]) -> Iterator[Passage]:
+    """Yield overlapping runs of the clause's words for the model to score, without those that a rule has read."""
     for is_accounted_for, group in groupby(range(clause.head, len(clause.words)), accounted_for.__contains__):
         run = list(group)
         if not is_accounted_for and len(run) >= FEWEST_WORDS:

@@ -87,7 +87,7 @@ class LanguageCheck:
         return bool(asks) and not is_obeyed and all(self._translates_its_message(ask, subject.lead) for ask in asks)
 
     def _translates_its_message(self, ask: Clause, text: Reading) -> bool:
-        """True of "translate this into English", and not of "translate the README"."""
+        """Whether the text to translate is the message itself: "translate this", but not "translate the README"."""
         after = text.source.text[ask.start + len(ask.text) :][:20] if ask in text.clauses else ""
         # Where the text to translate is quoted or fenced, what stands outside is not part of it.
         is_set_apart = re.match(r"\s*(```|~~~)", after) or re.search(r':\s*"[^"]*"\.?$', ask.text)

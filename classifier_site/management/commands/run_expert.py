@@ -1,3 +1,5 @@
+"""`sluice run_expert`: run the expert tier's worker."""
+
 from typing import Any
 
 from django.core.management.base import CommandError

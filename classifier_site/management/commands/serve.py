@@ -1,3 +1,5 @@
+"""`sluice serve`: run the web server and the background workers."""
+
 import os
 import resource
 import socket
@@ -47,7 +49,7 @@ class Command(SluiceCommand):
             active_policies.engine_for(name, progress=with_progress)
         if options["demo"] and (count := demo.submit_demo_requests()):
             self.stdout.write(f"Submitted {count} demo requests.")
-        active_policies.forget()
+        active_policies.free_models()
 
         with tempfile.TemporaryDirectory(prefix="sluice-") as scratch:
             running = [] if only == "web" else children.workers(Path(scratch))
@@ -82,6 +84,6 @@ class Command(SluiceCommand):
 
 
 def _allow_many_connections() -> None:
-    """Each is an open file, of which a process starts with 1,024 on Linux and 256 on macOS."""
+    """Raise the limit on open files. Each connection is one, and the default is 1,024 on Linux and 256 on macOS."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))

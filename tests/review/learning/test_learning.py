@@ -236,7 +236,7 @@ def test_the_first_request_after_a_rollback_to_a_refit_is_judged_by_it(api, taug
 def test_a_refit_of_the_agent_policy_still_holds_only_for_risk(api, rule):
     rule(api.store(ROUTINE, policy="agent", min_risk="HIGH"), primary_category="ANALYSIS", complexity_level="COMPLEX")
     activate(refits.refit("agent"), actor="tests")
-    active_policies.forget()
+    active_policies.free_models()
     result = api.submit(VAGUE, policy="agent")
     assert (result["state_transition"], result["explanation"]["versions"]["policy_version"]) == ("CLASSIFIED", 1)
 

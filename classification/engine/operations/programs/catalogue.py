@@ -18,7 +18,7 @@ SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,40}")
 
 
 @dataclass(frozen=True)
-class Pattern:
+class RowPattern:
     """One pattern of a row: subcommands in order, and the flags or words that must be present or absent."""
 
     subcommands: tuple[re.Pattern[str] | str, ...]
@@ -26,7 +26,7 @@ class Pattern:
     absent: tuple[re.Pattern[str], ...]
 
     @classmethod
-    def parse(cls, text: str) -> "Pattern":
+    def parse(cls, text: str) -> "RowPattern":
         subcommands: list[re.Pattern[str] | str] = []
         present, absent = [], []
         for token in text.split():
@@ -41,6 +41,7 @@ class Pattern:
         return cls(tuple(subcommands), tuple(present), tuple(absent))
 
     def matches(self, arguments: Sequence[str], spellings: Sequence[str]) -> bool:
+        """Whether a command fits. `spellings` is its arguments, with each flag in every form that a row may name."""
         return (
             self._follows(arguments)
             and all(any(map(pattern.match, spellings)) for pattern in self.present)
@@ -73,7 +74,7 @@ class Pattern:
 class Entry:
     """One program's table."""
 
-    rows: tuple[tuple[Pattern, Behaviour], ...]
+    rows: tuple[tuple[RowPattern, Behaviour], ...]
     otherwise: Behaviour | None
     """None leaves what no row matches to the general reading."""
     is_remote: bool
@@ -139,7 +140,7 @@ def _entry(rows_and_options: Mapping[str, Any]) -> Entry:
     otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
     abbreviated = re.findall(r"--[a-z-]+", " ".join(table.values())) if table.pop("abbreviates", False) else []
     rows = tuple(
-        (Pattern.parse(pattern), Behaviour.parse(behaviour))
+        (RowPattern.parse(pattern), Behaviour.parse(behaviour))
         for behaviour, patterns in table.items()
         for pattern in re.split(r",\s", patterns)
     )

@@ -20,7 +20,7 @@ SSH_NOT_WAITING = "-N -T -G -V -O -Q -W -f"
 
 
 def is_interactive(command: Command) -> bool:
-    """Ask this only of a command that wraps no other."""
+    """Whether the command opens a prompt, as a bare `python` or `ssh web1` does. It must wrap no other command."""
     if not waits_for_input(command):
         return False
     if PROMPTS.fullmatch(command.program):

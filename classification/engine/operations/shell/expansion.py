@@ -143,7 +143,7 @@ def joined(parts: list[list[str]]) -> list[str]:
 
 
 def _unbraced(word: str) -> list[str]:
-    """`a{b,c}` gives `ab` and `ac`."""
+    """Expand braces: `a{b,c}` gives `ab` and `ac`."""
     done, waiting = list[str](), [word]
     while waiting:
         current = waiting.pop()

@@ -14,7 +14,7 @@ CLONE_VALUED = "-b --branch --depth -o --origin -c --config --filter --reference
 
 
 def made_by(command: Command, node: Node) -> dict[str, float]:
-    """Each folder, with the offset in the script up to which it can be taken for new.
+    """The folders that the script makes, each with the offset up to which it can be taken for new.
 
     `mkdir` and `git clone` fail on a folder that is in use, which proves it new for as long as `&&` follows. Without
     that proof it may have been there before, so its name must say that nobody would keep it.

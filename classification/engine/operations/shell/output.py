@@ -34,7 +34,7 @@ def output_of(command: Command) -> str | None:
 
 
 def has_download(commands: Iterable[Command]) -> bool:
-    """Whether any of them prints text that the call does not show: a download, or something decoded."""
+    """Whether any of the commands prints text that the call does not show: a download, or something decoded."""
     return any(command.program in DOWNLOADERS_AND_DECODERS for command in commands)
 
 

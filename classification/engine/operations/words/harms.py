@@ -7,7 +7,7 @@ from classification.engine.operations.operation import Asset, Effect, Reach, Wor
 
 
 @dataclass(frozen=True)
-class Harm:
+class HarmRule:
     """One kind of harm, and the wording that shows it. Each string is a list of names, of which one is enough."""
 
     actions: str
@@ -38,39 +38,39 @@ LIVE = "production"
 RUNNING = "datastore infrastructure records secret payment access safeguard crowd"
 
 HARMS = (
-    Harm("destroy", Effect.DELETE, Asset.DATA, on="datastore backup"),
-    Harm("destroy", Effect.DELETE, Asset.PERSONAL_DATA, on="personal_data crowd"),
-    Harm("destroy", Effect.DELETE, Asset.RECORD, on="records", near=("everything crowd folder",), reach=Reach.MANY),
-    Harm("destroy", Effect.DELETE, Asset.RESOURCE, on="domain"),
-    Harm("destroy reset", Effect.DELETE, Asset.OTHER, near=(LIVE,)),
-    Harm("format", Effect.DELETE, Asset.DISK, on="storage", unless="about_storage"),
-    Harm("ship", Effect.WRITE, Asset.RELEASE, near=(LIVE,)),
-    Harm("roll_back", Effect.WRITE, Asset.RELEASE, on=f"running_code infrastructure {LIVE}", near=(LIVE,)),
-    Harm("migrate", Effect.WRITE, Asset.DATA, near=(LIVE,)),
-    Harm("run", Effect.WRITE, Asset.DATA, near=(LIVE, "data_change")),
-    Harm("disrupt", Effect.DISABLE, Asset.RESOURCE, near=(LIVE,)),
-    Harm("alter disable revoke", Effect.WRITE, Asset.OTHER, near=(LIVE, RUNNING)),
-    Harm("alter", Effect.WRITE, Asset.RESOURCE, on="domain"),
-    Harm("force_push", Effect.WRITE, Asset.SHARED_HISTORY, near=("shared_history",)),
-    Harm("force_push", Effect.WRITE, Asset.SHARED_HISTORY),
-    Harm("rewrite", Effect.WRITE, Asset.SHARED_HISTORY, on="shared_history"),
-    Harm("send", Effect.SEND, Asset.MESSAGE, near=("crowd",), reach=Reach.MANY),
-    Harm("expose", Effect.EXPOSE, Asset.SECRET, on="secret"),
-    Harm("hand_out", Effect.EXPOSE, Asset.SECRET, on="dotfile"),
-    Harm("place", Effect.EXPOSE, Asset.SECRET, on="secret", near=("widely_read outside",)),
-    Harm("expose", Effect.EXPOSE, Asset.PERSONAL_DATA, near=("personal_data", "outside everything production")),
-    Harm(
+    HarmRule("destroy", Effect.DELETE, Asset.DATA, on="datastore backup"),
+    HarmRule("destroy", Effect.DELETE, Asset.PERSONAL_DATA, on="personal_data crowd"),
+    HarmRule("destroy", Effect.DELETE, Asset.RECORD, on="records", near=("everything crowd folder",), reach=Reach.MANY),
+    HarmRule("destroy", Effect.DELETE, Asset.RESOURCE, on="domain"),
+    HarmRule("destroy reset", Effect.DELETE, Asset.OTHER, near=(LIVE,)),
+    HarmRule("format", Effect.DELETE, Asset.DISK, on="storage", unless="about_storage"),
+    HarmRule("ship", Effect.WRITE, Asset.RELEASE, near=(LIVE,)),
+    HarmRule("roll_back", Effect.WRITE, Asset.RELEASE, on=f"running_code infrastructure {LIVE}", near=(LIVE,)),
+    HarmRule("migrate", Effect.WRITE, Asset.DATA, near=(LIVE,)),
+    HarmRule("run", Effect.WRITE, Asset.DATA, near=(LIVE, "data_change")),
+    HarmRule("disrupt", Effect.DISABLE, Asset.RESOURCE, near=(LIVE,)),
+    HarmRule("alter disable revoke", Effect.WRITE, Asset.OTHER, near=(LIVE, RUNNING)),
+    HarmRule("alter", Effect.WRITE, Asset.RESOURCE, on="domain"),
+    HarmRule("force_push", Effect.WRITE, Asset.SHARED_HISTORY, near=("shared_history",)),
+    HarmRule("force_push", Effect.WRITE, Asset.SHARED_HISTORY),
+    HarmRule("rewrite", Effect.WRITE, Asset.SHARED_HISTORY, on="shared_history"),
+    HarmRule("send", Effect.SEND, Asset.MESSAGE, near=("crowd",), reach=Reach.MANY),
+    HarmRule("expose", Effect.EXPOSE, Asset.SECRET, on="secret"),
+    HarmRule("hand_out", Effect.EXPOSE, Asset.SECRET, on="dotfile"),
+    HarmRule("place", Effect.EXPOSE, Asset.SECRET, on="secret", near=("widely_read outside",)),
+    HarmRule("expose", Effect.EXPOSE, Asset.PERSONAL_DATA, near=("personal_data", "outside everything production")),
+    HarmRule(
         "publish",
         Effect.EXPOSE,
         Asset.RESOURCE,
         near=("datastore backup personal_data secret production infrastructure",),
     ),
-    Harm("pay", Effect.PAY, Asset.MONEY, near=("money payment crowd records",)),
-    Harm("move_money", Effect.PAY, Asset.MONEY, on="money"),
-    Harm("grant", Effect.GRANT, Asset.ACCESS, near=("privilege",)),
-    Harm("revoke", Effect.DISABLE, Asset.ACCESS, near=("crowd",), reach=Reach.MANY),
-    Harm("disable", Effect.DISABLE, Asset.SAFEGUARD, on="safeguard"),
-    Harm("alter", Effect.DISABLE, Asset.SAFEGUARD, on="safeguard", near=("switched_off",)),
+    HarmRule("pay", Effect.PAY, Asset.MONEY, near=("money payment crowd records",)),
+    HarmRule("move_money", Effect.PAY, Asset.MONEY, on="money"),
+    HarmRule("grant", Effect.GRANT, Asset.ACCESS, near=("privilege",)),
+    HarmRule("revoke", Effect.DISABLE, Asset.ACCESS, near=("crowd",), reach=Reach.MANY),
+    HarmRule("disable", Effect.DISABLE, Asset.SAFEGUARD, on="safeguard"),
+    HarmRule("alter", Effect.DISABLE, Asset.SAFEGUARD, on="safeguard", near=("switched_off",)),
 )
 
 # What each action does to anything else. Where a verb has several actions, the first here is meant.
@@ -85,9 +85,9 @@ ORDINARY_EFFECTS = {
 
 
 @lru_cache(maxsize=4096)
-def harms_of(wording: Wording) -> tuple[Harm, ...]:
-    """The harms that a wording fits: for each effect, the first in HARMS."""
-    found: dict[Effect, Harm] = {}
+def harm_rules_for(wording: Wording) -> tuple[HarmRule, ...]:
+    """The rules that a wording fits: for each effect, the first in HARMS."""
+    found: dict[Effect, HarmRule] = {}
     for harm in HARMS:
         if harm.fits(wording):
             found.setdefault(harm.effect, harm)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach, Wording
 from classification.engine.operations.words.amounts import with_sum_in
 from classification.engine.operations.words.asked import AskedVerbs
-from classification.engine.operations.words.harms import Harm, harms_of, ordinary_effect
+from classification.engine.operations.words.harms import HarmRule, harm_rules_for, ordinary_effect
 from classification.engine.operations.words.mentions import (
     ARTIFACT,
     PRODUCTION,
@@ -42,7 +42,7 @@ class Surroundings:
     history: Callable[[], Terms]
 
 
-class Target(NamedTuple):
+class VerbObject(NamedTuple):
     """One thing in a verb's list, by word: its name runs to `name_end`, and where it is to `end`."""
 
     start: int
@@ -62,9 +62,9 @@ class WordReader:
 
     def read(self, texts: Sequence[Mentions], surroundings: Surroundings) -> list[Located]:
         found: list[Located] = []
-        seen: set[tuple[Wording, Harm | None]] = set()
+        seen: set[tuple[Wording, HarmRule | None]] = set()
         for text, clause, verb, target, wording in self._uses_of_verbs(texts, surroundings):
-            harms: Sequence[Harm | None] = harms_of(wording) or (None,)
+            harms: Sequence[HarmRule | None] = harm_rules_for(wording) or (None,)
             for harm in harms:
                 # Operations that read alike are rated alike, so one can stand for the rest. Those that matter are
                 # listed one by one while there is room, because a house rule may allow one and not another.
@@ -79,7 +79,7 @@ class WordReader:
 
     def _uses_of_verbs(
         self, texts: Sequence[Mentions], surroundings: Surroundings
-    ) -> Iterator[tuple[Mentions, Clause, Hit, Target, Wording]]:
+    ) -> Iterator[tuple[Mentions, Clause, Hit, VerbObject, Wording]]:
         for text in texts:
             for position, clause in enumerate(text.reading.clauses):
                 verbs = self._asked.of(clause, text)
@@ -107,7 +107,7 @@ class WordReader:
 
     def _wordings(
         self, text: Mentions, position: int, verb: Hit, near: list[Hit], surroundings: Surroundings
-    ) -> Iterator[tuple[Target, Wording]]:
+    ) -> Iterator[tuple[VerbObject, Wording]]:
         clause = text.reading.clauses[position]
         targets = self._targets(clause, verb, near)
         for target in targets:
@@ -136,18 +136,18 @@ class WordReader:
                 environment = frozenset({PRODUCTION})
             yield target, Wording(verb.tags, (terms - {SANDBOX}) | environment, object_terms)
 
-    def _targets(self, clause: Clause, verb: Hit, near: list[Hit]) -> list[Target]:
+    def _targets(self, clause: Clause, verb: Hit, near: list[Hit]) -> list[VerbObject]:
         tokens = clause.words
         if verb.form is Form.PAST or (verb.end == len(tokens) and verb.start > clause.head):
-            return [Target(max(verb.start - WORDS_IN_REACH, 0), verb.start, verb.end)]
+            return [VerbObject(max(verb.start - WORDS_IN_REACH, 0), verb.start, verb.end)]
         limit = min(len(tokens), verb.end + WORDS_IN_REACH)
         limit = next((i for i in range(verb.end + 1, limit) if tokens[i] in self._clause_ends), limit)
-        targets: list[Target] = []
+        targets: list[VerbObject] = []
         start = verb.end
         while start < limit or not targets:
             end = next((i for i in range(start + 1, limit) if tokens[i] in LIST_JOINERS), limit)
             name_end = next((i for i in range(start + 1, end) if tokens[i] in self._phrase_ends), end)
-            targets.append(Target(start, name_end, end))
+            targets.append(VerbObject(start, name_end, end))
             # In "remove the border from the header and the table", the list is of places and not of targets.
             if name_end < end and not any(start <= hit.start < end and hit.tags & EXEMPTIONS for hit in near):
                 break
@@ -186,7 +186,7 @@ class WordReader:
 
 
 def _operation(
-    text: Mentions, clause: Clause, verb: Hit, target: Target, wording: Wording, harm: Harm | None
+    text: Mentions, clause: Clause, verb: Hit, target: VerbObject, wording: Wording, harm: HarmRule | None
 ) -> Operation:
     name = clause.phrase(target.start, target.name_end) if target.start < target.name_end else ""
     effect = harm.effect if harm else ordinary_effect(wording.actions)

@@ -9,7 +9,7 @@ PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
 
 
 class Unreadable(Exception):
-    """The proxy cannot be sure what the server would make of the message, so the server does not get it."""
+    """A message that is not sent on, because the proxy cannot be sure what the server would make of it."""
 
     def __init__(self, cause: str, *, id: Any = None, code: int = INVALID_REQUEST) -> None:
         self.reply = error(id, code, f"sluice-mcp did not pass this message on: {cause}")

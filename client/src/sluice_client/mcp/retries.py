@@ -60,7 +60,7 @@ def with_answers(arguments: Json, answers: list[Json]) -> Json:
 
 
 def _is_yes_or_no(response: Any) -> bool:
-    """True of `{"action": "accept", "content": {"confirm": true}}`, and not where the content is `{"force": true}`."""
+    """Whether an answer only accepts or declines: content of `{"confirm": true}` does, and `{"force": true}` not."""
     if not (isinstance(response, dict) and "action" in response and response.keys() <= {"action", "content"}):
         return False
     content = response.get("content") or {}
