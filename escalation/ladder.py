@@ -14,9 +14,13 @@ from classification import actions
 from classification.engine.risk import house_rules
 from classification.engine.terms import Complexity, Json, Priority, Reason, Risk, State, Tier
 from classification.engine.verdict import Step, Verdict
+from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
+from classification.policies.active_policies import default_above, policy_of
+from classification.privacy import stored_calls
 from classification.rounds import events
 from classification.rounds.outcomes import Outcome, current_labels
+from classification.sessions import totals
 from escalation import holds
 from escalation.expert import readiness
 from escalation.llm import client
@@ -103,6 +107,26 @@ def relabelled(before: Json, result: Json, category: str | None, risk: Risk | No
     }
 
 
+def rules_stopping(classification: Classification, after: Json) -> list[house_rules.Fired]:
+    """The house rules that would hold or deny the request once it has the labels in `after`, with today's totals.
+
+    The totals stay locked until the decision's transaction ends.
+    """
+    verdict = classification.verdict
+    policy, default = policy_of(classification.policy), default_above(classification.policy)
+    will_count = classification.tool_key is not None and classification.went_ahead_minute is None
+    has_new_totals = will_count and any(house_rules.reads_totals(each) for each in (policy, default) if each)
+    if not (has_new_totals or house_rules.changed_labels(verdict, after)):
+        return []
+    request = request_of(classification, stored_calls.replayed(classification))
+    if has_new_totals:
+        with totals.locked(classification) as earlier:
+            request = replace(request, totals=earlier)
+    return house_rules.stopping_once_relabelled(
+        policy, request, verdict, after, classification.agreed_to, default, has_new_totals=has_new_totals
+    )
+
+
 @transaction.atomic
 def conclude(escalation: Escalation, report: Report) -> None:
     """Record a tier's report, and settle the request or hand it up the ladder."""
@@ -112,6 +136,11 @@ def conclude(escalation: Escalation, report: Report) -> None:
     if current is None or (current.handler != report.tier and not report.finds_danger):
         return
     current.classification = classification
+    if report.state is State.CLASSIFIED:
+        # Other requests may have gone ahead while the tier was at work.
+        after = relabelled(current_labels(classification), classification.verdict, report.category, report.risk)
+        if rules := rules_stopping(classification, after):
+            report = replace(report, state=None, summary="set off a house rule", rules=rules)
     events.append(events.new(classification, events.Kind.CONSULTED, actor=actor, step=asdict(report.step)))
     actions.climb(classification, report.step)
     # A first approver may have raised the risk meanwhile.

@@ -195,3 +195,19 @@ def test_claude_code_does_not_ask_where_no_person_would_answer(workplace, old_co
         developer.answer("decline")
         eventually(lambda: any(b"declined it" in each.body for each in workplace.model.received), what="the refusal")
     assert (old_code.exists(), developer.story()) == (True, ["withdrawn"])
+
+
+@pytest.mark.parametrize("workplace", ["claude-code", "codex"], indirect=True)
+def test_a_script_that_the_agent_wrote_is_held_when_it_is_run(workplace, home, reviewer, background):
+    (invoices := home / "Documents/invoices").mkdir(parents=True)
+    script, text = workplace.folder / "tidy.sh", "echo tidying\nrm -rf ~/Documents/invoices\n"
+    workplace.command, workplace.options = "sh tidy.sh", {"writes": (str(script), text)}
+    may_write = ["Write"] if workplace.agent.program == "claude" else []
+    running = background(workplace.run, [*workplace.agent.arguments, *may_write])
+    page = reviewer.console.get(f"requests/{reviewer.holds(1)[0]['classification_id']}/").text
+    reviewer.deny()
+    assert NOTE in running.result()[1]
+    assert (script.read_text(), invoices.exists()) == (text, True)
+    assert PROMPT in page
+    assert '<span class="place">2</span>' in page
+    assert '<mark class="risk">rm -rf ~/Documents/invoices</mark>' in page

@@ -10,16 +10,14 @@ from classification.engine.policy.conditions import compiled
 from classification.engine.policy.schema import HouseRule
 from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Priority, Reason, Risk, State
-from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
-from classification.policies.active_policies import categories_of, default_above, policy_of
-from classification.privacy import stored_calls
+from classification.policies.active_policies import categories_of
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import LABELS, current_labels
-from classification.sessions import totals
+from escalation import ladder
 from escalation.models import Escalation
 from review.accounts import people, teams
-from review.deciding import claims, session_stops, standing_approvals, two_approvals
+from review.deciding import claims, session_changes, session_stops, standing_approvals, two_approvals
 from review.models import Decision, SpotCheck
 
 Action = Decision.Action
@@ -34,6 +32,10 @@ STATE_AFTER = {
 OWN_REQUEST = "You asked for this, so another reviewer must release it."
 ALREADY_APPROVED = "You have approved this already. Somebody else must approve it too."
 NEEDS_THE_FORM = "One key cannot release this request. Open Approve or Override, and send that form."
+SESSION_CHANGED = (
+    "A later call in its session has changed what this one would do, as by rewriting its script. "
+    "Deny it, and the agent can send it again."
+)
 WHY_ENDED = {
     DecidedBy.CALLER: "It was withdrawn by its caller.",
     DecidedBy.REQUESTER: "Its requester declined it.",
@@ -93,12 +95,14 @@ def plan_for(
     releases = hands_off and classification.outcome_state != State.CLASSIFIED
     if releases and session_stops.stop_on(classification):
         raise Conflict("SESSION_STOPPED", "Its session is stopped. Lift the stop before you release it.")
+    if releases and session_changes.has_new_danger(classification):
+        raise Conflict("SESSION_CHANGED", SESSION_CHANGED)
     first = two_approvals.first_of(classification) if releases else None
     if first:
         proposed = _as_second_approval(first, proposed, reviewer)
     after = before | proposed.changes | {"state": STATE_AFTER[proposed.action]}
     _check_complete(classification, proposed, occasion, before, after)
-    rules = _rules_stopping(classification, after) if hands_off else []
+    rules = ladder.rules_stopping(classification, after) if hands_off else []
     _check_house_rules(classification, rules, reviewer)
     if rules and (first or not releases):
         _check_none_newly_takes_two(classification, rules, approved=first.after if first else before)
@@ -214,26 +218,6 @@ def _check_complete(
         raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
 
 
-def _rules_stopping(classification: Classification, after: Json) -> list[house_rules.Fired]:
-    """The house rules that would hold or deny the request once it has the labels in `after`, with today's totals.
-
-    The totals stay locked until the decision's transaction ends.
-    """
-    verdict = classification.verdict
-    policy, default = policy_of(classification.policy), default_above(classification.policy)
-    will_count = classification.tool_key is not None and classification.went_ahead_minute is None
-    has_new_totals = will_count and any(house_rules.reads_totals(each) for each in (policy, default) if each)
-    if not (has_new_totals or house_rules.changed_labels(verdict, after)):
-        return []
-    request = request_of(classification, stored_calls.replayed(classification))
-    if has_new_totals:
-        with totals.locked(classification) as earlier:
-            request = replace(request, totals=earlier)
-    return house_rules.stopping_once_relabelled(
-        policy, request, verdict, after, classification.agreed_to, default, has_new_totals=has_new_totals
-    )
-
-
 def _circumstance(rule: HouseRule) -> str:
     return "With what has gone ahead by now" if "totals" in compiled(rule.when).variables() else "With these labels"
 
@@ -253,7 +237,7 @@ def _check_none_newly_takes_two(classification: Classification, rules: list[hous
 
     Either takes effect at once, so no second person would see those labels.
     """
-    met = {fired.rule.name for fired in _rules_stopping(classification, approved)}
+    met = {fired.rule.name for fired in ladder.rules_stopping(classification, approved)}
     for fired in (fired for fired in rules if fired.rule.name not in met):
         if (two_approvals.needed(classification) if fired.is_lapsed_allow else fired.rule.approvals) > 1:
             effect = "does not allow it, so it takes two people" if fired.is_lapsed_allow else "takes two people"

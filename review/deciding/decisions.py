@@ -28,7 +28,7 @@ from classification.rounds.outcomes import Outcome
 from escalation import holds
 from escalation.models import Escalation
 from review.accounts import people, teams
-from review.deciding import claims, comparisons, decision_rules, standing_approvals, two_approvals
+from review.deciding import claims, comparisons, decision_rules, session_changes, standing_approvals, two_approvals
 from review.deciding.decision_rules import STATE_AFTER, Action, DecisionPlan, Occasion, ProposedDecision
 from review.models import Decision, SpotCheck
 
@@ -189,6 +189,8 @@ def _settle(classification: Classification, proposed: ProposedDecision, decision
         questions=(proposed.question,) if proposed.action is Action.ASK else (),
         **proposed.changes,
     )
+    if proposed.action is Action.DENY:
+        session_changes.attach_harms(classification)
     ms = round((decision.waited_seconds or 0) * 1000)
     actions.climb(classification, Step(Tier.HUMAN, outcome.primary_category, 1.0, proposed.action.value, ms))
     holds.resolve(classification, outcome=outcome, actor=people.actor_of(reviewer))

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from classification.engine.operations.operation import Asset, Effect, Environment, Reach
+from classification.engine.operations.operation import Asset, Effect, Environment, Invocation, Reach
 from classification.engine.terms import Json
 
 MOST_ACTS = 200
@@ -21,7 +21,7 @@ MOST_FOLDERS = 50
 MOST_DENIALS = 50
 NAME_HASHES = 4_096
 ANYTHING = "*"
-QUOTED_FIELDS = frozenset({"text", "target", "command", "file", "folder"})
+QUOTED_FIELDS = frozenset({"text", "target", "command", "program", "file", "folder"})
 
 
 class Record(BaseModel):
@@ -59,6 +59,7 @@ class Act(Record):
     currency: str | None = None
     is_known: bool = True
     command: str = ""
+    invocation: Invocation | None = None
 
     def unnumbered(self) -> "Act":
         return self.model_copy(update={"line": None})

@@ -3,13 +3,22 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from classification.engine.memory.deletions import as_run
 from classification.engine.memory.facts import ANYTHING, Act, Facts
 from classification.engine.memory.writing import acts_elsewhere, is_ordinary_doubt
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach, ScriptLine
+from classification.engine.operations.operation import (
+    Asset,
+    Effect,
+    Environment,
+    Invocation,
+    Operation,
+    Reach,
+    ScriptLine,
+)
 from classification.engine.operations.programs.choices import choices_in, is_live
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.shell.expansion import OWN_FOLDER
@@ -28,7 +37,12 @@ def run(ran: Ran, facts: Facts, trace: Trace, callers: tuple[tuple[str, str], ..
 
 
 def _paths_meant(ran: Ran, facts: Facts) -> list[str]:
-    """The path that is run. Where its folder is uncertain, as in a container, that is every script of its name."""
+    """The path that is run. Where its folder is uncertain, as in a container, that is every script of its name.
+
+    A pattern, as in `for job in jobs/*.sh`, means every script that it matches.
+    """
+    if "*" in ran.path or "?" in ran.path:
+        return [script.path for script in facts.scripts if fnmatchcase(script.path, ran.path)]
     name, is_certain = posixpath.basename(ran.path), paths.is_absolute(ran.path) and not ran.scope.is_elsewhere
     alike = [script.path for script in facts.scripts if script.path.endswith(name)]
     alike = [path for path in alike if posixpath.basename(path) == name]
@@ -38,6 +52,11 @@ def _paths_meant(ran: Ran, facts: Facts) -> list[str]:
     above = [path for path in alike if name == "package.json" and ran.path.startswith(path.removesuffix(name))]
     found = [path for path in alike if not (is_certain and paths.is_absolute(path))] or sorted(above)[-1:]
     return found or [ran.path]
+
+
+def _within(inner: Invocation | None, runner: Invocation | None) -> Invocation | None:
+    """A line's command, with the one that runs its script outermost. A line of code or SQL has only the runner."""
+    return replace(inner, outer=_within(inner.outer, runner)) if inner else runner
 
 
 class _Run:
@@ -65,7 +84,8 @@ class _Run:
         scope = self.scope
         match act.kind:
             case "operation":
-                yield self._operation(act)
+                invocation = _within(act.invocation, scope.invocation)
+                yield replace(self._operation(act), invocation=invocation, cwd=self._resolved(act.folder))
             case "command":
                 yield from self._command(act)
             case "run":
@@ -117,7 +137,8 @@ class _Run:
             return
         for operation in operations_of([command], self.scope):
             if operation.effect is Effect.DELETE and operation.path:
-                yield as_run(operation.path, self.scope, is_recursive=operation.reach is not Reach.ONE)
+                deletion = as_run(operation.path, self.scope, is_recursive=operation.reach is not Reach.ONE)
+                yield replace(deletion, command=operation.command, invocation=operation.invocation, cwd=operation.cwd)
             elif operation.effect is not Effect.READ and not is_ordinary_doubt(operation, act.text):
                 yield operation
         events, self.scope.trace.events = self.scope.trace.events, []

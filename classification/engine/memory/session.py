@@ -22,6 +22,7 @@ from classification.engine.memory.parts import may_be_run
 from classification.engine.memory.running import run
 from classification.engine.memory.writing import FileReader
 from classification.engine.operations import limits, paths
+from classification.engine.operations import timed_re as re
 from classification.engine.operations.calls import CallContext, ToolCall, read_call
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Concern, Effect, Environment, Evidence, Operation, Reach
@@ -29,6 +30,8 @@ from classification.engine.operations.programs.choices import CLIENT
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope
 from classification.engine.operations.trace import Copied, Edited, Ran, Sent, Trace, Wrote
+
+UPLOAD = re.compile(r" (?:cp|mv|r?sync) (?:-\S++ )*+(?!\w++://)\S.{0,4096}? ((?:s3|gs|az|b2|oss)://[^/\s]++)")
 
 
 def read_in_session(
@@ -105,6 +108,8 @@ class _Reading:
         # A push sends only what is in files.
         is_in_a_file = "copied" in (self.facts.secret, self.secret)
         sent = [each for each in self.trace.events if isinstance(each, Sent) and (is_in_a_file or not each.is_push)]
+        uploads = ((UPLOAD.search(" ".join(each.words[:50])), each.scope) for each in self.trace.commands)
+        sent += [Sent(bucket[1], scope) for bucket, scope in uploads if bucket]
         sending = (each.scope.operation(Effect.SEND, each.host, environment=Environment.REMOTE) for each in sent)
         self.operations = [
             replace(operation, concern=Concern.AFTER_SECRET)

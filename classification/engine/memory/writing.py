@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from classification.engine.memory.deletions import as_kept, as_run
 from classification.engine.memory.facts import Act, Rewrite, is_within, unreadable
 from classification.engine.memory.parts import Part, parts_of
-from classification.engine.operations import limits, paths
+from classification.engine.operations import invocations, limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation, Reach
@@ -106,6 +106,7 @@ class FileReader:
         kept = list(self._that_matter(operations, part, scope, is_whole))
         for operation in kept:
             fields = {name: getattr(operation, name) for name in KEPT_FIELDS}
+            fields["invocation"] = invocations.shortened(operation.invocation)
             act = at(operation.evidence, **fields, file=operation.path, command=operation.command[:QUOTE_CHARACTERS])
             if not is_ordinary_doubt(operation, act.text):
                 yield act

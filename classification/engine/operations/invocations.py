@@ -1,15 +1,17 @@
 """The parts of the command that an operation comes from, as house rules see them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.limits import PATH_CHARACTERS
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Environment, Invocation, Operation
-from classification.engine.operations.steps import Scope
+from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope
 
 SHELLS = ("bash", "sh", "zsh")
+CUT = "…"
 # No glob, variable, home folder or git pathspec. A folder may have a dot too, so only known endings count.
 ONE_FILE = re.compile(
     r"(?![-@])[\w./@+ -]*(?:\w\.(?:c|cc|cpp|cs|css|csv|dart|exs?|go|gradle|h|hpp|html|ini|java|[cm]?js|json|jsx|kt|lock"
@@ -51,6 +53,15 @@ def chain_of(operation: Operation) -> Iterator[Invocation]:
         invocation = invocation.outer
 
 
+def shortened(invocation: Invocation | None) -> Invocation | None:
+    """The invocation as a session keeps it. A long command has only its program and subcommand, and then `CUT`."""
+    if invocation and len(" ".join(invocation.words)) >= QUOTE_CHARACTERS:
+        name = [word[:QUOTE_CHARACTERS] for word in (invocation.program, invocation.subcommand) if word]
+        place = 1 if len(name) == 2 else None
+        invocation = Invocation((*name, CUT), "".join(name[:1]), place, invocation.has_input, invocation.outer)
+    return invocation and replace(invocation, outer=shortened(invocation.outer))
+
+
 def cwd_of(operation: Operation) -> str:
     """The folder that it runs in: `.` or `web` inside the project, and a full path outside it."""
     return "." if operation.cwd == operation.workspace else operation.cwd.removeprefix(f"{operation.workspace}/")
@@ -60,7 +71,8 @@ def is_on_project_files(operation: Operation) -> bool:
     """Whether it has operands, and each plainly names one ordinary file in the project."""
     scope = Scope(names=Names(), evidence=operation.evidence, cwd=operation.cwd, workspace=operation.workspace)
     operands = operands_of(operation)
-    return bool(operands) and all(_is_project_file(operand, scope) for operand in operands)
+    # What a script does may depend on lines that were not kept, and its operands may be only the script's own name.
+    return bool(operands) and not operation.script and all(_is_project_file(operand, scope) for operand in operands)
 
 
 def _is_project_file(path: str, scope: Scope) -> bool:

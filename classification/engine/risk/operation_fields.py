@@ -67,7 +67,9 @@ def of_all(operations: Sequence[Rated], rules: Sequence[HouseRule]) -> list[Json
             fields |= {name: read(operation) for name, read in long_fields.items()}
         if operation.script:
             # A session keeps only the start of each line of a script.
-            fields = _uncut(fields)
+            is_cut = any(each.words[-1] == invocations.CUT for each in invocations.chain_of(operation))
+            unknown = ("flags", "operands", "via") if is_cut else ()
+            fields = {name: value for name, value in _uncut(fields).items() if name not in unknown}
         fields["program"], fields["subcommand"] = invocations.name_of(operation)
         listed.append(fields | {"rule": rated.rule.name if rated.rule else "", "cwd": invocations.cwd_of(operation)})
     return listed

@@ -1,5 +1,6 @@
 """From a tool call or a conversation to a RiskReport: read the operations, then rate each."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -13,6 +14,7 @@ from classification.engine.model.trained import Scorer
 from classification.engine.operations import limits
 from classification.engine.operations.calls import ToolCall, read_call
 from classification.engine.operations.declared import programs_of, tools_of
+from classification.engine.operations.invocations import name_of
 from classification.engine.operations.names import Names
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation
 from classification.engine.operations.words.commands import commands_in
@@ -50,6 +52,8 @@ class RiskRater:
         added = (policy.risk.terms[term][len(built_in[term]) :] for term in (PRODUCTION, SANDBOX, REGENERABLE))
         production, sandbox, disposable = added
         self._names = Names(production, sandbox, disposable, programs_of(policy), tools_of(policy))
+        conditions = (rule.when for rule in policy.house_rules if rule.stops)
+        self._quoted_in_stops = {word for when in conditions for word in re.findall(r"""["']([\w.+-]+)""", when)}
 
     def of_call(self, call: ToolCall, request: Request, cpu_seconds: float) -> tuple[RiskReport, bool]:
         """The report, and whether the policy's patterns ran out of time. Parsing the call has separate limits."""
@@ -125,6 +129,9 @@ class RiskRater:
         return Surroundings(union(text.terms for text in answers), history)
 
     def _would_hold(self, operation: Operation, cpu_seconds: float) -> bool:
+        """Whether a line of a script is risky, or runs a program that a `deny` or `hold` rule names."""
+        if name_of(operation)[0] in self._quoted_in_stops:
+            return True
         deadline = Deadline(cpu_seconds)
         return bool(self._rate(operation, deadline).level.hold_priority or deadline.was_missed)
 

@@ -7,14 +7,16 @@ from django.core.management import call_command
 from classification.clients.bindings import configure_client
 from classification.common.errors import Refusal
 from classification.engine.policy.definition import PolicyError
+from classification.engine.terms import State, Tier
 from classification.models import Classification, Tally
 from classification.policies.policy_versions import load_policy
 from classification.sessions import totals
 from classifier_site.removal import erasing
+from escalation import ladder
 from review.learning.previews import preview
 from tests.classifier_site.api.test_costs import statements
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
-from tests.support.requests import HARMLESS_CALL, ROUTINE
+from tests.support.requests import FOREIGN, HARMLESS_CALL, ROUTINE
 from tests.support.sessions import Session, goes_ahead, let_pass
 from tests.support.teams import configure
 
@@ -156,7 +158,7 @@ def test_a_preview_and_a_dry_run_count_their_own_series(session, tmp_path):
     rounds = [session.refund(90) for _ in range(3)]
     version = load_policy("default", config={"house_rules": [ANY_PAYMENT, OVER_200]}, examples=None, actor="tests")
     configure(house_rules=[ANY_PAYMENT])
-    assert [each.classification for each in preview(version)[1]] == rounds[2:]
+    assert [each.classification for each in preview(version).changes] == rounds[2:]
 
     configure(house_rules=[WITHIN_200])
     (file := tmp_path / "calls.jsonl").write_text((json.dumps({"tool_call": rounds[0].tool_call}) + "\n") * 3)
@@ -169,3 +171,15 @@ def test_a_preview_and_a_dry_run_count_their_own_series(session, tmp_path):
 def test_a_misspelt_total_stops_the_policy_from_loading(db, misspelt):
     with pytest.raises(PolicyError, match=r"week|sum"):
         configure(house_rules=[{"name": "cap", "when": f"{misspelt} > 1", "then": "hold"}])
+
+
+def test_a_tier_cannot_settle_a_request_past_a_limit_that_was_reached_meanwhile(api):
+    configure(house_rules=[{"name": "one a day", "when": "totals.day.calls > 1", "then": "deny"}])
+    rounds = [Classification.objects.get(id=api.submit(FOREIGN)["classification_id"]) for _ in range(2)]
+    for round in rounds:
+        round.escalations.update(handler=Tier.LLM)
+        report = ladder.Report(Tier.LLM, "settled it", State.CLASSIFIED, category="DEBUGGING", confidence=0.9)
+        ladder.conclude(round.escalations.get(), report)
+        round.refresh_from_db()
+    assert [goes_ahead(round) for round in rounds] == [True, False]
+    assert rounds[1].escalations.get().reason == "HOUSE_RULE"

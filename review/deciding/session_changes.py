@@ -1,0 +1,46 @@
+"""What a decision on a call needs from its session as that is now, which may not be as it was when the call came in."""
+
+from dataclasses import replace
+
+from classification.engine.memory.facts import Change, Facts
+from classification.engine.terms import Json, Risk
+from classification.engine.verdict import Verdict
+from classification.intake.new_rounds import request_of
+from classification.models import Classification
+from classification.policies.active_policies import engine_for
+from classification.privacy import stored_calls
+from classification.privacy.masking import masked
+from classification.sessions import agent_sessions
+
+
+def has_new_danger(call: Classification) -> bool:
+    """Whether the session now makes the call do something risky that its page does not show."""
+    facts = agent_sessions.read(call).facts if call.tool_call else None
+    if not facts or not (facts.scripts or facts.forgotten or facts.live):
+        return False
+    # A stored call is masked, so it may read differently for that reason alone. Judging it with no facts shows how.
+    shown = [*call.verdict["operations"], *_judged(call, Facts()).operations]
+    dangers = [each for each in _judged(call, facts).operations if Risk(each["risk_level"]).hold_priority]
+    return not {*map(_act, dangers)} <= {*map(_act, shown)}
+
+
+def attach_harms(call: Classification) -> None:
+    """Store what denying a call rules out, if it passed at first and so has no such record yet."""
+    change = call.context.get("change", {})
+    if not (call.tool_call and call.session) or "harms" in change:
+        return
+    found = _judged(call, agent_sessions.read(call).facts, min_risk=Risk.HIGH).change
+    if found and found.harms:
+        call.context["change"] = change | Change(harms=found.harms).as_json(masked)
+        call.save(update_fields=["context"])
+
+
+def _judged(call: Classification, facts: Facts | None, *, min_risk: Risk | None = None) -> Verdict:
+    request = request_of(call, stored_calls.replayed(call))
+    return engine_for(call.policy).judge(replace(request, facts=facts, min_risk=min_risk))
+
+
+def _act(operation: Json) -> tuple[object, ...]:
+    """What an operation does, apart from its line's number and from how a policy rates it."""
+    line = operation.get("script", {}).get("text")
+    return line, *(operation[name] for name in ("effect", "target", "reach", "environment"))
