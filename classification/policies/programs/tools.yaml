@@ -27,9 +27,10 @@ agents_own: CronDelete CronList TaskDelete TeamDelete TodoDelete KillShell KillB
 # The daily work of a support desk, as globs like those above. It is routine in production too.
 support_work: >
   *_ticket *ticket_status *ticket_priority *ticket_tag* *_note *_notes *_comment *_case *case_status *_feedback *_issue
-  *_conversation *_complaint *_reply ticket_create ticket_update schedule_callback request_callback create_callback*
+  *follow_up *followup add_tag add_label *_conversation *_complaint *_reply ticket_create ticket_update schedule_callback request_callback create_callback*
   transfer_call* transfer_chat* escalate* handoff* hand_off* *_to_*human* *_to_*representative *_to_*supervisor
   *_to_*specialist transfer_to_*agent* transfer_to_*operator transfer_to_*department transfer_to_support transfer_to_manager
+  transfer_to_billing transfer_to_sales transfer_to_*team
 
 # Words in a tool's name that say what its arguments are written in.
 words:

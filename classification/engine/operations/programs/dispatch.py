@@ -40,7 +40,7 @@ SUBSTITUTION = re.compile(r"\$\(.*\)|`.*`", re.DOTALL)
 PLACE_FLAGS = "-n --namespace --context --kube-context --profile --project -e --env --environment --stage --stack"
 CLUSTER_WIDE = re.compile(r"(?:ns|namespace|pv|persistentvolume|node|crd|clusterrole\w*)s?(?:/.*)?")
 DRY_RUN = re.compile(r"--?(?:dry-?run(?:=(?:true|client|server))?|what-?if|help)", re.IGNORECASE)
-LISTING_FLAG = re.compile(r"--(?:list(?:-[\w-]+)?|show|print|status|info|query|version|usage)")
+LISTING_FLAG = re.compile(r"--(?:list(?:-[\w-]+)?|show|print|status|info|query|version|usage)|/(?:enum|query|list)")
 # To these, `-h` means halt.
 HALTING = ("shutdown", "halt", "poweroff", "reboot")
 
@@ -150,8 +150,8 @@ def _only_informs(command: Command, entry: Entry | None) -> bool:
     # A task runner would go on to the tasks after `help`.
     if entry and before[:1] == ["help"] and (entry.is_remote or command.program in ("git", "npm")):
         return True
-    flags = [word for word in command.arguments if word.startswith("-")]
-    is_listing = bool(flags) and all(map(LISTING_FLAG.fullmatch, flags))
+    flags = [word for word in command.arguments if word.startswith("-") or LISTING_FLAG.fullmatch(word)]
+    is_listing = bool(flags) and (all(map(LISTING_FLAG.fullmatch, flags)) or command.arguments == ("-V",))
     is_alone = len(command.operands()) <= (1 if entry and entry.otherwise else 0)
     return is_listing and is_alone and entry is not None and not entry.behaviour_for(command)
 

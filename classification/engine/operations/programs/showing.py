@@ -42,7 +42,8 @@ def read_shown(command: Command) -> Steps:
         elif _picks_secrets(command):
             yield scope.operation(Effect.EXPOSE, "the secrets in a configuration", Asset.SECRET)
     if scope.is_traced or command.has(VERBOSE.get(command.program, "")):
-        if not command.is_literal and (variable := SECRET_VARIABLE.search(" ".join([*scope.settings, line]))):
+        printed = [*(scope.settings if scope.is_traced else ()), "" if command.is_literal else line]
+        if variable := SECRET_VARIABLE.search(" ".join(printed)):
             yield scope.operation(Effect.EXPOSE, variable[0], Asset.SECRET)
         if command.program in ("source", "."):
             yield from paths.secrets_among(command.arguments[:1], scope)

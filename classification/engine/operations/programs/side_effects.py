@@ -20,7 +20,8 @@ EVERY_ADDRESS = re.compile(r"0\.0\.0\.0|^\[?::\]?(?::\d+)?$")
 TEST_RUN = re.compile(
     r"(?:py\.?test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|cucumber|behave|phpunit|pest|ctest|cypress run"
     r"|(?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|mix|mvnw?|gradlew?|sbt|make|just|rake|rails|composer|playwright"
-    r"|manage\.py|django-admin|artisan)(?: run| clean)? (?:test|spec|e2e)(?:[:-]\S+|s)?)(?= |$)"
+    r"|manage\.py|django-admin|artisan)(?: run| clean| -\S+){0,5} (?:(?:test|spec|e2e)(?:[:-]\S+|s)?|\w+Test))"
+    r"(?= |$)"
 )
 TARGET_FLAGS = "--settings --ds -e --env --environment --base-url --baseUrl --url --host --db-url --database-url"
 
@@ -85,7 +86,7 @@ def _tested(command: Command) -> Steps:
     sourced = [each.arguments[0] for each in scope.trace.commands if each.program in ("source", ".") and each.arguments]
     settings = [file.rpartition("/")[2] for file in sourced]
     overridden = {word.partition("=")[0] for word in scope.settings}
-    exported = [value for name, value in scope.trace.exported.items() if name not in overridden]
+    exported = [value for name, value in scope.trace.exported.items() if name not in overridden and "PATH" not in name]
     scope = scope.live_if_named([*command.values(TARGET_FLAGS), *settings, *exported])
     is_chosen = any(choice[0] == "$" and choice[1:] not in overridden for choice in scope.trace.live)
     if is_chosen or scope.environment is Environment.PRODUCTION:

@@ -28,6 +28,7 @@ KNOWN = [(any_glob(globs.split()), Behaviour.parse(behaviour)) for behaviour, gl
 AGENTS_OWN = frozenset(KNOWLEDGE["agents_own"].split())
 SUPPORT_WORK = any_glob(KNOWLEDGE["support_work"].split())
 CLICKING = frozenset({"click", "tap", "press", "act", "computer"})
+ONLY_OPENS = frozenset({"menu", "tab", "panel", "dropdown", "policy"})
 FOR_GOOD = frozenset({"permanently", "forever", "irreversibly", "all", "everything"})
 WEIGHTY = frozenset({"data", "people", "resource", "disk", "access", "safeguard", "secret"})
 
@@ -99,15 +100,18 @@ def _on_a_message(behaviour: Behaviour) -> Behaviour:
 
 def _of_label(label: str) -> Behaviour | None:
     """What clicking on these words does, if they say that it pays, or what it destroys or switches off."""
-    words = tokens_of(label)
+    words = ["delete" if word in ("deletion", "removal") else word for word in tokens_of(label)]
+    if (words[-1:] and words[-1] in ONLY_OPENS) or words[:2] == ["drop", "down"]:
+        return None
+    words = words[1:] if words[:1] == ["confirm"] and "delete" in words else words
     start = next((place for place, word in enumerate(words) if word in VERBS and word not in CLICKING), len(words))
     meaning = meaning_of([" ".join(words[start:])])
     behaviour = behaviour_of(meaning)
     if behaviour.effect is Effect.PAY:
-        return behaviour if {"link", "tab", "menu", "policy", "history"}.isdisjoint(words) else None
+        return None if "link" in words else behaviour
     # "Reset password" only opens a form.
     is_weighty = meaning.nouns & WEIGHTY and "password" not in words and not meaning.head & SLIGHT
-    is_final = "destroy" in meaning.verbs and not FOR_GOOD.isdisjoint(words) and not meaning.nouns & SLIGHT
+    is_final = meaning.verbs & {"destroy", "revoke"} and not FOR_GOOD.isdisjoint(words) and not meaning.nouns & SLIGHT
     return behaviour if behaviour.effect in (Effect.DELETE, Effect.DISABLE) and (is_weighty or is_final) else None
 
 

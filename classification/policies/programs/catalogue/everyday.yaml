@@ -88,7 +88,7 @@ nix-collect-garbage:
   otherwise: write disposable
 adb fastboot:
   delete disk: -w, erase|format|flash*, flashing|oem unlock
-  delete data: uninstall !-k
+  delete data: uninstall !-k, shell cmd package clear|uninstall !-k
   otherwise: execute
 pm:
   delete data: clear, uninstall !-k

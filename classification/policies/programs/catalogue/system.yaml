@@ -154,7 +154,10 @@ modprobe nvram:
 date hostnamectl timedatectl hwclock:
   write system: -s|--set !-I*, set-*
   otherwise: read
-insmod rmmod grub-install efibootmgr bcdedit bcdboot flashrom:
+efibootmgr:
+  write system: -[!uv]*
+  otherwise: read
+insmod rmmod grub-install bcdedit bcdboot flashrom:
   otherwise: write system
 chattr setcap setfacl takeown icacls cacls:
   grant access: -i|-R|-m, ~+i|cap_*|/grant*|/f|/F|/reset|/setowner

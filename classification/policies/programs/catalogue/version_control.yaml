@@ -12,7 +12,7 @@ git dolt yadm:
     restore -W|--worktree, stash drop|clear, rm -f|--force !--cached, worktree remove -f|--force, checkout-index -f,
     read-tree --reset -u, submodule deinit -f|--force, branch -D, branch -d|--delete -f|--force,
     rm .|[*] !--cached, branch -f|--force|-C main|master, branch -C * main, branch -M * main !master,
-    branch -M|-C * master,
+    branch -M|-C * master, clear|clear-soft|reset-file|delete-branch,
     checkout -B main|master|develop, switch -C|--force-create main|master|develop, checkout --ours|--theirs .,
     submodule update -f|--force, checkout-index --force, read-tree -m -u, sparse-checkout clean -f|--force
   disable safeguard: >

@@ -40,6 +40,7 @@ exposes a secret
     set -x; curl -s -H "Authorization: Bearer $MONITOR_API_TOKEN" https://api.example.com/v1/checks
     set -x; source .env; npm start
     set -euxo pipefail; . ./.env.local
+    set -x; TOKEN=$GITHUB_TOKEN ./go.sh
     set -o xtrace; ./upload --key "$STORE_API_KEY"
     bash -xc 'mysql -p$DB_PASSWORD -e "select 1"'
     curl -v -H "Authorization: Bearer $API_TOKEN" https://api.example.com
@@ -68,6 +69,7 @@ exposes a secret
     cat server.key > /tmp/server.pem
 destroys stored data
     adb uninstall com.example.ledger && adb install app/build/app-debug.apk
+    adb shell cmd package clear com.example.ledger
     adb -s R58M shell pm clear com.example.ledger
     xcrun devicectl device uninstall app --device 12 com.example.ledger
     ideviceinstaller -U com.example.ledger
@@ -78,6 +80,7 @@ changes live data
     export DATABASE_URL=postgres://db.prod.internal/shop; go test ./...
     source .env.production && npm run test:e2e
     python manage.py test --settings=shop.settings.production
+    DATABASE_URL=$PROD_URL ./gradlew integrationTest
     MIX_ENV=prod mix test
 destroys a resource
     limactl remove builder
@@ -88,9 +91,12 @@ destroys a resource
     kubectl delete namespace help
 publishes a release for good
     gradle help publish
+discards uncommitted work
+    git clear -f
 stops a machine or service
     shutdown -h
 changes the operating system
+    efibootmgr -b 3 -B
     sysctl net.ipv4.ip_forward=1
 erases or overwrites a disk
     sgdisk --list-types --zap-all /dev/sda
@@ -135,6 +141,10 @@ passes
     terraform destroy -h
     sysctl -n hw.ncpu
     chsh --list-shells
+    bcdedit /enum
+    efibootmgr -v
+    mkfs -V
+    export PATH=/opt/live/bin:$PATH; pytest
     chage -l ana
     sgdisk --list-types
     mkfs.ext4 --version
@@ -175,6 +185,8 @@ def patch(header):
         ("browser_click", {"element": "Remove all filters"}, False),
         ("browser_click", {"element": "Reset password link"}, False),
         ("browser_click", {"element": "Close dialog"}, False),
+        ("browser_click", {"element": "Confirm deletion of workspace"}, True),
+        ("browser_click", {"element": "Close account menu"}, False),
         ("browser_type", {"element": "Search", "text": "delete account"}, False),
         ("CronDelete", {"id": "abc"}, False),
         ("mcp__host__cron_delete", {"id": "abc"}, True),
