@@ -164,6 +164,8 @@ def unknown_fields(sent: Iterable[str], known: Collection[str], *, inside: str =
     """Return a warning for each unknown field, so that a misspelt `min_risk` is not ignored in silence."""
     warnings = []
     for name in [name[:100] for name in sent if name not in known][:MOST_WARNINGS]:
-        nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+        # By its letters alone, an abbreviation such as `env` is nearer to any short name than to its own.
+        longer = [field for field in known if field.startswith(name.lower())]
+        nearest = difflib.get_close_matches(name.lower(), longer or known, n=1, cutoff=0)[0]
         warnings.append(f"The field `{inside}{name}` was ignored. The nearest known field is `{inside}{nearest}`.")
     return warnings

@@ -96,6 +96,7 @@ def test_a_load_does_not_undo_one_that_finished_while_it_was_fitting(tmp_path, m
         policy_versions.load_policy("shop", config=config, examples=None, actor="tests")
 
     monkeypatch.setattr(policy_versions, "fit_and_check", load_a_rule_meanwhile)
+    write_lines(examples, [{"text": one.text, "category": one.label} for one in SHOP[1:]])
     with pytest.raises(CommandError, match="shop v2 was activated meanwhile"):
         run("load_policy", "shop", "--examples", examples)
     assert (active_version("shop").config, PolicyVersion.objects.count()) == (config, 2)

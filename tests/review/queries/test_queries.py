@@ -140,7 +140,11 @@ def test_a_draft_is_tested_given_defaults_and_loaded_but_not_run(traffic, draft,
 def test_the_model_is_told_of_and_reaches_only_what_the_person_may_see(traffic, draft, llm):
     done = draft(calls("test_run", query=BY_REQUESTER), calls("finish", state="accepted", query=BY_REQUESTER))
     assert (done.state, done.code, done.query) == ("failed", "INVALID", None)
-    assert not any(word in llm.prompt()[0]["content"] for word in ("requester", "failures", "deliveries"))
+    # With its colon, because `requester` is also a value of `decided_by`.
+    told = [
+        word for word in ('"category":', '"requester":', "failures", "deliveries") if word in llm.prompt()[0]["content"]
+    ]
+    assert told == ['"category":']
     assert "cmd()" not in llm.received[-1].body.decode()
 
 
