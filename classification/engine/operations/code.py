@@ -173,8 +173,8 @@ class _Code:
             if is_over:
                 break
         is_method = call[0].startswith(("read_", "write_")) or re.fullmatch(r"|missing_ok.*", arguments[0])
-        is_method = is_method or (call[0].startswith("rename") and len(arguments) == 1)
-        if is_method and (owner := OWNER.match(self.text, 0, call.start())):
+        is_renaming_itself = call[0].startswith("rename") and len(arguments) == 1
+        if (is_method or is_renaming_itself) and (owner := OWNER.match(self.text, 0, call.start())):
             arguments.insert(0, owner[1])
         return [self.filled(arguments[0]), *arguments[1:]], position
 
