@@ -1,8 +1,8 @@
 """Real requests and tool calls through a running server, with delivery and audit on.
 
-Set DATABASE_URL for PostgreSQL. `--beside` takes a checkout of release 1.0.0 with its own `.venv`, to be measured in
-the same run. That knows no tool calls, so it is sent each command as text. A size of 0 leaves its part out. The callers
-and the receiver share the machine's cores with the server.
+Set DATABASE_URL for PostgreSQL. `--beside` takes another checkout with its own `.venv`, to be measured in the same run.
+`--crowd N` keeps N stalled connections and N waiting callers on each server. A size of 0 leaves its part out. The
+callers and the receiver share the machine's cores with the server.
 """
 
 import collections
@@ -10,6 +10,7 @@ import itertools
 import json
 import os
 import random
+import socket
 import statistics
 import subprocess
 import sys
@@ -154,6 +155,24 @@ def clicks(server, callers, waiting, count):
     show("click to the caller's reply", times)
 
 
+def crowd(stack, callers, count):
+    """Open connections that never finish their request, and long polls that are renewed until the hold is cancelled."""
+    unfinished = [b"", b"GET / HTTP/1.1\r\nHo", b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n["]
+    for sent in itertools.islice(itertools.cycle(unfinished), count):
+        stack.enter_context(socket.create_connection(("127.0.0.1", callers.port))).sendall(sent)
+    id = callers.submit({"tool_call": RISKY_CALL}).result["classification_id"]
+
+    def keep_waiting():
+        while callers.wait(id).result["outcome"] is None:
+            pass
+
+    pool = stack.enter_context(ThreadPoolExecutor(count))
+    for _ in range(count):
+        pool.submit(keep_waiting)
+    cancel = f"http://127.0.0.1:{callers.port}/api/v1/classifications/{id}/cancel/"
+    stack.callback(httpx.post, cancel, headers=callers.headers)
+
+
 def start_sluice(stack, checkout, receiver):
     program = (checkout / ".venv/bin/python", checkout / "manage.py")
     server = stack.enter_context(Server(scratch_folder(), stack.enter_context(new_database()), program))
@@ -181,13 +200,14 @@ def subject_of(name, server, worded, calls):
 
 
 def main():
-    options = arguments(__doc__, beside="", rate=50, seconds=20, rounds=3, burst=4, waiting=200, clicks=200)
+    options = arguments(__doc__, beside="", rate=50, seconds=20, rounds=3, burst=4, waiting=200, clicks=200, crowd=0)
 
     def rows(name):
         return [json.loads(line) for line in (options.data / name).read_text().splitlines()]
 
     worded = [{"text": row["text"]} for row in rows("requests.jsonl")]
-    calls = [{"tool_call": row["tool_call"], "context": {"cwd": "/srv/project"}} for row in rows("commands.jsonl")]
+    context = {"cwd": "/srv/project", "session": "benchmark"}
+    calls = [{"tool_call": row["tool_call"], "context": context} for row in rows("commands.jsonl")]
     for bodies in (worded, calls):
         random.Random(1).shuffle(bodies)
     with ExitStack() as stack:
@@ -196,8 +216,9 @@ def main():
         subjects = [subject_of("this checkout", servers[0], worded, calls)]
         if options.beside:
             servers.append(start_sluice(stack, Path(options.beside).resolve(), receiver))
-            commands = [{"text": call["tool_call"]["arguments"]["command"]} for call in calls]
-            subjects.append(subject_of("1.0.0", servers[1], worded, commands))
+            subjects.append(subject_of("the other", servers[1], worded, calls))
+        for subject in subjects if options.crowd else ():
+            crowd(stack, subject.callers, options.crowd)
         subjects.append(start_bare(stack, calls))
         for subject in subjects:
             for bodies in subject.bodies.values():
