@@ -179,7 +179,7 @@ def has_warned(classification: Classification, *, warning: str, actor: str) -> b
     )
 
 
-def climb(classification: Classification, step: Step) -> None:
+def add_ladder_step(classification: Classification, step: Step) -> None:
     """Add a tier's report to the ladder, to be stored by the change that follows. No tier appears twice."""
     earlier = [entry for entry in classification.ladder if entry["tier"] != step.tier and entry["reason"] != WAITING]
     classification.ladder = [*earlier, asdict(step)]

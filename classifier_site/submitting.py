@@ -133,6 +133,7 @@ def _submit(
     answering: Classification | None = None,
     before_commit: Callable[[], None] = _nothing,
 ) -> Submitted:
+    """Make one attempt to judge and store an admitted submission. A repeat gets the stored round."""
     classification = new_rounds.first_round(client, submission, person)
     stored = new_rounds.stored_under(client, submission, person)
     uses = [result for result in stored if result.use is not None]

@@ -101,7 +101,7 @@ def hand_over(
         stop_for_erasure(classification, actor=trail.SYSTEM)
         return
     escalation.handler = to
-    actions.climb(classification, waiting_step(escalation))
+    actions.add_ladder_step(classification, waiting_step(escalation))
     hold = describe(escalation, labels=labels, review_actions=review_actions)
     actions.put_on_hold(classification, hold=hold, actor=actor)
     escalation.save()

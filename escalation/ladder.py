@@ -3,6 +3,7 @@
 A tier may route a request, ask about it or pass it on. It may raise the risk, and never lowers it.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -52,6 +53,10 @@ class Report:
     @property
     def step(self) -> Step:
         return Step(self.tier, self.category, self.confidence, self.summary, self.ms)
+
+    def timed_from(self, started: float) -> "Report":
+        """This report, with the time taken since `started` on the monotonic clock."""
+        return replace(self, ms=round((time.monotonic() - started) * 1000))
 
     @property
     def finds_danger(self) -> bool:
@@ -142,7 +147,7 @@ def conclude(escalation: Escalation, report: Report) -> None:
         if rules := rules_stopping(classification, after):
             report = replace(report, state=None, summary="set off a house rule", rules=rules)
     events.append(events.new(classification, events.Kind.CONSULTED, actor=actor, step=asdict(report.step)))
-    actions.climb(classification, report.step)
+    actions.add_ladder_step(classification, report.step)
     # A first approver may have raised the risk meanwhile.
     if not classification.chain_hold and (outcome := report.outcome_for(classification)):
         holds.resolve(classification, outcome=outcome, actor=actor)

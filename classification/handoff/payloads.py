@@ -34,6 +34,7 @@ def _call(classification: Classification) -> Json:
 
 
 def _for_queue(message: Message, classification: Classification, full: Json) -> Json:
+    """The fields that are particular to the message's queue. `full` is the request's result."""
     hold, outcome = message.snapshot["hold"], message.snapshot["outcome"]
     labels = outcome or hold
     match Queue(message.queue):

@@ -153,6 +153,7 @@ def _count_as_repeat(message: Message, reply: webhook.Reply) -> bool:
 
 
 def _record_failure(message: Message, destination: Destination, reply: webhook.Reply) -> None:
+    """Record a failed delivery, and schedule the message's retry or park it."""
     # A parked message that fails again says nothing new: the receiver may refuse just that one.
     if message.state == Message.State.PENDING:
         Destination.objects.filter(pk=destination.pk, failing_since=None).update(failing_since=timezone.now())

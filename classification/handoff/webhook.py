@@ -32,6 +32,7 @@ class Reply:
 
 
 def send(message: Message, destination: Destination) -> Reply:
+    """Sign the message and post it to the destination. A failure comes back as a Reply, and is not raised."""
     started_at, clock = timezone.now(), time.perf_counter()
     if destination.gone_at:
         return Reply(started_at, 0, False, "HTTP 410: not sent, since the receiver asked for no more", is_gone=True)

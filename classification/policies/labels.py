@@ -21,6 +21,7 @@ from classification.rounds.pairs import pairs_of, said
 # "Yes, do that" means something else in every conversation.
 FEWEST_WORDS = 2
 MOST_COMPARED = 20
+MOST_IN_A_PROMPT = 3
 
 
 def teach(
@@ -162,7 +163,7 @@ def _secrets_in(classification: Classification) -> list[str]:
     return [word for word in _joined(sent).split() if word not in shown]
 
 
-def nearest_of_same_client(classification: Classification, count: int = 3) -> list[Example]:
+def nearest_of_same_client(classification: Classification) -> list[Example]:
     """The most similar labels, for the LLM's prompt. They are the same client's, since an LLM may repeat them."""
     harmless = teaching(classification.policy).filter(classification__chain_hold="").exclude(category="")
     recent = harmless.filter(classification__client=classification.client_id)
@@ -170,7 +171,7 @@ def nearest_of_same_client(classification: Classification, count: int = 3) -> li
     scored = [
         (similarity.likeness(own, similarity.wording_of(label.text)), label) for label in recent.order_by("-id")[:500]
     ]
-    nearest = sorted(scored, key=lambda pair: -pair[0])[:count]
+    nearest = sorted(scored, key=lambda pair: -pair[0])[:MOST_IN_A_PROMPT]
     return [Example(label.text, label.category, is_private=True) for score, label in nearest if score]
 
 

@@ -26,7 +26,7 @@ class DryRunExpert:
             return None
         started = time.monotonic()
         report = tier.weigh(self._expert, request, verdict.as_result())
-        return replace(report, ms=round((time.monotonic() - started) * 1000))
+        return report.timed_from(started)
 
     def after(self, judged: Judged) -> Judged:
         """A labelled row's verdict, as the expert would leave it."""

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from dataclasses import replace
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -35,7 +34,7 @@ def run(escalation: Escalation, expert: Engine) -> None:
     except Exception:
         logger.exception("The expert failed on %s", classification.id)
         report = Report(Tier.EXPERT, "failed")
-    ladder.conclude(escalation, replace(report, ms=round((time.monotonic() - started) * 1000)))
+    ladder.conclude(escalation, report.timed_from(started))
 
 
 def sweep() -> None:

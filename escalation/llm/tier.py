@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
@@ -111,4 +110,4 @@ def _run(escalation: Escalation) -> None:
         report = weigh(ambiguity, request, classification.verdict, policy, classification.agreed_to, default)
     except LlmError as error:
         report = Report(Tier.LLM, TROUBLE[str(error)])
-    ladder.conclude(escalation, replace(report, ms=round((time.monotonic() - started) * 1000)))
+    ladder.conclude(escalation, report.timed_from(started))

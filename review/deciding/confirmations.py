@@ -125,7 +125,7 @@ def _end_if_still_theirs(
 
 def _settle(classification: Classification, outcome: Outcome, actor: str, *, step: str) -> None:
     waited_ms = round((outcome.decided_at - classification.created_at).total_seconds() * 1000)
-    actions.climb(classification, Step(Tier.HUMAN, outcome.primary_category, 1.0, step, waited_ms))
+    actions.add_ladder_step(classification, Step(Tier.HUMAN, outcome.primary_category, 1.0, step, waited_ms))
     holds.resolve(classification, outcome=outcome, actor=actor)
 
 

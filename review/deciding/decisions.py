@@ -192,7 +192,7 @@ def _settle(classification: Classification, proposed: ProposedDecision, decision
     if proposed.action is Action.DENY:
         session_changes.attach_harms(classification)
     ms = round((decision.waited_seconds or 0) * 1000)
-    actions.climb(classification, Step(Tier.HUMAN, outcome.primary_category, 1.0, proposed.action.value, ms))
+    actions.add_ladder_step(classification, Step(Tier.HUMAN, outcome.primary_category, 1.0, proposed.action.value, ms))
     holds.resolve(classification, outcome=outcome, actor=people.actor_of(reviewer))
 
 

@@ -94,7 +94,7 @@ def _deny(held: Classification, note: str, reviewer: User) -> None:
         reason=Reason.DENIED,
         note=note,
     )
-    actions.climb(held, Step(Tier.HUMAN, outcome.primary_category, 1.0, "stopped the session", 0))
+    actions.add_ladder_step(held, Step(Tier.HUMAN, outcome.primary_category, 1.0, "stopped the session", 0))
     holds.resolve(held, outcome=outcome, actor=people.actor_of(reviewer))
 
 

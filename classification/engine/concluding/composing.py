@@ -45,6 +45,7 @@ def of_risk(decision: Decision, risk: RiskReport, matches: RuleMatches, explaine
 
 
 def of_words(decision: Decision, analysis: Analysis, matches: RuleMatches, explained: Json, policy: Policy) -> Verdict:
+    """Build the whole verdict on a worded request: its risk, category, complexity and confidence."""
     choice, verdict = analysis.choice, of_risk(decision, analysis.risk, matches, explained, analysis.quote)
     is_held_in_doubt = decision.state is State.ESCALATED and not verdict.review_actions
     verdict = replace(

@@ -64,6 +64,7 @@ def _on_risk(request: Request, matches: RuleMatches) -> Decision | None:
 
 
 def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
+    """Decide by how clear the request is: route it, ask about it, or hold it as uncertain."""
     choice, doubts, score = analysis.choice, analysis.doubts, analysis.confidence.score
     only_guesses = policy.on_uncertain == "guess"
     is_unread = not analysis.is_readable and not choice.follows_reviewer

@@ -33,6 +33,7 @@ def unsure(quote: str, risk: Risk | None, why: str) -> AmbiguityReport:
 
 
 def _first_report(analysis: Analysis, risk: Risk | None, targets: Collection[str], threshold: float) -> AmbiguityReport:
+    """Build the gate's report from the analysis, before the validator has checked it."""
     choice, doubts, quote = analysis.choice, analysis.doubts, analysis.quote
     jobs = [job for job in doubts.jobs if job.category in targets]
     in_scope = not analysis.fits_nothing and (choice.category in targets or bool(jobs))

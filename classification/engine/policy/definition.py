@@ -72,6 +72,7 @@ class Definition:
 def define(
     name: str = DEFAULT, *, version: int = 0, config: Json | None = None, examples: Sequence[Example] = ()
 ) -> Definition:
+    """Merge a config and examples over the built-in files, and validate the result. Raises PolicyError."""
     config = config or {}
     base = _base(config.get("extends") or (DEFAULT if name == DEFAULT else None))
     built_in = base.get("categories", {})

@@ -56,7 +56,7 @@ class RiskRater:
         self._quoted_in_stops = {word for when in conditions for word in re.findall(r"""["']([\w.+-]+)""", when)}
 
     def of_call(self, call: ToolCall, request: Request, cpu_seconds: float) -> tuple[RiskReport, bool]:
-        """The report, and whether the policy's patterns ran out of time. Parsing the call has separate limits."""
+        """Rate a tool call's risk. Also returns whether the policy's patterns ran out of time."""
         context = replace(request.call_context, environment=self._environment(request))
         if request.facts is None:
             operations, change = read_call(call, context, self._names), None

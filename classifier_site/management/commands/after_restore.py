@@ -13,6 +13,7 @@ class Command(SluiceCommand):
     help = "Park unsent go-aheads for a person, and end standing and first approvals. Run it before serving a backup."
 
     def handle(self, **options: Any) -> None:
+        """Park the unsent go-aheads, revoke the standing approvals and void the first approvals."""
         with transaction.atomic():
             parked = outbox.withhold_go_aheads(actor=self.actor)
             standing, firsts = standing_approvals.in_force(), list(two_approvals.awaiting_a_second())

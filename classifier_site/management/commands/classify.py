@@ -74,7 +74,7 @@ def _dry_run(engine: Engine, expert: DryRunExpert, series: DryRun, cells: Json) 
     verdict = stored_rounds.keep(unsaved, series.judge(engine, request), request.tool_call).verdict
     actions.apply_verdict(unsaved, verdict)
     if report := expert.report_on(request, verdict):
-        actions.climb(unsaved, report.step)
+        actions.add_ladder_step(unsaved, report.step)
         unsaved.outcome = outcome.as_json() if (outcome := report.outcome_for(unsaved)) else None
     return unsaved
 
