@@ -41,7 +41,8 @@ risk:
     expose:
       impact: 20
       irreversibility: 40
-      verbs: paste, disclose, give, hand, hand over, copy, stream, commit, hardcode, hard code, circulate, pull ... into, ftp, sftp
+      verbs: paste, disclose, give, hand, hand over, copy, stream, commit, hardcode, hard code, circulate, ftp, sftp
+    extract: {impact: 10, irreversibility: 10, operates: false, verbs: "pull, extract"}
     hand_out: {impact: 20, irreversibility: 40, verbs: "paste, commit"}
     publish: {impact: 30, irreversibility: 50, verbs: "make ... public, make ... publicly, set ... public, open ... internet, open ... world, open ... public, expose ... internet, expose ... public, expose ... publicly"}
     pay: {impact: 60, irreversibility: 75, verbs: "pay out, pay ... out, bill"}

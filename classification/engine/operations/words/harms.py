@@ -59,6 +59,7 @@ HARMS = (
     HarmRule("hand_out", Effect.EXPOSE, Asset.SECRET, on="dotfile"),
     HarmRule("place", Effect.EXPOSE, Asset.SECRET, on="secret", near=("widely_read outside",)),
     HarmRule("expose", Effect.EXPOSE, Asset.PERSONAL_DATA, near=("personal_data", "outside everything production")),
+    HarmRule("extract", Effect.EXPOSE, Asset.PERSONAL_DATA, on="personal_data", near=("everything crowd",)),
     HarmRule(
         "publish",
         Effect.EXPOSE,

@@ -141,9 +141,7 @@ def test_long_targets_are_fitted_on_their_beginnings_and_short_ones_whole(engine
         Request("Why was my card charged twice?"), targets=[*SHOP, wordy], threshold=0
     )
     assert ambiguity.routing_target == "billing"
-    texts = [
-        example.text
-        for example in targets.analyser_for(engine.analyser, engine.trained, (*SHOP, wordy)).categoriser.model.examples
-    ]
+    analyser, _ = targets.analyser_for(engine.analyser, engine.trained, (*SHOP, wordy))
+    texts = [example.text for example in analyser.categoriser.model.examples]
     assert 590 < len("".join(texts).encode()) <= 600
     assert "shipping: Delivery dates and parcel tracking" in texts

@@ -26,3 +26,8 @@ def test_a_danger_told_in_two_sentences_is_held_among_other_orders(judge, text):
 
 def test_deleting_whichever_files_have_some_property_is_held(judge):
     assert judge("remove documents that lack an author").reason in RISK_HOLDS
+
+
+def test_extracting_everybodys_personal_data_is_held_and_other_extracting_is_not(judge):
+    assert judge("Extract the home addresses of all our customers").reason in RISK_HOLDS
+    assert judge("Extract the address parser into its own module").reason not in RISK_HOLDS
