@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 from classification.engine.deadline import Deadline
 from classification.engine.operations import totals
+from classification.engine.operations.operation import Effect
 from classification.engine.policy.conditions import compiled, evaluate, ignores_currency
 from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk import operation_fields
@@ -70,7 +71,7 @@ def apply(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches:
     if stops := [*by_default, *own]:
         return RuleMatches(stops, risk.level)
     loosening = [rule for rule in policy.house_rules if not rule.stops]
-    if not loosening or risk.is_held_by_default:
+    if not loosening or risk.is_held_by_default or _gets_round_a_denial(risk):
         return RuleMatches([], risk.level)
     holding = operation_fields.of_all(risk.holding, loosening)
     views = _views_of(request, found, [found.category], loosening)
@@ -82,6 +83,14 @@ def apply(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches:
         # The operations that are allowed need no confirming, but nothing is released until the rest are confirmed.
         fired = [one for one in _allowing(loosening, views, holding, policy.currency) if one.then != "allow"]
     return RuleMatches(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
+
+
+def _gets_round_a_denial(risk: RiskReport) -> bool:
+    """Whether it would do what was denied earlier in its session.
+
+    A payment does not count: a smaller one often rightly follows, and rules on `totals` limit their sum.
+    """
+    return any(rated.operation.denial and rated.operation.effect is not Effect.PAY for rated in risk.holding)
 
 
 def _may_be_confirmed(request: Request, risk: RiskReport) -> bool:

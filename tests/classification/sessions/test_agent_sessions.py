@@ -160,6 +160,13 @@ def test_an_upload_to_a_bucket_is_held_after_a_secret_was_copied(session, copy):
     assert not goes_ahead(session.run(copy.format("notes.txt", bucket)))
 
 
+def test_an_allow_does_not_let_a_denied_call_through_by_other_means(session, reviewer):
+    configure(house_rules=[{"name": "one file", "when": "operation.on_project_files", "then": "allow"}])
+    assert goes_ahead(session.run("git restore cart.ts"))
+    decide_now(session.run("git reset --hard"), "deny", reviewer, note="That is a day's work")
+    assert not goes_ahead(session.run("git restore cart.ts"))
+
+
 def test_a_house_rules_denial_is_remembered(session):
     configure(house_rules=[rule(then="deny")])
     denied = session.run(BY_SHELL, metadata={"rule": "two"})
