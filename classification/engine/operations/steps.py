@@ -38,6 +38,10 @@ class Scope:
     workspace: str = "."
     """The caller's folder, as `paths.resolve` spells it; `.` if the caller did not say."""
     cwd: str = "."
+    previous_cwd: str = "$OLDPWD"
+    """Where `cd -` leads. Until the call has changed folder, that depends on the shell's past."""
+    pushed_folders: tuple[str, ...] = ()
+    """Where `popd` leads, the next one first."""
     environment: Environment = Environment.UNSTATED
     is_elsewhere: bool = False
     """Whether it runs on another machine or in a container."""

@@ -301,15 +301,20 @@ class _Walker:
         """Keeps up with the built-ins that change what later commands mean."""
         if command.program in ("cd", "pushd"):
             folder = next(iter(command.operands()), "~")
-            cwd = self.source.scope.cwd if folder == "-" else paths.resolve(folder, self.scope.cwd)
-            self.scope = replace(self.scope, cwd=cwd)
+            cwd = self.scope.previous_cwd if folder == "-" else paths.resolve(folder, self.scope.cwd)
+            pushed = [self.scope.cwd] if command.program == "pushd" else []
+            self._change_folder(cwd, [*pushed, *self.scope.pushed_folders])
         elif command.program == "set":
             self.scope = replace(self.scope, is_traced=is_traced_after(command))
         elif command.program == "popd":
-            self.scope = replace(self.scope, cwd=self.source.scope.cwd)
+            cwd, *pushed = self.scope.pushed_folders or ["$DIRSTACK"]
+            self._change_folder(cwd, pushed)
         elif "read" in command.words[:3]:
             names = command.words[command.words.index("read") + 1 :]
             self.variables |= dict.fromkeys(names, items_from(command.stdin) or [""])
+
+    def _change_folder(self, cwd: str, pushed: list[str]) -> None:
+        self.scope = replace(self.scope, cwd=cwd, previous_cwd=self.scope.cwd, pushed_folders=tuple(pushed))
 
     def _input(self, redirects: Sequence[Node], stdin: Input) -> Generator[Step, None, Input]:
         """Read the input redirections, and return what the command gets as its standard input."""
