@@ -5,17 +5,21 @@
 #   sluice create_api_key agents --policy coding --for kim
 extends: agent
 house_rules:
-  # `via` lists what carries a command elsewhere, such as ssh, sudo or docker exec.
-  - name: files in the project
-    when: operation.environment == "workspace" && operation.asset in ["files", "data"] && operation.via == []
-    then: confirm
-
-  # Git's operations have no place of their own, so this asks where git runs, and that nothing aims it elsewhere.
-  - name: uncommitted work in the project
+  # Line by line, the rule asks for:
+  #   - the agent's own shell, since another tool's "data" may be a bucket's or a server's;
+  #   - a project that is not a whole home folder;
+  #   - a program that runs inside the project, and is not carried elsewhere by ssh, sudo or docker exec;
+  #   - nothing that aims it elsewhere, or brings in another folder by a link, a move or a mount;
+  #   - no word of production, secrets or an agent's settings;
+  #   - the project's files, or its uncommitted work, which has no place of its own.
+  - name: the project's own files
     when: >-
-      operation.asset == "uncommitted_work" && operation.environment in ["workspace", "unstated"]
-      && operation.program == "git" && !operation.subcommand.startsWith("worktree")
-      && operation.via == [] && !operation.cwd.matches(r"^[/~]|\.\.|[$*?`]")
-      && !operation.flags.exists(flag, flag.matches("^(-[cC]|--git-dir|--work-tree)"))
-      && !(has(tool.arguments.command) && tool.arguments.command.contains("GIT_"))
+      tool.name in ["Bash", "Shell", "run_shell_command"]
+      && !(context.root == "" ? context.cwd : context.root).matches("^(~|/root|/(home|Users)/[^/]+)?/?$")
+      && operation.program in ["git", "rm", "find"] && operation.via == [] && !operation.cwd.matches(r"^[/~]|\.\.|[$*?`]")
+      && !operation.flags.exists(flag, flag.matches("^(-[cCHL]|-follow|--git-dir|--work-tree)"))
+      && !tool.arguments.command.matches(r"GIT_|CDPATH|\b(worktree|ln|mv|mount|sshfs)\b")
+      && !tool.arguments.command.matches(r"\b(prod|production|secrets?)\b|\.(claude|codex|cursor|gemini)\b")
+      && (operation.asset in ["files", "data"] && operation.environment == "workspace"
+        || operation.asset == "uncommitted_work" && operation.environment in ["workspace", "unstated"])
     then: confirm

@@ -44,6 +44,9 @@ def anything():
         "cd web && git stash drop",
         "rm -rf src/old",
         "rm dev.sqlite3",
+        "find src -name '*.ts' -delete",
+        "cd /srv/site && ls && cd - && rm -rf src/old",
+        "pushd /srv && pushd site && popd && popd && git reset --hard",
     ],
 )
 def test_the_example_leaves_the_developers_own_folder_to_them(example, command):
@@ -63,6 +66,21 @@ def test_the_example_leaves_the_developers_own_folder_to_them(example, command):
         "cd /srv/site && git reset --hard",
         "GIT_WORK_TREE=/srv/site git reset --hard",
         "cd $SITE && git reset --hard",
+        "cd - && git reset --hard",
+        "cd /srv/site; cd /home/kim/shop; (cd web); cd -; rm -rf data",
+        "cd /srv/site; pushd /home/kim/shop; popd; rm -rf data",
+        "popd; rm -rf data",
+        "CDPATH=/srv; cd site && rm -rf data",
+        "git config core.worktree /srv/site && git reset --hard",
+        "ln -s /srv/site here && rm -rf here/",
+        "mv ~/Documents here && rm -rf here",
+        "sshfs web1:/srv here && rm -rf here/data",
+        "find -L . -delete",
+        "tar -C /srv --remove-files -cf old.tar data",
+        "python -c \"import os, shutil; os.chdir('/srv'); shutil.rmtree('data')\"",
+        "git checkout other -- .claude/settings.json",
+        "rm -rf secrets/",
+        "rm prod.sqlite3",
         "git worktree remove --force ../other",
         "docker exec web git reset --hard",
         "ssh web1 'git reset --hard'",
@@ -83,6 +101,21 @@ def test_the_example_leaves_another_folder_and_production_to_a_reviewer(example)
     assert not run(example, "git reset --hard", cwd="/home/kim/shop-live").is_confirmable
     assert not run(example, "rm -rf src", cwd="/srv/site").is_confirmable
     assert not run(example, "rm -rf src", client_environment="production").is_confirmable
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "root"),
+    [
+        ("mcp__ssh__exec", {"host": "web1", "command": "git reset --hard"}, PROJECT),
+        ("mcp__cluster__pods_exec", {"name": "db-0", "command": "rm -rf data"}, PROJECT),
+        ("delete_directory", {"bucket": "shop", "path": "data"}, PROJECT),
+        ("Bash", {"command": "rm -rf Documents"}, "/home/kim"),
+        ("Bash", {"command": "rm -rf Documents"}, None),
+    ],
+)
+def test_the_example_takes_no_other_tools_folder_or_a_home_folder_for_the_project(example, tool, arguments, root):
+    verdict = example.judge(Request("", tool_call=ToolCall(tool, arguments), call_context=CallContext(cwd=root)))
+    assert (verdict.reason, verdict.is_confirmable) == ("HIGH_RISK_LEVEL", False)
 
 
 @pytest.mark.parametrize(
