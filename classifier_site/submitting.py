@@ -179,6 +179,8 @@ def _judged(classification: Classification, call: ToolCall | None, engine: Engin
 
 def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> list[Message]:
     """Store a judged round, with a hold if it needs one, and return its hand-off messages."""
+    if verdict.state is State.ESCALATED and not classification.enforced:
+        classification.requester_would_confirm = confirmations.is_for_its_requester(classification, verdict)
     if verdict.state is not State.ESCALATED or not classification.enforced:
         return actions.record(classification, verdict, answered=answered)
     if approved := standing_approvals.use(classification, verdict):

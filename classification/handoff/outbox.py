@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from classification.audit import trail
 from classification.common.compiled_sql import insert
-from classification.engine.terms import Failure, Json, Priority, State
+from classification.engine.terms import Failure, Json, Priority, Reason, State
 from classification.handoff import push
 from classification.handoff.destinations import destination_of
 from classification.models import Classification, Message, Queue
@@ -48,7 +48,9 @@ def _messages_for(
         if classification.hold or not classification.is_call:
             yield go_ahead_queue, Message.Type.CLASSIFIED, priority
     elif classification.outcome:
-        yield *ROUTES[classification.outcome["state"]], priority
+        # A call that its agent is about to ask about is no error, and may yet run.
+        if classification.outcome["reason"] != Reason.PROMPTED:
+            yield *ROUTES[classification.outcome["state"]], priority
     elif classification.hold and classification.hold["next_system"] == Queue.HUMAN_REVIEW:
         yield Queue.HUMAN_REVIEW, Message.Type.ESCALATED, priority
     if classification.failure_code == Failure.UNCLARIFIED_INPUT:

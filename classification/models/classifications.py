@@ -93,6 +93,9 @@ class Classification(models.Model):
     stopped_tool = models.CharField(
         max_length=200, blank=True, help_text="The tool or program of a call that was held or denied."
     )
+    requester_would_confirm = models.BooleanField(
+        null=True, help_text="Of a hold that was only observed: whether it would have waited for its own requester."
+    )
 
     revision = models.PositiveIntegerField(default=1)
     ladder = models.JSONField(default=list)

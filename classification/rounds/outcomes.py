@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Case, CharField, Value, When
+from django.db.models import Case, CharField, Exists, OuterRef, Q, Value, When
 from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from classification.engine.terms import Complexity, Json, Reason, Risk, State
-from classification.models import Classification, DecidedBy
+from classification.models import Classification, DecidedBy, ExchangeEvent
 
 LABELS = ("primary_category", "secondary_tags", "complexity_level", "risk_level")
+CURRENT_STATES = (*State, Reason.PROMPTED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,8 +60,18 @@ def current_label(name: str) -> Case:
 
 
 def current_state() -> Case:
-    """The outcome's state, or ESCALATED while the request is held."""
-    return Case(When(outcome_state="", then=Value(str(State.ESCALATED))), default="outcome_state")
+    """The outcome's state, ESCALATED while the request is held, or PROMPTED if it was left to the agent's prompt.
+
+    A caller sees that last as REJECTED, since Sluice gave no go-ahead. But nobody refused it, and it may have run.
+    """
+    prompts = ExchangeEvent.objects.filter(
+        exchange=OuterRef("exchange"), classification=OuterRef("pk"), kind=ExchangeEvent.Kind.PROMPTED
+    )
+    return Case(
+        When(outcome_state="", then=Value(str(State.ESCALATED))),
+        When(Q(decided_by=DecidedBy.CALLER) & Exists(prompts), then=Value(str(Reason.PROMPTED))),
+        default="outcome_state",
+    )
 
 
 def timestamp(moment: datetime) -> str:

@@ -13,11 +13,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from classification.engine.reading.text import shorten
-from classification.engine.terms import Risk, State
+from classification.engine.terms import Reason, Risk, State
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Attempt, Classification, FailureLog, Label, Message, PolicyVersion
 from classification.policies.active_policies import all_categories
-from classification.rounds.outcomes import current_label, current_labels, current_state
+from classification.rounds.outcomes import CURRENT_STATES, current_label, current_labels, current_state
 from classification.rounds.result_json import result_with_delivery
 from classification.rounds.search import in_fields, mentions
 from classifier_site.admin.base import RecordAdmin, actor, as_block
@@ -96,7 +96,7 @@ class ClassificationAdmin(ErasingAdmin):
     list_select_related = ["client"]
     list_filter = [
         ("created_at", DateRange),
-        one_of("final_state", lambda: State, title="outcome"),
+        one_of("final_state", lambda: CURRENT_STATES, title="outcome"),
         one_of("final_risk", lambda: Risk, title="risk"),
         "decided_by",
         by_reviewer("pk"),
@@ -159,6 +159,8 @@ class ClassificationAdmin(ErasingAdmin):
 
     @admin.display(description="outcome")
     def standing(self, classification: Classification) -> str:
+        if classification.outcome and classification.outcome["reason"] == Reason.PROMPTED:
+            return _with_note(Reason.PROMPTED, "left to its requester")
         by = classification.decided_by and f"by {classification.decided_by}"
         return _with_note(classification.outcome_state or State.ESCALATED, by)
 

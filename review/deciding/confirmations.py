@@ -27,7 +27,7 @@ from classification.sessions import agent_sessions, totals
 from escalation import holds
 from escalation.models import Escalation
 from review.accounts import people
-from review.deciding import two_approvals
+from review.deciding import decision_rules, two_approvals
 
 NOT_CONFIRMABLE = "This request is not waiting for its requester to confirm it."
 NO_LONGER = "A policy or an earlier request has changed since this came in, so its requester may no longer confirm it."
@@ -112,13 +112,16 @@ def _end_if_still_theirs(
             return
         if not (hold := hold_for(classification, person)):
             raise Conflict("NOT_CONFIRMABLE", NOT_CONFIRMABLE)
-        if _needs_no_reviewer(classification) and _is_still_confirmable(classification):
-            outcome = Outcome.of(classification, state=state, decided_by=decided_by, reason=reason)
+        labels = current_labels(classification)
+        has_category = not decision_rules.why_category_is_gone(classification, labels)
+        if has_category and _needs_no_reviewer(classification) and _is_still_confirmable(classification):
+            tags = decision_rules.tags_still_known(classification, labels)
+            outcome = Outcome.of(classification, state=state, decided_by=decided_by, reason=reason, secondary_tags=tags)
             _settle(classification, outcome, actor, step="left to a prompt" if reason else "confirmed")
             return
         hold.classification = classification
         checks = [NO_LONGER, *classification.verdict["suggested_review_actions"]]
-        holds.hand_over(hold, labels=current_labels(classification), review_actions=checks, actor=trail.SYSTEM)
+        holds.hand_over(hold, labels=labels, review_actions=checks, actor=trail.SYSTEM)
     # Raised after the commit, so that the reviewers keep it.
     raise Conflict("NOT_CONFIRMABLE", f"{NO_LONGER} It has gone to a reviewer.")
 

@@ -102,6 +102,9 @@ def plan_for(
         proposed = _as_second_approval(first, proposed, reviewer)
     after = before | proposed.changes | {"state": STATE_AFTER[proposed.action]}
     _check_complete(classification, proposed, occasion, before, after)
+    if hands_off and (tags := tags_still_known(classification, after)) != after["secondary_tags"]:
+        proposed = replace(proposed, changes=proposed.changes | {"secondary_tags": tags})
+        after |= proposed.changes
     rules = ladder.rules_stopping(classification, after) if hands_off else []
     _check_house_rules(classification, rules, reviewer)
     if rules and (first or not releases):
@@ -148,6 +151,11 @@ def why_category_is_gone(classification: Classification, labels: Json) -> str | 
     if category and category not in categories_of(classification.policy):
         return f"The policy no longer has the category “{category}”. Choose another."
     return None
+
+
+def tags_still_known(classification: Classification, labels: Json) -> list[str]:
+    """The secondary tags in these labels, without any that the policy has lost, as by a rollback."""
+    return [tag for tag in labels["secondary_tags"] if tag in categories_of(classification.policy)]
 
 
 def may_stand(classification: Classification, item: claims.Item | None, reviewer: User) -> bool:

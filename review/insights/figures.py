@@ -172,7 +172,7 @@ class Insights:
         rows = observed.values("client", "client__name", "client__observing").annotate(
             last=Max("created_at"),
             requests=Count("id"),
-            reviews=Count("id", Q(state=State.ESCALATED)),
+            reviews=Count("id", Q(state=State.ESCALATED) & ~Q(requester_would_confirm=True)),
             risky=Count("id", Q(reason__in=RISK_HOLDS)),
             questions=Count("id", Q(state=State.NEEDS_CLARIFICATION)),
             errors=Sum(1 - F("probability"), filter=Q(reason=Reason.LOW_CONFIDENCE), default=0),

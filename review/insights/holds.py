@@ -35,6 +35,7 @@ def ranked(since: datetime, grouping: str) -> list[Any]:
     for_people = held.exclude(decided_by__in=[DecidedBy.EXPERT, DecidedBy.LLM])
     # What its own requester confirms takes none of the reviewers' time.
     for_people = for_people.exclude(escalations__handler=Escalation.Handler.REQUESTER)
+    for_people = for_people.exclude(requester_would_confirm=True)
     holds = for_people.annotate(rule=Coalesce(NullIf("stopping_rule", Value("")), "reason"))
     rows = holds.values(*GROUPINGS[grouping]).annotate(
         holds=count(),

@@ -13,7 +13,7 @@ from django.db.models.functions import Coalesce, Trunc
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.models import Classification, Client, DecidedBy, FailureLog, Message, Queue
 from classification.policies.active_policies import all_categories, policy_names
-from classification.rounds.outcomes import current_label, current_state
+from classification.rounds.outcomes import CURRENT_STATES, current_label, current_state
 from escalation.models import Escalation
 from review.models import Decision
 
@@ -102,7 +102,7 @@ _ALL = {
         category=_category("category"),
         final_category=_category(current_label("primary_category")),
         state=_text("state", State),
-        outcome=_text(current_state(), State),
+        outcome=_text(current_state(), CURRENT_STATES),
         decided_by=_text("decided_by", DecidedBy, may_be_empty=True),
         risk=_text("risk", Risk, may_be_empty=True),
         final_risk=_text(current_label("risk_level"), Risk, may_be_empty=True),

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from classification.common.errors import Refusal
 from classification.models import Classification
 from classification.rounds.events import Kind
+from review.accounts import teams
 from review.accounts.people import READ, REQUEST
 from review.deciding import confirmations
 from review.display import marked_exchange, timeline
@@ -50,8 +51,11 @@ def own_request(request: ConsoleRequest, id: UUID) -> HttpResponse:
 
 def is_their_page(user: User, id: UUID) -> bool:
     """Whether a request's `review_url` should take this person to `own_request`, and not to the reviewers' page."""
-    own = _once_held(user).filter(id=id).first()
-    return bool(own and (not user.has_perm(READ) or confirmations.hold_for(own, user)))
+    own = _once_held(user).filter(id=id)
+    if not (classification := own.first()):
+        return False
+    may_read = user.has_perm(READ) and teams.readable(own, user).exists()
+    return not may_read or bool(confirmations.hold_for(classification, user))
 
 
 def _once_held(user: User) -> QuerySet[Classification]:

@@ -1,5 +1,6 @@
 """`then: confirm`: holds that their own requester may release."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from escalation.models import Escalation
 from review.deciding import confirmations, session_stops
 from review.display import timeline
 from review.insights import holds
+from review.insights.figures import Insights
+from review.queries import running
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.requests import bash
@@ -107,6 +110,40 @@ def test_nothing_that_the_key_can_do_gives_a_go_ahead(agent, kim, reviewer):
     assert_events_give_the_stored_state()
 
 
+def test_a_prompted_call_does_not_pass_for_a_refusal(agent, auditor):
+    prompted, withdrawn = run(agent), run(agent)
+    agent.act("prompt", prompted)
+    agent.act("cancel", withdrawn)
+    assert [message.classification for message in Message.objects.filter(queue="errors")] == [withdrawn]
+    for outcome, call in [("PROMPTED", prompted), ("REJECTED", withdrawn)]:
+        page = signed_in(auditor).get("/admin/classification/classification/", {"outcome": outcome})
+        assert list(page.context["cl"].result_list) == [call]
+        assert f"{outcome}<br>" in page.text
+    counts = running.run({"dataset": "classifications", "group_by": ["outcome"]}, user=auditor).shown()
+    assert sorted(counts) == [["PROMPTED", "1"], ["REJECTED", "1"]]
+
+
+def test_an_observed_hold_that_its_requester_would_confirm_is_no_review(agent):
+    configure_client("agents", observing=True, actor="tests")
+    first = run(agent)
+    run(agent, FORCE_PUSH)
+    run(Api("agents"))
+    [row] = Insights(timedelta(days=1)).observed_clients()
+    assert row["reviews"] / row["requests"] == pytest.approx(2 / 3)
+    assert [row["holds"] for row in holds.ranked(first.created_at, "client")] == [2]
+
+
+@pytest.mark.parametrize(
+    ("labels", "then"), [({"secondary_tags": ["GONE"]}, "CLASSIFIED"), ({"primary_category": "GONE"}, "human_review")]
+)
+def test_confirming_hands_on_no_label_that_the_policy_has_lost(agent, kim, labels, then):
+    call = run(agent)
+    Classification.objects.update(hold=call.hold | labels)
+    answer(kim, call, "confirm")
+    assert waits_for(call) == then
+    assert "GONE" not in str(call.outcome)
+
+
 def test_a_prompted_call_counts_in_totals_only_once_it_has_run(agent):
     use_example(ONCE)
     for ran, next_waits_for in [(False, "requester"), (True, "human_review")]:
@@ -194,6 +231,13 @@ def test_a_requester_makes_a_key_and_sees_nothing_else(agent, kim, api):
     assert browser.get(f"/review/mine/{others.id}/").status_code == 404
     assert browser.post(page_of(run(agent)), {"action": "approve", "revision": 1}).status_code == 403
     assert Token(kim).get("reviews/").status_code == 403
+
+
+def test_a_reviewer_can_follow_their_own_hold_that_another_team_decides(agent, reviewer):
+    person("sam", "platform")
+    use_example({"name": "pushes", "when": 'operation.subcommand == "push"', "then": "hold", "team": "platform"})
+    call = run(Api("agents", person=reviewer), FORCE_PUSH)
+    assert "Waiting for a reviewer" in signed_in(reviewer).get(page_of(call), follow=True).text
 
 
 def test_only_somebody_who_works_alone_releases_their_own_risk_holds(db):

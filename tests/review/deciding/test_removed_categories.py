@@ -27,3 +27,10 @@ def test_the_page_says_so_and_offers_no_approval(held, reviewer):
     page = signed_in(reviewer).get(page_of(held)).text
     assert "no longer has the category" in page
     assert 'data-key="a"' not in page
+
+
+def test_an_approval_drops_a_tag_that_is_gone(api, reviewer):
+    held = api.store_uncertain()
+    Classification.objects.update(hold=held.hold | {"secondary_tags": ["REFUNDS", "TESTING"]})
+    decision = decide_now(held, "approve", reviewer)
+    assert api.result(held)["outcome"]["secondary_tags"] == decision.after["secondary_tags"] == ["TESTING"]
