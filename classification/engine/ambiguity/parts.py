@@ -15,6 +15,8 @@ REASONS = ("because", "since")
 
 @dataclass(frozen=True)
 class Part:
+    """A run of a clause's words that a question can quote."""
+
     clause: Clause
     start: int
     words: list[str]

@@ -5,7 +5,7 @@ A path that is kept as `$NAME` comes from the script's environment, and one as `
 
 from dataclasses import replace
 
-from classification.engine.memory.parts import Part
+from classification.engine.memory.parts import ScriptPart
 from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import SCRATCH_WORDS, words_of
@@ -21,8 +21,11 @@ HAS_DEFAULT = re.compile(r"\$\{\w+:?[-=][^$}]+\}")
 UNKNOWN_FOLDER = re.compile(r"(?:\$\(.*\)|\$\{[^}]*\}|[$%])[^/]*+(?:/\.\.?(?![^/]))*+/?", re.DOTALL)
 
 
-def as_kept(operation: Operation, part: Part, *, is_whole: bool) -> Operation | None:
-    """A deletion, with whatever its file tells of its path. None if it clears the script's own temporary files."""
+def as_kept(operation: Operation, part: ScriptPart, *, is_whole: bool) -> Operation | None:
+    """Prepare a script's deletion for storing, or return None if it clears the script's own temporary files.
+
+    A variable at the start of its path is filled in, or marked as computed, where the file shows how it is set.
+    """
     if part.language is Language.SHELL and _is_one_file(operation):
         operation = replace(operation, path=COMPUTED.sub("${NAME}", operation.path), reach=Reach.ONE)
     path = operation.path

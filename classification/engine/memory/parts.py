@@ -33,7 +33,9 @@ SCRIPTS = re.compile(r'"scripts"\s*+:\s*+\{((?:[^"{}]++|"(?:[^"\\]|\\.)*+")*+)')
 
 
 @dataclass(frozen=True)
-class Part:
+class ScriptPart:
+    """A piece of a file that can be run by itself: a whole script, one recipe or one package script."""
+
     language: Language
     text: str
     line: int = 1
@@ -52,7 +54,7 @@ def may_be_run(path: str, text: str = "") -> bool:
     return is_plain or ending in (*LANGUAGES, ".mk") or name in (*MAKEFILES, "package.json") or text.startswith("#!")
 
 
-def parts_of(path: str, text: str, *, is_whole: bool) -> Iterator[Part]:
+def parts_of(path: str, text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
     """The parts of a file's whole text, or of a piece that an edit puts into it."""
     name = posixpath.basename(path)
     if name in MAKEFILES or name.endswith(".mk"):
@@ -60,16 +62,16 @@ def parts_of(path: str, text: str, *, is_whole: bool) -> Iterator[Part]:
     elif name == "package.json":
         yield from _package_scripts(text, is_whole=is_whole)
     elif language := LANGUAGES.get(posixpath.splitext(name)[1].lower()):
-        yield Part(language, text)
+        yield ScriptPart(language, text)
     elif shebang := SHEBANG.match(text):
-        yield Part(Language.CODE if shebang[1] else Language.POWERSHELL if shebang[2] else Language.SHELL, text)
+        yield ScriptPart(Language.CODE if shebang[1] else Language.POWERSHELL if shebang[2] else Language.SHELL, text)
     elif looks_like_query(text):
-        yield Part(Language.SQL, text)
+        yield ScriptPart(Language.SQL, text)
     else:
-        yield from (Part(Language.SHELL, text), Part(Language.CODE, text))
+        yield from (ScriptPart(Language.SHELL, text), ScriptPart(Language.CODE, text))
 
 
-def _recipes(text: str, *, is_whole: bool) -> Iterator[Part]:
+def _recipes(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
     lines = list(_joined_lines(text))
     variables = {"MAKE": ["make"], "RM": ["rm -f"], "CURDIR": ["."]}
     for definition in filter(None, (DEFINITION.fullmatch(line) for _, line in lines)):
@@ -84,14 +86,14 @@ def _recipes(text: str, *, is_whole: bool) -> Iterator[Part]:
             # A pattern or a variable may stand for any target.
             targets = ["" if set(name) & set("%$") else name for name in rule[1].split() if name[0] != "."]
             needs, recipe = tuple(re.findall(r"(?<!\S)[\w:-]+(?!\S)", rule[2])), rule[3] or ""
-            yield from (Part(Language.SHELL, "", number, target, needs) for target in targets if needs)
+            yield from (ScriptPart(Language.SHELL, "", number, target, needs) for target in targets if needs)
             if targets and not has_goal:
                 has_goal = True
-                yield Part(Language.SHELL, "", number, FIRST_TARGET, (targets[0],))
+                yield ScriptPart(Language.SHELL, "", number, FIRST_TARGET, (targets[0],))
         elif not line.startswith("\t") and (is_whole or DEFINITION.fullmatch(line)):
             continue
         if recipe := _as_shell(recipe.lstrip("\t @+-")):
-            yield from (Part(Language.SHELL, recipe, number, target, variables=variables) for target in targets)
+            yield from (ScriptPart(Language.SHELL, recipe, number, target, variables=variables) for target in targets)
 
 
 def _joined_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -109,12 +111,12 @@ def _as_shell(text: str) -> str:
     return re.sub(r"(?<!\$)\$\((\w+)\)", r"${\1}", text).replace("$(shell ", "$(").replace("$$", "$")
 
 
-def _package_scripts(text: str, *, is_whole: bool) -> Iterator[Part]:
+def _package_scripts(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
     blocks = [block.span(1) for block in SCRIPTS.finditer(text)] if is_whole else [(0, len(text))]
     pairs = [pair for start, end in blocks for pair in PAIR.finditer(text, start, end)]
     for pair in pairs:
         limits.spend(characters=pair.start() // 100)
         with suppress(ValueError):
-            yield Part(Language.SHELL, json.loads(pair[2]), text.count("\n", 0, pair.start()) + 1, pair[1])
+            yield ScriptPart(Language.SHELL, json.loads(pair[2]), text.count("\n", 0, pair.start()) + 1, pair[1])
     if not pairs and not is_whole:
-        yield Part(Language.SHELL, text.strip(' ",'))
+        yield ScriptPart(Language.SHELL, text.strip(' ",'))

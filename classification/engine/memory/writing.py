@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from classification.engine.memory.deletions import as_kept, as_run
 from classification.engine.memory.facts import Act, Rewrite, is_within, unreadable
-from classification.engine.memory.parts import Part, parts_of
+from classification.engine.memory.parts import ScriptPart, parts_of
 from classification.engine.operations import invocations, limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import Names
@@ -88,7 +88,8 @@ class FileReader:
         scope = Scope(names=self.names, evidence=Evidence(""))
         return OWN_FOLDER not in act.file and not self.is_held(as_run(act.file, scope, is_recursive=False))
 
-    def _of_part(self, part: Part, lines: list[str], folder: str, is_whole: bool) -> Iterator[Act]:
+    def _of_part(self, part: ScriptPart, lines: list[str], folder: str, is_whole: bool) -> Iterator[Act]:
+        """Yield the acts worth remembering of one part of a file."""
         for needed in part.needs:
             yield Act(kind="run", text="", entry=part.entry, target=needed)
         if not part.text.strip():
@@ -122,9 +123,9 @@ class FileReader:
                 yield at(event.scope.evidence, kind="push" if event.is_push else "send", target=event.host)
 
     def _that_matter(
-        self, operations: list[Operation], part: Part, scope: Scope, is_whole: bool
+        self, operations: list[Operation], part: ScriptPart, scope: Scope, is_whole: bool
     ) -> Iterator[Operation]:
-        """Those that are held, and those that would be in another folder or in production."""
+        """Yield the operations worth remembering: those that hold, or would in another folder or in production."""
         is_strict = STOPS_ON_ERROR.search(part.text) and not MOVES.search(part.text)
         made = [event.path for event in scope.trace.events if is_strict and isinstance(event, Made)]
         made = [] if re.search(r"mkdir.*\|\|", part.text) else made
@@ -175,7 +176,7 @@ def _is_its_own(deletion: Operation, scope: Scope) -> bool:
     return deletion.asset is Asset.DISPOSABLE and paths.deleting(deletion.path, scope).asset is not Asset.DISPOSABLE
 
 
-def _place(evidence: Evidence, part: Part, lines: list[str]) -> dict[str, object]:
+def _place(evidence: Evidence, part: ScriptPart, lines: list[str]) -> dict[str, object]:
     """The number and text of the file's lines that hold the evidence."""
     if evidence.span is None:
         return {"text": ""}

@@ -29,6 +29,7 @@ SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put"
 
 
 def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
+    """Read the commands, code and queries that a command is given as arguments or as input."""
     scope, given = command.scope, {command.program, *command.arguments}
     yield from _rest_of_line(command, is_known)
     prose = set(command.values(PROSE_FLAGS))

@@ -62,6 +62,7 @@ def read_command(command: Command) -> Steps:
 
 
 def _read(command: Command, entry: Entry | None, declared: Entry | None) -> Steps:
+    """Read what a wrapper runs, or else the command by its handler and tables, noting what its session must know."""
     command.scope.trace.commands.append(command)
     program = command.program
     if COMPUTED_PROGRAM.search(program) or SUBSTITUTION.fullmatch(command.words[0]):

@@ -7,17 +7,22 @@ from tree_sitter import Node
 
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.operation import Asset, Effect, Environment
+from classification.engine.operations.operation import Effect
 from classification.engine.operations.programs.showing import is_traced_after
 from classification.engine.operations.shell.expansion import expand, joined, may_expand, text_of, value_of
 from classification.engine.operations.shell.heredocs import Heredoc, parse_apart, substitutions_in
 from classification.engine.operations.shell.new_folders import BRINGS_IN, made_by
-from classification.engine.operations.shell.output import has_download, items_from, output_of
+from classification.engine.operations.shell.output import items_from, output_of
 from classification.engine.operations.shell.parsing import parse
 from classification.engine.operations.shell.plain import read_plainly
+from classification.engine.operations.shell.redirects import (
+    leads_elsewhere,
+    output_file,
+    read_outputs,
+    redirects_output,
+)
 from classification.engine.operations.shell.secrecy import is_output_unseen, prints_its_input
 from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
-from classification.engine.operations.trace import Copied, Edited, Wrote
 
 CMDLET = re.compile(
     r"(?:^\s*|[|;({=] ?)(?:Get|Set|Remove|New|Invoke|Stop|Start|Clear|Where|ForEach|Test|Write)-[A-Z]|\$env:\w",
@@ -71,24 +76,6 @@ def _lines_in_error(node: Node, source: Source) -> Iterator[Source]:
     lines, first, last = source.text.split("\n"), node.start_point.row, node.end_point.row
     start = None if source.start is None else source.start + sum(len(line) + 1 for line in lines[:first])
     yield replace(source, text="\n".join(lines[first : last + 1]), start=start)
-
-
-def _redirects_output(redirects: Sequence[Node]) -> bool:
-    return any(re.match(rb"[1&]?>(?!&)", redirect.text or b"") for redirect in redirects)
-
-
-def _derives_secret(command: Command, path: str) -> bool:
-    """Whether it makes a bundle or a spare copy from the project's other secrets: `cat a.key a.crt > a.pem`."""
-    scope = command.scope
-    sources = {paths.resolve(word, scope.cwd) for word in command.operands() if paths.is_own_secret(word, scope)}
-    is_another = paths.resolve(path, scope.cwd) not in sources and not paths.is_a("secrets_in_use", path)
-    return bool(sources) and is_another and paths.is_own_secret(path, scope)
-
-
-def _leads_elsewhere(heredoc: Node) -> bool:
-    """Whether the rest of a here-document's line, which the grammar puts inside it, takes the output out of sight."""
-    later = [part for child in heredoc.children if child.type == "pipeline" for part in child.named_children]
-    return _redirects_output(heredoc.children_by_field_name("redirect")) or not all(map(prints_its_input, later))
 
 
 class _Walker:
@@ -146,7 +133,7 @@ class _Walker:
         while parts and parts[0].type == node.type == "list":
             parts[:1] = parts[0].named_children
         # `echo $KEY | tee log` shows the key as surely as `echo $KEY` does.
-        is_consumed = is_pipe and (_redirects_output(redirects) or not all(map(prints_its_input, parts[1:])))
+        is_consumed = is_pipe and (redirects_output(redirects) or not all(map(prints_its_input, parts[1:])))
         for part in parts:
             is_last = part is parts[-1]
             last = yield from self.walk(
@@ -187,10 +174,10 @@ class _Walker:
             self.variables |= {parameter: earlier} if earlier else {}
         last = outputs[0] if len(outputs) == 1 else None
         if node.type == "declaration_command" and LISTS_VARIABLES.fullmatch(text_of(node)):
-            is_hidden = is_captured or _redirects_output(redirects)
+            is_hidden = is_captured or redirects_output(redirects)
             last = Command(tuple(text_of(node).split()), self._scope_of(node), is_captured=is_hidden)
             yield last
-        yield from self._outputs(redirects, self._scope_of(node) if redirects else self.scope, None)
+        yield from read_outputs(redirects, self.variables, self._scope_of(node) if redirects else self.scope, None)
         return (yield from self._after_heredoc(redirects, last))
 
     def _assignment(self, node: Node) -> Steps:
@@ -231,11 +218,11 @@ class _Walker:
             scope = replace(
                 scope, new_folders=tuple(path for path, end in self.new_folders.items() if node.start_byte < end)
             )
-        is_captured = is_captured or _redirects_output(redirects)
+        is_captured = is_captured or redirects_output(redirects)
         is_unseen = is_output_unseen(node, self.source.text)
         is_literal = not any(map(may_expand, parts))
         is_repeated = "mv" in words[:2] and self._is_the_same_each_time(parts[-1])
-        saved_to = self._saved_to(redirects)
+        saved_to = output_file(redirects, self.variables)
         command = Command(
             tuple(words or [":"]), scope, stdin, is_captured, is_unseen, is_literal, is_repeated, saved_to
         )
@@ -248,7 +235,7 @@ class _Walker:
             yield command
         if command.program in ("cat", "tee") and not is_captured and isinstance(stdin, str):
             yield from self._variables_shown(command, redirects)
-        yield from self._outputs(redirects, scope, command)
+        yield from read_outputs(redirects, self.variables, scope, command)
         return (yield from self._after_heredoc(redirects, command))
 
     def _is_the_same_each_time(self, word: Node) -> bool:
@@ -258,17 +245,9 @@ class _Walker:
         names = re.findall(r"\$\{?(\w+)", text_of(word))
         return not any(re.search(rf"(?<![\w$])(?<!\$\{{){name}\b", text_of(self.loops[0])) for name in names)
 
-    def _saved_to(self, redirects: Sequence[Node]) -> str:
-        """The file that takes the output, if there is just one."""
-        outputs = [each for each in redirects if re.match(rb"[1&]?>", each.text or b"")]
-        files = expand(
-            [file for each in outputs for file in each.children_by_field_name("destination")], self.variables
-        )
-        return files[0] if len(files) == 1 else ""
-
     def _variables_shown(self, command: Command, redirects: Sequence[Node]) -> Steps:
         """An `echo` for each variable that printing a here-document or here-string would show."""
-        if any(map(self._is_expanded, redirects)) and not any(map(_leads_elsewhere, redirects)):
+        if any(map(self._is_expanded, redirects)) and not any(map(leads_elsewhere, redirects)):
             names = dict.fromkeys(VARIABLE.findall(output_of(command) or ""))
             yield from (Command(("echo", name), command.scope) for name in names)
 
@@ -357,37 +336,6 @@ class _Walker:
                 yield scope.unreadable("a here-document in it does not parse")
             yield from (Source(Language.SHELL, text, scope, variables=self.variables) for text in texts or ())
         return heredoc.body
-
-    def _outputs(self, redirects: Sequence[Node], scope: Scope, command: Command | None) -> Steps:
-        for redirect in redirects:
-            if redirect.type == "heredoc_redirect":
-                yield from self._outputs(redirect.children_by_field_name("redirect"), scope, command)
-            elif re.match(rb"[\d&]*<?>(?!&\s*[\d-])", redirect.text or b""):
-                for path in expand(redirect.children_by_field_name("destination")[:1], self.variables):
-                    yield from self._written(path, scope, command, is_appended=b">>" in (redirect.text or b"")[:4])
-
-    def _written(self, path: str, scope: Scope, command: Command | None, *, is_appended: bool) -> Steps:
-        """Read a redirection into a file, and remember the text in case the script goes on to run it."""
-        written = paths.writing(path, scope)
-        # Adding a line to the project's own settings replaces no secret.
-        is_added = is_appended and written.asset is Asset.SECRET and written.environment is not Environment.MACHINE
-        is_made = written.asset is Asset.SECRET and command is not None and _derives_secret(command, path)
-        yield replace(written, reversible=True) if is_added or is_made else written
-        if not command or paths.STREAMS.fullmatch(path):
-            return
-        full, text = paths.resolve(path, scope.cwd), output_of(command)
-        is_empty = text == "" or command.program in (":", "true") or command.words == ("cat", "/dev/null")
-        if is_empty and not is_appended:
-            yield paths.deleting(path, scope)
-        for source in command.operands() if command.program == "cat" else ():
-            scope.note(Copied(paths.resolve(source, scope.cwd), full, scope))
-        if text is not None:
-            limits.spend(0, characters=len(text) + len(scope.written.get(full) or ""))
-            scope.written[full] = f"{scope.written.get(full) or ''}\n{text}" if is_appended else text
-            scope.note(Edited(full, "", text, is_appended=True) if is_appended else Wrote(full, text))
-        elif has_download([command, *command.pipeline()]):
-            scope.written[full] = None
-            scope.note(Wrote(full, None))
 
     def _after_heredoc(self, redirects: Sequence[Node], last: Command | None) -> Walk:
         """Read the rest of a line such as `cat <<END | sh`, which the grammar puts inside the here-document."""

@@ -108,6 +108,7 @@ class WordReader:
     def _wordings(
         self, text: Mentions, position: int, verb: Hit, near: list[Hit], surroundings: Surroundings
     ) -> Iterator[tuple[VerbObject, Wording]]:
+        """For each object of the verb, the action and the terms that apply to it, including where it acts."""
         clause = text.reading.clauses[position]
         targets = self._targets(clause, verb, near)
         for target in targets:
