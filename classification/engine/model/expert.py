@@ -17,8 +17,9 @@ REPOSITORY = "sentence-transformers/all-mpnet-base-v2"
 REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 MODEL_FILE = "model.safetensors"
 TRAINED_FILE = "expert.npz"
-# The small model keeps a say in the category, since the two make different mistakes. Fitted as its own weights are.
-EXPERT_WEIGHT, SMALL_WEIGHT = 0.5, 0.42
+# The small model keeps a say in the category, since the two make different mistakes. The sum of the two weights sets
+# how sure the expert sounds. docs/model.md says how it was chosen.
+EXPERT_WEIGHT, SMALL_WEIGHT = 0.7, 0.6
 
 _BUILDER_CODE = [Path(__file__).with_name(name) for name in ("graph.py", "expert_graph.py")]
 _IMPORT_ROOT = Path(__file__).parents[3]
