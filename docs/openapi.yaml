@@ -2198,7 +2198,7 @@ components:
       title: BatchResults
       type: object
     CallSubmission:
-      description: What an agent is about to do.
+      description: A tool call that an agent is about to make.
       properties:
         clarification_timestamp:
           anyOf:
@@ -2564,7 +2564,8 @@ components:
       title: FailedTask
       type: object
     Failure:
-      description: The name is the failure's type and the value its code.
+      description: The kinds of failure. A member's name is the failure's type, and
+        its value the code, such as F01.
       enum:
       - F01
       - F02
@@ -2807,7 +2808,7 @@ components:
       title: Outcome
       type: object
     PlainSubmission:
-      description: From a caller with no clarification step.
+      description: A worded request from a caller that has no clarification step.
       properties:
         clarification_timestamp:
           anyOf:
@@ -3783,7 +3784,8 @@ components:
       title: ReviewRequest
       type: object
     Risk:
-      description: 'Compare by `floor`: as strings the levels sort alphabetically.'
+      description: The risk levels. Compare them by `floor`, since as strings they
+        sort alphabetically.
       enum:
       - MINIMAL
       - LOW

@@ -16,8 +16,9 @@ RECORDER = """() => {
   addEventListener("submit", (event) => {
     if (event.target.method === "dialog") return;
     event.preventDefault();
+    event.stopPropagation();
     if (event.target.matches(".bulk, :has([name=revision])")) sent.push(event.submitter?.value);
-  });
+  }, {capture: true});
   addEventListener("click", (event) => event.target.closest("a") && event.preventDefault());
 }"""
 FILL_IN = "fields => fields.forEach((field) => Object.assign(field, {value: 'Filled', checked: true}))"

@@ -163,4 +163,5 @@ def _digest(*parts: bytes) -> str:
 def _code() -> bytes:
     """The source that shapes a model. It is part of each cache key, so that an upgrade reuses no stale model."""
     here = Path(__file__).parent
-    return b"".join(path.read_bytes() for path in [*sorted(here.glob("*.py")), here.parent / "reading" / "text.py"])
+    sources = [*sorted(here.glob("*.py")), here.parent / "arrays.py", here.parent / "reading" / "text.py"]
+    return b"".join(path.read_bytes() for path in sources)
