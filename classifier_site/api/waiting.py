@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from uuid import UUID
 
 from django.conf import settings
@@ -20,8 +20,6 @@ logger = logging.getLogger(__name__)
 
 LONGEST_SECONDS = 30
 POLL_SECONDS = 0.05
-MOST_WORKING = 16
-"""Threads of one web worker that do not merely wait. More would only slow each other, and each take a connection."""
 
 
 class Places:
@@ -96,29 +94,8 @@ class Watcher:
 _places, _watcher = Places(settings.MOST_WAITING), Watcher()
 keep_waiting: Callable[[], bool] = lambda: True  # noqa: E731
 """The server replaces this, so that waiting callers are answered when it shuts down."""
-_turns, _own = threading.Semaphore(MOST_WORKING), threading.local()
-
-
-@contextmanager
-def turn() -> Iterator[None]:
-    """Work on a request, once fewer than MOST_WORKING others are. A long poll gives its turn up while it waits."""
-    with _turns:
-        _own.has_turn = True
-        try:
-            yield
-        finally:
-            _own.has_turn = False
-
-
-@contextmanager
-def _without_turn() -> Iterator[None]:
-    if has_turn := getattr(_own, "has_turn", False):
-        _turns.release()
-    try:
-        yield
-    finally:
-        if has_turn:
-            _turns.acquire()
+idle: Callable[[], AbstractContextManager[None]] = nullcontext
+"""And this, so that they do not crowd out submissions."""
 
 
 def seconds_asked(request: Request) -> float:
@@ -137,6 +114,6 @@ def wait_for_outcome(classification: Classification, seconds: float, *, client: 
         if not wake.is_set():
             # Hundreds of open connections would cost SQLite's memory, or all of PostgreSQL's pool.
             connection.close()
-            with _without_turn():
+            with idle():
                 _watcher.wait(classification.id, wake, seconds)
     classification.refresh_from_db()

@@ -3,28 +3,15 @@
 import asyncio
 import contextlib
 import json
-from collections.abc import Iterable
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from classification.common.errors import Refusal
-from classifier_site import wsgi
-from classifier_site.api import waiting
+from classifier_site.serving import threads
 
 BODY_SECONDS = 60
 REFUSAL_SECONDS = 2
-# Room for any page or static file, so that only a long download keeps its thread while its reader is slow.
-QUEUED_CHUNKS = 1000
-
-
-def _in_turn(environ: Any, start_response: Any) -> Iterable[bytes]:
-    with waiting.turn():
-        return wsgi.application(environ, start_response)
-
-
-_on_a_thread = WSGIMiddleware(_in_turn, settings.MOST_WAITING + waiting.MOST_WORKING, QUEUED_CHUNKS)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -36,14 +23,11 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         await send({"type": "http.response.body", "body": json.dumps(refusal.as_json()).encode()})
         return
 
-    async def receive_again() -> Any:
-        return {"type": "http.request", "body": body}
-
     # WSGI spells `-` as `_`, so a caller's own `X_Forwarded_For` would pass for the proxy's header.
     headers = [(name, value) for name, value in scope["headers"] if b"_" not in name and name != b"content-length"]
     # Django reads only Content-Length bytes, and a chunked body comes without that header.
     headers.append((b"content-length", str(max(declared, len(body))).encode()))
-    await _on_a_thread(scope | {"headers": headers}, receive_again, send)
+    await threads.respond(scope | {"headers": headers}, body, send)
 
 
 async def _whole_body(receive: Any, declared: int) -> bytes | None:

@@ -19,7 +19,7 @@ from classification.common import network
 from classification.common.errors import Refusal
 from classification.policies.active_policies import engine_for
 from classifier_site.api import waiting
-from classifier_site.serving import asgi
+from classifier_site.serving import asgi, threads
 
 IDLE_SECONDS = 75
 FINISH_WITHIN_SECONDS = 12
@@ -70,6 +70,7 @@ def serve(listener: socket.socket) -> None:
     )
     server = uvicorn.Server(config)
     waiting.keep_waiting = lambda: not server.should_exit
+    waiting.idle = threads.idle
     server.run([listener])
 
 

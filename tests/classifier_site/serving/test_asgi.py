@@ -3,11 +3,12 @@ import json
 import socket
 import threading
 
+import pytest
 import uvicorn
+from anyio import CapacityLimiter
 
 from classifier_site import wsgi
-from classifier_site.api import waiting
-from classifier_site.serving import asgi, web_worker
+from classifier_site.serving import asgi, threads, web_worker
 
 SCOPE = {"type": "http", "method": "POST", "path": "/", "query_string": b"", "http_version": "1.1", "headers": []}
 
@@ -23,47 +24,83 @@ def test_a_body_that_stalls_is_refused(monkeypatch):
     assert asyncio.run(exchange()) == (408, "REQUEST_TIMEOUT")
 
 
-async def request(headers=(), body=b""):
+async def request(send, headers=()):
     async def receive():
-        return {"type": "http.request", "body": body}
+        return {"type": "http.request"}
 
-    sent = asyncio.Queue()
-    await asgi.application(SCOPE | {"headers": list(headers)}, receive, sent.put)
-    return [sent.get_nowait() for _ in range(sent.qsize())]
+    await asgi.application(SCOPE | {"headers": list(headers)}, receive, send)
 
 
 def test_a_header_spelt_with_underscores_cannot_pass_for_the_proxys(monkeypatch):
     def echo(environ, start_response):
         start_response("200 OK", [])
-        return [environ["HTTP_X_FORWARDED_FOR"].encode()]
+        yield environ["HTTP_X_FORWARDED_FOR"].encode()
 
+    sent = asyncio.Queue()
     monkeypatch.setattr(wsgi, "application", echo)
-    events = asyncio.run(request([(b"x-forwarded-for", b"192.0.2.1"), (b"x_forwarded_for", b"192.0.2.99")]))
-    assert b"".join(event.get("body", b"") for event in events) == b"192.0.2.1"
+    asyncio.run(request(sent.put, [(b"x-forwarded-for", b"192.0.2.1"), (b"x_forwarded_for", b"192.0.2.99")]))
+    assert [sent.get_nowait().get("body") for _ in range(2)] == [None, b"192.0.2.1"]
 
 
-def test_a_long_poll_leaves_its_turn_to_another_request(monkeypatch):
+@pytest.mark.parametrize(("headers", "parts"), [([], 3), ([("Content-Length", "200000")], 1)])
+def test_a_reply_arrives_whole_and_only_one_of_unknown_length_is_streamed(monkeypatch, headers, parts):
+    chunks = [bytes([n]) * 1000 for n in range(150)] + [b"z" * 50_000 * len(headers)]
+
+    def download(environ, start_response):
+        start_response("200 OK", headers)
+        yield from chunks
+
+    sent = asyncio.Queue()
+    monkeypatch.setattr(wsgi, "application", download)
+    asyncio.run(request(sent.put))
+    start, *bodies = (sent.get_nowait() for _ in range(sent.qsize()))
+    assert start["status"] == 200
+    assert [bool(each.get("more_body")) for each in bodies] == [True] * (parts - 1) + [False]
+    assert b"".join(each["body"] for each in bodies) == b"".join(chunks)
+
+
+def test_an_idle_thread_leaves_its_place_to_another(monkeypatch):
     everyone = threading.Barrier(5, timeout=30)
 
     def wait_for_the_others(environ, start_response):
-        with waiting._without_turn():
+        with threads.idle():
             everyone.wait()
         start_response("200 OK", [])
-        return []
+        yield b""
 
     async def exchange():
-        return await asyncio.gather(*(request() for _ in range(5)))
+        await asyncio.gather(*(request(sent.put) for _ in range(5)))
 
+    sent = asyncio.Queue()
     monkeypatch.setattr(wsgi, "application", wait_for_the_others)
-    monkeypatch.setattr(waiting, "_turns", turns := threading.Semaphore(1))
-    assert [events[0]["status"] for events in asyncio.run(exchange())] == [200] * 5
-    assert [turns.acquire(blocking=False) for _ in range(2)] == [True, False]
+    monkeypatch.setattr(threads, "_working", CapacityLimiter(1))
+    monkeypatch.setattr(threads, "TURN_SECONDS", 600)
+    asyncio.run(exchange())
+    assert (sent.qsize(), threads._working.total_tokens) == (10, 1)
+
+
+def test_slow_requests_go_on_beside_those_that_come_after_them(monkeypatch):
+    count = 3 * threads.TURNS_AT_ONCE
+    everyone = threading.Barrier(count, timeout=30)
+
+    def slow(environ, start_response):
+        everyone.wait()
+        start_response("200 OK", [])
+        yield b""
+
+    async def exchange():
+        await asyncio.gather(*(request(sent.put) for _ in range(count)))
+
+    sent = asyncio.Queue()
+    monkeypatch.setattr(wsgi, "application", slow)
+    asyncio.run(exchange())
+    assert (sent.qsize(), threads._turns.borrowed_tokens) == (2 * count, 0)
 
 
 def test_a_connection_is_closed_when_its_first_or_next_request_does_not_come(monkeypatch):
     def ok(environ, start_response):
         start_response("200 OK", [("Content-Length", "0")])
-        return []
+        yield b""
 
     async def replies_to(*parts):
         config = uvicorn.Config(asgi.application, http=web_worker.Connection, lifespan="off", log_config=None)
