@@ -2507,7 +2507,7 @@ components:
           type: string
         actor:
           description: '`client:NAME`, `user:NAME`, `standing-approval:NAME`, `classifier`,
-            `llm`, `outbox` or `system`.'
+            `expert`, `llm`, `outbox` or `system`.'
           title: Actor
           type: string
         kind:

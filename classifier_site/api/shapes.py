@@ -178,7 +178,8 @@ class ResultPage(BaseModel):
 class Event(BaseModel):
     at: datetime
     actor: str = Field(
-        description="`client:NAME`, `user:NAME`, `standing-approval:NAME`, `classifier`, `llm`, `outbox` or `system`."
+        description="`client:NAME`, `user:NAME`, `standing-approval:NAME`, "
+        "`classifier`, `expert`, `llm`, `outbox` or `system`."
     )
     kind: ExchangeEvent.Kind = Field(description="Later releases may add kinds.")
     classification_id: UUID = Field(description="The round that it happened to.")
