@@ -161,6 +161,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "classifier_site.api.middleware.request_ids",
     "django.middleware.security.SecurityMiddleware",
     "classifier_site.api.middleware.optional_trailing_slash",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -325,7 +326,13 @@ LOG_FOLDER = HOME / "logs" if one_of("SLUICE_LOG_TO", "files", "stdout") == "fil
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "classification.common.tracing.PlainFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
         "events": {"()": "classification.audit.log_files.JsonLinesHandler", "folder": LOG_FOLDER},

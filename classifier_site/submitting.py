@@ -159,7 +159,7 @@ def _submit(
             if len(stored) > len(uses):
                 failure_logs.note_clarified(classification)
             before_commit()
-    counters.count_verdict(verdict)
+    counters.count_verdict(classification, verdict)
     return Submitted(classification, is_new=True, messages=messages)
 
 
@@ -223,7 +223,7 @@ def _reject(
     with transaction.atomic():
         messages = actions.record(classification, verdict)
         before_commit()
-    counters.count_verdict(verdict)
+    counters.count_verdict(classification, verdict)
     return Submitted(classification, is_new=True, messages=messages)
 
 

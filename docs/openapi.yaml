@@ -171,6 +171,18 @@ paths:
           type: string
         description: Any text. It makes a retry safe, as a `clarification_id` does,
           and is used where there is none.
+      - in: header
+        name: X-Request-ID
+        schema:
+          type: string
+        description: Up to 200 visible ASCII characters. It is echoed, and goes into
+          the log entries and hand-offs.
+      - in: header
+        name: traceparent
+        schema:
+          type: string
+        description: W3C Trace Context. If it is valid, it goes into the log entries
+          and hand-offs.
       - in: query
         name: wait
         schema:
@@ -319,12 +331,24 @@ paths:
       operationId: answer
       description: Answer the open question, and get the next round's result.
       parameters:
+      - in: header
+        name: X-Request-ID
+        schema:
+          type: string
+        description: Up to 200 visible ASCII characters. It is echoed, and goes into
+          the log entries and hand-offs.
       - in: path
         name: id
         schema:
           type: string
           format: uuid
         required: true
+      - in: header
+        name: traceparent
+        schema:
+          type: string
+        description: W3C Trace Context. If it is valid, it goes into the log entries
+          and hand-offs.
       - in: query
         name: wait
         schema:
@@ -764,6 +788,18 @@ paths:
           type: string
         description: Any text. It makes a retry safe, as a `clarification_id` does,
           and is used where there is none.
+      - in: header
+        name: X-Request-ID
+        schema:
+          type: string
+        description: Up to 200 visible ASCII characters. It is echoed, and goes into
+          the log entries and hand-offs.
+      - in: header
+        name: traceparent
+        schema:
+          type: string
+        description: W3C Trace Context. If it is valid, it goes into the log entries
+          and hand-offs.
       tags:
       - classifications
       requestBody:

@@ -1,9 +1,10 @@
-"""Log events for administrators. Request text never appears in them."""
+"""The log entries that operators read. Request text never appears in them."""
 
 import logging
 from typing import Any
 
 from classification.audit.entries import VERDICT_FIELDS, entry
+from classification.common import tracing
 from classification.engine.terms import Failure
 from classification.models import Classification
 
@@ -11,15 +12,18 @@ logger = logging.getLogger("sluice.events")
 
 
 def emit(level: int, event: str, about: Classification | None = None, **fields: Any) -> None:
+    """Write one entry, with the trace ids of the round that it is about, or else of the current HTTP request."""
     if logger.isEnabledFor(level):
-        logger.log(level, "%(event)s", entry(logging.getLevelName(level), event, about) | fields)
+        ids = about.trace_ids if about else tracing.current.get()
+        traced = {"request_id": ids.request_id or None, "traceparent": ids.traceparent}
+        logger.log(level, "%(event)s", entry(logging.getLevelName(level), event, about) | traced | fields)
 
 
 def classified(classification: Classification) -> None:
     """Write a verdict's log entries. Called after commit, so a submission that lost a race logs nothing."""
     explanation = classification.verdict["explanation"]
     if logger.isEnabledFor(logging.DEBUG):
-        _trace(classification)
+        _log_scoring(classification)
     confidence = explanation and explanation["confidence"]
     if confidence and confidence["score"] < confidence["threshold"]:
         emit(
@@ -59,7 +63,9 @@ def failed(classification: Classification, failure: Failure, message: str) -> No
     )
 
 
-def _trace(classification: Classification) -> None:
+def _log_scoring(classification: Classification) -> None:
+    """Write the DEBUG entries that show how a round's category was chosen."""
+
     def debug(event: str, **fields: Any) -> None:
         emit(logging.DEBUG, event, classification, **dict.fromkeys(VERDICT_FIELDS), **fields)
 

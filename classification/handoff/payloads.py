@@ -19,6 +19,8 @@ def payload(message: Message) -> Json:
         "revision": message.revision,
         "client": classification.client.name,
         "metadata": sent.metadata,
+        "request_id": classification.trace_ids.request_id,
+        "traceparent": classification.trace_ids.traceparent,
         "result": full,
         "earlier_inputs": classification.context.get("earlier_texts", []),
         "questions_and_answers": pairs,

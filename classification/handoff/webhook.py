@@ -38,11 +38,14 @@ def send(message: Message, destination: Destination) -> Reply:
         return Reply(started_at, 0, False, "HTTP 410: not sent, since the receiver asked for no more", is_gone=True)
     body = json.dumps({"type": message.type, "timestamp": timestamp(message.created_at), "data": payload(message)})
     signatures = [Webhook(secret).sign(str(message.id), started_at, body) for secret in destination.signing_secrets()]
+    ids = message.classification.trace_ids
     headers = {
         "content-type": "application/json",
         "webhook-id": str(message.id),
         "webhook-timestamp": str(int(started_at.timestamp())),
         "webhook-signature": " ".join(signatures),
+        "x-request-id": ids.request_id,
+        **({"traceparent": ids.traceparent} if ids.traceparent else {}),
     }
 
     async def post(client: httpx.AsyncClient) -> httpx.Response:

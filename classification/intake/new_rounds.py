@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from classification.audit.entries import sha256
+from classification.common import tracing
 from classification.common.compiled_sql import compiled
 from classification.common.errors import Conflict, Refusal
 from classification.engine.admission import HISTORY_TURNS, Admitted
@@ -98,7 +99,10 @@ def previous_round(
 def opening_round(client: Client, **fields: object) -> Classification:
     """Build a new exchange and its first round, without saving either."""
     id = uuid.uuid4()
-    return Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
+    round = Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
+    if sent := tracing.current.get().sent():
+        round.context["trace_ids"] = sent
+    return round
 
 
 def first_round(client: Client, submission: Admitted, person: User | None) -> Classification:

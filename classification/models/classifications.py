@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from classification.common import tracing
 from classification.engine.terms import Complexity, Failure, Json, Priority, Reason, Risk, State
 from classification.models.clients import Client
 from classification.models.exchanges import Exchange
@@ -158,6 +159,12 @@ class Classification(models.Model):
     def client_environment(self) -> str:
         """The environment that its client was bound to when it came in."""
         return str(self.context.get("client_environment", ""))
+
+    @property
+    def trace_ids(self) -> tracing.Ids:
+        """The ids that it was submitted with. Its own id stands in for a request id, so that none has to be stored."""
+        sent = self.context.get("trace_ids", {})
+        return tracing.Ids(sent.get("request_id", str(self.id)), sent.get("traceparent"), "request_id" not in sent)
 
     @property
     def agreed_to(self) -> list[str]:

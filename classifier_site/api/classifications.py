@@ -1,5 +1,6 @@
 """Submitting requests, and following them."""
 
+import time
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
@@ -37,6 +38,20 @@ IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="Any text. It makes a retry safe, as a `clarification_id` does, and is used where there is none.",
 )
+TRACING = [
+    OpenApiParameter(
+        "X-Request-ID",
+        str,
+        OpenApiParameter.HEADER,
+        description="Up to 200 visible ASCII characters. It is echoed, and goes into the log entries and hand-offs.",
+    ),
+    OpenApiParameter(
+        "traceparent",
+        str,
+        OpenApiParameter.HEADER,
+        description="W3C Trace Context. If it is valid, it goes into the log entries and hand-offs.",
+    ),
+]
 SUBMITTED = {
     201: OpenApiResponse(shapes.Result, "A new result."),
     200: OpenApiResponse(shapes.Result, "The same input came before: the stored result as it stands now."),
@@ -90,7 +105,8 @@ class ClassificationView(KeyedView):
         if wait and classification.is_held:
             waiting.wait_for_outcome(classification, wait, client=self.client)
             messages = None
-        return Response(result_with_delivery(classification, messages), _status(submitted))
+        headers = {"X-Request-ID": classification.trace_ids.request_id} if submitted.is_new else None
+        return Response(result_with_delivery(classification, messages), _status(submitted), headers=headers)
 
 
 class Collection(ClassificationView):
@@ -100,18 +116,21 @@ class Collection(ClassificationView):
     @extend_schema(
         operation_id="submit",
         request=shapes.AnySubmission,
-        parameters=[WAIT, IDEMPOTENCY_KEY],
+        parameters=[WAIT, IDEMPOTENCY_KEY, *TRACING],
         responses=shapes.replies(
             SUBMITTED | {422: OpenApiResponse(shapes.Result, "REJECTED: F01, F02, F03 or a house rule.")}, 409, 413
         ),
     )
     def post(self, request: Request) -> Response:
         """Submit a request or a tool call for a verdict."""
-        with api_keys.spending(self.key) as spend, counters.SUBMISSION_SECONDS.time():
+        started = time.perf_counter()
+        with api_keys.spending(self.key) as spend:
             wait, key = waiting.seconds_asked(request), _idempotency_key(request)
             submitted = submit_body(
                 request.body, client=self.client, person=self.key.person, idempotency_key=key, before_commit=spend
             )
+        seconds = time.perf_counter() - started
+        counters.SUBMISSION_SECONDS.labels(submitted.classification.policy, self.client.name).observe(seconds)
         return self.reply(submitted, wait)
 
     @extend_schema(
@@ -139,7 +158,7 @@ class Batch(ClassificationView):
     @extend_schema(
         operation_id="submit_batch",
         request=shapes.Batch,
-        parameters=[IDEMPOTENCY_KEY],
+        parameters=[IDEMPOTENCY_KEY, *TRACING],
         responses=shapes.replies({200: shapes.BatchResults}, 413),
     )
     def post(self, request: Request) -> Response:
@@ -195,7 +214,7 @@ class Answer(ClassificationView):
     @extend_schema(
         operation_id="answer",
         request=shapes.Answer,
-        parameters=[WAIT],
+        parameters=[WAIT, *TRACING],
         responses=shapes.replies(
             SUBMITTED | {422: OpenApiResponse(shapes.Result, "REJECTED by a house rule.")}, 404, 409, 413
         ),

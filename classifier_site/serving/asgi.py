@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
+from classification.common import tracing
 from classification.common.errors import Refusal
 from classifier_site.serving import threads
 
@@ -18,7 +19,8 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     declared = int(dict(scope["headers"]).get(b"content-length", 0))
     if (body := await _whole_body(receive, declared)) is None:
         refusal = Refusal("REQUEST_TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
-        headers = [(b"content-type", b"application/json"), (b"connection", b"close")]
+        id = tracing.from_headers(dict(scope["headers"]).get(b"x-request-id", b"").decode("latin-1")).request_id
+        headers = [(b"content-type", b"application/json"), (b"connection", b"close"), (b"x-request-id", id.encode())]
         await send({"type": "http.response.start", "status": 408, "headers": headers})
         await send({"type": "http.response.body", "body": json.dumps(refusal.as_json()).encode()})
         return

@@ -15,7 +15,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from classifier_site import wsgi  # noqa: F401 (it sets Django up, which the imports below need)
 
 # isort: split
-from classification.common import network
+from classification.common import network, tracing
 from classification.common.errors import Refusal
 from classification.policies.active_policies import engine_for
 from classifier_site.api import waiting
@@ -47,6 +47,7 @@ class Connection(H11Protocol):
         """Refuse broken HTTP in JSON, like everything else."""
         body = json.dumps(Refusal("BAD_HTTP", msg).as_json())
         headers = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
+        headers += f"\r\nX-Request-ID: {tracing.from_headers().request_id}"
         self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{headers}\r\n\r\n{body}".encode())
         self.transport.close()
 

@@ -12,7 +12,7 @@ from tests.support.requests import FOREIGN, TWO_JOBS
 from tests.support.server import ROOT
 
 COMMON = """log_id timestamp log_level event classification_id clarification_id input_hash
-primary_category secondary_tags
+    request_id traceparent primary_category secondary_tags
     complexity_level risk_level confidence_score state_transition processing_time_ms"""
 EVENTS = {
     "CLASSIFICATION_STARTED": ("DEBUG", "input_length"),

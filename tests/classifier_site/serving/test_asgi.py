@@ -17,11 +17,12 @@ def test_a_body_that_stalls_is_refused(monkeypatch):
     async def exchange():
         incoming, outgoing = asyncio.Queue(), asyncio.Queue()
         await incoming.put({"type": "http.request", "body": b"{", "more_body": True})
-        await asgi.application(SCOPE, incoming.get, outgoing.put)
-        return outgoing.get_nowait()["status"], json.loads(outgoing.get_nowait()["body"])["error_type"]
+        await asgi.application(SCOPE | {"headers": [(b"x-request-id", b"slow-1")]}, incoming.get, outgoing.put)
+        start, body = outgoing.get_nowait(), json.loads(outgoing.get_nowait()["body"])
+        return start["status"], dict(start["headers"])[b"x-request-id"], body["error_type"]
 
     monkeypatch.setattr(asgi, "BODY_SECONDS", 0.01)
-    assert asyncio.run(exchange()) == (408, "REQUEST_TIMEOUT")
+    assert asyncio.run(exchange()) == (408, b"slow-1", "REQUEST_TIMEOUT")
 
 
 async def request(send, headers=()):
