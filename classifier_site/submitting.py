@@ -1,8 +1,8 @@
 """Taking a request in: admit it, judge it outside any transaction, then store everything in one."""
 
 import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -17,11 +17,9 @@ from classification.common.compiled_sql import insert
 from classification.common.errors import Conflict
 from classification.engine import admission
 from classification.engine.admission import Admitted, Rejection
-from classification.engine.judge import Engine
-from classification.engine.operations.calls import ToolCall
 from classification.engine.terms import RISK_HOLDS, State
 from classification.engine.verdict import Verdict
-from classification.intake import new_rounds
+from classification.intake import judging, new_rounds
 from classification.models import Classification, Client, Message
 from classification.privacy import originals, stored_rounds
 from classification.privacy.quotes import with_quotes_masked
@@ -29,7 +27,7 @@ from classification.rounds import failure_logs
 from classification.rounds.events import ExchangeChanged
 from classification.rounds.outcomes import LABELS
 from classification.rounds.pairs import Pair, pairs_of
-from classification.sessions import agent_sessions, totals
+from classification.sessions import agent_sessions
 from classifier_site.monitoring import counters
 from escalation import holds, ladder
 from escalation.models import Escalation
@@ -150,7 +148,7 @@ def _submit(
     bindings.check_may_name(client, submission.policy)
     engine = bindings.engine_for_client(client, classification.policy)
     classification.policy = engine.definition.name
-    with _judged(classification, submission.tool_call, engine) as verdict:
+    with judging.judged(classification, submission.tool_call, engine) as verdict:
         verdict = replace(verdict, warnings=tuple(submission.warnings))
         verdict, masker = stored_rounds.keep(classification, verdict, submission.tool_call)
         agent_sessions.attach_change(classification, verdict, masker)
@@ -161,20 +159,6 @@ def _submit(
             before_commit()
     counters.count_verdict(classification, verdict)
     return Submitted(classification, is_new=True, messages=messages)
-
-
-@contextmanager
-def _judged(classification: Classification, call: ToolCall | None, engine: Engine) -> Iterator[Verdict]:
-    """Judge a round by what came before it. If that takes its tool's totals, they stay locked until the block ends."""
-    so_far = agent_sessions.read(classification)
-    request = replace(new_rounds.request_of(classification, call), facts=so_far.facts)
-    verdict = engine.judge(request)
-    with ExitStack() as until_stored:
-        if verdict.awaits_totals:
-            classification.currency = verdict.payment.currency
-            earlier = classification.context["totals"] = until_stored.enter_context(totals.locked(classification))
-            verdict = engine.judge(replace(request, totals=earlier))
-        yield agent_sessions.rejected(verdict, so_far.stop_note) if so_far.stop_note else verdict
 
 
 def _store(classification: Classification, verdict: Verdict, answered: Sequence[Pair]) -> list[Message]:

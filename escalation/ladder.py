@@ -17,11 +17,11 @@ from classification.engine.terms import Complexity, Json, Priority, Reason, Risk
 from classification.engine.verdict import Step, Verdict
 from classification.intake.new_rounds import request_of
 from classification.models import Classification, DecidedBy
-from classification.policies.active_policies import default_above, policy_of
+from classification.policies.active_policies import default_above, engine_for, policy_of
 from classification.privacy import stored_calls
 from classification.rounds import events
 from classification.rounds.outcomes import Outcome, current_labels
-from classification.sessions import totals
+from classification.sessions import agent_sessions, totals
 from escalation import holds
 from escalation.expert import readiness
 from escalation.llm import client
@@ -112,23 +112,30 @@ def relabelled(before: Json, result: Json, category: str | None, risk: Risk | No
     }
 
 
-def rules_stopping(classification: Classification, after: Json) -> list[house_rules.Fired]:
+def rules_stopping(classification: Classification, after: Json, *, has_engine: bool = True) -> list[house_rules.Fired]:
     """The house rules that would hold or deny the request once it has the labels in `after`, with today's totals.
 
-    The totals stay locked until the decision's transaction ends.
+    The totals stay locked until the decision's transaction ends. Without `has_engine`, as in a worker, the request is
+    not read again, so a rule that asks for more than its result has, such as `operation.program`, can only hold it.
     """
     verdict = classification.verdict
     policy, default = policy_of(classification.policy), default_above(classification.policy)
+    with_rules = [each for each in (policy, default) if each and each.house_rules]
     will_count = classification.tool_key is not None and classification.went_ahead_minute is None
-    has_new_totals = will_count and any(house_rules.reads_totals(each) for each in (policy, default) if each)
+    has_new_totals = will_count and any(map(house_rules.reads_totals, with_rules))
     if not (has_new_totals or house_rules.changed_labels(verdict, after)):
         return []
-    request = request_of(classification, stored_calls.replayed(classification))
+    request, risk = request_of(classification, stored_calls.replayed(classification)), None
+    # A call that has gone ahead may be stored abridged, and its session has moved on.
+    if has_engine and will_count and with_rules:
+        in_session = replace(request, facts=agent_sessions.read(classification).facts)
+        risk = engine_for(classification.policy).read(in_session).risk
     if has_new_totals:
         with totals.locked(classification) as earlier:
             request = replace(request, totals=earlier)
+    agreed_to = classification.agreed_to
     return house_rules.stopping_once_relabelled(
-        policy, request, verdict, after, classification.agreed_to, default, has_new_totals=has_new_totals
+        policy, request, verdict, after, agreed_to, default, has_new_totals=has_new_totals, read_again=risk
     )
 
 
@@ -144,7 +151,7 @@ def conclude(escalation: Escalation, report: Report) -> None:
     if report.state is State.CLASSIFIED:
         # Other requests may have gone ahead while the tier was at work.
         after = relabelled(current_labels(classification), classification.verdict, report.category, report.risk)
-        if rules := rules_stopping(classification, after):
+        if rules := rules_stopping(classification, after, has_engine=False):
             report = replace(report, state=None, summary="set off a house rule", rules=rules)
     events.append(events.new(classification, events.Kind.CONSULTED, actor=actor, step=asdict(report.step)))
     actions.add_ladder_step(classification, report.step)

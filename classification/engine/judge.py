@@ -19,7 +19,7 @@ from classification.engine.operations.calls import ToolCall
 from classification.engine.policy.definition import Definition
 from classification.engine.policy.loosening import loosened_keys
 from classification.engine.risk import house_rules, learned
-from classification.engine.risk.house_rules import RuleInputs
+from classification.engine.risk.house_rules import LookUpTotals, RuleInputs
 from classification.engine.terms import Failure, Json, Risk, State
 from classification.engine.verdict import AmbiguityReport, Request, Verdict
 
@@ -48,19 +48,28 @@ class Engine:
         self._default_stops: default_stops.DefaultStops | None = None
         self._built_in = default_stops.built_in_analyser(definition, models)
 
-    def judge(self, request: Request) -> Verdict:
-        started = time.perf_counter()
-        verdict = self._judge_call(request, request.tool_call) if request.tool_call else self._judge_words(request)
+    def judge(self, request: Request, totals: LookUpTotals | None = None) -> Verdict:
+        """Judge a request. `totals` is called at most once, if the answer of a house rule depends on them."""
+        started, call = time.perf_counter(), request.tool_call
+        verdict = self._judge_call(request, call, totals) if call else self._judge_words(request, totals)
         ms = round((time.perf_counter() - started) * 1000, 2)
         # The first two tiers run in a single pass, so the whole time is recorded on the last step of the ladder.
         return replace(verdict, ms=ms, ladder=(*verdict.ladder[:-1], replace(verdict.ladder[-1], ms=ms)))
 
-    def _judge_words(self, request: Request) -> Verdict:
+    def read(self, request: Request) -> RuleInputs:
+        """Find what the request would do and how risky that is, without asking any house rule."""
+        scorer = self.scorer_for(request)
+        if not request.tool_call:
+            return self._with_default_stops(self.analyser.analyse(request, scorer).rule_inputs, request, scorer)
+        risk, timed_out = self.analyser.rater.of_call(request.tool_call, request, self.cpu_seconds)
+        return self._with_default_stops(RuleInputs(risk, timed_out=timed_out), request, scorer)
+
+    def _judge_words(self, request: Request, totals: LookUpTotals | None) -> Verdict:
         scorer = self.scorer_for(request)
         analysis = self.analyser.analyse(request, scorer)
         found = self._with_default_stops(analysis.rule_inputs, request, scorer)
         analysis = replace(analysis, risk=found.risk, timed_out=found.timed_out)
-        matches = house_rules.apply(self.policy, request, found)
+        matches = house_rules.apply(self.policy, request, found, totals)
         decision = decide(request, matches, analysis, self.policy)
         explained = explanation.of_words(request, analysis, matches, self.analyser.categoriser.cues, self.versions)
         if self._default_stops:
@@ -69,10 +78,9 @@ class Engine:
         ladder = ladder_steps.of_words(analysis, decision, self.policy, has_encoder=bool(self.trained.encoder))
         return replace(composing.of_words(decision, analysis, matches, explained, self.policy), ladder=ladder)
 
-    def _judge_call(self, request: Request, call: ToolCall) -> Verdict:
-        risk, timed_out = self.analyser.rater.of_call(call, request, self.cpu_seconds)
-        found = self._with_default_stops(RuleInputs(risk, timed_out=timed_out), request, self.scorer_for(request))
-        matches = house_rules.apply(self.policy, request, found)
+    def _judge_call(self, request: Request, call: ToolCall, totals: LookUpTotals | None) -> Verdict:
+        found = self.read(request)
+        matches = house_rules.apply(self.policy, request, found, totals)
         decision = decide_call(request, matches, timed_out=found.timed_out)
         explained = explanation.of_risk(request, found.risk, matches, self.versions)
         verdict = composing.of_risk(decision, found.risk, matches, explained, call.name)

@@ -9,7 +9,6 @@ from classification.engine.terms import STOPS, Clarity, Complexity, Failure, Jso
 
 WAITING = "waiting"
 """The reason on the step of a tier that has the request and has not yet reported."""
-NO_TOTALS = "its totals were not looked up"
 NOT_SPEAKERS = ("system", "developer", "tool", "function")
 
 
@@ -67,7 +66,7 @@ class Request:
     requester: str = ""
     metadata: Json = field(default_factory=dict)
     totals: Totals | None = field(default_factory=nothing_yet)
-    """None if they have not been looked up. A rule that needs them then holds, and the verdict `awaits_totals`."""
+    """None if they have not been looked up. A rule that needs them then holds."""
 
     @property
     def least_risk(self) -> Risk | None:
@@ -160,11 +159,6 @@ class Verdict:
         rules = [rule for then in STOPS for rule in explained.get("house_rules", ()) if rule["then"] == then]
         rules += [rule for rule in explained.get("risk", {}).get("rules", ()) if Risk(rule["floor"]).hold_priority]
         return str(rules[0]["name"]) if rules else ""
-
-    @property
-    def awaits_totals(self) -> bool:
-        """Whether a house rule's answer depends on totals that the request came without."""
-        return any(rule["error"] == NO_TOTALS for rule in (self.explanation or {}).get("house_rules", ()))
 
     @property
     def team(self) -> str | None:

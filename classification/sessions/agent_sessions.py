@@ -72,6 +72,7 @@ def rejected(verdict: Verdict, stop_note: str) -> Verdict:
         priority=Priority.NORMAL,
         questions=(),
         review_actions=(),
+        is_confirmable=False,
         details={"error_message": stop_note, "error_details": cause},
     )
 

@@ -8,8 +8,8 @@ costs nothing, and a new rule still sees the calls from before it.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -82,10 +82,8 @@ class DryRun:
         at = at or timezone.now()
         earlier = self._counted[request.client, request.tool_call.name if request.tool_call else ""]
         session = repr((request.requester, name)) if (name := request.call_context.session) else ""
-        verdict = engine.judge(replace(request, totals=None))
-        if verdict.awaits_totals:
-            totals = _added_up(_parts(earlier, session, at), verdict.payment.currency, has_session=bool(session))
-            verdict = engine.judge(replace(request, totals=totals))
+        parts = _parts(earlier, session, at)
+        verdict = engine.judge(request, partial(_added_up, parts, has_session=bool(session)))
         if verdict.state is State.CLASSIFIED:
             earlier.append(Counted(minute_of(at), session, verdict.payment.currency, verdict.payment.amount))
         return verdict

@@ -4,8 +4,6 @@ The agent can read its key, so only `confirm`, which takes a signed-in person, g
 hook can `leave_to_prompt`, which ends the hold without one, and `report` what then happened, which changes no outcome.
 """
 
-from dataclasses import replace
-
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -17,17 +15,16 @@ from classification.clients import bindings
 from classification.common.errors import Conflict, Forbidden
 from classification.engine.terms import Reason, State, Tier
 from classification.engine.verdict import Step, Verdict
-from classification.intake.new_rounds import request_of
+from classification.intake import judging
 from classification.models import Classification, DecidedBy, ExchangeEvent
 from classification.privacy import stored_calls
 from classification.rounds import events
 from classification.rounds.events import Kind
 from classification.rounds.outcomes import Outcome, current_labels
-from classification.sessions import agent_sessions, totals
 from escalation import holds
 from escalation.models import Escalation
 from review.accounts import people
-from review.deciding import decision_rules, two_approvals
+from review.deciding import decision_rules, session_changes, two_approvals
 
 NOT_CONFIRMABLE = "This request is not waiting for its requester to confirm it."
 NO_LONGER = "A policy or an earlier request has changed since this came in, so its requester may no longer confirm it."
@@ -153,10 +150,7 @@ def _is_still_confirmable(classification: Classification) -> bool:
         engine = bindings.engine_for_client(classification.client, classification.policy)
     except Forbidden:
         return False
-    so_far = agent_sessions.read(classification)
-    request = replace(request_of(classification, stored_calls.replayed(classification)), facts=so_far.facts)
-    verdict = engine.judge(replace(request, totals=None))
-    if verdict.awaits_totals:
-        with totals.locked(classification) as earlier:
-            verdict = engine.judge(replace(request, totals=earlier))
-    return not so_far.stop_note and (verdict.is_confirmable or verdict.state is State.CLASSIFIED)
+    if session_changes.has_new_danger(classification):
+        return False
+    with judging.judged(classification, stored_calls.replayed(classification), engine) as verdict:
+        return verdict.is_confirmable or verdict.state is State.CLASSIFIED

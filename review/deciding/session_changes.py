@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from classification.engine.memory.facts import Change, Facts
-from classification.engine.terms import Json, Risk
+from classification.engine.terms import STOPS, Json, Risk
 from classification.engine.verdict import Verdict
 from classification.intake.new_rounds import request_of
 from classification.models import Classification
@@ -14,14 +14,16 @@ from classification.sessions import agent_sessions
 
 
 def has_new_danger(call: Classification) -> bool:
-    """Whether the session now makes the call do something risky that its page does not show."""
+    """Whether the session now makes the call do something risky, or set off a rule, that its page does not show."""
     facts = agent_sessions.read(call).facts if call.tool_call else None
-    if not facts or not (facts.scripts or facts.forgotten or facts.live):
+    if not facts or not (facts.scripts or facts.forgotten or facts.live or facts.secret == "copied"):
         return False
     # A stored call is masked, so it may read differently for that reason alone. Judging it with no facts shows how.
-    shown = [*call.verdict["operations"], *_judged(call, Facts()).operations]
-    dangers = [each for each in _judged(call, facts).operations if Risk(each["risk_level"]).hold_priority]
-    return not {*map(_act, dangers)} <= {*map(_act, shown)}
+    # A denial changes nothing that the call would do, and may be the very one that a reviewer is correcting.
+    alone, now = _judged(call, Facts()), _judged(call, facts.model_copy(update={"denials": ()}))
+    shown = {*map(_act, [*call.verdict["operations"], *alone.operations])}
+    dangers = {_act(each) for each in now.operations if Risk(each["risk_level"]).hold_priority}
+    return bool(dangers - shown or _stops(now.explanation) - _stops(alone.explanation, call.verdict["explanation"]))
 
 
 def attach_harms(call: Classification) -> None:
@@ -38,6 +40,12 @@ def attach_harms(call: Classification) -> None:
 def _judged(call: Classification, facts: Facts | None, *, min_risk: Risk | None = None) -> Verdict:
     request = request_of(call, stored_calls.replayed(call))
     return engine_for(call.policy).judge(replace(request, facts=facts, min_risk=min_risk))
+
+
+def _stops(*explanations: Json | None) -> set[str]:
+    """The names of the `deny` and `hold` rules that fired. One that could not be evaluated is left out."""
+    rules = (rule for explanation in filter(None, explanations) for rule in explanation["house_rules"])
+    return {rule["name"] for rule in rules if rule["then"] in STOPS and not rule["error"]}
 
 
 def _act(operation: Json) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """Making every other policy stop what `default` stops, by reading the request a second time as `default` would."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from classification.engine.analysis.analyser import Analyser
 from classification.engine.category.guessing import fit_guesser
@@ -35,7 +36,7 @@ class DefaultStops:
             risk=own.risk.with_holds_of(by_default.risk, built_in=by_built_in.risk, may_be_lower=self.may_rate_lower),
             timed_out=own.timed_out or by_default.timed_out,
             category_in_default=by_default.category,
-            fired_in_default=house_rules.stopping(self.default.policy, request, by_default, also_as=own.category),
+            stops_in_default=partial(house_rules.stopping, self.default.policy, found=by_default, also_as=own.category),
         )
 
     def _read(self, analyser: Analyser, request: Request, scorer: Scorer) -> RuleInputs:

@@ -6,8 +6,6 @@ from classification.engine.analysis.record import Analysis
 from classification.engine.concluding import explanation
 from classification.engine.concluding.decision import Decision
 from classification.engine.gate import reporting
-from classification.engine.operations.operation import Effect
-from classification.engine.operations.totals import payment_in
 from classification.engine.policy.schema import Policy
 from classification.engine.risk.house_rules import RuleMatches
 from classification.engine.risk.report import RiskReport
@@ -40,7 +38,7 @@ def of_risk(decision: Decision, risk: RiskReport, matches: RuleMatches, explaine
         program=risk.gravest_program,
         explanation=explained,
         details=details,
-        payment=payment_in(rated.as_result() for rated in risk.operations if rated.operation.effect is Effect.PAY),
+        payment=risk.payment,
     )
 
 

@@ -1,7 +1,7 @@
 """A policy's house rules. `deny` beats `hold`, which beats `allow`, which beats `confirm`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 
 from classification.engine.deadline import Deadline
 from classification.engine.operations import totals
@@ -11,11 +11,15 @@ from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk import operation_fields
 from classification.engine.risk.report import MOST_LISTED, RiskReport
 from classification.engine.terms import STOPS, Json, Risk
-from classification.engine.verdict import NO_TOTALS, Request
+from classification.engine.verdict import Request
 
 # A rule that loops over `operations` for each `operation` takes time by the square of their number.
 CPU_SECONDS = 1.0
 LABEL_OF = {"category": "primary_category", "risk": "risk_level"}
+NO_TOTALS = "its totals were not looked up"
+
+LookUpTotals = Callable[[str], totals.Totals]
+"""Gives what went ahead before a request, in the request's currency."""
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,21 @@ class RuleInputs:
     """What the request says yes to in the history."""
     timed_out: bool = False
     category_in_default: str | None = None
-    fired_in_default: Sequence[Fired] = ()
-    """Under another policy: the rules of `default` that stop the request."""
+    stops_in_default: Callable[[Request], list[Fired]] | None = None
+    """Under another policy: asks the `deny` and `hold` rules of `default`, about what that found in the request."""
 
 
-def apply(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches:
-    """Ask the policy's rules. Those of `default` that stop the request come first."""
-    risk, by_default = found.risk, found.fired_in_default
+def apply(policy: Policy, request: Request, found: RuleInputs, look_up: LookUpTotals | None = None) -> RuleMatches:
+    """Ask the policy's rules. `look_up` replaces the request's totals, and is called only if an answer needs them."""
+    matches = _matches(policy, replace(request, totals=None) if look_up else request, found)
+    if look_up and any(fired.error == NO_TOTALS for fired in matches.fired):
+        return _matches(policy, replace(request, totals=look_up(found.risk.payment.currency)), found)
+    return matches
+
+
+def _matches(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches:
+    """Ask the rules once. Those of `default` that stop the request come first."""
+    risk, by_default = found.risk, found.stops_in_default(request) if found.stops_in_default else []
     own = [fired for fired in stopping(policy, request, found) if fired not in by_default]
     if stops := [*by_default, *own]:
         return RuleMatches(stops, risk.level)
@@ -128,18 +140,22 @@ def stopping_once_relabelled(
     default: Policy | None,
     *,
     has_new_totals: bool = False,
+    read_again: RiskReport | None = None,
 ) -> list[Fired]:
     """The rules that stop a request under the category and risk that the LLM or a reviewer gives it.
 
     Under any other policy, pass `default`, whose rules stop it too. Holds that the verdict has already are left out.
     An `allow` that does not cover the new labels counts as a hold. With `has_new_totals`, the rules that read totals
-    are asked again whatever the labels.
+    are asked again whatever the labels. Without `read_again`, a rule that needs more than the result has is a hold.
     """
     if not (changed := changed_labels(result, labels) | ({"totals"} if has_new_totals else set())):
         return []
 
+    rules = [*policy.house_rules, *(default.house_rules if default else ())]
+    listed = operation_fields.of_all(read_again.operations, rules) if read_again else operation_fields.of_result(result)
+
     def views_as(category: str | None) -> list[Json]:
-        return views_for(request, operation_fields.of_result(result), [category], labels["risk_level"], agreed_to)
+        return views_for(request, listed, [category], labels["risk_level"], agreed_to)
 
     def asked_again(of: Policy, views: list[Json]) -> list[Fired]:
         return _stopping([rule for rule in of.house_rules if changed & {*compiled(rule.when).variables()}], views)

@@ -7,7 +7,8 @@ from classification.engine.memory.denials import harms_of
 from classification.engine.memory.facts import Change
 from classification.engine.operations.describing import describe
 from classification.engine.operations.invocations import name_of
-from classification.engine.operations.operation import Operation
+from classification.engine.operations.operation import Effect, Operation
+from classification.engine.operations.totals import Payment, payment_in
 from classification.engine.risk.formula import Formula
 from classification.engine.risk.learned import LearnedRisk
 from classification.engine.risk.rules import Rule
@@ -121,6 +122,10 @@ class RiskReport:
     def holding(self) -> list[Rated]:
         """The operations that would each hold the request."""
         return [rated for rated in self.operations if rated.level.hold_priority]
+
+    @property
+    def payment(self) -> Payment:
+        return payment_in(rated.as_result() for rated in self.operations if rated.operation.effect is Effect.PAY)
 
     @property
     def ruled(self) -> list[tuple[Rule, Operation]]:

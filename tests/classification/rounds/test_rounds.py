@@ -162,10 +162,10 @@ def test_a_denial_that_lands_while_the_next_round_is_judged_still_counts(api, re
     first = api.store_uncertain()
     engine = engine_for(first.policy)
 
-    def deny_and_judge(request):
+    def deny_and_judge(request, totals):
         monkeypatch.undo()
         decide(first, ProposedDecision(Action.DENY, note="no"), revision=1, reviewer=reviewer)
-        return engine.judge(request)
+        return engine.judge(request, totals)
 
     monkeypatch.setattr(engine, "judge", deny_and_judge)
     assert api.submit(ROUTINE, previous_classification_id=str(first.id))["escalation_reason"] == "EARLIER_HOLD"

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from classification.clients.bindings import configure_client
 from classification.common.errors import Refusal
 from classification.engine.policy.definition import PolicyError
+from classification.engine.risk.rating import RiskRater
 from classification.engine.terms import State, Tier
 from classification.models import Classification, Tally
 from classification.policies.policy_versions import load_policy
@@ -135,6 +136,34 @@ def test_reviewers_cannot_approve_past_a_limit_that_denies_even_at_once(transact
     refusals = [str(answer) for answer in answers if isinstance(answer, Refusal)]
     assert refusals == ["With what has gone ahead by now, the house rule “cap” denies it."] * 2
     assert Classification.objects.filter(outcome_state="CLASSIFIED").count() == 2
+
+
+@pytest.mark.parametrize("way", ["typed", "in a script", "in words", "as sixty payments"])
+def test_a_limit_on_a_programs_payments_stops_an_approval_of_those_alone(api, session, reviewer, way):
+    limit = "calls > 1" if way == "in words" else "amount > 200"
+    configure(house_rules=[OVER_200 | {"when": f'operation.program == "stripe" && totals.day.{limit}'}])
+    refund = "stripe refunds create --amount 120"
+    session.write("pay.sh", refund)
+    send = {
+        "typed": lambda: session.run(refund),
+        "in a script": lambda: session.run("sh pay.sh"),
+        "in words": lambda: api.store(f"Run `{refund}`"),
+        "as sixty payments": lambda: session.run(" && ".join(f"{refund[:-3]}2 --charge c{n}" for n in range(60))),
+    }[way]
+    first, second, other = send(), send(), session.run("acme pay --amount 300")
+    for round in (first, other):
+        decide_now(round, "approve", reviewer, note="Ok", confirmed=True)
+    with pytest.raises(Refusal, match="“cap” denies it"):
+        decide_now(second, "approve", reviewer, note="Ok", confirmed=True)
+
+
+def test_a_call_is_read_once_and_before_its_totals_are_locked(session, monkeypatch):
+    configure(house_rules=[WITHIN_200])
+    order, read, locked = [], RiskRater.of_call, totals.locked
+    monkeypatch.setattr(RiskRater, "of_call", lambda *given: order.append("read") or read(*given))
+    monkeypatch.setattr(totals, "locked", lambda round: order.append("lock") or locked(round))
+    assert goes_ahead(session.refund(10))
+    assert order == ["read", "lock"]
 
 
 def test_a_rule_costs_nothing_for_a_tool_that_it_is_not_about(api):

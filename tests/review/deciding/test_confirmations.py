@@ -19,6 +19,7 @@ from review.queries import running
 from tests.support.clients import Api, at_once, decide_now, page_of, signed_in
 from tests.support.events import assert_events_give_the_stored_state, story
 from tests.support.requests import bash
+from tests.support.sessions import Session
 from tests.support.teams import Token, configure, person
 
 EXAMPLE = yaml.safe_load((Path(__file__).parents[3] / "examples/coding_agents.yaml").read_text())
@@ -238,6 +239,16 @@ def test_a_reviewer_can_follow_their_own_hold_that_another_team_decides(agent, r
     use_example({"name": "pushes", "when": 'operation.subcommand == "push"', "then": "hold", "team": "platform"})
     call = run(Api("agents", person=reviewer), FORCE_PUSH)
     assert "Waiting for a reviewer" in signed_in(reviewer).get(page_of(call), follow=True).text
+
+
+def test_a_script_that_was_rewritten_after_its_page_was_made_goes_to_a_reviewer(agent, kim):
+    session = Session(agent)
+    session.write("undo.sh", RESTORE)
+    unchanged, changed = session.run("sh undo.sh"), session.run("sh undo.sh")
+    answer(kim, unchanged, "confirm")
+    session.write("undo.sh", "rm -rf src")
+    answer(kim, changed, "confirm")
+    assert (waits_for(unchanged), waits_for(changed)) == ("CLASSIFIED", "human_review")
 
 
 def test_only_somebody_who_works_alone_releases_their_own_risk_holds(db):

@@ -1,0 +1,46 @@
+"""Releasing a held call after its session has gone on."""
+
+import pytest
+
+from classification.common.errors import Conflict
+from tests.support.clients import decide_now
+from tests.support.sessions import WIPING, Session, goes_ahead
+from tests.support.teams import configure
+
+NO_HELM = {"name": "no helm", "when": 'operation.program == "helm"', "then": "deny"}
+
+
+@pytest.fixture
+def session(api):
+    configure(house_rules=[NO_HELM])
+    session = Session(api)
+    session.write("tidy.sh", WIPING)
+    return session
+
+
+def release(call, reviewer):
+    decide_now(call, "approve", reviewer, note="Fine", confirmed=True)
+    call.refresh_from_db()
+    return goes_ahead(call)
+
+
+def test_a_script_that_has_gained_a_line_which_a_rule_denies_is_not_released(session, reviewer):
+    held = session.run("sh tidy.sh")
+    session.write("tidy.sh", f"{WIPING}helm list")
+    with pytest.raises(Conflict, match="has changed what this one would do"):
+        release(held, reviewer)
+
+
+def test_a_harmless_edit_or_a_denial_that_is_corrected_changes_nothing(session, reviewer):
+    held = session.run("sh tidy.sh")
+    session.write("tidy.sh", f"{WIPING}echo done")
+    decide_now(held, "deny", reviewer, note="Not now")
+    assert release(held, reviewer)
+
+
+def test_a_push_is_not_released_once_a_secret_has_been_copied_into_the_project(api, reviewer):
+    session = Session(api)
+    held, copy = session.run("git push --force origin main"), session.run("cp .env notes.txt")
+    assert goes_ahead(copy) or release(copy, reviewer)
+    with pytest.raises(Conflict, match="has changed what this one would do"):
+        release(held, reviewer)
