@@ -1,6 +1,7 @@
 """The tables of holds, uncompletable tasks and LLM calls."""
 
 import uuid
+from functools import partial
 
 from django.conf import settings
 from django.db import models
@@ -53,10 +54,10 @@ class Escalation(Claimable):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     classification = models.ForeignKey(Classification, models.PROTECT, related_name="escalations")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
-    reason = models.CharField(max_length=40, choices=choices(Reason))
+    reason = models.CharField(max_length=40, choices=partial(choices, Reason))
     priority = models.CharField(max_length=10, choices=choices(Priority))
     rank = models.PositiveSmallIntegerField(choices=Rank)
-    handler = models.CharField(max_length=20, choices=Handler)
+    handler = models.CharField(max_length=20, choices=partial(choices, Handler))
 
     due_at = models.DateTimeField()
     expires_at = models.DateTimeField()

@@ -2,6 +2,7 @@
 
 import uuid
 from datetime import timedelta
+from functools import partial
 from typing import Self
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.db import models
 from django.utils import timezone
 
 from classification.models import Classification, DecidedBy, Team
+from classification.models.fields import choices
 from escalation.models import Claimable, Escalation
 
 
@@ -94,7 +96,7 @@ class SpotCheck(Claimable):
 
     classification = models.OneToOneField(Classification, models.PROTECT, related_name="spot_check")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
-    decided_by = models.CharField(max_length=10, choices=DecidedBy)
+    decided_by = models.CharField(max_length=10, choices=partial(choices, DecidedBy))
     chance = models.FloatField(default=0.02, help_text="The share of such decisions that was being sampled.")
 
     objects = SpotCheckQuerySet.as_manager()

@@ -1,6 +1,7 @@
 """What is stored of a request: its rounds, their failures, and ambiguity checks."""
 
 import uuid
+from functools import partial
 
 from django.conf import settings
 from django.db import models
@@ -80,7 +81,7 @@ class Classification(models.Model):
     # The verdict never changes. The columns repeat the parts of it that are filtered and counted.
     verdict = CompressedJSONField()
     state = models.CharField(max_length=20, choices=choices(State))
-    reason = models.CharField(max_length=40, blank=True, choices=choices(Reason))
+    reason = models.CharField(max_length=40, blank=True, choices=partial(choices, Reason))
     category = models.CharField(max_length=200, blank=True)
     complexity = models.CharField(max_length=20, blank=True, choices=choices(Complexity))
     risk = models.CharField(max_length=10, blank=True, choices=choices(Risk))
@@ -103,7 +104,7 @@ class Classification(models.Model):
     hold = models.JSONField(null=True, help_text="The latest escalation, as callers see it.")
     outcome = CompressedJSONField(null=True, queried=["primary_category", "risk_level"])
     outcome_state = models.CharField(max_length=20, blank=True, choices=choices(State))
-    decided_by = models.CharField(max_length=10, blank=True, choices=DecidedBy)
+    decided_by = models.CharField(max_length=10, blank=True, choices=partial(choices, DecidedBy))
 
     # What it adds to its tool's totals. These outlast an erasure, which must not raise a limit.
     tool_key = models.BigIntegerField(null=True, help_text="A hash of the client and the tool's name.")

@@ -1,12 +1,13 @@
 """Exchanges, and the events that record what happened in them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from django.db import models
 from django.utils import timezone
 
-from classification.models.fields import CompressedJSONField
+from classification.models.fields import CompressedJSONField, choices
 
 
 class Exchange(models.Model):
@@ -82,7 +83,7 @@ class ExchangeEvent(models.Model):
     revision = models.PositiveIntegerField(help_text="The round's revision after this event, or the one handed off.")
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200, help_text="As it was then, whatever becomes of the account.")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=partial(choices, Kind))
     details = CompressedJSONField(default=dict, queried=["answer", "hold", "question", "queue", "warning"])
 
     objects = EventQuerySet.as_manager()

@@ -14,8 +14,11 @@ from classification.common.compression import COMPACT, compress, decompress
 
 
 def choices(names: type[StrEnum]) -> list[tuple[str, str]]:
-    """Make a field's choices from one of the engine's enums, labelled as callers see them."""
-    return [(name.value, name.value) for name in names]
+    """Make a field's choices from an enum. The engine's enums have no labels, and are shown as callers see them.
+
+    Give a field `partial(choices, Reason)` if the enum may grow: a new member then needs no migration.
+    """
+    return [(name.value, getattr(name, "label", name.value)) for name in names]
 
 
 class UnescapedJson(json.JSONEncoder):

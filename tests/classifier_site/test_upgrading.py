@@ -1,4 +1,4 @@
-"""Rows that release 1.0.0 wrote, migrated on whichever database the tests run on."""
+"""Rows that earlier releases wrote, migrated on whichever database the tests run on."""
 
 import json
 import sqlite3
@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -16,6 +17,7 @@ from classification.models import Classification, Exchange, ExchangeEvent, Label
 from classification.policies import labels
 from classification.rounds.events import as_json
 from classification.rounds.pairs import pairs_of
+from classification.sessions.keys import minute_of, tool_key
 from classifier_site.submitting import submit
 from review.accounts.people import create_user
 from review.deciding.decisions import Action, ProposedDecision, decide
@@ -26,7 +28,7 @@ from tests.support.server import PASSWORD, ROOT
 pytestmark = pytest.mark.django_db(transaction=True)
 
 RELEASES = ROOT / "tests/releases"
-RELEASED = [(app, "0001_initial") for app in ("classification", "escalation", "review")]
+APPS = ("classification", "escalation", "review")
 deriving = import_module("review.migrations.0002_derive_events")
 
 IN = ["client:upstream submitted", "classifier judged"]
@@ -64,27 +66,37 @@ def value_of(field, stored):
 
 @pytest.fixture
 def load(settings, monkeypatch):
-    """Takes the database back to 1.0.0, and fills it from a dump."""
+    """Takes the database back to a dump's release, fills it from the dump, and returns the rows by model."""
+    for name in ("0003_an_exchange_for_each_chain", "0009_update_earlier_rows"):
+        monkeypatch.setattr(import_module(f"classification.migrations.{name}"), "BATCH", 3)
     monkeypatch.setattr(deriving, "BATCH", 3)
-    monkeypatch.setattr(import_module("classification.migrations.0003_an_exchange_for_each_chain"), "BATCH", 3)
-    executor = MigrationExecutor(connection)
-    executor.migrate(RELEASED)
-    apps = executor.loader.project_state(RELEASED).apps
-    models = [apps.get_model("auth.User"), *(m for app, _ in RELEASED for m in apps.get_app_config(app).get_models())]
 
-    @transaction.atomic
     def load(dump="1.0.0-eventful.sql", keys="5e" * 32, edit=""):
         settings.AUDIT_KEYS = keys.split(",")
         source = sqlite3.connect(":memory:")
         source.row_factory = sqlite3.Row
         source.executescript((RELEASES / dump).read_text() + edit)
-        for model in models:
-            model.objects.bulk_create(
-                model(**{field.attname: value_of(field, row[field.column]) for field in model._meta.fields})
+        released = [(app, "0001_initial") for app in APPS]
+        if not dump.startswith("1.0.0"):
+            last = "SELECT max(name) FROM django_migrations WHERE app = ?"
+            released = [(app, source.execute(last, [app]).fetchone()[0]) for app in APPS]
+        executor = MigrationExecutor(connection)
+        executor.migrate(released)
+        then = executor.loader.project_state(released).apps
+        models = [m for app in APPS for m in then.get_app_config(app).get_models(include_auto_created=True)]
+        stored = {
+            model: [
+                {field.attname: value_of(field, row[field.column]) for field in model._meta.fields}
                 for row in source.execute(f"SELECT * FROM {model._meta.db_table}")
-            )
-        for statement in connection.ops.sequence_reset_sql(no_style(), models):
-            connection.cursor().execute(statement)
+            ]
+            for model in (then.get_model("auth.User"), *models)
+        }
+        with transaction.atomic():
+            for model, rows in stored.items():
+                model.objects.bulk_create(model(**row) for row in rows)
+            for statement in connection.ops.sequence_reset_sql(no_style(), stored):
+                connection.cursor().execute(statement)
+        return stored
 
     yield load
     monkeypatch.undo()
@@ -101,6 +113,33 @@ def stories():
 
 def rounds_of(name):
     return list(Classification.objects.filter(metadata__story=name).order_by("number"))
+
+
+@pytest.mark.parametrize("release", sorted(path.parent.name for path in RELEASES.glob("*/dump.sql")))
+def test_every_value_that_a_release_stored_is_still_there(load, release):
+    stored = load(f"{release}/dump.sql", json.loads((RELEASES / release / "expected.json").read_text())["audit_keys"])
+    upgrade()
+    renamed, changed = {"standing": "snapshot", "chain_id": "exchange_id"}, set()
+    for old_model, rows in stored.items():
+        model, key = apps.get_model(old_model._meta.label), old_model._meta.pk.attname
+        now = {row[key]: row for row in model.objects.values()}
+        for row in rows:
+            if "verdict" in row:
+                row["verdict"] = {"operations": [], "warnings": []} | row["verdict"]
+            changed |= {name for name in row if now[row[key]].get(renamed.get(name, name), "gone") != row[name]}
+    # Release 1.1.0 turned these into events and pairs, which the next tests read.
+    assert changed == ({"context", "request_note", "requested_by_id"} if release == "1.0.0" else set())
+    verify()
+
+
+def test_the_calls_of_release_1_1_get_their_session_and_count_towards_totals(load):
+    edit = """UPDATE classification_classification SET context = '{"call_context": {"session": "s-1"}}' WHERE is_call"""
+    load("1.1.0/dump.sql", json.loads((RELEASES / "1.1.0/expected.json").read_text())["audit_keys"], edit)
+    upgrade()
+    passed, held = Classification.objects.filter(is_call=True).order_by("created_at")
+    assert (passed.session, passed.tool_key) == ("s-1", tool_key(passed.client_id, "Bash"))
+    assert passed.went_ahead_minute == minute_of(datetime.fromisoformat(passed.outcome["decided_at"]))
+    assert (held.amount, held.went_ahead_minute) == (2400, None)
 
 
 def test_the_released_dump_gives_exactly_these_events(load):
@@ -213,8 +252,7 @@ def test_a_released_label_still_teaches_and_a_released_submission_is_still_a_rep
     assert (repeat.classification, repeat.is_new) == (taught, False)
 
 
-def test_old_policies_lose_their_retired_keys_and_old_verdicts_only_gain_fields(load, monkeypatch):
-    monkeypatch.setattr(import_module("classification.migrations.0012_update_old_policies_and_verdicts"), "BATCH", 3)
+def test_old_policies_lose_their_retired_keys_and_old_verdicts_only_gain_fields(load):
     expected = json.loads((RELEASES / "1.0.0/expected.json").read_text())
     config = json.dumps({"complexity": {}, "categories": {"complexity": {"asides": "by the way", "priority": 3}}})
     load("1.0.0/dump.sql", expected["audit_keys"], f"UPDATE classification_policyversion SET config = '{config}';")

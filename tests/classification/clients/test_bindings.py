@@ -185,7 +185,7 @@ def test_the_upgrade_keeps_a_client_on_the_policies_that_it_used_and_shuts_it_ou
     api.call(HARMLESS_CALL, policy="loose")
     checker.post("ambiguity/", message=ROUTINE, policy="loose")
     load("loose", LOOSE)
-    import_module("classification.migrations.0010_clients_keep_their_policies").keep_used_policies(apps, None)
+    import_module("classification.migrations.0009_update_earlier_rows").keep_used_policies(apps, None)
     assert statuses(api, "loose") == statuses(checker, "loose") == statuses(api, "agent") == {201}
     assert statuses(stranger, "loose") == {403}
     assert api.store(ROUTINE).policy == "default"

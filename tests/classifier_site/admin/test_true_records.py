@@ -78,7 +78,7 @@ def test_the_migration_links_earlier_repeats_even_erased_or_corrected_ones(api, 
     uses, records = set(StandingUse.objects.values_list(*columns)), AuditRecord.objects.count()
     StandingUse.objects.all().delete()
     User.objects.filter(pk=reviewer.pk).update(username="renamed")
-    import_module("review.migrations.0009_earlier_standing_uses").link(apps, None)
+    import_module("review.migrations.0008_earlier_standing_uses").link(apps, None)
     assert (len(uses), set(StandingUse.objects.values_list(*columns))) == (3, uses)
     assert AuditRecord.objects.count() == records
 

@@ -10,7 +10,7 @@ from classification.importing.configs import read_config
 from classification.policies.regressions import failed_regressions
 
 EVERY_KEY = Path(__file__).parents[3] / "releases" / "1.0.0-programs" / "every-key.yaml"
-migration = import_module("classification.migrations.0012_update_old_policies_and_verdicts")
+migration = import_module("classification.migrations.0009_update_earlier_rows")
 
 
 @pytest.fixture(scope="module")

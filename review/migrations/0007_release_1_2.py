@@ -1,16 +1,31 @@
+from functools import partial
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from classification.models import DecidedBy
+from classification.models.fields import choices
+
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("classification", "0017_lapses_and_withheld_messages"),
-        ("review", "0007_expert_and_error_target"),
+        ("classification", "0008_release_1_2"),
+        ("review", "0006_providers_and_standing_approvals"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="spotcheck",
+            name="chance",
+            field=models.FloatField(default=0.02, help_text="The share of such decisions that was being sampled."),
+        ),
+        migrations.AlterField(
+            model_name="spotcheck",
+            name="decided_by",
+            field=models.CharField(choices=partial(choices, DecidedBy), max_length=10),
+        ),
         migrations.CreateModel(
             name="StandingUse",
             fields=[

@@ -30,6 +30,6 @@ def link(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("review", "0008_standing_uses")]
+    dependencies = [("review", "0007_release_1_2")]
 
     operations = [migrations.RunPython(link, migrations.RunPython.noop)]
