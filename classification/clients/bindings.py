@@ -32,7 +32,7 @@ def configure_client(name: str, *, actor: str, **settings: Unpack[Settings]) -> 
     For example, `configure_client("support-bot", policies=["refunds"], environment="production", actor=actor)`.
     """
     client = Client.objects.select_for_update(no_key=True).filter(name=name).first() or Client(name=name)
-    is_new, before = client.pk is None, _describe(client)
+    is_new, before = client.pk is None, describe(client)
     for field, value in settings.items():
         setattr(client, field, value)
     client.environment = client.environment.strip()
@@ -40,7 +40,7 @@ def configure_client(name: str, *, actor: str, **settings: Unpack[Settings]) -> 
     client.kept_policies = [] if client.policies else sorted(client.kept_policies)
     check_policies_exist([*client.policies, *client.kept_policies])
     client.full_clean()
-    changed = {field: value for field, value in _describe(client).items() if value != before[field]}
+    changed = {field: value for field, value in describe(client).items() if value != before[field]}
     if is_new or changed:
         client.save()
         trail.write(
@@ -81,7 +81,8 @@ def _not_allowed(message: str) -> Forbidden:
     return Forbidden("POLICY_NOT_ALLOWED", message, field="policy")
 
 
-def _describe(client: Client) -> Json:
+def describe(client: Client) -> Json:
+    """The client's settings, as the audit trail has them."""
     return {field: getattr(client, field) for field in Settings.__annotations__} | {
         "team": client.team and client.team.name
     }

@@ -27,19 +27,19 @@ def _destinations(queue: str) -> QuerySet[Destination]:
 
 
 @transaction.atomic
-def set_destination(queue: str, url: str, *, actor: str) -> Destination:
-    """Add or replace the queue's destination, with a new signing secret either way."""
+def set_destination(queue: str, url: str, *, secret: str | None = None, actor: str) -> Destination:
+    """Add or replace the queue's destination. Unless a signing secret is given, a new one is made."""
     destination = Destination.objects.select_for_update().filter(queue=queue).first() or Destination(queue=queue)
-    before = _host(destination.url)
+    before = host_of(destination.url)
     # Another URL may be another party, who must not get messages that the old receiver would accept.
     destination.old_secrets = _old_secrets(destination) if url == destination.url else {}
     destination.url = url
-    destination.secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    destination.secret = secret or "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
     destination.failing_since = destination.gone_at = None
     destination.full_clean()
     destination.save()
     _unpark(queue)
-    trail.write(trail.Event.DESTINATION_CHANGED, actor=actor, queue=queue, before=before, after=_host(url))
+    trail.write(trail.Event.DESTINATION_CHANGED, actor=actor, queue=queue, before=before, after=host_of(url))
     return destination
 
 
@@ -49,7 +49,11 @@ def remove_destination(destination: Destination, *, actor: str) -> None:
     destination.delete()
     _unpark(destination.queue)
     trail.write(
-        trail.Event.DESTINATION_CHANGED, actor=actor, queue=destination.queue, before=_host(destination.url), after=None
+        trail.Event.DESTINATION_CHANGED,
+        actor=actor,
+        queue=destination.queue,
+        before=host_of(destination.url),
+        after=None,
     )
 
 
@@ -64,6 +68,6 @@ def _unpark(queue: str) -> None:
     parked.update(state=Message.State.PENDING, failures=0, due_at=timezone.now())
 
 
-def _host(url: str) -> str | None:
+def host_of(url: str) -> str | None:
     """Shorten a URL for the trail. Its path or user part often carries a token."""
     return urlsplit(url).netloc.rpartition("@")[2] or None

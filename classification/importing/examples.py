@@ -1,6 +1,7 @@
 """Turning the rows of a table into a policy's examples."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from classification.engine.policy.definition import OFF_TOPIC, label_key
@@ -11,6 +12,18 @@ from classification.importing.tables import Row, is_out_of_scope, read_rows
 
 def read_examples(path: Path) -> list[Example]:
     return examples_in(read_rows(path))
+
+
+def read_examples_over(path: Path, *, present: list[Example], add: bool) -> list[Example]:
+    """Read a file's examples. With `add`, or if they are all reviewers' labels, they join the present ones."""
+    rows = read_rows(path)
+    loaded = examples_in(rows)
+    # Exported labels are only what reviewers happened to see, and never a whole policy.
+    if not add and not all(row.word("source") == "reviewer" for row in rows):
+        return loaded
+    spellings = {label_key(example.label): example.label for example in present}
+    added = {one.text: replace(one, label=spellings.get(label_key(one.label), one.label)) for one in loaded}
+    return [*(example for example in present if example.text not in added), *added.values()]
 
 
 def examples_in(rows: Iterable[Row]) -> list[Example]:

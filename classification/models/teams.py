@@ -1,6 +1,7 @@
 """The table of reviewers' teams."""
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 
 
@@ -30,3 +31,7 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.fallback == self:
+            raise ValidationError({"fallback": "A team cannot be its own fallback."})

@@ -36,7 +36,7 @@ def differences(before: PolicyVersion, after: PolicyVersion) -> list[Difference]
     """
     old, new = (Counter(Example(*fields) for fields in version.examples) for version in (before, after))
     examples = [*_examples("-", old - new), *_examples("+", new - old)]
-    return [*_between(_settings(before), _settings(after), ""), *examples]
+    return [*between(_settings(before), _settings(after), ""), *examples]
 
 
 def as_yaml(config: Json) -> str:
@@ -70,7 +70,8 @@ def _settings(version: PolicyVersion) -> Json:
     return dict(sorted(settings.items(), key=lambda item: item[0] not in SHOWN_WHOLE))
 
 
-def _between(before: Any, after: Any, key: str) -> Iterator[Difference]:
+def between(before: Any, after: Any, key: str) -> Iterator[Difference]:
+    """List how two JSON values differ. Each difference has a dotted path, which starts with `key`."""
     if before == after:
         return
     if key in RULE_LISTS:
@@ -83,7 +84,7 @@ def _between(before: Any, after: Any, key: str) -> Iterator[Difference]:
             elif name not in before:
                 yield Difference("+", inner, _shown(after[name], key))
             else:
-                yield from _between(before[name], after[name], inner)
+                yield from between(before[name], after[name], inner)
     elif isinstance(before, list) and isinstance(after, list):
         old, new = (Counter(_shown(item, key) for item in items) for items in (before, after))
         yield from (Difference("-", key, item) for item in old - new)
@@ -95,7 +96,7 @@ def _between(before: Any, after: Any, key: str) -> Iterator[Difference]:
 
 
 def _between_rules(before: Json, after: Json, key: str) -> Iterator[Difference]:
-    yield from _between(before, after, f"{key}.")
+    yield from between(before, after, f"{key}.")
     # The first rule that names a team decides.
     if [name for name in before if name in after] != [name for name in after if name in before]:
         yield Difference("~", key, "their order")

@@ -1,6 +1,5 @@
 """Teams, their members and their channels."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -8,23 +7,13 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from classification.audit import trail
-from classification.audit.entries import sha256
-from classification.engine.terms import Json
 from classification.models import Classification, Team
 from classifier_site.admin.base import actor
+from review.accounts import team_changes
 from review.deciding import two_approvals
 from review.models import Channel
-from review.notices import outbox, paging
+from review.notices import channels, outbox
 from review.notices.failure import Undelivered
-
-
-class TeamForm(forms.ModelForm[Team]):
-    def clean_fallback(self) -> Team | None:
-        fallback: Team | None = self.cleaned_data["fallback"]
-        if fallback == self.instance:
-            raise forms.ValidationError("A team cannot be its own fallback.")
-        return fallback
 
 
 class ChannelForm(forms.ModelForm[Channel]):
@@ -33,10 +22,8 @@ class ChannelForm(forms.ModelForm[Channel]):
         kind, address = self.cleaned_data.get("kind"), self.cleaned_data.get("address")
         if self.instance.pk and "kind" in self.changed_data:
             self.add_error("kind", "A channel keeps its kind. Delete this one, and add another.")
-        elif address and kind == Channel.Kind.SLACK and not re.fullmatch(r"[CG][A-Z0-9]+|#[\w.-]+", address):
-            self.add_error("address", "Give the channel's ID, such as C024BE91L, or its name, such as #finance.")
-        elif address and kind == Channel.Kind.PAGER and not paging.is_address(address):
-            self.add_error("address", "Give one Apprise URL, such as ntfys://host/topic or pagerduty://KEY@TOKEN.")
+        elif kind and address and (mistake := channels.mistake_in(kind, address)):
+            self.add_error("address", mistake)
 
 
 class ChannelInline(admin.TabularInline[Channel, Team]):
@@ -48,7 +35,6 @@ class ChannelInline(admin.TabularInline[Channel, Team]):
 
 @admin.register(Team)
 class TeamAdmin(admin.ModelAdmin[Team]):
-    form = TeamForm
     list_display = ["name", "people", "fallback", "told_through"]
     inlines = [ChannelInline]
     actions = ["send_test"]
@@ -85,13 +71,13 @@ class TeamAdmin(admin.ModelAdmin[Team]):
                     self.message_user(request, f"{team}, {channel}: sent.")
 
     def save_model(self, request: HttpRequest, obj: Team, form: Any, change: bool) -> None:
-        form.before = _describe(Team.objects.get(pk=obj.pk)) if change else None
+        form.before = team_changes.describe(Team.objects.get(pk=obj.pk)) if change else None
         super().save_model(request, obj, form, change)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        after = _describe(Team.objects.get(pk=form.instance.pk))
-        _audit(request, form.instance, "edited" if change else "created", before=form.before, after=after)
+        after = team_changes.describe(Team.objects.get(pk=form.instance.pk))
+        team_changes.audit(form.instance, before=form.before, after=after, actor=actor(request))
         two_approvals.void_unentitled()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
@@ -102,23 +88,6 @@ class TeamAdmin(admin.ModelAdmin[Team]):
         return deleted, counts, set(), protected
 
     def delete_model(self, request: HttpRequest, obj: Team) -> None:
-        _audit(request, obj, "deleted", before=_describe(obj), after=None)
+        team_changes.audit(obj, before=team_changes.describe(obj), after=None, actor=actor(request))
         super().delete_model(request, obj)
         two_approvals.void_unentitled()
-
-
-def _describe(team: Team) -> Json:
-    return {
-        "members": sorted(team.members.values_list("username", flat=True)),
-        "fallback": team.fallback and team.fallback.name,
-        "provider_group": team.provider_group,
-        "channels": [
-            {"to": str(channel), "address_hash": sha256(channel.address)[:12], "shows_text": channel.shows_text}
-            for channel in team.channels.order_by("id")
-        ],
-    }
-
-
-def _audit(request: HttpRequest, team: Team, change: str, *, before: Json | None, after: Json | None) -> None:
-    event = trail.Event.TEAM_CHANGED
-    trail.write(event, actor=actor(request), change=change, subject=team.name, before=before, after=after)

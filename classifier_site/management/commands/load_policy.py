@@ -1,6 +1,5 @@
 """`sluice load_policy`: store a new version of a policy from files, and print what it changes."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,12 +7,10 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from classification.clients.lockouts import locked_out_by
-from classification.engine.policy.definition import label_key
 from classification.engine.policy.loosening import loosened_keys
 from classification.engine.policy.schema import Example
 from classification.importing.configs import read_config
-from classification.importing.examples import examples_in
-from classification.importing.tables import read_rows
+from classification.importing.examples import read_examples_over
 from classification.policies.active_policies import active_version, default_above, definition_of
 from classification.policies.differences import differences
 from classification.policies.policy_versions import exists, load_policy
@@ -43,7 +40,7 @@ class Command(SluiceCommand):
             raise CommandError("--add needs --examples.")
         current = active_version(name.strip())
         present = [Example(*fields) for fields in current.examples]
-        rows = read(partial(_examples_from, present=present, add=add), examples) if examples else None
+        rows = read(partial(read_examples_over, present=present, add=add), examples) if examples else None
         settings = read(read_config, config) if config else None
         self.fetch_encoder()
         version = load_policy(
@@ -77,15 +74,3 @@ class Command(SluiceCommand):
             f"{'Stored' if no_activate else 'Activated'} {version}: "
             f"{len(definition.policy.categories)} categories, {len(definition.examples):,} examples."
         )
-
-
-def _examples_from(path: Path, *, present: list[Example], add: bool) -> list[Example]:
-    """Read a file's examples. With `add`, or if they are all reviewers' labels, they join the present ones."""
-    rows = read_rows(path)
-    loaded = examples_in(rows)
-    # Exported labels are only what reviewers happened to see, and never a whole policy.
-    if not add and not all(row.word("source") == "reviewer" for row in rows):
-        return loaded
-    spellings = {label_key(example.label): example.label for example in present}
-    added = {one.text: replace(one, label=spellings.get(label_key(one.label), one.label)) for one in loaded}
-    return [*(example for example in present if example.text not in added), *added.values()]

@@ -1,0 +1,1 @@
+"""Making teams, policies, clients and destinations match a YAML file, for `sluice apply`."""
