@@ -15,6 +15,9 @@ class PolicyVersion(models.Model):
     version = models.PositiveIntegerField()
     config = models.JSONField(default=dict)
     examples = models.JSONField(default=list)
+    console_rules = models.JSONField(
+        default=list, blank=True, help_text="The names of its house rules that were made in the console."
+    )
     label_ids = models.JSONField(default=list, blank=True, help_text="The reviewers' labels that it has learned.")
     is_refit = models.BooleanField(default=False)
     newest_label = models.BigIntegerField(default=0, help_text="The newest label that this refit considered.")

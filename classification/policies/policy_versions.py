@@ -55,6 +55,7 @@ def successor(
         version=0,
         config=(current.config if current.pk else {}) if config is None else config,
         examples=current.examples if examples is None else [list(astuple(example)) for example in examples],
+        console_rules=current.console_rules if config is None else [],
         label_ids=current.label_ids,
         created_by=actor,
     )
@@ -66,11 +67,12 @@ def successor(
 
 
 def with_rule(current: PolicyVersion, rule: Json, *, actor: str) -> PolicyVersion:
-    """Build the successor that has one more house rule, without saving it. Raises PolicyError if that is not valid."""
+    """Build the successor that adds a rule from the console, without saving it. Raises PolicyError if it is invalid."""
     rules = current.config.get("house_rules") or []
     if any(each["name"] == rule["name"] for each in rules):
         raise PolicyError(f"{current} already has a rule named {rule['name']!r}. Choose another name.")
     version = successor(current, config=current.config | {"house_rules": [*rules, rule]}, actor=actor)
+    version.console_rules = [*current.console_rules, rule["name"]]
     check_rules(version)
     return version
 

@@ -108,6 +108,7 @@ def _successor(current: PolicyVersion, label_ids: list[int]) -> PolicyVersion:
         version=0,
         config=current.config,
         examples=current.examples,
+        console_rules=current.console_rules,
         label_ids=label_ids,
         is_refit=True,
         created_by=SYSTEM,

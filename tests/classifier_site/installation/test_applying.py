@@ -10,7 +10,7 @@ from django.utils import timezone
 from standardwebhooks import Webhook
 
 from classification.audit import trail
-from classification.handoff.push import push_due
+from classification.handoff.push import drain
 from classification.models import AuditRecord, Client, Destination, PolicyVersion, Team
 from classification.policies import labels, policy_versions
 from classification.policies.active_policies import active_version
@@ -303,7 +303,7 @@ def test_a_destination_signs_with_the_secret_from_the_environment_which_is_never
     monkeypatch.setenv("HOOK_SECRET", f"{OTHER_SECRET}\n")
     rotated = folder.apply(text)
     assert rotated.lines[0].startswith("~ destinations.decomposition.secret: <")
-    push_due()
+    drain("decomposition")
     (received,) = receiver.received
     for secret in (SECRET, OTHER_SECRET):
         assert Webhook(secret).verify(received.body, received.headers)["type"] == "request.classified"
