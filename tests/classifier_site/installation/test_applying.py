@@ -265,7 +265,7 @@ def test_a_client_that_a_policy_would_refuse_is_named_unless_the_file_binds_it(f
     folder.apply("policies: {dev: {config: dev.yaml}}")
     for name in ("laptops", "forgotten"):
         Api(name).call(HARMLESS_CALL, policy="dev")
-    folder.write_rules({"name": "anything", "when": "true", "then": "allow"})
+    folder.write_rules(NO_WIRES | {"then": "allow"})
     assert folder.check().errors == "Notice: forgotten has been using dev, and is refused it until it is bound.\n"
 
 
