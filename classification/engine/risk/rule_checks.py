@@ -10,7 +10,7 @@ from typing import Any
 
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.policy import conditions
-from classification.engine.policy.schema import Policy
+from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk.house_rules import views_for
 from classification.engine.risk.operation_fields import SAMPLE
 from classification.engine.terms import Json, Risk
@@ -39,11 +39,12 @@ PATTERN = re.compile(r'\.\s*matches\s*\(\s*("+)\s*\)')
 
 def mistakes_in(policy: Policy) -> list[str]:
     """Describe the first mistake of each house rule that has one."""
-    found = ((rule, next(_mistakes(rule.when, policy), None)) for rule in policy.house_rules)
+    found = ((rule, next(_mistakes(rule, policy), None)) for rule in policy.house_rules)
     return [f"the condition of {rule.name!r} {mistake}" for rule, mistake in found if mistake]
 
 
-def _mistakes(condition: str, policy: Policy) -> Iterator[str]:
+def _mistakes(rule: HouseRule, policy: Policy) -> Iterator[str]:
+    condition = rule.when
     [sample] = views_for(Request("text"), [SAMPLE], ["category"], Risk.HIGH, ())
     sample |= {"operation": SAMPLE}
     for name in conditions.compiled(condition).functions():
@@ -55,6 +56,12 @@ def _mistakes(condition: str, policy: Policy) -> Iterator[str]:
         if _failure_of(f'"".matches({pattern})', {}):
             yield f"has {pattern}, which is not a regular expression that CEL takes"
     yield from _wrong_types(condition, sample)
+    # An `allow` is asked only about what would be held anyway, so `operation.amount <= 50` alone does no harm.
+    for field in ("script", "earlier_denial", *(("amount", "currency") if rule.stops else ())):
+        plain = {name: value for name, value in SAMPLE.items() if name != field}
+        failure = _failure_of(condition, sample | {"operation": plain, "operations": [plain]})
+        if failure and failure.args == (field,) and not _failure_of(condition, sample):
+            yield f"reads operation.{field}, which most operations lack. Put `has(operation.{field}) &&` before it"
 
 
 def _wrong_names(condition: str, sample: Json, choices: dict[str, Collection[str]]) -> Iterator[str]:

@@ -35,6 +35,10 @@ def mistakes(when):
         ('tool.arguments.sql.matches("(drop")', "not a regular expression"),
         ('client == "a" && (text > 3 || true)', "cannot run `text > 3`"),
         ('startsWith(text, "a")', "cannot run"),
+        ('operation.script.path == "a.sh"', "Put `has(operation.script) &&` before it"),
+        ("has(operation.script.path)", "Put `has(operation.script) &&` before it"),
+        ('operations.exists(o, o.earlier_denial != "")', "reads operation.earlier_denial, which most operations lack"),
+        ("operation.amount > 100", "reads operation.amount"),
         ('client == "a" && text', "`text`, which gives neither true nor false"),
     ],
 )
@@ -47,6 +51,8 @@ def test_a_rule_that_cannot_work_is_found_before_any_request(when, message):
     "when",
     [
         'operation.effect == "pay" && operation.amount <= 50',
+        'has(operation.script) && operation.script.path == "a.sh" || metadata.amount > 3',
+        "!has(operation.script) && metadata.tier > 1",
         'has(metadata.tier) && metadata["tier"].name == "free" || tool.arguments.items[3].price > 10',
         'text.contains("operation.amout && (") // operation.amout || it\'s a comment',
         r'text.matches(r"\d+\\") || text.matches("\\bdrop\\b")',
