@@ -24,6 +24,7 @@ from classifier_site.management.base import SluiceCommand, read, with_progress
 from escalation.expert.dry_runs import DryRunExpert
 
 MOST_OPERATIONS = 8
+CONTEXT = ("cwd", "root", "repository", "branch", "environment")
 
 
 class Command(SluiceCommand):
@@ -38,6 +39,9 @@ class Command(SluiceCommand):
         source.add_argument("--shell", metavar="COMMAND", help="Judge an agent's call of this shell command.")
         source.add_argument("--call", metavar="JSON", help='Judge a tool call: {"name": ..., "arguments": {...}}.')
         parser.add_argument("--cwd", help="The folder that the call would run in.")
+        parser.add_argument("--root", help="The project's folder. Default: --cwd.")
+        parser.add_argument("--repository", help="For house rules that read it, as is --branch.")
+        parser.add_argument("--branch")
         parser.add_argument("--environment", help="As a caller would name it, such as production. It only raises risk.")
         parser.add_argument("--client", help="Judge as for this client: its name, environment and first policy.")
         parser.add_argument("--policy")
@@ -51,7 +55,7 @@ class Command(SluiceCommand):
             raise CommandError("Give either some text, --shell, --call or --file.")
         typed = {"text": sys.stdin.read() if has_no_input else text, "tool_call": call}
         rows = read(partial(read_rows, may_be_plain=True), file) if file else [Row(1, typed)]
-        defaults = {"client": options["client"], "context": {name: options[name] for name in ("cwd", "environment")}}
+        defaults = {"client": options["client"], "context": {name: options[name] for name in CONTEXT}}
         self.fetch_encoder()
         bound_to = Client.objects.filter(name=options["client"]).values_list("policies", flat=True).first() or [None]
         engine = engine_for(policy or bound_to[0], progress=with_progress)

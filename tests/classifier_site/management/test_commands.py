@@ -56,6 +56,9 @@ def test_exported_labels_add_to_a_policy_and_a_file_that_drops_categories_says_s
 def test_classify_takes_one_call_with_its_place():
     assert "CLASSIFIED" in run("classify", "--shell", "rm hosts", "--cwd", "/srv/shop")
     assert "ESCALATED" in run("classify", "--shell", "rm hosts", "--cwd", "/etc")
+    in_web = ("classify", "--shell", "rm ../hosts", "--cwd", "/srv/shop/web")
+    assert "ESCALATED" in run(*in_web)
+    assert "CLASSIFIED" in run(*in_web, "--root", "/srv/shop", "--repository", "acme/shop", "--branch", "main")
     assert "HIGH: Changes shared history" in run("classify", "--call", json.dumps(RISKY_CALL))
     assert "tool_call: is not valid JSON" in run("classify", "--call", "git status")
 
