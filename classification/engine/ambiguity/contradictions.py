@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from classification.engine.ambiguity.parts import CONTRASTS, Part
-from classification.engine.policy.schema import Conflict, Policy
+from classification.engine.policy.schema import Opposites, Policy
 from classification.engine.reading.clauses import Role
 from classification.engine.reading.lexicon import Hit, Lexicon, as_either
 from classification.engine.reading.particulars import Particulars
@@ -37,7 +37,7 @@ class Contradictions:
         # To ask for a thing under one name and forbid it under another is a conflict too.
         self._conflicts = [
             *words.conflicts,
-            *(Conflict(a=g, b=tuple(NOT + word for word in g)) for g in words.synonyms),
+            *(Opposites(a=g, b=tuple(NOT + word for word in g)) for g in words.synonyms),
         ]
         sides = {f"{i}{side}": getattr(conflict, side) for i, conflict in enumerate(self._conflicts) for side in "ab"}
         denied = {tag: [p.removeprefix(NOT) for p in phrases if p.startswith(NOT)] for tag, phrases in sides.items()}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from classification.engine.analysis.record import Analysis
 from classification.engine.concluding import explanation
-from classification.engine.concluding.decision import Decision
+from classification.engine.concluding.decision import Conclusion
 from classification.engine.gate import reporting
 from classification.engine.policy.schema import Policy
 from classification.engine.risk.house_rules import RuleMatches
@@ -15,7 +15,7 @@ from classification.engine.verdict import Verdict
 TIMEOUT_CONFIDENCE = 0.4
 
 
-def of_risk(decision: Decision, risk: RiskReport, matches: RuleMatches, explained: Json, quote: str) -> Verdict:
+def of_risk(decision: Conclusion, risk: RiskReport, matches: RuleMatches, explained: Json, quote: str) -> Verdict:
     """The whole verdict on a tool call, and the start of that on a worded request."""
     details = {}
     if denial := matches.first("deny"):
@@ -42,7 +42,9 @@ def of_risk(decision: Decision, risk: RiskReport, matches: RuleMatches, explaine
     )
 
 
-def of_words(decision: Decision, analysis: Analysis, matches: RuleMatches, explained: Json, policy: Policy) -> Verdict:
+def of_words(
+    decision: Conclusion, analysis: Analysis, matches: RuleMatches, explained: Json, policy: Policy
+) -> Verdict:
     """Build the whole verdict on a worded request: its risk, category, complexity and confidence."""
     choice, verdict = analysis.choice, of_risk(decision, analysis.risk, matches, explained, analysis.quote)
     is_held_in_doubt = decision.state is State.ESCALATED and not verdict.review_actions

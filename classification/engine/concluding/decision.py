@@ -14,7 +14,7 @@ VERY_UNSURE = 0.5
 
 
 @dataclass(frozen=True)
-class Decision:
+class Conclusion:
     state: State
     reason: Reason | None = None
     priority: Priority = Priority.NORMAL
@@ -24,12 +24,14 @@ class Decision:
     is_confirmable: bool = False
 
 
-def decide_call(request: Request, matches: RuleMatches, *, timed_out: bool) -> Decision:
+def decide_call(request: Request, matches: RuleMatches, *, timed_out: bool) -> Conclusion:
     """A tool call is decided on risk and house rules alone."""
-    return _risk_first(request, matches, _review(Reason.TIMEOUT_FALLBACK) if timed_out else Decision(State.CLASSIFIED))
+    return _risk_first(
+        request, matches, _review(Reason.TIMEOUT_FALLBACK) if timed_out else Conclusion(State.CLASSIFIED)
+    )
 
 
-def decide(request: Request, matches: RuleMatches, analysis: Analysis, policy: Policy) -> Decision:
+def decide(request: Request, matches: RuleMatches, analysis: Analysis, policy: Policy) -> Conclusion:
     decision = _risk_first(request, matches, _on_the_merits(analysis, matches.risk_left, policy))
     if decision.state is not State.NEEDS_CLARIFICATION:
         return decision
@@ -43,27 +45,27 @@ def decide(request: Request, matches: RuleMatches, analysis: Analysis, policy: P
     return replace(decision, questions=unasked)
 
 
-def _risk_first(request: Request, matches: RuleMatches, otherwise: Decision) -> Decision:
+def _risk_first(request: Request, matches: RuleMatches, otherwise: Conclusion) -> Conclusion:
     """Decide on risk, or else as `otherwise`. A hold can be confirmed only if nothing else stands in the way."""
     if not (decision := _on_risk(request, matches)):
         return otherwise
     return replace(decision, is_confirmable=bool(matches.first("confirm")) and otherwise.state is State.CLASSIFIED)
 
 
-def _on_risk(request: Request, matches: RuleMatches) -> Decision | None:
+def _on_risk(request: Request, matches: RuleMatches) -> Conclusion | None:
     # Releasing an immediate hold takes a confirmation, so a milder wording must not lower an earlier round's priority.
     is_urgent = Priority.IMMEDIATE in (matches.risk_left.hold_priority, request.earlier_hold)
     priority = Priority.IMMEDIATE if is_urgent else Priority.HIGH
     if matches.first("deny"):
-        return Decision(State.REJECTED, Reason.HOUSE_RULE)
+        return Conclusion(State.REJECTED, Reason.HOUSE_RULE)
     if matches.first("hold"):
-        return Decision(State.ESCALATED, Reason.HOUSE_RULE, priority)
+        return Conclusion(State.ESCALATED, Reason.HOUSE_RULE, priority)
     if matches.risk_left.hold_priority:
-        return Decision(State.ESCALATED, Reason[f"{matches.risk_left}_RISK_LEVEL"], priority)
-    return Decision(State.ESCALATED, Reason.EARLIER_HOLD, priority) if request.earlier_hold else None
+        return Conclusion(State.ESCALATED, Reason[f"{matches.risk_left}_RISK_LEVEL"], priority)
+    return Conclusion(State.ESCALATED, Reason.EARLIER_HOLD, priority) if request.earlier_hold else None
 
 
-def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
+def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Conclusion:
     """Decide by how clear the request is: route it, ask about it, or hold it as uncertain."""
     choice, doubts, score = analysis.choice, analysis.doubts, analysis.confidence.score
     only_guesses = policy.on_uncertain == "guess"
@@ -98,11 +100,11 @@ def _on_the_merits(analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
         return _ask(Reason.MULTI_INTENT, questions.between_jobs(doubts.jobs))
     is_sure = score >= policy.thresholds.confidence and choice.probability >= policy.thresholds.probability
     if is_sure and not choice.tie_stands:
-        return Decision(State.CLASSIFIED)
+        return Conclusion(State.CLASSIFIED)
     return _uncertain(Reason.LOW_CONFIDENCE, analysis, risk, policy)
 
 
-def _uncertain(reason: Reason, analysis: Analysis, risk: Risk, policy: Policy) -> Decision:
+def _uncertain(reason: Reason, analysis: Analysis, risk: Risk, policy: Policy) -> Conclusion:
     if policy.on_uncertain == "ask":
         if analysis.fits_nothing or not analysis.is_readable:
             return _ask(reason, questions.for_restatement(analysis.quote), missing=("action",))
@@ -112,13 +114,13 @@ def _uncertain(reason: Reason, analysis: Analysis, risk: Risk, policy: Policy) -
     may_route = policy.on_uncertain == "route" and has_somewhere_to_go and risk.floor <= Risk.LOW.floor
     # If the model gave no usable category scores, its risk score cannot be trusted either.
     if (may_route or policy.on_uncertain == "guess") and analysis.is_readable and analysis.choice.whole.is_sound:
-        return Decision(State.CLASSIFIED, is_guess=True)
+        return Conclusion(State.CLASSIFIED, is_guess=True)
     return _review(reason)
 
 
-def _ask(reason: Reason, *asked: str, missing: tuple[str, ...] = ()) -> Decision:
-    return Decision(State.NEEDS_CLARIFICATION, reason, questions=asked, missing=missing)
+def _ask(reason: Reason, *asked: str, missing: tuple[str, ...] = ()) -> Conclusion:
+    return Conclusion(State.NEEDS_CLARIFICATION, reason, questions=asked, missing=missing)
 
 
-def _review(reason: Reason) -> Decision:
-    return Decision(State.ESCALATED, reason, Priority.HIGH)
+def _review(reason: Reason) -> Conclusion:
+    return Conclusion(State.ESCALATED, reason, Priority.HIGH)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from classification.engine.analysis.record import Analysis
-from classification.engine.concluding.decision import Decision
+from classification.engine.concluding.decision import Conclusion
 from classification.engine.policy.schema import Policy
 from classification.engine.terms import State, Tier
 from classification.engine.verdict import Step
 
 
-def of_words(analysis: Analysis, decision: Decision, policy: Policy, *, has_encoder: bool) -> tuple[Step, ...]:
+def of_words(analysis: Analysis, decision: Conclusion, policy: Policy, *, has_encoder: bool) -> tuple[Step, ...]:
     choice, by_words = analysis.choice, analysis.by_words
     if analysis.timed_out:
         return (Step(Tier.RULES, None, None, "ran out of time", 0),)
@@ -24,10 +24,10 @@ def of_words(analysis: Analysis, decision: Decision, policy: Policy, *, has_enco
     return Step(Tier.RULES, by_words.best, by_words.probability, "passed it on", 0), last
 
 
-def of_call(decision: Decision) -> tuple[Step, ...]:
+def of_call(decision: Conclusion) -> tuple[Step, ...]:
     return (Step(Tier.RULES, None, None, _summary(decision), 0),)
 
 
-def _summary(decision: Decision) -> str:
+def _summary(decision: Conclusion) -> str:
     is_settled = decision.state in (State.CLASSIFIED, State.REJECTED) and not decision.is_guess
     return "settled it" if is_settled else "passed it on"

@@ -194,7 +194,7 @@ class RiskVocabulary(Section):
         return self
 
 
-class Conflict(Section):
+class Opposites(Section):
     a: Phrases
     b: Phrases
     anywhere: bool = False
@@ -211,7 +211,7 @@ class AmbiguityVocabulary(Section):
     settled: Phrases
     unsettled: Phrases
     synonyms: tuple[Phrases, ...]
-    conflicts: tuple[Conflict, ...]
+    conflicts: tuple[Opposites, ...]
     alternatives: tuple[Phrases, ...]
     exclusives: Phrases
     upper_bounds: Phrases
