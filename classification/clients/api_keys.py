@@ -14,7 +14,7 @@ from django.utils import timezone
 from classification.audit import trail
 from classification.common.compiled_sql import compiled
 from classification.common.errors import Refusal
-from classification.models import ApiKey, Client, Scope
+from classification.models import ApiKey, Client, KeyScope
 
 WINDOW = timedelta(minutes=1)
 MOST_DAYS = 3650
@@ -28,7 +28,7 @@ class OverRate(Refusal):
 def create_key(
     client_name: str,
     *,
-    scopes: Collection[str] = (Scope.SUBMIT,),
+    scopes: Collection[str] = (KeyScope.SUBMIT,),
     per_minute: int = ApiKey.DEFAULT_PER_MINUTE,
     person: User | None = None,
     days: int | None = None,

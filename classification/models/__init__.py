@@ -2,7 +2,7 @@
 
 from classification.models.audit import AuditHead, AuditKey, AuditRecord
 from classification.models.classifications import AmbiguityCheck, Classification, DecidedBy, FailureLog
-from classification.models.clients import ApiKey, Client, Scope
+from classification.models.clients import ApiKey, Client, KeyScope
 from classification.models.exchanges import Exchange, ExchangeEvent
 from classification.models.leases import Lease
 from classification.models.outbox import Attempt, Destination, Message, Queue
@@ -25,13 +25,13 @@ __all__ = [
     "Exchange",
     "ExchangeEvent",
     "FailureLog",
+    "KeyScope",
     "Label",
     "LabelKey",
     "Lease",
     "Message",
     "PolicyVersion",
     "Queue",
-    "Scope",
     "Tally",
     "Team",
 ]

@@ -10,7 +10,7 @@ from django.utils import timezone
 from classification.models.teams import Team
 
 
-class Scope(models.TextChoices):
+class KeyScope(models.TextChoices):
     SUBMIT = "submit"
     CONSUME = "consume"
     METRICS = "metrics"
@@ -91,7 +91,7 @@ class ApiKey(models.Model):
         return f"{self.prefix}…"
 
     def clean(self) -> None:
-        if self.person_id and {*(self.scopes or ())} - {Scope.SUBMIT}:
+        if self.person_id and {*(self.scopes or ())} - {KeyScope.SUBMIT}:
             raise ValidationError("A personal key can only submit. The other scopes reach everybody's records.")
 
     @staticmethod

@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 
 from classification.clients import api_keys, bindings
 from classification.handoff import destinations
-from classification.models import ApiKey, Client, Destination, Scope
+from classification.models import ApiKey, Client, Destination, KeyScope
 from classifier_site.admin.base import actor
 from review.deciding import two_approvals
 from review.views import reloads
@@ -69,7 +69,7 @@ class ClientAdmin(PermanentAdmin):
 
 class NewKeyForm(forms.ModelForm[ApiKey]):
     may = forms.MultipleChoiceField(
-        label="Scopes", choices=Scope.choices, initial=[Scope.SUBMIT], widget=forms.CheckboxSelectMultiple
+        label="Scopes", choices=KeyScope.choices, initial=[KeyScope.SUBMIT], widget=forms.CheckboxSelectMultiple
     )
     per_minute = forms.IntegerField(min_value=1, max_value=10**9, initial=ApiKey.DEFAULT_PER_MINUTE)
     days = forms.IntegerField(

@@ -13,9 +13,9 @@ from rest_framework.views import APIView
 from classification.clients import api_keys
 from classification.engine import admission
 from classification.engine.admission import BodyT
-from classification.models import ApiKey, Client, Scope
+from classification.models import ApiKey, Client, KeyScope
 
-SUBMIT, CONSUME, EITHER = (Scope.SUBMIT,), (Scope.CONSUME,), (Scope.SUBMIT, Scope.CONSUME)
+SUBMIT, CONSUME, EITHER = (KeyScope.SUBMIT,), (KeyScope.CONSUME,), (KeyScope.SUBMIT, KeyScope.CONSUME)
 
 
 def bearer(request: Request, *, or_else: str) -> str:
@@ -57,7 +57,7 @@ class JsonView(APIView):
 
 class KeyedView(JsonView):
     authentication_classes = [KeyAuthentication]
-    scopes: Mapping[str, Collection[Scope]]
+    scopes: Mapping[str, Collection[KeyScope]]
     """By method, the scopes of which a key needs one."""
     counts_itself: Collection[str] = ()
     """The methods whose handlers count the request against the rate."""
@@ -72,7 +72,7 @@ class KeyedView(JsonView):
         return self.key.client
 
     @property
-    def accepted_scopes(self) -> Collection[Scope]:
+    def accepted_scopes(self) -> Collection[KeyScope]:
         return self.scopes.get("GET" if self.request.method == "HEAD" else str(self.request.method), ())
 
     def check_permissions(self, request: Request) -> None:

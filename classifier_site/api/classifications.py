@@ -19,7 +19,7 @@ from classification.clients import api_keys
 from classification.common.errors import Refusal
 from classification.engine import admission
 from classification.engine.terms import Json, Risk, State
-from classification.models import Classification, ExchangeEvent, Scope
+from classification.models import Classification, ExchangeEvent, KeyScope
 from classification.models.fields import choices
 from classification.rounds import events
 from classification.rounds.result_json import result_with_delivery
@@ -94,7 +94,7 @@ class ClassificationView(KeyedView):
         """The results that this key may reach: its person's, its client's, or for a consumer everybody's."""
         if self.key.person:
             return Classification.objects.filter(client=self.client, person=self.key.person)
-        consumes = Scope.CONSUME in self.key.scopes and Scope.CONSUME in self.accepted_scopes
+        consumes = KeyScope.CONSUME in self.key.scopes and KeyScope.CONSUME in self.accepted_scopes
         return Classification.objects.all() if consumes else Classification.objects.filter(client=self.client)
 
     def find(self, id: UUID) -> Classification:

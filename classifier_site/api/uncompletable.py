@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classification.engine import admission
-from classification.models import Scope
+from classification.models import KeyScope
 from classifier_site.api import shapes
 from classifier_site.api.base import EITHER, KeyedView
 from escalation.models import UncompletableTask
@@ -48,5 +48,5 @@ class One(KeyedView):
         """Read a description back. A personal key cannot, since descriptions are the whole client's."""
         if self.key.person:
             raise Http404
-        own = {} if Scope.CONSUME in self.key.scopes else {"client": self.client}
+        own = {} if KeyScope.CONSUME in self.key.scopes else {"client": self.client}
         return Response(as_output(get_object_or_404(UncompletableTask, pk=id, **own)))

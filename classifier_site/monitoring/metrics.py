@@ -14,7 +14,7 @@ from prometheus_client.registry import Collector
 from rest_framework.request import Request
 
 from classification.engine.terms import Priority
-from classification.models import Attempt, AuditRecord, Message, Queue, Scope
+from classification.models import Attempt, AuditRecord, KeyScope, Message, Queue
 from classifier_site.api.base import KeyedView
 from escalation.models import Escalation
 
@@ -53,7 +53,7 @@ def _backlog(name: str, what: str, rows: QuerySet[Any], label: str, groups: list
 
 
 class MetricsView(KeyedView):
-    scopes = {"GET": (Scope.METRICS, Scope.CONSUME)}
+    scopes = {"GET": (KeyScope.METRICS, KeyScope.CONSUME)}
     schema = None
 
     def get(self, request: Request) -> HttpResponse:

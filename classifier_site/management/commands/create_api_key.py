@@ -7,7 +7,7 @@ from django.db import transaction
 
 from classification.clients import api_keys
 from classification.clients.bindings import configure_client
-from classification.models import ApiKey, Scope
+from classification.models import ApiKey, KeyScope
 from classifier_site.management.base import SluiceCommand, person_named
 
 
@@ -16,7 +16,7 @@ class Command(SluiceCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("client")
-        parser.add_argument("--scope", action="append", choices=Scope.values, help="Repeatable. Default: submit.")
+        parser.add_argument("--scope", action="append", choices=KeyScope.values, help="Repeatable. Default: submit.")
         parser.add_argument("--per-minute", type=int, default=ApiKey.DEFAULT_PER_MINUTE)
         parser.add_argument("--for", dest="user", help="Make it this person's key. They are then its requester.")
         parser.add_argument("--days", type=int, help="How long it lasts. Default: until it is revoked.")
@@ -40,7 +40,7 @@ class Command(SluiceCommand):
                 configure_client(client.strip(), actor=self.actor, **binding)
             secret = api_keys.create_key(
                 client.strip(),
-                scopes=scope or [Scope.SUBMIT],
+                scopes=scope or [KeyScope.SUBMIT],
                 per_minute=per_minute,
                 person=person,
                 days=options["days"],
