@@ -15,6 +15,13 @@ from classification.engine.operations.limits import seconds_left
 
 __all__ = ["DOTALL", "IGNORECASE", "MULTILINE", "VERBOSE", "Match", "escape"]
 
+TOO_SHORT_TO_BE_SLOW = 16
+
+
+def _timeout_for(text: str | bytes) -> float | None:
+    """The seconds that a match may take. Most texts are one short word, and timing those costs more than matching."""
+    return seconds_left() if len(text) > TOO_SHORT_TO_BE_SLOW else None
+
 
 class Pattern(Generic[AnyStr]):
     """A compiled pattern whose matching stops when the request's time is up.
@@ -27,25 +34,25 @@ class Pattern(Generic[AnyStr]):
         self._compiled: regex.Pattern[AnyStr] = regex.compile(pattern, flags, cache_pattern=False)
 
     def match(self, text: AnyStr, start: int = 0, end: int | None = None) -> Match[AnyStr] | None:
-        return self._compiled.match(text, start, end, concurrent=False, timeout=seconds_left())
+        return self._compiled.match(text, start, end, concurrent=False, timeout=_timeout_for(text))
 
     def fullmatch(self, text: AnyStr) -> Match[AnyStr] | None:
-        return self._compiled.fullmatch(text, concurrent=False, timeout=seconds_left())
+        return self._compiled.fullmatch(text, concurrent=False, timeout=_timeout_for(text))
 
     def search(self, text: AnyStr, start: int = 0) -> Match[AnyStr] | None:
-        return self._compiled.search(text, start, concurrent=False, timeout=seconds_left())
+        return self._compiled.search(text, start, concurrent=False, timeout=_timeout_for(text))
 
     def findall(self, text: AnyStr) -> list[Any]:
-        return self._compiled.findall(text, concurrent=False, timeout=seconds_left())
+        return self._compiled.findall(text, concurrent=False, timeout=_timeout_for(text))
 
     def finditer(self, text: AnyStr, start: int = 0, end: int | None = None) -> list[Match[AnyStr]]:
-        return list(self._compiled.finditer(text, start, end, concurrent=False, timeout=seconds_left()))
+        return list(self._compiled.finditer(text, start, end, concurrent=False, timeout=_timeout_for(text)))
 
     def split(self, text: AnyStr) -> list[AnyStr]:
-        return self._compiled.split(text, concurrent=False, timeout=seconds_left())
+        return self._compiled.split(text, concurrent=False, timeout=_timeout_for(text))
 
     def sub(self, replacement: AnyStr | Callable[[Match[AnyStr]], AnyStr], text: AnyStr) -> AnyStr:
-        return self._compiled.sub(replacement, text, concurrent=False, timeout=seconds_left())
+        return self._compiled.sub(replacement, text, concurrent=False, timeout=_timeout_for(text))
 
 
 compile = Pattern
