@@ -17,6 +17,7 @@ from classifier_site import wsgi  # noqa: F401 (it sets Django up, which the imp
 # isort: split
 from classification.common import network, tracing
 from classification.common.errors import Refusal
+from classification.engine.verdict import Request
 from classification.policies.active_policies import engine_for
 from classifier_site.api import waiting
 from classifier_site.serving import asgi, threads
@@ -78,7 +79,8 @@ def serve(listener: socket.socket) -> None:
 def _warm_up() -> None:
     """Load the views, the models and the certificates, so that the first request does not wait for them."""
     get_resolver().check()
-    engine_for()
+    # Its SQL loads the SQL parser too.
+    engine_for().judge(Request(text="Run `DELETE FROM drafts`"))
     connection.close()
     network.warm_up()
 
