@@ -25,7 +25,6 @@ from classification.privacy import originals, stored_rounds
 from classification.privacy.quotes import with_quotes_masked
 from classification.rounds import failure_logs
 from classification.rounds.events import ExchangeChanged
-from classification.rounds.outcomes import LABELS
 from classification.rounds.pairs import Pair, pairs_of
 from classification.sessions import agent_sessions
 from classifier_site.monitoring import counters
@@ -174,10 +173,7 @@ def _store(classification: Classification, verdict: Verdict, answered: Sequence[
     is_theirs = confirmations.is_for_its_requester(classification, verdict)
     handler = Escalation.Handler.REQUESTER if is_theirs else ladder.first_handler(verdict, classification.policy)
     escalation = holds.new_escalation(classification, verdict.reason, risk_priority=risk_priority, handler=handler)
-    fields = verdict.as_result()
-    hold = holds.describe(
-        escalation, labels={name: fields[name] for name in LABELS}, review_actions=verdict.review_actions
-    )
+    hold = holds.describe(escalation, labels=verdict.labels, review_actions=verdict.review_actions)
     waiting = replace(verdict, ladder=(*verdict.ladder, holds.waiting_step(escalation)))
     messages = actions.record(classification, waiting, hold=hold, answered=answered)
     insert(escalation)

@@ -166,15 +166,22 @@ class Verdict:
         rules = (self.explanation or {}).get("house_rules", ())
         return next((rule["team"] for rule in rules if rule["team"] and rule["then"] in STOPS), None)
 
+    @property
+    def labels(self) -> Json:
+        """The four fields that a reviewer can override, under their public names."""
+        return {
+            "primary_category": self.category,
+            "secondary_tags": list(self.tags),
+            "complexity_level": self.complexity,
+            "risk_level": self.risk,
+        }
+
     def as_result(self) -> Json:
         """The part of a result that the text alone determines, under its public names."""
         asks_back = self.state is State.NEEDS_CLARIFICATION
         return {
             "state_transition": self.state,
-            "primary_category": self.category,
-            "secondary_tags": list(self.tags),
-            "complexity_level": self.complexity,
-            "risk_level": self.risk,
+            **self.labels,
             "confidence_score": self.confidence,
             "requires_clarification": asks_back or self.failure is Failure.UNCLARIFIED_INPUT,
             "clarification_trigger": self.reason if asks_back else None,
