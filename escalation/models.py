@@ -75,6 +75,7 @@ class Escalation(Claimable):
         indexes = [
             models.Index(fields=["rank", "created_at"], condition=models.Q(closed_at=None), name="escalation_queue"),
             models.Index(fields=["expires_at"], condition=models.Q(closed_at=None), name="escalation_expiry"),
+            models.Index(fields=["handler", "created_at"], condition=models.Q(closed_at=None), name="escalation_tier"),
         ]
 
     def __str__(self) -> str:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from classification.common.compiled_sql import compiled
 from classification.engine.judge import Engine
 from classification.engine.risk import house_rules
 from classification.engine.terms import Json, Reason, State, Tier
@@ -24,6 +25,12 @@ LONGEST_WAIT = timedelta(minutes=1)
 
 def waiting() -> QuerySet[Escalation]:
     return Escalation.objects.open().filter(handler=Escalation.Handler.EXPERT).order_by("created_at")
+
+
+@compiled
+def oldest_waiting(*policies: str) -> QuerySet[Escalation]:
+    """The hold that has waited longest under any of these policies. The worker asks many times a second."""
+    return waiting().filter(classification__policy__in=policies).select_related("classification")[:1]
 
 
 def run(escalation: Escalation, expert: Engine) -> None:

@@ -17,7 +17,8 @@ from escalation.expert import readiness, tier
 logger = logging.getLogger(__name__)
 
 NICENESS = 10
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.02
+CACHED_FIT_SECONDS = 0.1
 RENEW_SECONDS = 3
 RETRY_AFTER = timedelta(minutes=10)
 
@@ -55,8 +56,7 @@ class Worker:
             self._ready = [name for name in active_policies.active_names() if self._expert_for(name)]
             readiness.mark_ready(self._ready)
             self._renew_at = time.monotonic() + RENEW_SECONDS
-        waiting = tier.waiting().filter(classification__policy__in=self._ready)
-        escalation = waiting.select_related("classification").first()
+        escalation = next(iter(tier.oldest_waiting(*self._ready)), None) if self._ready else None
         if escalation is None or not (expert := self._expert_for(escalation.classification.policy)):
             return False
         tier.run(escalation, expert)
@@ -69,7 +69,7 @@ class Worker:
             self._experts[policy] = engine, self._fitting.submit(self._fit, engine)
         fitting = self._experts[policy][1]
         # Most fits come from the cache, and are worth a moment's wait.
-        return fitting.result() if wait([fitting], timeout=POLL_SECONDS).done else None
+        return fitting.result() if wait([fitting], timeout=CACHED_FIT_SECONDS).done else None
 
     def _fit(self, engine: Engine) -> Engine | None:
         try:

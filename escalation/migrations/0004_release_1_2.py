@@ -23,4 +23,10 @@ class Migration(migrations.Migration):
             name="reason",
             field=models.CharField(choices=partial(choices, Reason), max_length=40),
         ),
+        migrations.AddIndex(
+            model_name="escalation",
+            index=models.Index(
+                condition=models.Q(("closed_at", None)), fields=["handler", "created_at"], name="escalation_tier"
+            ),
+        ),
     ]
