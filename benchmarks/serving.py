@@ -1,6 +1,7 @@
 """Real requests and tool calls through a running server, with delivery and audit on.
 
 Set DATABASE_URL for PostgreSQL. `--beside` takes another checkout with its own `.venv`, to be measured in the same run.
+`--rates 50,70` are the steady rates to try, and `--expert 1` switches the expert on.
 `--crowd N` keeps N stalled connections and N waiting callers on each server. A size of 0 leaves its part out. The
 callers and the receiver share the machine's cores with the server.
 """
@@ -101,7 +102,8 @@ def burst(subject, kind, deliveries, seconds):
 
 
 def is_announced(reply):
-    return bool(reply.result.get("delivery"))
+    """Whether a message about it is queued, or will be once the expert has finished."""
+    return bool(reply.result.get("delivery")) or reply.result.get("next_system") == "expert"
 
 
 def saturated(subjects, deliveries, rounds, seconds):
@@ -173,11 +175,16 @@ def crowd(stack, callers, count):
     stack.callback(httpx.post, cancel, headers=callers.headers)
 
 
-def start_sluice(stack, checkout, receiver):
+def start_sluice(stack, checkout, receiver, *, expert=False):
     program = (checkout / ".venv/bin/python", checkout / "manage.py")
     server = stack.enter_context(Server(scratch_folder(), stack.enter_context(new_database()), program))
     push_everything(server, receiver)
-    return server.start()
+    if not expert:
+        return server.start()
+    del server.env["SLUICE_EXPERT"]
+    health = f"{server.start().url}/healthz"
+    eventually(lambda: httpx.get(health).json()["expert"] == "ok", seconds=600, what="the expert")
+    return server
 
 
 def start_bare(stack, calls):
@@ -200,7 +207,9 @@ def subject_of(name, server, worded, calls):
 
 
 def main():
-    options = arguments(__doc__, beside="", rate=50, seconds=20, rounds=3, burst=4, waiting=200, clicks=200, crowd=0)
+    options = arguments(
+        __doc__, beside="", expert=0, rates="50", seconds=20, rounds=3, burst=4, waiting=200, clicks=200, crowd=0
+    )
 
     def rows(name):
         return [json.loads(line) for line in (options.data / name).read_text().splitlines()]
@@ -212,7 +221,7 @@ def main():
         random.Random(1).shuffle(bodies)
     with ExitStack() as stack:
         receiver = stack.enter_context(Receiver())
-        deliveries, servers = Deliveries(receiver), [start_sluice(stack, ROOT, receiver)]
+        deliveries, servers = Deliveries(receiver), [start_sluice(stack, ROOT, receiver, expert=options.expert)]
         subjects = [subject_of("this checkout", servers[0], worded, calls)]
         if options.beside:
             servers.append(start_sluice(stack, Path(options.beside).resolve(), receiver))
@@ -223,10 +232,12 @@ def main():
         for subject in subjects:
             for bodies in subject.bodies.values():
                 with ThreadPoolExecutor(CALLERS) as pool:
-                    list(pool.map(subject.callers.submit, itertools.islice(bodies, WARM_UP)))
+                    replies = list(pool.map(subject.callers.submit, itertools.islice(bodies, WARM_UP)))
+                # The expert must not start with a backlog.
+                deliveries.of(list(filter(is_announced, replies)))
         print(f"Load average: {os.getloadavg()[0]:.1f}")
-        for subject in subjects[:-1] if options.seconds else ():
-            steady(subject, deliveries, options.rate, options.seconds)
+        for rate, subject in itertools.product(options.rates.split(","), subjects[:-1]) if options.seconds else ():
+            steady(subject, deliveries, int(rate), options.seconds)
         if options.rounds:
             saturated(subjects, deliveries, options.rounds, options.burst)
         if options.clicks:
