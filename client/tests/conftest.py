@@ -85,6 +85,19 @@ def scripted():
 
 
 @pytest.fixture
+def pass_on(server):
+    """Relays what a scripted server received to the real one, as a proxy does."""
+
+    def pass_on(received):
+        headers = {name: value for name, value in received.headers.items() if name != "Host"}
+        url = server.url + received.path
+        response = httpx.request(received.method, url, headers=headers, content=received.body, timeout=60)
+        return response.status_code, response.content
+
+    return pass_on
+
+
+@pytest.fixture
 def down():
     """An address that refuses connections, and that no other server can take meanwhile."""
     with socket.socket() as unheard:

@@ -8,26 +8,15 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-import httpx
 import pytest
 
 from classification.engine.admission.submissions import KNOWN_FIELDS
 from classification.engine.admission.tool_calls import Context
 from client.tests.support.reviewing import DANGEROUS, HARMLESS, NOTE
 from sluice_client import AsyncSluice, NotAllowed, Sluice, SluiceError, Unavailable
+from sluice_client.async_client import in_thread
 from sluice_client.settings import find_settings
 from tests.support.requests import NO_ENVIRONMENT, ROUTINE
-
-
-@pytest.fixture
-def pass_on(server):
-    def pass_on(received):
-        headers = {name: value for name, value in received.headers.items() if name != "Host"}
-        url = server.url + received.path
-        response = httpx.request(received.method, url, headers=headers, content=received.body, timeout=60)
-        return response.status_code, response.content
-
-    return pass_on
 
 
 def test_the_wheel_installs_alone_and_typed(programs):
@@ -143,16 +132,50 @@ def test_a_submission_outlasts_a_restart_under_one_key(reviewer, scripted, pass_
     assert (len(network.received), len(reviewer.results())) == (6, 1)
 
 
+def test_a_server_that_falters_as_it_comes_back_is_still_waited_for(scripted, pass_on, monkeypatch):
+    monkeypatch.setattr("sluice_client.connection.RESTART_PAUSE_SECONDS", 0.01)
+    outage = [(502, b""), (502, b""), (521, b""), (500, b""), (429, b"")]
+    network = scripted(lambda received: outage.pop(0) if outage else pass_on(received))
+    assert Sluice(network.url).require(tool_call=HARMLESS).is_allowed
+
+
+def test_reading_answering_and_cancelling_outlast_a_restart_too(scripted, pass_on, monkeypatch):
+    monkeypatch.setattr("sluice_client.connection.PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr("sluice_client.connection.RESTART_PAUSE_SECONDS", 0.01)
+
+    def lose_four_replies_in_five(received):
+        reply = pass_on(received)
+        return (504, b"") if len(network.received) % 5 else reply
+
+    network = scripted(lose_four_replies_in_five)
+    sluice, asked = Sluice(network.url), Sluice().submit(NO_ENVIRONMENT)
+    assert sluice.get(asked.id).needs_answer
+    answered = sluice.answer(asked.id, "staging")
+    assert sluice.cancel(answered.id).outcome.reason == "CANCELLED"
+
+
 def test_a_server_that_stays_down_is_a_no_once_the_retries_end(down):
     with pytest.raises(Unavailable, match="did not answer"):
         Sluice(down, retry=1.5).require(tool_call=HARMLESS)
 
 
 @pytest.mark.anyio
-async def test_cancelling_a_task_ends_its_retries(scripted):
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda url: AsyncSluice(url).require(tool_call=HARMLESS),
+        lambda url: AsyncSluice(url).answer("id", "Yes"),
+        # As the LangChain middleware does.
+        lambda url: in_thread(lambda: Sluice(url).submit(tool_call=HARMLESS)),
+    ],
+)
+async def test_cancelling_a_task_ends_its_retries(scripted, call):
     gateway = scripted(lambda _: (503, b""))
+    before = set(threading.enumerate())
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(AsyncSluice(gateway.url).require(tool_call=HARMLESS), 0.1)
+        await asyncio.wait_for(call(gateway.url), 0.1)
+    for thread in set(threading.enumerate()) - before:
+        await asyncio.to_thread(thread.join, 10)
     assert len(gateway.received) <= 3
 
 

@@ -46,6 +46,13 @@ def test_it_asks_and_then_reports_how_the_call_ended(claude, developer, event, f
     assert developer.story() == ["prompted", *reported]
 
 
+def test_it_still_asks_if_sluice_restarts_just_before(claude, scripted, pass_on):
+    outage = [(502, b"")] * 3
+    network = scripted(lambda sent: outage.pop() if outage and sent.path.endswith("/prompt/") else pass_on(sent))
+    done = claude("PreToolUse", "--all-events", "--wait=15", env={"SLUICE_URL": network.url})
+    assert (done.returncode, json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"]) == (0, "ask")
+
+
 def test_a_report_that_failed_is_sent_before_the_next_call_is_judged(claude, developer, down):
     claude("PreToolUse")
     assert claude("PostToolUse", env={"SLUICE_URL": down}).returncode == 0

@@ -71,6 +71,16 @@ async def test_a_paused_run_resumes_on_its_one_hold_and_another_run_gets_its_own
     assert ran == ["ls", FORCE_PUSH, "ls"]
 
 
+async def test_a_wait_that_ends_during_a_restart_leaves_the_run_paused(build, ran, reviewer, scripted, pass_on):
+    network = scripted(lambda received: (502, b"") if received.method == "GET" else pass_on(received))
+    gate, agent = build({"command": FORCE_PUSH, "folder": "."}, sluice=AsyncSluice(network.url))
+    paused = await gate.run(agent, "Push it", wait=1)
+    assert (len(paused.interruptions), len(gate.holds), ran) == (1, 1, [])
+    reviewer.approve()
+    await resume(build, paused)
+    assert ran == [FORCE_PUSH]
+
+
 async def test_the_applications_approval_does_not_stand_in_for_a_reviewers(build, ran, reviewer):
     _, agent = build({"command": FORCE_PUSH, "folder": "."})
     state = (await Runner.run(agent, "Push it")).to_state()

@@ -18,6 +18,7 @@ from sluice_client.blocking import (
     Fields,
     expiring,
 )
+from sluice_client.connection import cancellation
 from sluice_client.errors import NotAllowed, Unavailable
 from sluice_client.guarding import Guard
 from sluice_client.results import Message, Result
@@ -51,11 +52,7 @@ class AsyncSluice:
         self.guard = Guard(sluice, self.require)
 
     async def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
-        cancelled = threading.Event()
-        try:
-            return await in_thread(partial(self._sluice.submit_until, cancelled, text, idempotency_key, fields))
-        finally:
-            cancelled.set()
+        return await in_thread(partial(self._sluice.submit, text, idempotency_key=idempotency_key, **fields))
 
     async def require(
         self,
@@ -69,7 +66,7 @@ class AsyncSluice:
         deadline = time.monotonic() + wait
         fields = expiring(fields, wait, idempotency_key)
         cancelled = threading.Event()
-        submission = _start(partial(self._sluice.submit_until, cancelled, text, idempotency_key, fields))
+        submission = _start(partial(self._sluice.submit, text, idempotency_key=idempotency_key, **fields), cancelled)
         result = None
         try:
             result = await asyncio.wrap_future(submission)
@@ -82,7 +79,7 @@ class AsyncSluice:
             if result is None or result.is_held:
                 # A cancellation may come while the submission is still on its way, or come twice.
                 # So the withdrawal waits for the submission, in a thread that outlives both.
-                await asyncio.wrap_future(_start(partial(self._withdraw, submission), daemon=False))
+                await asyncio.wrap_future(_start(partial(self._withdraw, submission), threading.Event(), daemon=False))
         if not result.is_allowed:
             raise NotAllowed(result)
         return result
@@ -117,15 +114,23 @@ class AsyncSluice:
 
 
 async def in_thread(function: Callable[[], T]) -> T:
-    """Run a function in a new thread. A few held calls would fill `asyncio.to_thread`'s pool, and stop the rest."""
-    return await asyncio.wrap_future(_start(function))
+    """Run a function in a new thread, whose retries end if this task is cancelled.
+
+    A few held calls would fill `asyncio.to_thread`'s pool, and stop the rest.
+    """
+    cancelled = threading.Event()
+    try:
+        return await asyncio.wrap_future(_start(function, cancelled))
+    finally:
+        cancelled.set()
 
 
-def _start(function: Callable[[], T], *, daemon: bool = True) -> Future[T]:
+def _start(function: Callable[[], T], cancelled: threading.Event, *, daemon: bool = True) -> Future[T]:
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
     def run() -> None:
+        cancellation.set(cancelled)
         try:
             future.set_result(function())
         except BaseException as error:

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from threading import Event
 from typing import TypedDict, Unpack
 from urllib.parse import quote
 
@@ -56,16 +55,12 @@ class BlockingClient:
         **defaults: Unpack[Fields],
     ) -> None:
         _check_names(defaults)
-        self._connection = Connection(find_settings(url, key), timeout=timeout)
-        self._retry, self._defaults = retry, defaults
+        self._connection = Connection(find_settings(url, key), timeout=timeout, retry=retry)
+        self._defaults = defaults
         self.default_context = defaults.get("context") or {}
 
     def submit(self, text: str | None = None, *, idempotency_key: str = "", **fields: Unpack[Fields]) -> Result:
         """Submit a request and return its result at once. Repeating a key and its input returns the same request."""
-        return self.submit_until(Event(), text, idempotency_key, fields)
-
-    def submit_until(self, cancelled: Event, text: str | None, idempotency_key: str, fields: Fields) -> Result:
-        """Do what `submit` does, but stop retrying once another thread sets `cancelled`."""
         _check_names(fields)
         body: Json = {**self._defaults, **fields} | ({} if text is None else {"text": text})
         # A call's own entries must not drop a default one, which a house rule may read or which can raise its risk.
@@ -73,11 +68,7 @@ class BlockingClient:
             if name in self._defaults and name in fields:
                 body[name] = self._defaults[name] | fields[name]
         key = idempotency_key or os.urandom(16).hex()
-        result = _result(
-            self._connection.send(
-                "POST", "classifications/", body, idempotency_key=key, retry=self._retry, cancelled=cancelled
-            )
-        )
+        result = _result(self._connection.send("POST", "classifications/", body, idempotency_key=key))
         if "tool_call" in body and "operations" not in result.raw:
             # A server that ignores `tool_call`, as 1.0.0 does, would give a go-ahead on the text alone.
             self.withdraw(result)
@@ -109,7 +100,11 @@ class BlockingClient:
 
     def get(self, id: str, *, wait: float = 0) -> Result:
         """Fetch a result. With `wait`, the server holds its reply that long, or until there is an outcome."""
-        result = _result(self._connection.send("GET", f"{_route(id)}?wait={wait:.2f}", wait=wait))
+        return self._get(id, wait, outlast_restart=True)
+
+    def _get(self, id: str, wait: float, *, outlast_restart: bool) -> Result:
+        route = f"{_route(id)}?wait={wait:.2f}"
+        result = _result(self._connection.send("GET", route, wait=wait, outlast_restart=outlast_restart))
         if result.id != id:
             raise SluiceError(f"Sluice was asked about {id} and answered about {result.id}.")
         return result
@@ -120,7 +115,7 @@ class BlockingClient:
         while True:
             asked_at = time.monotonic()
             try:
-                result = self.get(id, wait=min(max(deadline - asked_at, 0), LONGEST_POLL_SECONDS))
+                result = self._get(id, min(max(deadline - asked_at, 0), LONGEST_POLL_SECONDS), outlast_restart=False)
                 if not result.is_held or time.monotonic() >= deadline:
                     return result
             except Unavailable:
@@ -137,10 +132,10 @@ class BlockingClient:
         return _result(self._connection.send("POST", f"{_route(id)}cancel/"))
 
     def withdraw(self, result: Result) -> None:
-        """Cancel the request if it is held, to spare its reviewers. Errors are ignored, so it is safe in clean-up."""
+        """Cancel the request if it is held, to spare its reviewers. For clean-up: it ignores errors and restarts."""
         if result.is_held:
             with suppress(SluiceError):
-                self.cancel(result.id)
+                self._connection.send("POST", f"{_route(result.id)}cancel/", outlast_restart=False)
 
     def pull(self, queue: str) -> list[Message]:
         """Lease a queue's next messages, with the scope `consume`. One that is not acknowledged comes back later."""

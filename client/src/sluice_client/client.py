@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 class Sluice(BlockingClient):
     """A client of one Sluice server. `defaults` go with every submission.
 
-    `timeout` is for each try of a request, and `retry` is how long a submission waits for a server that is down.
+    `timeout` is for each try of a request, and `retry` is how long a request waits for a server that is down.
     """
 
     @property

@@ -3,6 +3,7 @@
 import http.client
 import json
 import time
+from contextvars import ContextVar
 from functools import cache
 from ssl import SSLCertVerificationError, create_default_context
 from threading import Event
@@ -18,14 +19,17 @@ RESTART_PAUSE_SECONDS = 1
 LONGEST_RETRY_AFTER_SECONDS = 5
 WITH_RESULT = (200, 201, 422)
 
+cancellation: ContextVar[Event] = ContextVar("cancellation")
+"""An event by which another thread can end this one's retries."""
+
 _tls_context = cache(create_default_context)
 
 
 class Connection:
     """Sends HTTP requests to one server. It keeps no socket between them, so threads may share it."""
 
-    def __init__(self, settings: Settings, *, timeout: float) -> None:
-        self.url, self.timeout = settings.url, timeout
+    def __init__(self, settings: Settings, *, timeout: float, retry: float) -> None:
+        self.url, self.timeout, self.retry = settings.url, timeout, retry
         self._headers = {"Authorization": f"Bearer {settings.key}", "Content-Type": "application/json"}
 
     def send(
@@ -36,16 +40,16 @@ class Connection:
         *,
         idempotency_key: str = "",
         wait: float = 0,
-        retry: float = 0,
-        cancelled: Event | None = None,
+        outlast_restart: bool = True,
     ) -> Json:
         """Send a repeatable request, in up to three tries. `wait` is how long the server may hold its reply.
 
-        While the server seems to be restarting, the tries go on for `retry` seconds, or until `cancelled` is set.
+        Once the server seems to be restarting, the tries go on for `retry` seconds, unless `outlast_restart` is false.
         """
         headers = self._headers | ({"Idempotency-Key": quote(idempotency_key)} if idempotency_key else {})
         content = None if body is None else encode(body)
-        pauses, deadline = list(PAUSES_SECONDS), time.monotonic() + retry
+        pauses, deadline = list(PAUSES_SECONDS), time.monotonic() + self.retry
+        is_restarting = False
         while True:
             retry_after = ""
             try:
@@ -54,13 +58,15 @@ class Connection:
                 return self._read(response.status, reply)
             except Unavailable as error:
                 asked = int(retry_after) if retry_after.isdecimal() else 0
+                # It stays so, because a server that has just come back may be overloaded or fail at first.
+                is_restarting |= outlast_restart and _may_be_restarting(error)
                 if pauses and asked <= LONGEST_RETRY_AFTER_SECONDS:
                     pause = max(pauses.pop(0), asked)
-                elif _may_be_restarting(error) and (left := deadline - time.monotonic()) > 0:
+                elif is_restarting and (left := deadline - time.monotonic()) > 0:
                     pause = min(max(RESTART_PAUSE_SECONDS, asked), left)
                 else:
                     raise
-                if (cancelled or Event()).wait(pause):
+                if cancellation.get(Event()).wait(pause):
                     raise
 
     def _exchange(
@@ -94,8 +100,11 @@ class Connection:
 
 
 def _may_be_restarting(error: Unavailable) -> bool:
-    """Whether there was no answer, or only a gateway's. Waiting does not mend a certificate."""
-    return error.status in (None, 502, 503, 504) and not isinstance(error.__cause__, SSLCertVerificationError)
+    """Tell whether nothing answered, or only a gateway did: with 502 to 504, or a CDN's own code above those."""
+    if error.status is None:
+        # Waiting does not mend a certificate.
+        return not isinstance(error.__cause__, SSLCertVerificationError)
+    return error.status >= 502
 
 
 def encode(data: Any) -> bytes:

@@ -24,7 +24,7 @@ from agents import (
 )
 
 from sluice_client.async_client import AsyncSluice
-from sluice_client.errors import NotAllowed, SluiceError, refusal_line
+from sluice_client.errors import NotAllowed, SluiceError, Unavailable, refusal_line
 from sluice_client.results import Json, Result
 from sluice_client.resuming import resumable
 
@@ -90,7 +90,9 @@ class SluiceGate:
             submission = self._submission(tool, item.arguments, item.call_id, state._original_input)
             result = await self._sluice.submit(**submission)
             if result.is_held and wait > 0:
-                result = await self._sluice.wait(result.id, wait)
+                # If the wait ends while Sluice restarts, the call is still held, and the run can be resumed.
+                with suppress(Unavailable):
+                    result = await self._sluice.wait(result.id, wait)
             if result.is_held:
                 self.holds.append(result)
                 return False

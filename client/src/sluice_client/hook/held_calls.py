@@ -34,7 +34,7 @@ class HookClient(Sluice):
                 continue
             try:
                 route = f"classifications/{quote(call['id'], safe='')}/report/"
-                self._connection.send("POST", route, {"ran": call["ran"]}, retry=self._retry)
+                self._connection.send("POST", route, {"ran": call["ran"]})
             except Unavailable:
                 raise
             except SluiceError:
