@@ -235,6 +235,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="policyversion",
+            name="console_rules",
+            field=models.JSONField(
+                blank=True, default=list, help_text="The names of its house rules that were made in the console."
+            ),
+        ),
+        migrations.AddField(
+            model_name="policyversion",
             name="calibration",
             field=models.JSONField(
                 blank=True,
