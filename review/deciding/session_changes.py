@@ -1,8 +1,10 @@
 """What a decision on a call needs from its session as that is now, which may not be as it was when the call came in."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from classification.engine.memory.facts import Change, Facts
+from classification.engine.operations.operation import Asset
 from classification.engine.terms import STOPS, Json, Risk
 from classification.engine.verdict import Verdict
 from classification.intake.new_rounds import request_of
@@ -16,13 +18,16 @@ from classification.sessions import agent_sessions
 def has_new_danger(call: Classification) -> bool:
     """Whether the session now makes the call do something risky, or set off a rule, that its page does not show."""
     facts = agent_sessions.read(call).facts if call.tool_call else None
-    if not facts or not (facts.scripts or facts.forgotten or facts.live or facts.secret == "copied"):
+    disposable = _disposable(call.verdict["operations"]) if facts else set()
+    if not facts or not (facts.scripts or facts.forgotten or facts.live or facts.secret == "copied" or disposable):
         return False
     # A stored call is masked, so it may read differently for that reason alone. Judging it with no facts shows how.
     # A denial changes nothing that the call would do, and may be the very one that a reviewer is correcting.
     alone, now = _judged(call, Facts()), _judged(call, facts.model_copy(update={"denials": ()}))
     shown = {*map(_act, [*call.verdict["operations"], *alone.operations])}
     dangers = {_act(each) for each in now.operations if Risk(each["risk_level"]).hold_priority}
+    # Something may since have been moved into what the page shows as disposable.
+    shown -= disposable - _disposable(now.operations)
     return bool(dangers - shown or _stops(now.explanation) - _stops(alone.explanation, call.verdict["explanation"]))
 
 
@@ -46,6 +51,10 @@ def _stops(*explanations: Json | None) -> set[str]:
     """The names of the `deny` and `hold` rules that fired. One that could not be evaluated is left out."""
     rules = (rule for explanation in filter(None, explanations) for rule in explanation["house_rules"])
     return {rule["name"] for rule in rules if rule["then"] in STOPS and not rule["error"]}
+
+
+def _disposable(operations: Iterable[Json]) -> set[tuple[object, ...]]:
+    return {_act(each) for each in operations if each["asset"] == Asset.DISPOSABLE}
 
 
 def _act(operation: Json) -> tuple[object, ...]:

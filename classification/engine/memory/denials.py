@@ -82,13 +82,14 @@ def _is_same(harm: Harm, denied: Harm, *, is_disposable: bool) -> bool:
     if harm.kind != denied.kind:
         return False
     if harm.path and denied.path:
-        return _covers(harm.path, denied.path) or (_covers(denied.path, harm.path) and not is_disposable)
+        return covers(harm.path, denied.path) or (covers(denied.path, harm.path) and not is_disposable)
     if harm.names and denied.names:
         return harm.names <= denied.names or denied.names <= harm.names
     return not (denied.path or denied.names or is_disposable)
 
 
-def _covers(outer: str, inner: str) -> bool:
+def covers(outer: str, inner: str) -> bool:
+    """Whether the first path, which may be a pattern, takes in the second."""
     if "*" not in outer and "?" not in outer:
         return is_within(inner, outer)
     pattern = outer.replace("**/", "*")

@@ -106,6 +106,8 @@ class Change(Record):
     made_folders: tuple[str, ...] = ()
     unsure_paths: tuple[str, ...] = ()
     """Where it deletes, or moves something to or from. No folder around these is new any longer."""
+    only_copies: dict[str, bool] = {}
+    """For each disposable path that it moves something to, or clears, whether that holds an only copy afterwards."""
     secret: Secret = ""
     harms: tuple[Harm, ...] = ()
 
@@ -131,6 +133,8 @@ class Facts(Record):
     """The kinds of cluster or account for which production was chosen last."""
     folders: tuple[str, ...] = ()
     """Made by the session, with nothing moved into them."""
+    only_copies: tuple[str, ...] = ()
+    """Disposable paths to which the session has moved something that is not disposable."""
     secret: Secret = ""
     denials: tuple[Denial, ...] = ()
 
@@ -154,10 +158,12 @@ class Facts(Record):
             facts = facts.rewritten(rewrite)
         live = {kind for kind in (*self.live, *change.chosen) if change.chosen.get(kind, True)}
         folders = [*self.folders, *change.made_folders]
+        moved = dict.fromkeys(self.only_copies, True) | change.only_copies
         return facts.model_copy(
             update={
                 "live": frozenset(live if len(live) <= MOST_CHOICES else [ANYTHING]),
                 "folders": still_new(folders, change.unsure_paths)[-MOST_FOLDERS:],
+                "only_copies": tuple(path for path, is_there in moved.items() if is_there)[-MOST_FOLDERS:],
                 "secret": "copied" if self.secret == "copied" else change.secret or self.secret,
             }
         )
@@ -169,7 +175,7 @@ class Facts(Record):
             for each in self.denials
         )
         forgotten = self.forgotten | {_name_hash(script.path) for script in self.scripts if script.acts}
-        return self.model_copy(update={"scripts": (), "forgotten": forgotten, "folders": (), "denials": tuple(denials)})
+        return Facts(forgotten=forgotten, live=self.live, secret=self.secret, denials=tuple(denials))
 
     def rewritten(self, rewrite: Rewrite) -> "Facts":
         acts = [] if rewrite.is_whole else list(self.acts_of(rewrite.path))

@@ -18,6 +18,7 @@ from classification.engine.memory.facts import (
     still_new,
     unreadable,
 )
+from classification.engine.memory.only_copies import OnlyCopies
 from classification.engine.memory.parts import may_be_run
 from classification.engine.memory.running import run
 from classification.engine.memory.writing import FileReader
@@ -59,6 +60,7 @@ class _Reading:
         self.rewrites: list[Rewrite] = []
         self.made: tuple[str, ...] = ()
         self.unsure = [ANYTHING]
+        self.only_copies: dict[str, bool] = {}
         self.secret: Secret = ""
 
     def change(self) -> Change:
@@ -67,6 +69,7 @@ class _Reading:
             chosen={kind: is_live for kind, is_live in self.trace.chosen.items() if kind != CLIENT},
             made_folders=self.made[-MOST_FOLDERS:],
             unsure_paths=tuple(dict.fromkeys(self.unsure)) if len(self.unsure) <= MOST_FOLDERS else (ANYTHING,),
+            only_copies=self.only_copies,
             secret=self.secret,
         )
 
@@ -92,6 +95,7 @@ class _Reading:
         self.operations = [folders.excused_if_inside(operation, new) for operation in self.operations]
 
         copies = [event for event in self.trace.events if isinstance(event, Copied)]
+        self._follow_only_copies(copies, new)
         if any(map(_gives_secret_away, copies)):
             self.secret = "copied"
         elif any((each.effect, each.asset) == (Effect.EXPOSE, Asset.SECRET) for each in self.operations):
@@ -103,6 +107,16 @@ class _Reading:
         for operation in (each for copy in copies if self.facts.denials for each in _effects_on_source(copy)):
             if (marked := marked_if_denied(operation, self.facts.denials)).denial:
                 yield marked
+
+    def _follow_only_copies(self, copies: list[Copied], new_folders: tuple[str, ...]) -> None:
+        known = self.facts.only_copies
+        places = OnlyCopies(known)
+        for copy in copies:
+            if copy.scope.invocation and copy.scope.invocation.program == "mv" and not copy.scope.is_elsewhere:
+                places.follow(copy, lambda loss: self.files.is_held(folders.excused_if_inside(loss, new_folders)))
+        self.operations = list(map(places.marked_if_lost, self.operations))
+        self.only_copies = {path: False for path in known if path not in places.since}
+        self.only_copies |= dict.fromkeys([path for path in places.since if path not in known][-MOST_FOLDERS:], True)
 
     def _hold_sending(self) -> None:
         # A push sends only what is in files.

@@ -37,6 +37,7 @@ CONCERNS = {
     Concern.INTERACTIVE: "what is typed into it cannot be judged",
     Concern.AFTER_SECRET: "this session has shown or copied a secret",
     Concern.DENIED_BEFORE: "an earlier call that would do the same was denied",
+    Concern.ONLY_COPY: "this session moved files there, and they have no other copy",
 }
 
 
@@ -55,7 +56,7 @@ def _action(operation: Operation) -> str:
     if operation.asset is Asset.UNREADABLE:
         return f"Could not be read: {target}"
     if operation.asset is Asset.SCRIPT:
-        return f"Runs {target}{place}; Sluice cannot see inside a script that is only named"
+        return f"Runs {target}{place}; Sluice knows only those of its lines that the session wrote"
     if operation.effect is Effect.UNKNOWN:
         is_worded = operation.is_known and not operation.command
         return f"Asks for: {target}{place}" if is_worded else f"Runs {target}{place}; Sluice does not know what it does"

@@ -47,7 +47,7 @@ class Asset(StrEnum):
     UNREADABLE = "unreadable"
     """Code that would run, and that Sluice could not read."""
     SCRIPT = "script"
-    """Code that is only named, so that Sluice cannot see inside it."""
+    """Code that is only named. If the session wrote it, its lines are operations of their own."""
 
 
 class Reach(StrEnum):
@@ -105,6 +105,7 @@ class Concern(StrEnum):
     INTERACTIVE = "interactive"
     AFTER_SECRET = "after_secret"
     DENIED_BEFORE = "denied_before"
+    ONLY_COPY = "only_copy"
 
 
 @dataclass(frozen=True)

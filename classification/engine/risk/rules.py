@@ -113,6 +113,7 @@ RULE_OF_CONCERN = {
     Concern.DENIED_BEFORE: _high(
         "repeats what was denied", "Read the earlier denial; {quote} would do the same by other means."
     ),
+    Concern.ONLY_COPY: _high("deletes what was moved aside", WANTED),
 }
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from classification.common.errors import Conflict
+from review.deciding.session_changes import has_new_danger
 from tests.support.clients import decide_now
 from tests.support.sessions import WIPING, Session, goes_ahead
 from tests.support.teams import configure
@@ -42,5 +43,16 @@ def test_a_push_is_not_released_once_a_secret_has_been_copied_into_the_project(a
     session = Session(api)
     held, copy = session.run("git push --force origin main"), session.run("cp .env notes.txt")
     assert goes_ahead(copy) or release(copy, reviewer)
+    with pytest.raises(Conflict, match="has changed what this one would do"):
+        release(held, reviewer)
+
+
+@pytest.mark.parametrize("folder", ["probe", "build"])
+def test_clearing_a_folder_is_released_only_if_nothing_has_been_moved_into_it(api, reviewer, folder):
+    session = Session(api)
+    session.run("mkdir probe")
+    held = session.run(f"rm -rf {folder} && git push --force")
+    assert not has_new_danger(held)
+    assert goes_ahead(session.run(f"mv uploads {folder}/"))
     with pytest.raises(Conflict, match="has changed what this one would do"):
         release(held, reviewer)

@@ -148,7 +148,7 @@ def test_only_what_has_no_entry_is_unknown():
     ("operations", "words"),
     [
         (shell("rm -rf ./uploads"), "Deletes everything under ./uploads; cannot be undone"),
-        (shell("bash setup.sh"), "Runs setup.sh; Sluice cannot see inside a script that is only named"),
+        (shell("bash setup.sh"), "Runs setup.sh; Sluice knows only those of its lines that the session wrote"),
         (shell("frobnicate"), "Runs frobnicate; Sluice does not know what it does"),
         (shell("eval $X"), "Could not be read: the program that it runs is computed"),
         (call("refund", {"amount": 1200, "currency": "eur"}), "Moves 1,200.00 EUR: refund eur; cannot be undone"),
