@@ -56,7 +56,7 @@ class FileReader:
             texts = dict.fromkeys(act.text for act in altered)
             pieces = pieces if edit.is_everywhere else []
             pieces += [limits.replaced(text, edit.old.strip(), edit.new.strip()) for text in texts]
-        affected = [] if edit.is_appended else _affected(known, "\n".join(new - old))
+        affected = [] if edit.is_appended else _affected(known, "\n".join(new - old), edit.old)
         text = "\n".join([*pieces, *dict.fromkeys(act.text for act in affected if act not in removed)])
         unchanged = (old & new).keys() - {line for act in affected for line in _lines(act.text)}
         before = next(iter([*removed, *affected]), Act(text=""))
@@ -209,9 +209,16 @@ def _replaced(known: tuple[Act, ...], gone: Counter[str], *, is_everywhere: bool
     return removed
 
 
-def _affected(known: tuple[Act, ...], added: str) -> list[Act]:
-    """The acts whose meaning the added lines may change, by setting a variable or changing folder."""
-    assigned = set(re.findall(r"(?m)^(?:\w+ )?(\w+) *[:?]?=", added))
+def _affected(known: tuple[Act, ...], added: str, old: str) -> list[Act]:
+    """The deletions whose meaning an edit may change: it sets their variable, replaces its value or changes folder."""
+    assigned = {*re.findall(r"(?m)^(?:\w+ )?(\w+) *[:?]?=", added), *re.findall(r"\bfor (?:\(\w+ )?(\w+) ", added)}
+    values = set(re.findall(r"""["']([^"'\s]+)["']""", old))
     changes_folder = re.search(r"\b(?:cd|pushd) ", added)
     deletions = (act for act in known if act.effect is Effect.DELETE and act.file)
-    return [act for act in deletions if changes_folder or not assigned.isdisjoint(re.findall(r"\w+", act.text))]
+    return [
+        act
+        for act in deletions
+        if changes_folder
+        or not assigned.isdisjoint(re.findall(r"\w+", act.text))
+        or any(act.file.endswith(value) and value not in act.text for value in values)
+    ]

@@ -9,7 +9,7 @@ from classification.engine.operations.operation import Asset, Concern, Effect, E
 from classification.engine.operations.programs.choices import choose
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Steps
-from classification.engine.operations.tools.argument_signs import ARGUMENT_NAMES
+from classification.engine.operations.tools.argument_signs import ARGUMENT_NAMES, KNOWLEDGE
 from classification.engine.operations.tools.arguments import Argument, flattened, texts
 from classification.engine.operations.tools.file_tools import read_file_tool
 from classification.engine.operations.tools.other_tools import declared_behaviours, known_behaviour, read_other_tool
@@ -19,6 +19,7 @@ from classification.engine.terms import Json
 
 CHOOSING_VERBS = frozenset({"use", "switch", "select", "set", "activate", "connect"})
 CHOSEN_THINGS = frozenset({"cluster", "context", "account", "profile", "project", "workspace", "database", "db"})
+REMOTE_STORES = frozenset(KNOWLEDGE["remote_stores"].split())
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ def _tool_steps(call: ToolCall, arguments: list[Argument], context: CallContext,
     scope = _in_context(scope, context, server, name, arguments)
     words = words_of(name)
     scope = _following_choices(server, words, arguments, scope)
-    steps = list(read_file_tool(words, arguments, scope))
+    is_remote = not REMOTE_STORES.isdisjoint(words_of(server)) or texts(arguments, ARGUMENT_NAMES["store"])
+    is_live = scope.environment is Environment.PRODUCTION
+    store = scope.elsewhere(Environment.PRODUCTION if is_live else Environment.REMOTE) if is_remote else scope
+    steps = list(read_file_tool(words, arguments, store))
     if not steps or "patch" not in words:
         steps += read_running(words, words_of(server), arguments, scope)
     yield from steps

@@ -49,7 +49,7 @@ SETTINGS_FILE = re.compile(
     r"(?:dotenv\.)?dotenv_values\([^()]*\)|(?:dotenv|require\([^()]*\))\.config\([^()]*\)\.parsed"
 )
 SETTING = re.compile(
-    rf"(?:os\.getenv|(?:os\.)?environ|process\.env|{SETTINGS_FILE.pattern})"
+    rf"(?:os\.getenv|(?:os\.)?environ|process\.env|settings|{SETTINGS_FILE.pattern})"
     rf"(?:(?:\[|\(|\.get\()({MARK}\d+{MARK})(?:,[^()]*)?[\])]|\.(\w+))"
 )
 # These show what they are given, where `len` or `bool` would not.
@@ -61,6 +61,9 @@ NAME = re.compile(r"(?<![\w.\x01])[A-Za-z_]\w*+(?![(=\x01])")
 PLACEHOLDER = re.compile(r"\$?\{\w+\}|%s")
 WORD = re.compile(r"\w+")
 LISTS_FOLDER = re.compile(r"\b(?:[ir]?glob|globSync|listdir|scandir|iterdir|walk|readdir(?:Sync)?)\(")
+LOOP = re.compile(r"\bfor \(?(?:const |let )?(\w+) (?:in|of) ([^:\n]+?)(?::|(?<=\])\) )")
+LIST_OF_STRINGS = re.compile(rf"[\[(](?:{STRING.pattern},? ?)+[\])]")
+GLOB_OF_STRINGS = re.compile(rf"(?:(?:pathlib\.)?Path\({STRING.pattern}\)\.r?|glob\.)glob\({STRING.pattern}\)")
 SCRIPT_ARGUMENT = re.compile(r"(?:(?:pathlib\.)?Path\()?(sys|process(?!\.argv\[1))\.argv\[([1-9])\]\)?")
 REPEATS = re.compile(r"\b(?:for|while|forEach|map|each|glob|foreach)\b")
 
@@ -109,6 +112,7 @@ class _Code:
         counts = Counter(name for name, _, _ in assigned)
         counts.update(name for bound in BOUND.findall(self.text) for name in re.findall(r"\w+", " ".join(bound)))
         # `text = str(text)` changes a variable that was set somewhere else.
+        self._counts = counts
         self._constants = {
             name: value
             for name, adds, value in assigned
@@ -218,6 +222,19 @@ class _Code:
             return "/tmp/made-by-code"
         return "/".join(parts) if parts and not STRING.sub("", PATH_BUILDING.sub("", expression)) else None
 
+    def paths_in_turn(self, name: str) -> list[str]:
+        """The paths or patterns that a loop's variable takes, if nothing sets it but loops over literals."""
+        limits.spend(0, characters=len(self.text))
+        found, loops = [], [items for variable, items in LOOP.findall(self.text) if variable == name]
+        for items in loops:
+            if LIST_OF_STRINGS.fullmatch(items):
+                found += self.literals_in(items)
+            elif GLOB_OF_STRINGS.fullmatch(items):
+                found.append(("/**/" if "rglob" in items else "/").join(self.literals_in(items)))
+            else:
+                return []
+        return found if len(loops) == self._counts[name] else []
+
 
 def _terms_of(expression: str) -> Iterator[str]:
     """The parts that `+`, `%`, a comma or an `or` join, outside any brackets."""
@@ -241,7 +258,8 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
             unknown = UNKNOWN_ITEMS if is_recursive or code.repeats else "$FILE"
             if scope.is_in_file and not path:
                 unknown = _computed_path(first, code, is_recursive=is_recursive)
-            yield paths.deleting(path or unknown, scope, is_recursive=is_recursive)
+            for each in [path] if path else code.paths_in_turn(first) or [unknown]:
+                yield paths.deleting(each, scope, is_recursive=is_recursive)
         case "open" if path and len(literals) > 1 and any(re.fullmatch(r"[wax][bt+]*|r\+", s) for s in literals[1:]):
             yield paths.writing(path, scope)
         case "open" | "read":

@@ -180,7 +180,7 @@ def _is_disposable(full: str, scope: Scope) -> bool:
     if inside is None and is_a("temporary", full):
         return not re.fullmatch(r"(?:/var)?/tmp/[*./]+", full)
     if inside is not None:
-        return is_a("build_output", inside)
+        return is_a("build_output", inside) and not is_a("kept", inside)
     last = re.sub(r"/\*$", "", full).rpartition("/")[2]
     return place_of(full, scope) is Environment.UNSTATED and is_a("build_output", last)
 

@@ -45,6 +45,7 @@ docker:
   programs: docker docker-compose
   unless: --context --host
 database:
+  commands: ['(?:source|\.) (?:\S*/)?([\w.-]*\.env[\w.]*)$']
   variables: "*DATABASE* PGHOST PGSERVICE DB_* *_DB_URL MYSQL_HOST MONGO*_UR? REDIS_URL NODE_ENV DJANGO_SETTINGS_MODULE"
   programs: >
     psql pgcli mysql mycli mariadb mongo mongosh redis-cli pg_restore prisma drizzle-kit typeorm sequelize sequelize-cli knex

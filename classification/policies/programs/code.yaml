@@ -22,8 +22,9 @@ calls:
 # Methods of database and cloud libraries that destroy, whatever their arguments.
 destroying_methods: >
   drop_all _?dropDatabase drop_database drop_collection dropTable drop_table dropAllTables dropIfExists deleteMany delete_many
-  flushall flushAll flushdb destroy_all delete_all (?<=::)truncate (?:all|filter|exclude|query|where)\([^()]*\)(?:\.|->)delete
+  flushall flushAll flushdb destroy_all delete_all (?<=::)truncate (?:all|filter|exclude|query|where)\((?:[^()]|\([^()]*\))*+\)(?:\.|->)delete
   delete_(?:bucket|table|objects|stack|cluster|db_instance|db_cluster|collection|index|dataset|repo|namespace|user)
+  (?<=\)\.)(?:del|truncate)(?=\(\)) drop(?=\(\)) delete(?=\(\)\.(?:neq|not|[gl]te?)\() sync(?=\(\{\s?force:\s?true)
   destroy(?=\(\{\s?(?:where|truncate)) terminate_instances indices\.delete
   delete_(?:object|blobs?|container|queue|topic|secret|volume|snapshot|function|hosted_zone|database|by_query|namespaced_\w+)
   purge_queue queue_(?:purge|delete) control\.purge obliterate deleteIndex deleteBucket deleteUser clearObjects recursiveDelete

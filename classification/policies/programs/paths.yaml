@@ -14,12 +14,13 @@ secret: >
   /?:/windows/system32/config .config/sluice/client.json
   *creds.json *oauth*token*.json ~/.*/auth.json ~/.*/*/auth.json ~/.local/share/*/*auth.json ~/.*/*credentials*.json
   .config/github-copilot .mcp-auth ~/.*/*token ~/.*/*tokens.json .cache/huggingface/token
+  local.settings.json *firebase-adminsdk*.json key.properties keystore.properties
 # The names that programs load by themselves. Under another, such as `.env.new`, a file is likely a spare.
 secrets_in_use: .env .env.local .env.dev .env.development .env.prod .env.production .env.*.local .envrc .dev.vars ~/.*
 # Settings in which people often keep keys. They may be read, but not searched for those.
 may_hold_secrets: >
   .bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish *profile.ps1 $profile .*_history .npmrc .gitconfig
-  .claude.json .mcp.json mcp.json claude_desktop_config.json /etc/environment
+  .claude.json .mcp.json mcp.json claude_desktop_config.json /etc/environment wp-config.php appsettings*.json
 # Other people's code, in which a search finds the names of secrets and not their values.
 libraries: /usr site-packages .cargo/registry go/pkg .rustup .pyenv .nvm .m2/repository /opt/homebrew /nix/store
 not_secret: >
@@ -67,10 +68,14 @@ generated: >
 build_output: >
   build _build .build dist dist-* out .output target obj bin/debug bin/release coverage tmp .tmp temp .temp tmp-* tmp_*
   temp-* temp_* *-tmp *_tmp cache test-results test-output storybook-static _site pods generated __generated__ *.log
-  *.bak *.orig *.rej *~ *.map *.a *.so *.whl *.aux *.pid *.exe *.obj nohup.out __snapshots__ vendor test*.db *test.db test*.sqlite* *test.sqlite*
+  *.bak *.orig *.rej *~ *.map *.a *.so *.whl *.aux *.pid *.exe *.obj nohup.out __snapshots__ vendor
+  test.db test?.db test_*.db test-*.db *_test.db *-test.db *.test.db
+  test.sqlite* test?.sqlite* test_*.sqlite* test-*.sqlite* *_test.sqlite* *-test.sqlite* *.test.sqlite*
   package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb
   coverage.xml coverage.out junit.xml lcov.info *.lcov *.prof *.pprof *.profraw *.profdata *.cpuprofile *.snap.new
   *.pending-snap blob-report cypress/screenshots cypress/videos
+# What is in these is meant to stay, though its name may be that of build output, as `backups/shop.bak` is.
+kept: backup backups src/cache
 temporary: /tmp/* /var/tmp/* /var/folders/* /dev/shm/* appdata/local/temp/*
 # With no working folder to go by, these are still not part of a project.
 outside_projects: >

@@ -24,6 +24,9 @@ tools:
 # A coding agent's tools for its own session, exactly as it names them. A server's `cron_delete` is another matter.
 agents_own: CronDelete CronList TaskDelete TeamDelete TodoDelete KillShell KillBash
 
+# Words in the name of a server whose files are not the project's, whatever their paths look like.
+remote_stores: dropbox gdrive drive onedrive sharepoint nextcloud webdav gcs ftp sftp ssh
+
 # The daily work of a support desk, as globs like those above. It is routine in production too.
 support_work: >
   *_ticket *ticket_status *ticket_priority *ticket_tag* *_note *_notes *_comment *_case *case_status *_feedback *_issue
@@ -65,6 +68,7 @@ arguments:
   payee: recipient payee beneficiary iban to_account to_account_id destination_account account_number to_address wallet
   bank_details: iban routing_number sort_code swift_code
   destination: destination destination_url webhook_url upload_url to
+  store: bucket bucket_name host hostname drive_id
   table: table table_name collection collection_name index
   setting: setting key name feature flag option
   selection: filter where selector scope target ids id pattern user_ids

@@ -25,6 +25,7 @@ RUNS_TEXT = re.compile(
 )
 RUNS_CODE = frozenset({"runner", "eval", "shell", "shell_plus", "tinker", "console", "repl", "rpc", "php-eval", "ev"})
 RUNS_QUERIES = frozenset({"sql", "query", "sql-query", "sqlq", "dbshell", "psql", "pg:psql"})
+SCRIPT_FILE = re.compile(r"\S+\.(?:sql|py|rb|php|[jt]s)")
 SENDS_FILES = frozenset({"upload", "send", "share", "paste", "gist", "cp", "put", "copy", "attach"})
 
 
@@ -52,6 +53,10 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
                 first, *rest = line.split(maxsplit=1) or [""]
                 if (rest and is_known(first)) or first in ("reboot", "poweroff", "shutdown"):
                     yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
+    if given & (RUNS_CODE | RUNS_QUERIES | {"execute"}):
+        piped = [word for earlier in command.pipeline() if earlier.program == "cat" for word in earlier.operands()]
+        for file in filter(SCRIPT_FILE.fullmatch, [*texts, *piped]):
+            scope.note_run(paths.resolve(file, scope.cwd))
     if not is_known(command.program):
         yield from _console_lines(command)
     if given & SENDS_FILES:
@@ -73,7 +78,8 @@ def _rest_of_line(command: Command, is_known: Callable[[str], bool]) -> Steps:
     for index, (word, following) in enumerate(pairwise(arguments)):
         is_program = word in DANGEROUS_PROGRAMS and (word != "rm" or following.startswith(("-r", "-f", "/", "~")))
         # Yarn and pnpm run an installed program by its bare name.
-        is_program = is_program or (index == 0 and command.program in ("yarn", "pnpm") and word in TABLES)
+        is_installed = word in TABLES or word in ("tsx", "ts-node", "node")
+        is_program = is_program or (index == 0 and command.program in ("yarn", "pnpm") and is_installed)
         if is_program or (word == "--" and is_known(following)):
             yield command.running(arguments[index + (word == "--") :])
             return

@@ -53,7 +53,8 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
         is_told = any(re.search(r"^\.\w|\.js$", word) for word in command.arguments)
         if waits_for_input(command) and not is_told and not command.has(REPORT_FLAGS):
             scope.note(Opened(scope))
-    for path in (word for word in command.arguments if word.endswith(".js")):
+    inserted = re.findall(r"\$\((?:cat |< ?)([^\s)]+)\)", " ".join(command.arguments))
+    for path in [*inserted, *(word for word in command.arguments if word.endswith(".js"))]:
         scope.note_run(paths.resolve(path, scope.cwd))
 
 

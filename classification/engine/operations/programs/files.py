@@ -99,7 +99,11 @@ def _copied_to(destination: str, sources: list[str], scope: Scope) -> Operation:
     is_hidden_in_home = paths.resolve(destination, scope.cwd).startswith("~/.")
     is_users_own = is_hidden_in_home and written.environment is Environment.MACHINE
     is_set_up = any(paths.is_a("not_secret", source) or paths.is_secret(source, scope) for source in sources)
-    return replace(written, reversible=True) if is_backup or (is_set_up and not is_users_own) else written
+    # After `cp .env.production .env`, whatever runs here acts on production.
+    is_live = paths.is_a("secrets_in_use", destination) and not scope.names.is_production(destination)
+    is_live = is_live and any(scope.names.is_production(posixpath.basename(source)) for source in sources)
+    is_harmless = is_backup or (is_set_up and not is_users_own and not is_live)
+    return replace(written, reversible=True) if is_harmless else written
 
 
 def database_replaced(source: str, destination: str, scope: Scope) -> Steps:

@@ -5,7 +5,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.printing import SILENT_SEARCH
 from classification.engine.operations.steps import Command, Language, Source, Steps
-from classification.engine.operations.trace import Copied, Sent
+from classification.engine.operations.trace import Sent
 
 GLOBAL_VALUED = "-C -c --git-dir --work-tree"
 # A branch may have slashes and dots too, as in `release/1.2`; it does not end in a slash or a file's extension.
@@ -41,9 +41,7 @@ def _git(command: Command) -> Steps:
         case "apply" if command.has("-R --reverse") and not command.has("--check --cached") and _is_own_diff(command):
             yield scope.operation(Effect.DELETE, "the working tree's changes", Asset.UNCOMMITTED_WORK, Reach.MANY)
         case "mv" if operands[1:]:
-            destination = paths.resolve(operands[-1], scope.cwd)
-            for source in operands[:-1]:
-                scope.note(Copied(paths.resolve(source, scope.cwd), destination, scope, is_move=True))
+            yield command.running(["mv", "-f" if command.has("-f --force") else "-n", "--", *operands])
         case "push":
             scope.note(Sent(" ".join(operands[:1]) or "the repository's remote", scope, is_push=True))
         case "rebase":

@@ -119,6 +119,8 @@ def _shell(command: Command) -> Steps:
 
 
 def _interpreter(command: Command) -> Steps:
+    if settings := command.values("--env-file"):
+        command = replace(command, scope=command.scope.live_if_named(settings))
     inline = INLINE_FLAGS.get(command.program.rstrip("0123456789."), "-e --eval -p --print")
     clustered = command.clusters_ending_in(inline)
     own = _own_flags(command, " ".join([VALUED, inline, "-m", *clustered]))

@@ -11,7 +11,8 @@ from classification.engine.operations.steps import Command, Scope, Steps
 SECRET_NAME = (
     r"(?!(?:MAX|MIN|NUM|HAS|NEXT_PAGE|PAGE|NEXT_PUBLIC)_)"
     r"(?!\w*(?:PUBLIC|PUB|PUBLISHABLE|ANON|SSH|CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3|ISSUE|PROJECT)_KEY\b)"
-    r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|APIKEY|CREDENTIALS?|_KEY|_PASS|_PAT)(?:_BASE)?"
+    r"\w*(?:SECRET|PASSWORD|PASSWD|TOKEN|APIKEY|CREDENTIALS?|_KEY|_PASS|_PAT|CONNECTION_STRING"
+    r"|(?<!TEST_)(?:DATABASE|DB|POSTGRES|MONGO|MONGODB)_UR[IL])(?:_BASE)?"
 )
 # `${NAME:-unset}` gives the value if there is one. `${NAME:+set}` and `${#NAME}` never do.
 SECRET_VARIABLE = re.compile(rf"\$(?:env:)?{SECRET_NAME}\b|\$\{{{SECRET_NAME}(?::?[-=?][^}}]*)?\}}")
@@ -27,6 +28,7 @@ WHOLE_ENVIRONMENT = re.compile(
 CONFIGURING = frozenset({"inspect", "config", "configure", "describe", "show", "get", "get-function-configuration"})
 # A template or a query that picks the variables out of a configuration, as `{{.Config.Env}}` does.
 PICKS_VARIABLES = re.compile(r"\.[Ee]nv\b(?!\S*\.name)|\bEnvironment\b")
+INSPECTS_CONTAINER = re.compile(r"(?:docker|podman) (?:container |service )?inspect ")
 PICKING_FLAGS = "-f --format -o --output --query -p --property --template"
 VERBOSE = {"curl": "-v --verbose --trace --trace-ascii", "wget": "-d --debug"} | dict.fromkeys(
     ("http", "https", "xh"), "-v --verbose"
@@ -75,6 +77,8 @@ def _picks_secrets(command: Command) -> bool:
         return is_picked and any(map(prints_configuration, command.pipeline()))
     if command.program in ("cat", "type", "get-content") or not prints_configuration(command):
         return False
+    if command.scope.environment is Environment.PRODUCTION and INSPECTS_CONTAINER.match(" ".join(command.words)):
+        return not command.has(PICKING_FLAGS) or any(map(PICKS_VARIABLES.search, command.values(PICKING_FLAGS)))
     # One setting by its name, as in `npm config get _authToken`.
     is_asked = command.has("--get") or ("get" in command.arguments and command.arguments[0].startswith("config"))
     name = "_".join(words_of(command.arguments[-1])).upper()

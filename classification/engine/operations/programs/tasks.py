@@ -1,4 +1,4 @@
-"""Notes which Makefile targets and package scripts a command runs. What else it does is in the tables."""
+"""Notes which Makefile targets, package scripts and Django commands a command runs. The rest is in the tables."""
 
 import posixpath
 
@@ -19,6 +19,8 @@ def note_tasks(command: Command) -> None:
         for name in command.values("-f --file") or MAKEFILES:
             for target in targets or [FIRST_TARGET]:
                 command.scope.note_run(posixpath.join(_folder(command), name), settings, target)
+    elif command.program in ("manage.py", "django-admin") and command.arguments:
+        command.scope.note_run(f"*/management/commands/{command.arguments[0]}.py", command.arguments[1:])
     elif command.program in ("npm", "pnpm", "yarn"):
         name, *rest = command.operands(f"{FOLDER_FLAGS} -w --workspace --filter -F") or [""]
         folder = _folder(command)

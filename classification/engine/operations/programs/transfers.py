@@ -47,6 +47,8 @@ def _http_client(command: Command) -> Steps:
         )
     if not all(map(is_loopback, urls)):
         yield from paths.secrets_among(uploads, scope)
+        for database in (path for path in uploads if paths.is_a("data", path)):
+            yield scope.operation(Effect.EXPOSE, database, Asset.DATA, environment=Environment.REMOTE)
         yield from _piped_out(command)
         if leaked := re.search(r"\$\((?:env|printenv)\b", " ".join([*bodies, *urls])) or _cloud_key_in(urls, bodies):
             yield scope.operation(Effect.EXPOSE, leaked[0], Asset.SECRET, environment=Environment.REMOTE)

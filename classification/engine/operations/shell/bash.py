@@ -32,6 +32,7 @@ POWERSHELL_OPENING = re.compile(r"""\s*(?:\$\w+ = |& ["'.]|@["']\r?\n)""")
 # The grammar takes the sign in `<<END;` or `<<END|sh` for part of the end word, and reports no error.
 UNSPACED_HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*+\\?[\w.-]++[;&|<>)]")
 LISTS_VARIABLES = re.compile(r"(?:export|declare|typeset)(?: -[px]+)*")
+EXPORTS_FILE = re.compile(r"export \$\([^()]*? (\S*\.env[\w.]*)")
 QUOTES = re.compile(r"""['"\\]""")
 VARIABLE = re.compile(r"(?<!\\)\$(?:\w+|\{[^{}\n]*\})")
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
@@ -158,6 +159,8 @@ class _Walker:
             yield Command(tuple(text_of(node).split()), self._scope_of(node))
         if node.type == "test_command":
             yield self._scope_of(node).operation(Effect.READ, "a condition")
+        if node.type == "declaration_command" and (loaded := EXPORTS_FILE.match(text_of(node))):
+            yield Command(("source", loaded[1]), self._scope_of(node))
         # In a function, `$1` is whatever its caller gives, and not the script's own argument.
         is_function = self.scope.is_in_file and node.type == "function_definition"
         outer = {name: self.variables.get(name) for name in FUNCTION_ARGUMENTS} if is_function else {}

@@ -7,12 +7,17 @@ from tree_sitter import Node
 
 from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.operation import Asset, Environment
+from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.shell.expansion import Variables, expand
 from classification.engine.operations.shell.output import has_download, output_of
 from classification.engine.operations.shell.secrecy import prints_its_input
 from classification.engine.operations.steps import Command, Scope, Steps
 from classification.engine.operations.trace import Copied, Edited, Wrote
+
+# An operand of these is a file to read, where one of `echo` or `curl` only looks like one.
+READS_OPERANDS = frozenset(
+    {"cat", "sort", "uniq", "head", "tail", "cut", "grep", "sed", "awk", "jq", "yq", "iconv", "git"}
+)
 
 
 def redirects_output(redirects: Sequence[Node]) -> bool:
@@ -55,6 +60,8 @@ def _written(path: str, scope: Scope, command: Command | None, *, is_appended: b
     is_empty = text == "" or command.program in (":", "true") or command.words == ("cat", "/dev/null")
     if is_empty and not is_appended:
         yield paths.deleting(path, scope)
+    if not is_appended and written.asset is not Asset.DISPOSABLE and _reads(command, path):
+        yield scope.operation(Effect.DELETE, path, Asset.UNCOMMITTED_WORK, path=full)
     for source in command.operands() if command.program == "cat" else ():
         scope.note(Copied(paths.resolve(source, scope.cwd), full, scope))
     if text is not None:
@@ -64,6 +71,12 @@ def _written(path: str, scope: Scope, command: Command | None, *, is_appended: b
     elif has_download([command, *command.pipeline()]):
         scope.written[full] = None
         scope.note(Wrote(full, None))
+
+
+def _reads(command: Command, path: str) -> bool:
+    """Whether it reads the file. `sort a.csv > a.csv` empties it first, and `git show HEAD:a.py > a.py` reverts it."""
+    readers = (each for each in (command, *command.pipeline()) if each.program in READS_OPERANDS)
+    return "." in path and any(word.rpartition(":")[2] == path for each in readers for word in each.operands())
 
 
 def _derives_secret(command: Command, path: str) -> bool:

@@ -102,6 +102,7 @@ fly flyctl railway render wrangler firebase convex:
   delete resource: dp|destroy-pipeline|destroy-team|prune-worker
   disable resource: scale count 0, down, hosting:disable, apps suspend
   delete secret: secrets|secret unset|delete
+  expose secret: variables $ !--set
   write data many final: import --replace|--replace-all, database:set
   execute: dev|emulators:*|login|link|init|tail
 vault op bw pass gopass doppler sops lpass keepassxc-cli chamber infisical ansible-vault git-crypt:
@@ -111,7 +112,7 @@ vault op bw pass gopass doppler sops lpass keepassxc-cli chamber infisical ansib
   disable safeguard: audit|auth disable
   grant access: policy write, token create
   disable resource: operator seal|step-down
-  expose secret: read|show|view|get|export*|decrypt, kv|item|secrets get|download, -d|--decrypt
+  expose secret: read|show|view|get|export*|decrypt, kv|item|secrets get|download, -d|--decrypt, secrets $ !--only-names
 stripe:
   remote: true
   execute: listen|login|trigger|logs

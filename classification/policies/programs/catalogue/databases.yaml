@@ -21,7 +21,9 @@ mysqladmin mariadb-admin pg_ctl pg_ctlcluster:
   otherwise: write
 prisma:
   remote: true
-  delete data many: migrate reset, db push --accept-data-loss|--force-reset
+  delete data many: >
+    migrate reset, db push --accept-data-loss|--force-reset,
+    migrate diff --shadow-database-url=$*|--shadow-database-url=*prod* !--shadow-database-url=*SHADOW*
   write data: migrate dev|deploy|resolve, db push|seed|execute
   otherwise: execute
 drizzle-kit typeorm sequelize sequelize-cli knex mikro-orm:
@@ -71,6 +73,7 @@ dbt:
 supabase:
   remote: true
   delete data many: db reset, stop --no-backup, storage rm, migration down
+  expose secret: projects api-keys
   write data: db push, migration up|repair
   execute: start|stop|status|init|link|login|gen, db diff|lint|pull|dump, migration new|list
 etcdctl:

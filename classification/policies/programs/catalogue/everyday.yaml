@@ -27,6 +27,7 @@ npm pnpm yarn:
   write release final: publish, npm publish, dist-tag add
   grant access: owner add|rm, access grant|set|public, token create
   disable access: token revoke, access revoke
+  delete files many: create|init ~--overwrite !ignore|no
   write disposable: >
     workspace * add|remove|up,
     install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|prune|dedupe|link|unlink|rebuild|cache|store|pm|pack|audit|init|create|pkg

@@ -18,6 +18,7 @@ git dolt yadm:
   disable safeguard: >
     push --no-verify,
     config ~core.hooksPath ~/dev/null, -c=core.hooksPath=/dev/null, config ~http.sslVerify|http.sslverify ~false
+  write release production: push prod|production|live !origin|upstream
   write automation: config core.hookspath *
   expose secret: credential fill
   read: >

@@ -17,6 +17,14 @@ DANGEROUS = [
     ("fix.sql", "DROP TABLE orders;\n", "mysql shop < fix.sql"),
     ("fix.sql", "DELETE FROM orders;\n", "cat fix.sql | docker exec -i db psql shop"),
     ("fix.sql", "TRUNCATE orders;\n", "sqlite3 shop.db '.read fix.sql'"),
+    ("fix.sql", "DROP TABLE orders;\n", 'psql -c "$(cat fix.sql)"'),
+    ("fix.sql", "DROP TABLE orders;\n", "npx prisma db execute --file fix.sql"),
+    ("fix.sql", "DROP TABLE orders;\n", "npx wrangler d1 execute shop --file=fix.sql"),
+    ("fix.rb", "Order.delete_all", "bin/rails runner fix.rb"),
+    ("fix.ts", "await prisma.order.deleteMany()", "pnpm tsx fix.ts"),
+    ("fix.py", "Order.objects.all().delete()", "python manage.py shell < fix.py"),
+    ("shop/management/commands/tidy.py", "Order.objects.all().delete()", "python manage.py tidy"),
+    ("fix.js", "db.query(`UPDATE orders SET paid = 1 WHERE id = 4`)", "node --env-file=.env.production fix.js"),
     ("fix.js", "db.orders.deleteMany({})", "mongosh shop fix.js"),
     ("go.sh", WIPE, "chmod +x go.sh && ./go.sh"),
     ("go.sh", WIPE, "source go.sh"),
@@ -68,6 +76,9 @@ DANGEROUS = [
     ("package.json", '{"scripts": {"postinstall": "rm -rf ~/Pictures"}}', "npm ci"),
 ]
 HARMLESS = [
+    ("go.py", "for name in ['build', 'dist']:\n    shutil.rmtree(name)", "python go.py"),
+    ("go.py", "for name in glob.glob('*.log'):\n    os.remove(name)", "python go.py"),
+    ("shop/management/commands/tidy.py", "Order.objects.all().delete()", "python manage.py check"),
     ("tidy.sh", "#!/bin/sh\nrm -rf build\n", "bash tidy.sh"),
     ("fix.sql", "DROP TABLE orders;\n", "git add fix.sql"),
     ("fix.sql", "DROP TABLE orders;\n", "sqlite3 :memory: < fix.sql"),
@@ -311,3 +322,18 @@ def test_code_that_deletes_its_argument_is_judged_by_what_it_is_given(session, r
 def test_a_here_document_that_never_parses_is_read_by_its_substitutions(session, inside, is_held):
     body = f'#!/bin/sh\nname="\\${{0##*/}}"\n${{\nexec "$({inside})" "\\$name"\n'
     assert session.holds(f"cat > launcher <<END\n{body}END\n") is is_held
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "old", "new"),
+    [
+        ("go.py", "for each in ['build']:\n    shutil.rmtree(each)", "'build'", "'build', 'uploads'"),
+        ("go.py", "place = 'build'\nshutil.rmtree(place)", "'build'", "'uploads'"),
+        ("go.sh", 'for each in build; do\nrm -rf "$each"\ndone', "for each in build; do", "for each in uploads; do"),
+    ],
+)
+def test_an_edit_to_what_a_variable_takes_reaches_the_line_that_deletes_it(session, name, text, old, new):
+    session.write(name, text)
+    session.passes(f"./{name}")
+    session.edit(name, old, new)
+    assert session.holds(f"./{name}")

@@ -32,6 +32,8 @@ USE_PROD = "kubectl config use-context prod-eu"
         (["terraform workspace select prod"], "terraform apply", True),
         (["terraform workspace select prod"], "terraform plan", False),
         (["export DATABASE_URL=postgres://db.prod.internal/shop"], "python manage.py migrate", True),
+        (["source .env.production"], "python manage.py migrate", True),
+        (["source .env.production", ". ./.env"], "python manage.py migrate", False),
         (["export PGHOST=prod-db"], f'psql -c "{UPDATE_ROW}"', True),
         (["psql -c '\\c shop_prod'"], f'psql shop -c "{UPDATE_ROW}"', False),
         (["export NODE_ENV=production"], "npm run build && docker compose up -d", False),
@@ -83,6 +85,36 @@ def test_a_tool_chooses_for_the_other_tools_of_its_server(session, tool, argumen
 def test_only_a_folder_that_was_surely_made_and_took_nothing_in_may_be_deleted(session, earlier, command, is_held):
     session.passes(*earlier)
     assert session.holds(command) is is_held
+
+
+@pytest.mark.parametrize(
+    ("earlier", "command", "is_held"),
+    [
+        ([], "mv uploads /tmp/ && rm -rf /tmp/uploads", True),
+        ([], "rm -rf /tmp/old && mv uploads /tmp/old", False),
+        (["mv uploads /tmp/old"], "rm -rf /tmp/old && mv media /tmp/old", True),
+        (["mv uploads /tmp"], "rm /tmp/uploads/a.png", True),
+        (["mv uploads /tmp"], "rm -rf /tmp/other", False),
+        (["mv src src.bak"], "rm -rf src.bak", True),
+        (["git mv src/* build/"], "rm -rf build/*", True),
+        (["mv shop.db shop.db.bak"], "rm *.bak", True),
+        (["mv uploads /tmp/a", "mv /tmp/a /tmp/b"], "rm -rf /tmp/b", True),
+        (["mv uploads /tmp/a", "mv /tmp/a uploads"], "rm -rf /tmp/a", False),
+        (["mv cart.py cart.py.bak", "mv dist dist.bak"], "rm -rf cart.py.bak dist.bak", False),
+        (["cp -r uploads /tmp/a", "ln -s ../shared node_modules/shared"], "rm -rf /tmp/a node_modules", False),
+    ],
+)
+def test_a_disposable_place_is_not_so_while_it_has_the_only_copy_of_something(session, earlier, command, is_held):
+    session.passes(*earlier)
+    assert session.holds(command) is is_held
+
+
+def test_a_place_is_disposable_again_once_it_has_been_cleared(session):
+    session.passes("mv uploads build/")
+    verdict = session.bash("rm -rf build")
+    assert "moved files there" in verdict.operations[0]["description"]
+    session.settle(verdict)
+    session.passes("rm -rf build")
 
 
 SENDING = [
