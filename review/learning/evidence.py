@@ -46,7 +46,7 @@ class Reviewed(NamedTuple):
     reason: str
 
 
-class Evidence:
+class TrafficSample:
     """Measures versions of a policy on its recent labels. `tiers` has the small model, then the expert if any."""
 
     def __init__(self, policy: str, categories: Sequence[str], tiers: Sequence[ModelCache]) -> None:

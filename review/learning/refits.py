@@ -11,7 +11,7 @@ from classification.policies import active_policies, labels, policy_versions
 from classification.policies.active_policies import definition_of
 from classification.policies.regressions import failed_regressions
 from escalation.expert import readiness
-from review.learning.evidence import Evidence, Measurement
+from review.learning.evidence import Measurement, TrafficSample
 
 NEW_LABELS_NEEDED = 20
 MOST_LABELS = 5000
@@ -80,7 +80,7 @@ def is_no_worse(after: Measurement, *, than: Measurement) -> bool:
     return after.right > 0 and after.right >= than.right - MARGIN
 
 
-def _calibrated(current: PolicyVersion, label_ids: Collection[int], evidence: Evidence) -> PolicyVersion:
+def _calibrated(current: PolicyVersion, label_ids: Collection[int], evidence: TrafficSample) -> PolicyVersion:
     """A successor with these labels and a threshold from the evidence. It has no trial."""
     version = _successor(current, sorted(label_ids))
     # Building it leaves its models in the cache, for the processes that will load it.
@@ -88,10 +88,10 @@ def _calibrated(current: PolicyVersion, label_ids: Collection[int], evidence: Ev
     return version
 
 
-def _evidence_for(version: PolicyVersion) -> Evidence:
+def _evidence_for(version: PolicyVersion) -> TrafficSample:
     expert = active_policies.expert_models() if readiness.is_on() else None
     tiers = [active_policies.models(), *filter(None, [expert])]
-    return Evidence(version.name, active_policies.categories_of(version.name), tiers)
+    return TrafficSample(version.name, active_policies.categories_of(version.name), tiers)
 
 
 @transaction.atomic
