@@ -20,7 +20,7 @@ from classification.engine.operations.operation import (
     Operation,
     Reach,
 )
-from classification.engine.operations.trace import Event, Ran, Trace
+from classification.engine.operations.trace import Ran, Trace, TraceEvent
 
 QUOTE_CHARACTERS = 300
 IRREVERSIBLE = frozenset({Effect.DELETE, Effect.SEND, Effect.PAY, Effect.EXPOSE})
@@ -70,7 +70,7 @@ class Scope:
     """Files that this call has made so far, with their text; None for a download or decoded text."""
     trace: Trace = field(default_factory=Trace)
 
-    def note(self, event: Event) -> None:
+    def note(self, event: TraceEvent) -> None:
         self.trace.events.append(event)
 
     def note_run(self, full: str, arguments: tuple[str, ...] = (), entry: str = "") -> None:

@@ -71,7 +71,7 @@ class Opened:
     scope: "Scope"
 
 
-Event = Wrote | Edited | Copied | Made | Ran | Sent | Opened
+TraceEvent = Wrote | Edited | Copied | Made | Ran | Sent | Opened
 
 
 @dataclass
@@ -83,7 +83,7 @@ class Trace:
     chosen: dict[str, bool] = field(default_factory=dict)
     """For each kind that it has chosen since, whether it chose production."""
     exported: dict[str, str] = field(default_factory=dict)
-    events: list[Event] = field(default_factory=list)
+    events: list[TraceEvent] = field(default_factory=list)
     commands: list["Command"] = field(default_factory=list)
 
     @property

@@ -8,7 +8,7 @@ from classification.engine.operations.behaviours import Behaviour
 from classification.engine.operations.inference import behaviour_of
 from classification.engine.operations.meaning import VERBS, VOCABULARY, Meaning, kinds_of, meaning_of, tokens_of
 from classification.engine.operations.operation import Asset, Effect
-from classification.engine.operations.programs.catalogue import Entry
+from classification.engine.operations.programs.catalogue import ProgramTable
 from classification.engine.operations.steps import Command
 
 SUBCOMMAND = re.compile(r"(?![A-Z]+_)[A-Za-z][\w:-]*")
@@ -46,7 +46,7 @@ TEXT_FLAGS = "--query --grep --search --filter --name --title --message --label 
 ACTION_FLAGS = "--action --operation --op --mode -s"
 
 
-def read_by_words(command: Command, entry: Entry | None) -> Behaviour:
+def read_by_words(command: Command, entry: ProgramTable | None) -> Behaviour:
     subcommands = [word for word in command.operands(TEXT_FLAGS) if _is_subcommand(word)]
     meaning = meaning_of(subcommands)
     if not meaning.verbs - {"run", "look"}:
@@ -73,7 +73,7 @@ def read_by_words(command: Command, entry: Entry | None) -> Behaviour:
     return behaviour
 
 
-def is_plainly_destroying(command: Command, entry: Entry) -> bool:
+def is_plainly_destroying(command: Command, entry: ProgramTable) -> bool:
     """Whether a subcommand that its table lacks, such as a plugin's, can only mean destruction: `git obliterate`."""
     place = entry.subcommand_at(command.words)
     is_routine = entry.otherwise is not None and entry.otherwise.asset is Asset.DISPOSABLE
@@ -112,7 +112,7 @@ def _with_targets(meaning: Meaning, command: Command) -> Meaning:
     return meaning.adding(nouns | {"data"} if is_stored else nouns)
 
 
-def _hints(command: Command, subcommands: list[str], entry: Entry | None) -> set[str]:
+def _hints(command: Command, subcommands: list[str], entry: ProgramTable | None) -> set[str]:
     """Kinds of noun that the rest of the command adds to its subcommands'."""
     roles = {value.lower() for value in command.values("--role --permission")}
     has_number = any(map(NUMBER.fullmatch, command.operands()))

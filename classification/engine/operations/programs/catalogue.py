@@ -71,7 +71,7 @@ class RowPattern:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ProgramTable:
     """One program's table."""
 
     rows: tuple[tuple[RowPattern, Behaviour], ...]
@@ -96,7 +96,7 @@ class Entry:
                     return place if SUBCOMMAND.fullmatch(word) else None
         return None
 
-    def by_row(self, command: Command) -> list["Entry"]:
+    def by_row(self, command: Command) -> list["ProgramTable"]:
         """A table for each row that matches the command."""
         tables = (replace(self, rows=(row,)) for row in self.rows)
         return [table for table in tables if table.behaviour_for(command)]
@@ -119,23 +119,23 @@ TABLES: dict[str, dict[str, str]] = {
 }
 
 
-def entry_for(program: str) -> Entry | None:
+def entry_for(program: str) -> ProgramTable | None:
     name = program if program in TABLES else program.partition(".")[0] + ".*"
     return _compiled(name) if name in TABLES else None
 
 
 @lru_cache(maxsize=1024)
-def declared_entry(rows: tuple[tuple[str, str | bool], ...]) -> Entry:
+def declared_entry(rows: tuple[tuple[str, str | bool], ...]) -> ProgramTable:
     """Compile a table from a policy's own `programs`."""
     return _entry(dict(rows))
 
 
 @cache
-def _compiled(program: str) -> Entry:
+def _compiled(program: str) -> ProgramTable:
     return _entry(TABLES[program])
 
 
-def _entry(rows_and_options: Mapping[str, Any]) -> Entry:
+def _entry(rows_and_options: Mapping[str, Any]) -> ProgramTable:
     table = dict(rows_and_options)
     otherwise, is_remote, dry_run = table.pop("otherwise", ""), table.pop("remote", False), table.pop("dry_run", "")
     abbreviated = re.findall(r"--[a-z-]+", " ".join(table.values())) if table.pop("abbreviates", False) else []
@@ -144,4 +144,6 @@ def _entry(rows_and_options: Mapping[str, Any]) -> Entry:
         for behaviour, patterns in table.items()
         for pattern in re.split(r",\s", patterns)
     )
-    return Entry(rows, Behaviour.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated))
+    return ProgramTable(
+        rows, Behaviour.parse(otherwise) if otherwise else None, bool(is_remote), dry_run, tuple(abbreviated)
+    )

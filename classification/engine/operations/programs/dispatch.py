@@ -19,7 +19,7 @@ from classification.engine.operations.programs import (
 )
 from classification.engine.operations.programs.by_words import is_plainly_destroying, read_by_words
 from classification.engine.operations.programs.carried import read_carried
-from classification.engine.operations.programs.catalogue import TABLES, Entry, declared_entry, entry_for
+from classification.engine.operations.programs.catalogue import TABLES, ProgramTable, declared_entry, entry_for
 from classification.engine.operations.programs.choices import following_choices
 from classification.engine.operations.programs.interactive import is_interactive
 from classification.engine.operations.programs.showing import is_traced_after, read_shown
@@ -61,7 +61,7 @@ def read_command(command: Command) -> Steps:
     yield from _read(command, entry, declared)
 
 
-def _read(command: Command, entry: Entry | None, declared: Entry | None) -> Steps:
+def _read(command: Command, entry: ProgramTable | None, declared: ProgramTable | None) -> Steps:
     """Read what a wrapper runs, or else the command by its handler and tables, noting what its session must know."""
     command.scope.trace.commands.append(command)
     program = command.program
@@ -97,14 +97,14 @@ def _read(command: Command, entry: Entry | None, declared: Entry | None) -> Step
         yield from _read_by_table(command, entry)
 
 
-def _read_as_declared(command: Command, declared: Entry, *, is_built_in: bool) -> Steps:
+def _read_as_declared(command: Command, declared: ProgramTable, *, is_built_in: bool) -> Steps:
     """Read the command by the policy's table. Every row that matches counts, since a stored table has no order."""
     for table in declared.by_row(command) or ([] if is_built_in and not declared.otherwise else [declared]):
         for step in _read_by_table(command, table):
             yield replace(step, is_declared=True) if isinstance(step, Operation) else step
 
 
-def _read_by_table(command: Command, entry: Entry | None) -> Steps:
+def _read_by_table(command: Command, entry: ProgramTable | None) -> Steps:
     """Read the command by its program's table, and by its words where no row matches."""
     scope, target = command.scope, command.scope.command
     if _is_dry_run(command, entry) or _only_informs(command, entry):
@@ -132,7 +132,7 @@ def _read_by_table(command: Command, entry: Entry | None) -> Steps:
         yield from read_carried(replace(command, scope=scope), is_known)
 
 
-def _is_dry_run(command: Command, entry: Entry | None) -> bool:
+def _is_dry_run(command: Command, entry: ProgramTable | None) -> bool:
     """Whether a flag says to do nothing. It does not count after `--`, or where another flag takes it back."""
     arguments = command.arguments[: command.arguments.index("--")] if "--" in command.arguments else command.arguments
     if any(re.match(r"--no-dry|--dry-?run=(?:false|none|0)", word) for word in arguments):
@@ -140,7 +140,7 @@ def _is_dry_run(command: Command, entry: Entry | None) -> bool:
     return any(map(DRY_RUN.fullmatch, arguments)) or (entry is not None and command.has(entry.dry_run))
 
 
-def _only_informs(command: Command, entry: Entry | None) -> bool:
+def _only_informs(command: Command, entry: ProgramTable | None) -> bool:
     """Whether it asks for help, or has only flags that list something and matches no row: `chsh --list-shells`."""
     *before, last = command.arguments or ("",)
     if len(before) <= 3 and all(re.fullmatch(r"[a-z][a-z\d-]*", word) for word in before):
