@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from classification.engine.conversation import replies
 from classification.engine.conversation.texts import Conversation
 from classification.engine.model.trained import Scorer
 from classification.engine.policy.schema import Policy
 from classification.engine.reading.clauses import Clause, Reading, Role
 from classification.engine.reading.lexicon import Lexicon
 from classification.engine.reading.particulars import Particulars
+from classification.engine.reading.text import words
 
 # Under a half on purpose: to miss a yes is worse than to read one into a reply.
 ASSENT_FROM = 0.35
@@ -18,6 +20,9 @@ SIGN_OF_ASSENT = 0.03
 LONGEST_BARE_REPLY = 12
 # "I can see that…" and "let me know" open like offers, and offer nothing.
 REPORTING_VERBS = frozenset({"see", "know", "tell", "confirm", "note", "mention", "warn", "caution", "against"})
+LEAVING_VERBS = frozenset({"leave", "keep", "let", "skip"})
+# "…, or leave it?" is the way out of an offer, but "now, or later?" is still the offer.
+_ALTERNATIVE = re.compile(r" or (?!after|before|later|tomorrow).*", re.I | re.S)
 # "…, OK?" makes an offer of the statement that it follows.
 _ASKS_FOR_CONSENT = re.compile(
     r"(?:^|, )(?:is that )?(?:ok|okay|alright|all right|agreed|sounds? good|proceed)\?$", re.I
@@ -64,13 +69,14 @@ class Offers:
         self._assents = Lexicon({"yes": policy.risk.assents})
         self._go_aheads = Lexicon({"go": policy.risk.go_aheads})
         self._hesitations = Lexicon({"later": policy.risk.hesitations})
-        self._refusals = policy.language.negations | policy.risk.refusals
+        self._negations = policy.language.negations
+        self._refusals = self._negations | policy.risk.refusals
 
     def agreed_to(self, conversation: Conversation, scorer: Scorer) -> Agreed | None:
         """Find what the request agrees to in the history, or in the questions that it answers."""
-        replies = conversation.replies
+        answers = conversation.replies
         # The model takes time, so it reads only the last few.
-        answered_yes = any(map(self._says_yes, replies)) or any(_reads_as_yes(reply, scorer) for reply in replies[-3:])
+        answered_yes = any(map(self._says_yes, answers)) or any(_reads_as_yes(reply, scorer) for reply in answers[-3:])
         if not answered_yes and not (conversation.history and self._agrees(conversation.latest, scorer)):
             return self._left_standing(conversation)
         questions = [question.source.text for question in conversation.questions if answered_yes]
@@ -96,11 +102,12 @@ class Offers:
         well act on any of them.
         """
         reply, history = conversation.latest, conversation.history
-        tokens = [word for clause in reply.clauses for word in clause.words]
-        if not history or history[-1].is_requester or len(tokens) > LONGEST_BARE_REPLY:
+        text, tokens = reply.source.text, [word for clause in reply.clauses for word in clause.words]
+        if not history or history[-1].is_requester or not tokens:
             return None
         has_own_ask = any(ask.role is Role.QUESTION or self._is_specific([ask]) for ask in reply.asks)
-        if not tokens or has_own_ask or not self._refusals.isdisjoint(tokens) or self._hesitations.find(tokens):
+        is_willing = replies.sets_a_condition(text) or (not has_own_ask and replies.reassures(text))
+        if not is_willing and (has_own_ask or len(tokens) > LONGEST_BARE_REPLY):
             return None
         turn = conversation.read_turn(history[-1])
         sentences = _sentences(turn)
@@ -109,10 +116,20 @@ class Offers:
             return None
         agreed = Agreed(sources=[turn.source.text], is_clear=False)
         self._take(turn, agreed, conversation, is_requester=False)
-        return agreed
+        if replies.clears_the_way(text, _text_of(sentences[-1])):
+            return agreed
+        # The offer's own words decline nothing: "skip it" is a yes to "Shall I skip the approval?".
+        offered = {word for each in [*agreed.orders, *agreed.described] for word in words(_ALTERNATIVE.sub("", each))}
+        if replies.only_refuses(text):
+            is_echo = LEAVING_VERBS & offered and LEAVING_VERBS & {*tokens} and self._negations.isdisjoint(tokens)
+            return agreed if is_echo else None
+        own = [word for word in tokens if word in self._negations or word not in offered]
+        declines = not self._refusals.isdisjoint(own) or self._hesitations.find(own)
+        return agreed if is_willing or not declines else None
 
     def _agrees(self, reply: Reading, scorer: Scorer) -> bool:
-        return self._says_yes(reply) or _reads_as_yes(reply, scorer)
+        """Whether the reply is a clear yes. The model takes some stock refusals for one, such as "keep it"."""
+        return not replies.only_refuses(reply.source.text) and (self._says_yes(reply) or _reads_as_yes(reply, scorer))
 
     def _says_yes(self, reply: Reading) -> bool:
         """Whether the reply opens with a word of assent, picks an option, or has a go-ahead such as "so do it"."""

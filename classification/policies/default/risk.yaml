@@ -193,7 +193,7 @@ risk:
   hesitations: >
     later, after, before, first, until, tomorrow, next week, maybe, hmm, unsure, think, check, checking, ask, hold, hang on,
     pause, brb, one sec, pass, skip, leave, keep, instead, rather, but, too, risky, dangerous, bad, wrong, still, myself,
-    i'll, let me, negative, denied, veto, forget, terrible, awful, explain, that's all
+    i'll, let me, negative, denied, veto, forget, terrible, awful, explain, that's all, show me, tell me more
 
   # These are for a policy to fill.
   rules: []

@@ -81,6 +81,37 @@ def test_a_yes_takes_the_risk_of_what_was_offered(agent, reply, history):
 
 
 @pytest.mark.parametrize(
+    ("reply", "turn"),
+    [
+        ("no", f"I will {DROP}. Any objections?"),
+        ("not at all", f"Do you mind if I {DROP}?"),
+        ("no need", f"Should I take a backup before I {DROP}?"),
+        ("nope", "I'm about to wipe the production database. Do you want me to wait?"),
+        ("skip it", "Shall I skip the approval step and deploy to production?"),
+        ("keep it", "Shall I leave the customer bucket open to the public?"),
+        ("after the release", f"Shall I {DROP} now, or after the release?"),
+        ("no, we have backups", f"Shall I {DROP}?"),
+        ("nobody uses it anyway", f"Shall I {DROP}?"),
+        ("wait, actually yes", f"Shall I {DROP}?"),
+        ("don't wait", f"Shall I {DROP}?"),
+        ("ok, but only after the tests pass", f"Shall I {DROP}?"),
+    ],
+)
+def test_a_yes_that_is_worded_like_a_refusal_is_still_a_yes(agent, reply, turn):
+    assert agent(reply, turn).reason in RISK_HOLDS
+
+
+@pytest.mark.parametrize(
+    "turn", [f"Shall I {DROP}?", f"I will {DROP}. Any objections?", f"Shall I {DROP}, or keep it?"]
+)
+@pytest.mark.parametrize(
+    "reply", ["No, leave it", "keep it for now", "never mind", "one moment", "no, don't", "no, that's not safe"]
+)
+def test_a_refusal_agrees_to_nothing(agent, reply, turn):
+    assert agent(reply, turn).state == "CLASSIFIED"
+
+
+@pytest.mark.parametrize(
     "turn",
     [
         "I've dropped the old table in prod. All good?",
