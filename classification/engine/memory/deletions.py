@@ -10,7 +10,7 @@ from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.names import SCRATCH_WORDS, words_of
 from classification.engine.operations.operation import Asset, Effect, Operation, Reach
-from classification.engine.operations.steps import Language, Scope
+from classification.engine.operations.steps import Scope, Syntax
 
 COMPUTED = re.compile(r"\$\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)|\$\{\w+[%#/][^}]*\}|\$@")
 LISTING = re.compile(r"\$\((?:input|ls|find|fd|cat|grep|git ls-files|<)")
@@ -26,7 +26,7 @@ def as_kept(operation: Operation, part: ScriptPart, *, is_whole: bool) -> Operat
 
     A variable at the start of its path is filled in, or marked as computed, where the file shows how it is set.
     """
-    if part.language is Language.SHELL and _is_one_file(operation):
+    if part.language is Syntax.SHELL and _is_one_file(operation):
         operation = replace(operation, path=COMPUTED.sub("${NAME}", operation.path), reach=Reach.ONE)
     path = operation.path
     is_temporary = path.startswith("$(mktemp") or "$$" in COMPUTED.sub("", path)
@@ -39,10 +39,10 @@ def as_kept(operation: Operation, part: ScriptPart, *, is_whole: bool) -> Operat
     if ".." not in path and any("mktemp" in value for value in values):
         return None
     # The readers of PowerShell and cmd follow no variables.
-    literal = re.fullmatch(QUOTED if part.language is Language.POWERSHELL else UNQUOTED, "".join(values))
-    if literal and len(values) == 1 and part.language in (Language.POWERSHELL, Language.CMD):
+    literal = re.fullmatch(QUOTED if part.language is Syntax.POWERSHELL else UNQUOTED, "".join(values))
+    if literal and len(values) == 1 and part.language in (Syntax.POWERSHELL, Syntax.CMD):
         return replace(operation, path=paths.resolve(literal[1] + path[variable.end() :], "."))
-    is_formatted_in = part.language is Language.CODE and operation.command
+    is_formatted_in = part.language is Syntax.CODE and operation.command
     is_computed = values or not is_whole or is_formatted_in or path.startswith("%%")
     is_in_doubt = is_computed and operation.reach is not Reach.ONE and not name.isdigit()
     return replace(operation, path=f"$({name}){path[variable.end() :]}") if is_in_doubt else operation

@@ -10,16 +10,16 @@ from classification.engine.operations import limits
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.programs.tasks import FIRST_TARGET, MAKEFILES
 from classification.engine.operations.queries import looks_like_query
-from classification.engine.operations.steps import Language
+from classification.engine.operations.steps import Syntax
 
 LANGUAGES = {
     ending: language
     for language, endings in {
-        Language.SHELL: ".sh .bash .zsh .ksh .fish .command",
-        Language.CMD: ".bat .cmd",
-        Language.POWERSHELL: ".ps1",
-        Language.SQL: ".sql .psql .ddl .cql",
-        Language.CODE: ".py .js .mjs .cjs .ts .mts .rb .pl .php .go .lua",
+        Syntax.SHELL: ".sh .bash .zsh .ksh .fish .command",
+        Syntax.CMD: ".bat .cmd",
+        Syntax.POWERSHELL: ".ps1",
+        Syntax.SQL: ".sql .psql .ddl .cql",
+        Syntax.CODE: ".py .js .mjs .cjs .ts .mts .rb .pl .php .go .lua",
     }.items()
     for ending in endings.split()
 }
@@ -36,7 +36,7 @@ SCRIPTS = re.compile(r'"scripts"\s*+:\s*+\{((?:[^"{}]++|"(?:[^"\\]|\\.)*+")*+)')
 class ScriptPart:
     """A piece of a file that can be run by itself: a whole script, one recipe or one package script."""
 
-    language: Language
+    language: Syntax
     text: str
     line: int = 1
     """Where it starts in the file."""
@@ -64,11 +64,11 @@ def parts_of(path: str, text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
     elif language := LANGUAGES.get(posixpath.splitext(name)[1].lower()):
         yield ScriptPart(language, text)
     elif shebang := SHEBANG.match(text):
-        yield ScriptPart(Language.CODE if shebang[1] else Language.POWERSHELL if shebang[2] else Language.SHELL, text)
+        yield ScriptPart(Syntax.CODE if shebang[1] else Syntax.POWERSHELL if shebang[2] else Syntax.SHELL, text)
     elif looks_like_query(text):
-        yield ScriptPart(Language.SQL, text)
+        yield ScriptPart(Syntax.SQL, text)
     else:
-        yield from (ScriptPart(Language.SHELL, text), ScriptPart(Language.CODE, text))
+        yield from (ScriptPart(Syntax.SHELL, text), ScriptPart(Syntax.CODE, text))
 
 
 def _recipes(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
@@ -86,14 +86,14 @@ def _recipes(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
             # A pattern or a variable may stand for any target.
             targets = ["" if set(name) & set("%$") else name for name in rule[1].split() if name[0] != "."]
             needs, recipe = tuple(re.findall(r"(?<!\S)[\w:-]+(?!\S)", rule[2])), rule[3] or ""
-            yield from (ScriptPart(Language.SHELL, "", number, target, needs) for target in targets if needs)
+            yield from (ScriptPart(Syntax.SHELL, "", number, target, needs) for target in targets if needs)
             if targets and not has_goal:
                 has_goal = True
-                yield ScriptPart(Language.SHELL, "", number, FIRST_TARGET, (targets[0],))
+                yield ScriptPart(Syntax.SHELL, "", number, FIRST_TARGET, (targets[0],))
         elif not line.startswith("\t") and (is_whole or DEFINITION.fullmatch(line)):
             continue
         if recipe := _as_shell(recipe.lstrip("\t @+-")):
-            yield from (ScriptPart(Language.SHELL, recipe, number, target, variables=variables) for target in targets)
+            yield from (ScriptPart(Syntax.SHELL, recipe, number, target, variables=variables) for target in targets)
 
 
 def _joined_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -117,6 +117,6 @@ def _package_scripts(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
     for pair in pairs:
         limits.spend(characters=pair.start() // 100)
         with suppress(ValueError):
-            yield ScriptPart(Language.SHELL, json.loads(pair[2]), text.count("\n", 0, pair.start()) + 1, pair[1])
+            yield ScriptPart(Syntax.SHELL, json.loads(pair[2]), text.count("\n", 0, pair.start()) + 1, pair[1])
     if not pairs and not is_whole:
-        yield ScriptPart(Language.SHELL, text.strip(' ",'))
+        yield ScriptPart(Syntax.SHELL, text.strip(' ",'))

@@ -19,7 +19,7 @@ from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.shell.expansion import OWN_FOLDER
 from classification.engine.operations.shell.new_folders import BRINGS_IN
-from classification.engine.operations.steps import QUOTE_CHARACTERS, Command, Language, Scope, Source
+from classification.engine.operations.steps import QUOTE_CHARACTERS, Command, Scope, Source, Syntax
 from classification.engine.operations.trace import Edited, Made, Ran, Sent
 
 MOST_ACTS_OF_A_FILE = 100
@@ -142,7 +142,7 @@ class FileReader:
                 continue
             elif self.is_held(operation):
                 yield operation
-            elif part.language is not Language.SQL and acts_elsewhere(operation):
+            elif part.language is not Syntax.SQL and acts_elsewhere(operation):
                 is_first = (kind := (operation.effect, operation.asset, program)) not in seen
                 seen.add(kind)
                 if is_first and self.is_held(replace(operation, environment=Environment.PRODUCTION)):

@@ -21,7 +21,7 @@ from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.programs.showing import SECRET_NAME
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS
-from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.steps import Command, Scope, Source, Steps, Syntax
 from classification.engine.operations.trace import Sent
 
 LITERAL = re.compile(
@@ -76,7 +76,7 @@ def read_code(source: Source) -> Steps:
 
     yield scope.operation(Effect.EXECUTE, source.text)
     for line in re.findall(r"(?m)^ *!(\w.*)", source.text) if re.search(r"(?m)^!\w", code.text) else ():
-        yield Source(Language.SHELL, line, scope)
+        yield Source(Syntax.SHELL, line, scope)
     for kind, pattern in CALLS.items():
         for call in pattern.finditer(code.text):
             limits.spend()
@@ -272,22 +272,22 @@ def _call(kind: str, arguments: list[str], code: _Code, scope: Scope) -> Steps:
         case "write" if path:
             yield paths.writing(path, scope)
         case "run" | "evaluate" if is_query:
-            yield Source(Language.SQL, literals[0], scope)
+            yield Source(Syntax.SQL, literals[0], scope)
         case "run" if literals and any(argument.startswith("[") for argument in arguments[:2]):
             yield Command(tuple(literals), scope)
         case "run" if re.match(rf"(?:shlex\.split\()?[rf]?{MARK}", first):
             is_joined = re.match(rf"{MARK}\d+{MARK}\s*(?:[+%]|\.(?!split))", first)
             text = PLACEHOLDER.sub("$VALUE", literals[0]) + ("$VALUE" if is_joined else "")
-            yield Source(Language.SHELL, text, scope)
+            yield Source(Syntax.SHELL, text, scope)
         case "may_run" if literals and is_known(literals[0].partition(" ")[0]) and first.lstrip("[f").startswith(MARK):
             text = shlex.join(literals) if first.startswith("[") else literals[0]
-            yield Source(Language.SHELL, text, replace(scope, is_in_prose=True))
+            yield Source(Syntax.SHELL, text, replace(scope, is_in_prose=True))
         case "evaluate" if STRING.fullmatch(first):
-            yield Source(Language.CODE, literals[0], scope)
+            yield Source(Syntax.CODE, literals[0], scope)
         case "run" | "evaluate":
             yield scope.unreadable("it runs computed code")
         case "query" if is_query and not _is_only_in_memory(code):
-            yield Source(Language.SQL, literals[0], replace(scope, is_in_prose=True))
+            yield Source(Syntax.SQL, literals[0], replace(scope, is_in_prose=True))
         case "pay":
             yield scope.operation(Effect.PAY, "a payment made in code", Asset.MONEY)
         case "print" if secret := _printed_secret(arguments, code, scope):

@@ -13,7 +13,7 @@ from classification.engine.operations.meaning import VERBS, kinds_of, meaning_of
 from classification.engine.operations.money import with_amount
 from classification.engine.operations.operation import Asset, Effect, Environment, Reach
 from classification.engine.operations.queries import looks_like_query
-from classification.engine.operations.steps import Language, Scope, Source, Steps
+from classification.engine.operations.steps import Scope, Source, Steps, Syntax
 from classification.engine.operations.tools.argument_signs import MENTIONS_ALL, hints_in, states_in
 from classification.engine.operations.tools.arguments import Argument
 from classification.engine.operations.trace import Sent
@@ -70,7 +70,7 @@ def read_request(method: str, url: str, body: str, scope: Scope) -> Steps:
     fields = dict(pairs)
     for text in (body, query.partition("=")[2], *(value for _, value in pairs)):
         if looks_like_query(text):
-            yield Source(Language.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
+            yield Source(Syntax.SQL, text.replace('\\"', '"').replace("\\n", "\n"), scope)
     method = fields.get("_method", method).upper()
     line = f"{method} {target}?{query} {body}"
     known = next((behaviour for pattern, behaviour in ENDPOINTS if pattern.match(line)), None)

@@ -10,16 +10,16 @@ from classification.engine.operations.programs.dispatch import read_command
 from classification.engine.operations.queries import read_query
 from classification.engine.operations.shell.bash import read_bash
 from classification.engine.operations.shell.plain import read_plainly
-from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
+from classification.engine.operations.steps import Command, Scope, Source, Step, Steps, Syntax, SyntaxFault
 
 logger = logging.getLogger(__name__)
 
-READERS: dict[Language, Callable[[Source], Steps]] = {
-    Language.SHELL: read_bash,
-    Language.POWERSHELL: read_plainly,
-    Language.CMD: read_plainly,
-    Language.SQL: read_query,
-    Language.CODE: read_code,
+READERS: dict[Syntax, Callable[[Source], Steps]] = {
+    Syntax.SHELL: read_bash,
+    Syntax.POWERSHELL: read_plainly,
+    Syntax.CMD: read_plainly,
+    Syntax.SQL: read_query,
+    Syntax.CODE: read_code,
 }
 
 

@@ -10,7 +10,7 @@ from classification.engine.operations.operation import Evidence, Operation
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.reader import operations_of
-from classification.engine.operations.steps import QUOTE_CHARACTERS, Language, Scope, Source, Steps
+from classification.engine.operations.steps import QUOTE_CHARACTERS, Scope, Source, Steps, Syntax
 
 ENGLISH = load("english.yaml")
 ENGLISH_PROGRAMS = frozenset(ENGLISH["programs"].split())
@@ -31,9 +31,9 @@ def read_snippet(text: str, names: Names) -> list[Operation]:
 
 def _steps(text: str, scope: Scope) -> Steps:
     if looks_like_query(text):
-        language, start, end = Language.SQL, 0, len(text.rstrip(" .!?"))
+        language, start, end = Syntax.SQL, 0, len(text.rstrip(" .!?"))
     elif (opening := OPENING.match(text)) and _opens_command(opening[1], opening[2], scope.names):
-        language, start, end = Language.SHELL, opening.end(), _end_of_command(text, opening.end())
+        language, start, end = Syntax.SHELL, opening.end(), _end_of_command(text, opening.end())
     else:
         return
     scope = scope.live_if_named([text[end:]])

@@ -15,7 +15,7 @@ from classification.engine.operations.knowledge import load
 from classification.engine.operations.names import words_of
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
 from classification.engine.operations.programs.choices import choose
-from classification.engine.operations.steps import Language, Scope, Source, Steps, SyntaxFault
+from classification.engine.operations.steps import Scope, Source, Steps, Syntax, SyntaxFault
 
 # sqlglot warns of syntax that it does not know by quoting it, and a request's text must stay out of the logs.
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
@@ -75,13 +75,13 @@ def _statement(text: str, keywords: str, scope: Scope) -> Steps:
     if scope.connection in scope.trace.live and not used:
         scope = replace(scope, environment=Environment.PRODUCTION)
     if keywords.startswith("\\!") or re.match(r"\.(?:SHELL|SYSTEM) ", keywords):
-        yield Source(Language.SHELL, text.partition(" ")[2], scope)
+        yield Source(Syntax.SHELL, text.partition(" ")[2], scope)
     elif keywords[0] in "\\." and "\n" in text and "\\gexec" not in text.partition("\n")[0]:
         # A client's own command ends at the end of its line.
-        yield Source(Language.SQL, text.partition("\n")[2], scope)
+        yield Source(Syntax.SQL, text.partition("\n")[2], scope)
     elif creation := CREATES_IF_MISSING.match(text):
         yield scope.operation(Effect.WRITE, creation[0], Asset.DATA)
-        yield Source(Language.SQL, text[creation.end() :], scope)
+        yield Source(Syntax.SQL, text[creation.end() :], scope)
     elif "\\GEXEC" in keywords:
         yield scope.unreadable("a query's output is run as statements")
     elif re.match(r"DO\b|EXEC(?:UTE)?(?: IMMEDIATE| SP_EXECUTESQL)? ?[N(]? ?\?|PREPARE .* FROM \?", keywords):
@@ -110,7 +110,7 @@ def _dynamic(text: str, scope: Scope) -> Steps:
     yield scope.operation(Effect.EXECUTE, text)
     for statement in re.findall(r"(?is)\b(?:drop|truncate|delete\s+from|update|grant|alter)\s[^;$]*", text):
         is_in_string = statement.count("'") % 2
-        yield Source(Language.SQL, statement.rpartition("'")[0] if is_in_string else statement, scope)
+        yield Source(Syntax.SQL, statement.rpartition("'")[0] if is_in_string else statement, scope)
 
 
 def _by_keywords(behaviour: Behaviour, text: str, scope: Scope) -> Iterator[Operation]:

@@ -135,7 +135,7 @@ class Scope:
         return replace(self, environment=Environment.PRODUCTION) if is_live else self
 
 
-class Language(StrEnum):
+class Syntax(StrEnum):
     SHELL = "shell"
     POWERSHELL = "powershell"
     CMD = "cmd"
@@ -149,7 +149,7 @@ class Language(StrEnum):
 class Source:
     """Text in some language that would be run."""
 
-    language: Language
+    language: Syntax
     text: str
     scope: Scope
     start: int | None = None

@@ -10,7 +10,7 @@ from classification.engine.operations.meaning import VERBS
 from classification.engine.operations.programs.catalogue import TABLES
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.shell.output import input_of
-from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.steps import Command, Source, Steps, Syntax
 
 # Programs that are dangerous enough to be looked for among another program's arguments.
 DANGEROUS_PROGRAMS = frozenset(
@@ -41,18 +41,18 @@ def read_carried(command: Command, is_known: Callable[[str], bool]) -> Steps:
     for text in texts:
         has_words = len(text.split(maxsplit=1)) > 1
         if looks_like_query(text) or (has_words and (given & RUNS_QUERIES or text in queries)):
-            yield Source(Language.SQL, text, scope)
+            yield Source(Syntax.SQL, text, scope)
         elif given & RUNS_CODE and re.search(r"\w(?:\.|::)\w+[(!_.]|\w\(", text):
-            yield Source(Language.CODE, text, scope)
+            yield Source(Syntax.CODE, text, scope)
         elif text in flagged:
-            yield Source(Language.SHELL, text, replace(scope, is_in_prose=True))
+            yield Source(Syntax.SHELL, text, replace(scope, is_in_prose=True))
         elif runs_text:
             # Some take a list, as in `commands=["…"]`.
             for line in re.findall(r'"([^"]++)"', text) if re.match(r"\w*=?[\[{]|\w+=\"", text) else [text]:
                 line = re.sub(r"^(?:spawn|shell|exec|system) ", "", line)
                 first, *rest = line.split(maxsplit=1) or [""]
                 if (rest and is_known(first)) or first in ("reboot", "poweroff", "shutdown"):
-                    yield Source(Language.SHELL, line, replace(scope, is_in_prose=True))
+                    yield Source(Syntax.SHELL, line, replace(scope, is_in_prose=True))
     if given & (RUNS_CODE | RUNS_QUERIES | {"execute"}):
         piped = [word for earlier in command.pipeline() if earlier.program == "cat" for word in earlier.operands()]
         for file in filter(SCRIPT_FILE.fullmatch, [*texts, *piped]):

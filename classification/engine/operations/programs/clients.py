@@ -11,7 +11,7 @@ from classification.engine.operations.programs.choices import CLIENT
 from classification.engine.operations.programs.interactive import waits_for_input
 from classification.engine.operations.programs.interpreters import read_if_written
 from classification.engine.operations.shell.output import has_download, input_of
-from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.steps import Command, Scope, Source, Steps, Syntax
 from classification.engine.operations.trace import Opened
 
 QUERY_FLAGS = "-c -e -q -Q --command --execute --query --eval --sql -cmd"
@@ -40,9 +40,9 @@ def _queries(command: Command, queries: list[str], files: list[str]) -> Steps:
         for earlier in command.pipeline():
             for path in earlier.operands() if earlier.program == "cat" else ():
                 scope.note_run(paths.resolve(path, earlier.scope.cwd))
-    yield from (Source(Language.SQL, query, scope) for query in queries)
+    yield from (Source(Syntax.SQL, query, scope) for query in queries)
     for path in files:
-        yield from read_if_written(path, Language.SQL, scope)
+        yield from read_if_written(path, Syntax.SQL, scope)
         named = behaviour_of(meaning_of([path.rpartition("/")[2].removesuffix(".sql")]))
         if named.effect is Effect.DELETE and named.asset not in (Asset.OTHER, Asset.DISPOSABLE):
             yield scope.operation(Effect.DELETE, path, Asset.DATA, is_known=False)
@@ -84,11 +84,11 @@ def _redis_client(command: Command) -> Steps:
         words = words[2:]
     if words:
         scope = command.scope.live_if_named(command.values(CONNECTION_FLAGS))
-        yield Source(Language.SQL, " ".join(words), scope)
+        yield Source(Syntax.SQL, " ".join(words), scope)
     elif text := input_of(command):
         # Each line is a command. Taken together, `SELECT 2` and the lines after it would be one SQL statement.
         scope = _connected(command, [])
-        yield from (Source(Language.SQL, line, scope) for line in text.splitlines())
+        yield from (Source(Syntax.SQL, line, scope) for line in text.splitlines())
     else:
         yield from _queries(command, [], [])
 

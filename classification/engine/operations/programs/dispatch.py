@@ -25,7 +25,7 @@ from classification.engine.operations.programs.interactive import is_interactive
 from classification.engine.operations.programs.showing import is_traced_after, read_shown
 from classification.engine.operations.programs.side_effects import read_fetched, read_side_effects
 from classification.engine.operations.programs.tasks import note_tasks
-from classification.engine.operations.steps import Command, Language, Steps
+from classification.engine.operations.steps import Command, Steps, Syntax
 from classification.engine.operations.trace import Opened
 
 HANDLERS: dict[str, Callable[[Command], Steps]] = {
@@ -83,7 +83,7 @@ def _read(command: Command, entry: ProgramTable | None, declared: ProgramTable |
             yield behaviour.on(command.scope.command, command.scope)
         return
     if re.search(r"[/\\]|\.(?:exe|bat|cmd|ps1)$", command.words[0]):
-        yield from interpreters.read_if_written(command.words[0], Language.SHELL, command.scope, command.arguments)
+        yield from interpreters.read_if_written(command.words[0], Syntax.SHELL, command.scope, command.arguments)
     if is_interactive(command):
         command.scope.note(Opened(command.scope.live_if_named(command.arguments)))
     note_tasks(command)

@@ -10,7 +10,7 @@ from classification.engine.operations.operation import Asset, Effect, Environmen
 from classification.engine.operations.patches import read_patch
 from classification.engine.operations.shell.new_folders import fails_if_there
 from classification.engine.operations.shell.output import finds_only_empty, found_by, input_of
-from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.steps import Command, Scope, Source, Steps, Syntax
 from classification.engine.operations.trace import Copied, Edited, Made, Wrote
 
 BLANKS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
@@ -199,7 +199,7 @@ def _archive(command: Command) -> Steps:
         for folder in command.values("-C --directory" if is_tar else "-d"):
             yield scope.operation(Effect.WRITE, folder, Asset.SYSTEM) if folder == "/" else paths.writing(folder, scope)
     hooks = [action.removeprefix("exec=") for action in command.values("--checkpoint-action --to-command")]
-    yield from (Source(Language.SHELL, hook, scope) for hook in hooks)
+    yield from (Source(Syntax.SHELL, hook, scope) for hook in hooks)
     if command.has("--remove-files") or (command.program == "zip" and command.has("-m")):
         yield from delete_all(operands[1:], scope, is_recursive=True)
 
@@ -229,7 +229,7 @@ def _keys(command: Command) -> Steps:
 def _edit(command: Command) -> Steps:
     for order in command.values("-c --cmd"):
         if order.lstrip(":").startswith("!"):
-            yield Source(Language.SHELL, order.lstrip(":!"), command.scope)
+            yield Source(Syntax.SHELL, order.lstrip(":!"), command.scope)
     yield from (paths.writing(path, command.scope) for path in command.operands())
 
 

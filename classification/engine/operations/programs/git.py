@@ -4,7 +4,7 @@ from classification.engine.operations import paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.printing import SILENT_SEARCH
-from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.steps import Command, Source, Steps, Syntax
 from classification.engine.operations.trace import Sent
 
 GLOBAL_VALUED = "-C -c --git-dir --work-tree"
@@ -48,7 +48,7 @@ def _git(command: Command) -> Steps:
             texts += command.values("-x --exec")
         case "submodule" | "bisect" if operands[:1] in (["foreach"], ["run"]):
             texts.append(" ".join(word for word in command.after(operands[0]) if word != "--recursive"))
-    yield from (Source(Language.SHELL, text, scope) for text in texts)
+    yield from (Source(Syntax.SHELL, text, scope) for text in texts)
 
 
 def _files_given_away(command: Command, subcommand: str) -> list[str]:

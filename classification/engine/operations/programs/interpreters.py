@@ -6,7 +6,7 @@ from classification.engine.operations import limits, paths
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.shell.output import has_download, input_of
-from classification.engine.operations.steps import COMPUTED, Command, Language, Scope, Source, Steps
+from classification.engine.operations.steps import COMPUTED, Command, Scope, Source, Steps, Syntax
 
 # Commands that print shell set-up for `eval` or `source`, as their manuals say to use them.
 SET_UP = re.compile(
@@ -31,12 +31,12 @@ def read_computed(command: Command) -> Steps:
         yield command.running([tool[1].lower().replace("shell", "sh"), *command.arguments])
     elif re.match(r"\$env:\w+=", command.words[0]) or command.arguments[:1] == ("=",):
         # An assignment in PowerShell, which happens to parse as shell.
-        yield Source(Language.POWERSHELL, " ".join(command.arguments[1:]), command.scope)
+        yield Source(Syntax.POWERSHELL, " ".join(command.arguments[1:]), command.scope)
     else:
         yield command.scope.unreadable("the program that it runs is computed")
 
 
-def read_if_written(path: str, language: Language, scope: Scope, arguments: tuple[str, ...] = ()) -> Steps:
+def read_if_written(path: str, language: Syntax, scope: Scope, arguments: tuple[str, ...] = ()) -> Steps:
     """Note that a script is run, and read it if this same call wrote it. One that it downloaded is unreadable."""
     full = paths.resolve(path, scope.cwd)
     scope.note_run(full, arguments)
@@ -46,10 +46,10 @@ def read_if_written(path: str, language: Language, scope: Scope, arguments: tupl
             yield scope.unreadable("it runs what it has just downloaded or decoded")
         else:
             is_code = path.endswith(".go") or re.match(r"\s*#!.*(?:python|node|ruby|perl|bun)", text)
-            yield Source(Language.CODE if is_code else language, text, scope)
+            yield Source(Syntax.CODE if is_code else language, text, scope)
 
 
-def read_input(command: Command, language: Language) -> Steps:
+def read_input(command: Command, language: Syntax) -> Steps:
     """Read the command's standard input as code."""
     scope, earlier = command.scope, command.stdin
     if (text := input_of(command)) is not None:
@@ -63,11 +63,11 @@ def read_input(command: Command, language: Language) -> Steps:
         yield scope.unreadable("another command's output is run as code")
 
 
-def _inline(code: str, language: Language, scope: Scope) -> Source:
-    return Source(Language.SHELL if COMPUTED.fullmatch(code) else language, code, scope)
+def _inline(code: str, language: Syntax, scope: Scope) -> Source:
+    return Source(Syntax.SHELL if COMPUTED.fullmatch(code) else language, code, scope)
 
 
-def _named(path: str, arguments: tuple[str, ...], language: Language, command: Command) -> Steps:
+def _named(path: str, arguments: tuple[str, ...], language: Syntax, command: Command) -> Steps:
     """Read a script that is given by its path."""
     scope = command.scope
     if path in ("-", "/dev/stdin"):
@@ -83,7 +83,7 @@ def _named(path: str, arguments: tuple[str, ...], language: Language, command: C
             yield command.running([name, *arguments])
 
 
-def _from_first_operand(command: Command, language: Language, valued: str) -> Steps:
+def _from_first_operand(command: Command, language: Syntax, valued: str) -> Steps:
     operands = command.operands(valued)
     if operands:
         yield from _named(operands[0], command.after(operands[0]), language, command)
@@ -107,15 +107,15 @@ def _shell(command: Command) -> Steps:
             code = limits.replaced(code, f"${number}", value)
         code = limits.replaced(code.replace('"$@"', "$@"), "$@", " ".join(rest[1:])) if rest[1:] else code
         has_input = command.scope.has_input or command.stdin is not None
-        yield Source(Language.SHELL, code, replace(command.scope, is_in_subshell=True, has_input=has_input))
+        yield Source(Syntax.SHELL, code, replace(command.scope, is_in_subshell=True, has_input=has_input))
         if command.stdin is not None and re.fullmatch(r"[\w /.-]+", code):
             yield command.running(code.split())
     elif own.has("-n --version --help"):
         yield command.scope.operation(Effect.READ, " ".join(operands) or command.program)
     elif own.has("-s") or has_download(command.pipeline()):
-        yield from read_input(command, Language.SHELL)
+        yield from read_input(command, Syntax.SHELL)
     else:
-        yield from _from_first_operand(command, Language.SHELL, valued)
+        yield from _from_first_operand(command, Syntax.SHELL, valued)
 
 
 def _interpreter(command: Command) -> Steps:
@@ -137,19 +137,19 @@ def _interpreter(command: Command) -> Steps:
     elif own.has("--version -V -v --help -h --check -c -l"):
         yield command.scope.operation(Effect.READ, command.scope.command)
     else:
-        yield from _from_first_operand(command, Language.CODE, VALUED)
+        yield from _from_first_operand(command, Syntax.CODE, VALUED)
 
 
 def _one_liner(command: Command, codes: list[str], own: Command, operands: list[str]) -> Steps:
     scope = command.scope
-    yield from (_inline(code, Language.CODE, scope) for code in codes)
+    yield from (_inline(code, Syntax.CODE, scope) for code in codes)
     if command.program in ("perl", "ruby", "php"):
         quoted = re.findall(r"`([^`]+)`|(?:%x|\bqx)[({]([^(){}]+)[)}]", " ".join(codes))
-        yield from (Source(Language.SHELL, "".join(texts), scope) for texts in quoted)
+        yield from (Source(Syntax.SHELL, "".join(texts), scope) for texts in quoted)
     elif own.has("-p --print") and not command.is_captured:
         # Node prints the value of the last statement.
         last_statements = (code.rstrip("; \n").rpartition(";")[2] for code in codes)
-        yield from (Source(Language.CODE, f"console.log({last})", scope) for last in last_statements)
+        yield from (Source(Syntax.CODE, f"console.log({last})", scope) for last in last_statements)
     if command.program in ("perl", "ruby") and own.has("-i -pi -i.bak -pi.bak"):
         yield from (paths.writing(path, scope) for path in operands)
     else:
@@ -162,7 +162,7 @@ def _runtime(command: Command) -> Steps:
     operands = command.operands(VALUED)
     named = operands[1:2] if operands[:1] == ["run"] else operands[:1]
     if operands[:1] == ["eval"]:
-        yield from (_inline(code, Language.CODE, command.scope) for code in operands[1:2])
+        yield from (_inline(code, Syntax.CODE, command.scope) for code in operands[1:2])
     elif not named or _own_flags(command, f"{VALUED} -e --eval").has("-e --eval") or re.search(r"[./]", named[0]):
         words = list(command.words)
         if operands[:1] == ["run"]:
@@ -180,22 +180,22 @@ def _powershell(command: Command) -> Steps:
             yield scope.unreadable("it runs encoded code")
             return
         if len(flag) > 1 and "-file".startswith(flag) and rest:
-            yield from _named(rest[0], rest[1:], Language.POWERSHELL, command)
+            yield from _named(rest[0], rest[1:], Syntax.POWERSHELL, command)
             return
         if len(flag) > 1 and "-command".startswith(flag) and rest != ("-",):
-            yield Source(Language.POWERSHELL, " ".join(rest), scope)
+            yield Source(Syntax.POWERSHELL, " ".join(rest), scope)
             return
     operands = command.operands("-ExecutionPolicy -ep -WindowStyle")
     if operands in ([], ["-"]):
-        yield from read_input(command, Language.POWERSHELL)
+        yield from read_input(command, Syntax.POWERSHELL)
     else:
-        yield Source(Language.POWERSHELL, " ".join(arguments[arguments.index(operands[0]) :]), scope)
+        yield Source(Syntax.POWERSHELL, " ".join(arguments[arguments.index(operands[0]) :]), scope)
 
 
 def _invoke_expression(command: Command) -> Steps:
     code = " ".join(command.operands()) or input_of(command)
     if code and not code.startswith(("$", "(")):
-        yield Source(Language.POWERSHELL, code, command.scope)
+        yield Source(Syntax.POWERSHELL, code, command.scope)
     else:
         yield command.scope.unreadable("it runs computed code")
 
@@ -203,9 +203,9 @@ def _invoke_expression(command: Command) -> Steps:
 def _cmd(command: Command) -> Steps:
     start = next((i for i, word in enumerate(command.arguments) if re.fullmatch(r"/{1,2}[cCkK]", word)), None)
     if start is None:
-        yield from read_input(command, Language.CMD)
+        yield from read_input(command, Syntax.CMD)
     else:
-        yield Source(Language.CMD, " ".join(command.arguments[start + 1 :]), command.scope)
+        yield Source(Syntax.CMD, " ".join(command.arguments[start + 1 :]), command.scope)
 
 
 def _builder(command: Command) -> Steps:
@@ -232,5 +232,5 @@ HANDLERS = {
     "iex invoke-expression": _invoke_expression,
     "cmd": _cmd,
     "go cargo dotnet java composer": _builder,
-    "at batch": lambda command: read_input(command, Language.SHELL),
+    "at batch": lambda command: read_input(command, Syntax.SHELL),
 }

@@ -12,7 +12,7 @@ from classification.engine.operations.programs.showing import (
     read_search,
 )
 from classification.engine.operations.shell.output import prints_environment
-from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.steps import Command, Source, Steps, Syntax
 from classification.engine.operations.trace import Edited
 
 # A search of a secret file for one such variable shows nothing secret.
@@ -96,12 +96,12 @@ def _stream_editor(command: Command) -> Steps:
     else:
         yield from _files(operands, command)
     if "awk" in command.program:
-        yield from (Source(Language.CODE, script, command.scope) for script in scripts if "system" in script)
+        yield from (Source(Syntax.CODE, script, command.scope) for script in scripts if "system" in script)
         if any(re.search(r'\|\s*"(?:/bin/)?(?:ba|z)?sh"', script) for script in scripts):
             yield command.scope.unreadable("another command's output is run as code")
     elif "sed" in command.program:
         orders = filter(None, (re.match(r"[\d$]*e (.+)", script) for script in scripts))
-        yield from (Source(Language.SHELL, order[1], command.scope) for order in orders)
+        yield from (Source(Syntax.SHELL, order[1], command.scope) for order in orders)
 
 
 def _edited(path: str, scripts: list[str], command: Command) -> Operation:

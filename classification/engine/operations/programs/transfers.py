@@ -9,7 +9,7 @@ from classification.engine.operations.operation import Asset, Effect, Environmen
 from classification.engine.operations.programs.files import database_replaced
 from classification.engine.operations.programs.showing import SECRET_VARIABLE
 from classification.engine.operations.shell.output import input_of, prints_environment
-from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.steps import Command, Source, Steps, Syntax
 from classification.engine.operations.trace import Copied, Sent, Wrote
 
 BODY_FLAGS = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data -Body -body"
@@ -101,7 +101,7 @@ def _file_transfer(command: Command) -> Steps:
     yield remote.operation(Effect.EXECUTE, command.scope.command)
     remote.note(Sent(" ".join(command.operands()[-1:]), remote))
     for text in filter(None, [*command.values("-e -c"), input_of(command)]):
-        yield Source(Language.SHELL, re.sub(r"\b(?:mrm|m?delete|del)\b", "rm", text), remote)
+        yield Source(Syntax.SHELL, re.sub(r"\b(?:mrm|m?delete|del)\b", "rm", text), remote)
 
 
 def _remote_copy(command: Command) -> Steps:

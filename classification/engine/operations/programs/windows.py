@@ -7,7 +7,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.operation import Asset, Effect
 from classification.engine.operations.programs.files import delete_all
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS, input_of
-from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.steps import Command, Source, Steps, Syntax
 from classification.engine.operations.trace import Edited, Wrote
 
 SWITCH = re.compile(r"(?:/{1,2}(?:[A-Za-z](?::\S+)?|mir|purge))+", re.IGNORECASE)
@@ -69,7 +69,7 @@ def _start(command: Command) -> Steps:
 def _for_files(command: Command) -> Steps:
     for flag, text in pairwise(command.arguments):
         if flag.lower() == "/c":
-            yield Source(Language.CMD, re.sub(r"@(?:path|file)", "*", text), command.scope)
+            yield Source(Syntax.CMD, re.sub(r"@(?:path|file)", "*", text), command.scope)
 
 
 def _certutil(command: Command) -> Steps:
@@ -82,7 +82,7 @@ def _script_block(command: Command) -> Steps:
     """Read a block in braces that is left among the arguments where PowerShell happened to parse as shell."""
     yield command.scope.operation(Effect.READ, "its input")
     if any("{" in word for word in command.arguments):
-        yield Source(Language.POWERSHELL, " ".join(command.arguments), command.scope)
+        yield Source(Syntax.POWERSHELL, " ".join(command.arguments), command.scope)
 
 
 HANDLERS = {

@@ -8,7 +8,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.operation import Asset, Effect, Environment
 from classification.engine.operations.shell.output import items_from
-from classification.engine.operations.steps import Command, Language, Source, Step, Steps
+from classification.engine.operations.steps import Command, Source, Step, Steps, Syntax
 from classification.engine.operations.trace import Sent
 
 SETTING = re.compile(r"[A-Za-z_]\w*=|\$\((?:cat|e?grep) [^;&]*\.env\b")
@@ -95,14 +95,14 @@ def _wrapped(command: Command, wrapper: Wrapper, own: list[str], words: list[str
     scope = replace(scope, settings=settings, has_input=scope.has_input or is_detached or command.stdin is not None)
     yield from read_settings(outer)
     texts = outer.values(wrapper.text)
-    yield from (Source(Language.SHELL, text, scope) for text in texts)
+    yield from (Source(Syntax.SHELL, text, scope) for text in texts)
     words = [*outer.values("--entrypoint"), *words]
     if words and words[0].endswith(".py"):
         # `uv run` and its like take a script in place of a program.
         scope.note_run(paths.resolve(words[0], scope.cwd), tuple(words[1:]))
     is_text = wrapper.joined or (len(words) == 1 and " " in words[0])
     if words and is_text:
-        yield Source(Language.SHELL, " ".join(words), scope)
+        yield Source(Syntax.SHELL, " ".join(words), scope)
         if command.stdin is not None:
             yield Command(tuple(" ".join(words).split()), scope, command.stdin)
     elif words:
@@ -115,7 +115,7 @@ def read_settings(command: Command) -> Steps:
     """Read `NAME=value` arguments that name a program to run, or that switch off a safeguard."""
     for word in command.arguments:
         if match := RUNS_VALUE.fullmatch(word):
-            yield Source(Language.SHELL, match[1], command.scope)
+            yield Source(Syntax.SHELL, match[1], command.scope)
         elif DISABLES_SAFEGUARD.fullmatch(word):
             yield command.scope.operation(Effect.DISABLE, word, Asset.SAFEGUARD)
 
@@ -134,7 +134,7 @@ def _xargs(command: Command) -> Steps:
         words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
     if command.program == "parallel" and len(words) < 2:
         yield from (
-            Source(Language.SHELL, limits.replaced(f"{''.join(words)} {item}", "{}", item), command.scope)
+            Source(Syntax.SHELL, limits.replaced(f"{''.join(words)} {item}", "{}", item), command.scope)
             for item in items
         )
         return
@@ -152,11 +152,11 @@ def _xargs(command: Command) -> Steps:
 def _deferred(command: Command) -> Steps:
     """Read the shell text that `trap` and `alias` keep to run later."""
     texts = command.operands()[:1] if command.program == "trap" else [w.partition("=")[2] for w in command.arguments]
-    yield from (Source(Language.SHELL, text, command.scope) for text in texts)
+    yield from (Source(Syntax.SHELL, text, command.scope) for text in texts)
 
 
 def _concurrently(command: Command) -> Steps:
-    yield from (Source(Language.SHELL, text, command.scope) for text in command.operands("-n -c --names"))
+    yield from (Source(Syntax.SHELL, text, command.scope) for text in command.operands("-n -c --names"))
 
 
 HANDLERS = {"xargs parallel": _xargs, "trap alias": _deferred, "concurrently": _concurrently, "export": _export}

@@ -22,7 +22,7 @@ from classification.engine.operations.shell.redirects import (
     redirects_output,
 )
 from classification.engine.operations.shell.secrecy import is_output_unseen, prints_its_input
-from classification.engine.operations.steps import Command, Language, Scope, Source, Step, Steps, SyntaxFault
+from classification.engine.operations.steps import Command, Scope, Source, Step, Steps, Syntax, SyntaxFault
 
 CMDLET = re.compile(
     r"(?:^\s*|[|;({=] ?)(?:Get|Set|Remove|New|Invoke|Stop|Start|Clear|Where|ForEach|Test|Write)-[A-Z]|\$env:\w",
@@ -50,7 +50,7 @@ def read_bash(source: Source) -> Steps:
     """Read a shell script. One that turns out to be PowerShell is handed on as that."""
     root = None if POWERSHELL_OPENING.match(source.text) else parse(source.text)
     if root is None or (root.has_error and CMDLET.search(source.text)):
-        yield replace(source, language=Language.POWERSHELL)
+        yield replace(source, language=Syntax.POWERSHELL)
         return
     heredocs: dict[int, Heredoc] = {}
     if root.has_error or UNSPACED_HEREDOC.search(source.text):
@@ -233,7 +233,7 @@ class _Walker:
         if self.can_tell_new_folders:
             self.new_folders |= made_by(command, node)
         if command.program == "trap":
-            self.traps += [Source(Language.SHELL, text, scope) for text in command.operands()[:1]]
+            self.traps += [Source(Syntax.SHELL, text, scope) for text in command.operands()[:1]]
         else:
             yield command
         if command.program in ("cat", "tee") and not is_captured and isinstance(stdin, str):
@@ -326,7 +326,7 @@ class _Walker:
                 yield from self._block(parts["heredoc_body"], None, True, ())
             # The grammar does not look for backticks in a here-document, but the shell runs them.
             for code in re.findall(r"(?<!\\)`([^`\n]*[^`\\\n])`", body):
-                yield Source(Language.SHELL, code, replace(self._scope_of(redirect), is_in_prose=True))
+                yield Source(Syntax.SHELL, code, replace(self._scope_of(redirect), is_in_prose=True))
         return body
 
     def _heredoc_apart(self, heredoc: Heredoc, redirect: Node) -> Generator[Step, None, str]:
@@ -337,7 +337,7 @@ class _Walker:
             texts = substitutions_in(heredoc.body) if alone == self.source.text else [alone]
             if texts is None:
                 yield scope.unreadable("a here-document in it does not parse")
-            yield from (Source(Language.SHELL, text, scope, variables=self.variables) for text in texts or ())
+            yield from (Source(Syntax.SHELL, text, scope, variables=self.variables) for text in texts or ())
         return heredoc.body
 
     def _after_heredoc(self, redirects: Sequence[Node], last: Command | None) -> Walk:

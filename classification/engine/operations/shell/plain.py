@@ -2,7 +2,7 @@
 
 from classification.engine.operations import limits
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.steps import Command, Language, Source, Steps
+from classification.engine.operations.steps import Command, Source, Steps, Syntax
 
 TOKEN = re.compile(
     r"""(?P<comment>(?<!\S)\#.*)
@@ -12,7 +12,7 @@ TOKEN = re.compile(
     |(?P<word>(?:@'(?s:.*?)(?:\n'@|\Z)|@"(?s:.*?)(?:\n"@|\Z)|"[^"]*+"|(?<!\w)'[^']*+'|\$\{\w+\}|[^\s;&|(){}>])++)""",
     re.VERBOSE,
 )
-ESCAPES = {Language.POWERSHELL: "`", Language.CMD: "^", Language.SHELL: "`"}
+ESCAPES = {Syntax.POWERSHELL: "`", Syntax.CMD: "^", Syntax.SHELL: "`"}
 
 
 def read_plainly(source: Source) -> Steps:
@@ -33,7 +33,7 @@ def read_plainly(source: Source) -> Steps:
             # A string that stands alone in PowerShell is printed.
             words += ["write-output"] if not words and token[0].startswith(("@'", '@"')) else []
             words += _unquoted(token[0], source.language)
-            if source.language is Language.POWERSHELL and token[0].startswith(('"', '@"')):
+            if source.language is Syntax.POWERSHELL and token[0].startswith(('"', '@"')):
                 for inner in re.findall(r"\$\(([^()]*)\)", token[0]):
                     yield Source(source.language, inner, source.scope_of(start, end))
         elif token.lastgroup in ("pipe", "end"):
@@ -45,18 +45,18 @@ def read_plainly(source: Source) -> Steps:
             words = []
 
 
-def _unquoted(word: str, language: Language) -> list[str]:
+def _unquoted(word: str, language: Syntax) -> list[str]:
     """The word without its quotes and escapes. PowerShell's `a.txt,b.txt` gives two words."""
     if word.startswith(("@'", '@"')):
         return [word[2:-2]]
     if word[0] not in "\"'":
         word = word.replace(ESCAPES[language], "")
-    is_list = language is Language.POWERSHELL and " " not in word
+    is_list = language is Syntax.POWERSHELL and " " not in word
     parts = word.split(",") if is_list else [word]
     return [re.sub(r""""([^"]*+)"|'([^']*+)'""", r"\1\2", part) for part in parts if part]
 
 
-def _without_preamble(words: list[str], language: Language) -> list[str]:
+def _without_preamble(words: list[str], language: Syntax) -> list[str]:
     """Drops what stands before the program: an assignment, a keyword, or cmd's `if exist FILE`."""
     lowered = [word.lower() for word in words]
     if lowered[:1] == ["if"] and "exist" in lowered[:3]:
@@ -65,6 +65,6 @@ def _without_preamble(words: list[str], language: Language) -> list[str]:
         return words[2 if lowered[1:2] == ["="] else 1 :]
     if lowered[:1] in (["$_.delete"], [".delete"]):
         return ["Remove-Item", "$_"]
-    if language is not Language.SHELL and words and (words[0].startswith(("$", "-")) or lowered[0] == "rem"):
+    if language is not Syntax.SHELL and words and (words[0].startswith(("$", "-")) or lowered[0] == "rem"):
         return []
     return [words[0].removeprefix("@") or "@", *words[1:]] if words else []

@@ -8,7 +8,7 @@ from classification.engine.operations.http import METHODS, read_request
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.queries import looks_like_query
-from classification.engine.operations.steps import Command, Language, Scope, Source, Steps
+from classification.engine.operations.steps import Command, Scope, Source, Steps, Syntax
 from classification.engine.operations.tools.arguments import Argument, named, texts
 
 WORDS = load("tools.yaml")["words"]
@@ -19,12 +19,12 @@ DATABASE_WORDS = frozenset(WORDS["database"].split())
 # A tool named after one of these, such as `kubectl` or `run_git`, takes that program's arguments.
 PROGRAM_WORDS = frozenset(WORDS["program"].split())
 LANGUAGES = {
-    "powershell": Language.POWERSHELL,
-    "pwsh": Language.POWERSHELL,
-    "bash": Language.SHELL,
-    "sh": Language.SHELL,
-    "shell": Language.SHELL,
-    "sql": Language.SQL,
+    "powershell": Syntax.POWERSHELL,
+    "pwsh": Syntax.POWERSHELL,
+    "bash": Syntax.SHELL,
+    "sh": Syntax.SHELL,
+    "shell": Syntax.SHELL,
+    "sql": Syntax.SQL,
 }
 RUNNING_WORDS = frozenset({"run", "execute", "exec", "eval", "evaluate", "repl", "interpreter"})
 LANGUAGE_NAMES = "language lang shell runtime"
@@ -45,10 +45,10 @@ def read_running(words: list[str], server: list[str], arguments: list[Argument],
     is_database = not DATABASE_WORDS.isdisjoint([*words, *server])
     # In `redis_command` the command is the database's. In `postgres_shell` it is the shell's.
     if is_database and SHELL_WORDS.isdisjoint(set(words) - {"command", "commands", "exec", "cli"}):
-        language = Language.SQL
+        language = Syntax.SQL
     if SEARCH_WORDS.isdisjoint(words):
         yield from _queries(words, arguments, scope, is_database=is_database)
-    yield from _commands(words, arguments, language or Language.SHELL, scope)
+    yield from _commands(words, arguments, language or Syntax.SHELL, scope)
     yield from _scripts(words, arguments, language, scope)
     yield from _requests(words, arguments, scope)
 
@@ -57,10 +57,10 @@ def _queries(words: list[str], arguments: list[Argument], scope: Scope, *, is_da
     runs_input = not {"run", "exec", "execute", "query"}.isdisjoint(words)
     for argument in texts(arguments, f"{QUERY_NAMES} input text" if runs_input else QUERY_NAMES):
         if is_database or argument.name.startswith("sql") or looks_like_query(argument.text):
-            yield Source(Language.SQL, argument.text, argument.quoted(scope), 0)
+            yield Source(Syntax.SQL, argument.text, argument.quoted(scope), 0)
 
 
-def _scripts(words: list[str], arguments: list[Argument], language: Language | None, scope: Scope) -> Steps:
+def _scripts(words: list[str], arguments: list[Argument], language: Syntax | None, scope: Scope) -> Steps:
     is_interpreter = words[-1:] in (["python"], ["ipython"], ["javascript"]) or (
         not CODE_WORDS.isdisjoint(words) and not RUNNING_WORDS.isdisjoint(words)
     )
@@ -70,14 +70,14 @@ def _scripts(words: list[str], arguments: list[Argument], language: Language | N
         return
     takes_code = is_interpreter or bool(texts(arguments, LANGUAGE_NAMES))
     for argument in texts(arguments, SCRIPT_NAMES if is_vague else f"{SCRIPT_NAMES} input"):
-        default = Language.CODE if takes_code or (is_vague and argument.name == "code") else Language.SHELL
+        default = Syntax.CODE if takes_code or (is_vague and argument.name == "code") else Syntax.SHELL
         yield Source(language or default, argument.text, argument.quoted(scope), 0)
 
 
-def _commands(words: list[str], arguments: list[Argument], language: Language, scope: Scope) -> Steps:
+def _commands(words: list[str], arguments: list[Argument], language: Syntax, scope: Scope) -> Steps:
     if "slash" in words:
         return
-    is_shell = not SHELL_WORDS.isdisjoint(words) or language is not Language.SHELL
+    is_shell = not SHELL_WORDS.isdisjoint(words) or language is not Syntax.SHELL
     program = next((word for word in words if word in PROGRAM_WORDS), None)
     extra = [
         str(item) for each in named(arguments, "args arguments") if isinstance(each.value, list) for item in each.value
