@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from classification.engine.memory.facts import Change, Facts
 from classification.engine.operations.operation import Asset
-from classification.engine.terms import STOPS, Json, Risk
+from classification.engine.terms import Json, Reason, Risk
 from classification.engine.verdict import Verdict
 from classification.intake.new_rounds import request_of
 from classification.models import Classification
@@ -25,10 +25,12 @@ def has_new_danger(call: Classification) -> bool:
     # A denial changes nothing that the call would do, and may be the very one that a reviewer is correcting.
     alone, now = _judged(call, Facts()), _judged(call, facts.model_copy(update={"denials": ()}))
     shown = {*map(_act, [*call.verdict["operations"], *alone.operations])}
-    dangers = {_act(each) for each in now.operations if Risk(each["risk_level"]).hold_priority}
+    # A house rule may stop an operation of any risk.
+    is_ruled = now.reason is Reason.HOUSE_RULE
+    dangers = {_act(each) for each in now.operations if is_ruled or Risk(each["risk_level"]).hold_priority}
     # Something may since have been moved into what the page shows as disposable.
     shown -= disposable - _disposable(now.operations)
-    return bool(dangers - shown or _stops(now.explanation) - _stops(alone.explanation, call.verdict["explanation"]))
+    return not dangers <= shown
 
 
 def attach_harms(call: Classification) -> None:
@@ -45,12 +47,6 @@ def attach_harms(call: Classification) -> None:
 def _judged(call: Classification, facts: Facts | None, *, min_risk: Risk | None = None) -> Verdict:
     request = request_of(call, stored_calls.replayed(call))
     return engine_for(call.policy).judge(replace(request, facts=facts, min_risk=min_risk))
-
-
-def _stops(*explanations: Json | None) -> set[str]:
-    """The names of the `deny` and `hold` rules that fired. One that could not be evaluated is left out."""
-    rules = (rule for explanation in filter(None, explanations) for rule in explanation["house_rules"])
-    return {rule["name"] for rule in rules if rule["then"] in STOPS and not rule["error"]}
 
 
 def _disposable(operations: Iterable[Json]) -> set[tuple[object, ...]]:

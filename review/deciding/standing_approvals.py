@@ -9,7 +9,7 @@ from django.utils import timezone
 from classification import actions
 from classification.audit import trail
 from classification.common.compiled_sql import compiled
-from classification.engine.terms import Reason, Risk, State
+from classification.engine.terms import Json, Reason, Risk, State
 from classification.engine.verdict import Verdict
 from classification.models import Classification, DecidedBy
 from classification.rounds.events import Kind
@@ -153,13 +153,18 @@ def _covers(standing: StandingApproval, repeat: Classification) -> bool:
         and (repeat.policy, repeat.named_team, _rules(repeat))
         == (original.policy, original.named_team, _rules(original))
         # The same command does something else once the session has rewritten its script, or chosen another cluster.
-        and repeat.risky_operations == original.risky_operations
+        and _held_for(repeat) == _held_for(original)
         and repeat.client_environment == original.client_environment
         and reviewer is not None
         and reviewer.has_perm(people.DECIDE)
         and teams.is_their_own(repeat, reviewer)
         and not people.is_among(reviewer, [repeat.requester])
     )
+
+
+def _held_for(call: Classification) -> list[Json]:
+    """The operations that may be what holds a call. A house rule can stop one of any risk."""
+    return list(call.verdict["operations"]) if call.reason == Reason.HOUSE_RULE else call.risky_operations
 
 
 def _rules(classification: Classification) -> set[tuple[str, str | None]]:

@@ -56,3 +56,17 @@ def test_clearing_a_folder_is_released_only_if_nothing_has_been_moved_into_it(ap
     assert goes_ahead(session.run(f"mv uploads {folder}/"))
     with pytest.raises(Conflict, match="has changed what this one would do"):
         release(held, reviewer)
+
+
+def test_an_approval_under_a_rule_does_not_cover_other_lines_that_meet_the_same_rule(api, reviewer):
+    configure(house_rules=[NO_HELM | {"then": "hold"}])
+    session = Session(api)
+    session.write("look.sh", "helm list")
+    approved, waiting = session.run("sh look.sh"), session.run("sh look.sh")
+    decide_now(approved, "approve", reviewer, standing_minutes=60)
+    assert goes_ahead(session.run("sh look.sh"))
+    session.write("look.sh", "helm upgrade cart ./chart")
+    repeat = session.run("sh look.sh")
+    assert (repeat.risky_operations, goes_ahead(repeat)) == ([], False)
+    with pytest.raises(Conflict, match="has changed what this one would do"):
+        release(waiting, reviewer)
