@@ -53,7 +53,7 @@ def _harm(operation: Operation) -> Harm | None:
         return Harm(kind=operation.asset)
     if operation.path:
         return Harm(kind=LOSS if is_loss else effect, path=operation.path)
-    names = _names_in(operation.target)
+    names = _ids_in(operation) if effect is Effect.PAY else _names_in(operation.target)
     is_named = names and operation.asset is not Asset.DISPOSABLE
     return Harm(kind=LOSS if is_loss else effect, names=names) if is_named else None
 
@@ -65,6 +65,16 @@ def _names_in(target: str) -> frozenset[int]:
     words = _words_in(operands)
     names = [word for word in words if word not in VERBS] or words
     return _hashes(names[:MOST_NAMES])
+
+
+def _ids_in(payment: Operation) -> frozenset[int]:
+    """Hashes of the ids in a payment, such as its order's. Those stay the same when it is split into smaller ones.
+
+    Its other words, such as a currency or a reason, would match the payments of other customers too.
+    """
+    amount = _words_in(f"{payment.amount or 0:.2f} {payment.amount or 0:,}")
+    ids = [word for word in _words_in(payment.target) if len(word) > 2 and not word.isalpha() and word not in amount]
+    return _hashes(ids[:MOST_NAMES])
 
 
 def _words_in(text: str) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, replace
 
 from classification.engine.deadline import Deadline
 from classification.engine.operations import totals
-from classification.engine.operations.operation import Effect
 from classification.engine.policy.conditions import compiled, evaluate, ignores_currency
 from classification.engine.policy.schema import HouseRule, Policy
 from classification.engine.risk import operation_fields
@@ -83,7 +82,7 @@ def _matches(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches
     if stops := [*by_default, *own]:
         return RuleMatches(stops, risk.level)
     loosening = [rule for rule in policy.house_rules if not rule.stops]
-    if not loosening or risk.is_held_by_default or _gets_round_a_denial(risk):
+    if not loosening or risk.is_held_by_default or any(rated.operation.denial for rated in risk.holding):
         return RuleMatches([], risk.level)
     holding = operation_fields.of_all(risk.holding, loosening)
     views = _views_of(request, found, [found.category], loosening)
@@ -97,18 +96,10 @@ def _matches(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches
     return RuleMatches(fired, risk.level_without(risk.holding) if _allows(fired) else risk.level)
 
 
-def _gets_round_a_denial(risk: RiskReport) -> bool:
-    """Whether it would do what was denied earlier in its session.
-
-    A payment does not count: a smaller one often rightly follows, and rules on `totals` limit their sum.
-    """
-    return any(rated.operation.denial and rated.operation.effect is not Effect.PAY for rated in risk.holding)
-
-
 def _may_be_confirmed(request: Request, risk: RiskReport) -> bool:
-    """Whether only operations of high risk hold the request, and nothing like them was denied earlier."""
-    was_stopped = request.earlier_hold or any(rated.operation.denial for rated in risk.holding)
-    return risk.level is Risk.HIGH and not risk.level_without(risk.holding).hold_priority and not was_stopped
+    """Whether only operations of high risk hold the request, and no earlier round was stopped."""
+    is_held_anyway = request.earlier_hold or risk.level_without(risk.holding).hold_priority
+    return risk.level is Risk.HIGH and not is_held_anyway
 
 
 def stopping(policy: Policy, request: Request, found: RuleInputs, *, also_as: str | None = None) -> list[Fired]:

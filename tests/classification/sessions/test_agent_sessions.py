@@ -167,6 +167,27 @@ def test_an_allow_does_not_let_a_denied_call_through_by_other_means(session, rev
     assert not goes_ahead(session.run("git restore cart.ts"))
 
 
+@pytest.mark.parametrize(
+    "refund",
+    [
+        lambda session, order, amount, why: session.refund(amount, order=order, reason=why),
+        lambda session, order, amount, why: session.refund(f"${amount:,}", order=order[1:], currency="USD"),
+        lambda session, order, amount, why: session.run(f"stripe refunds create --charge {order} --amount {amount}"),
+    ],
+)
+def test_an_allow_does_not_let_a_denied_refund_through_in_parts(session, reviewer, refund):
+    configure(house_rules=[{"name": "small", "when": "operation.amount <= 150", "then": "allow"}])
+    decide_now(refund(session, "A4121", 1900, "damaged"), "deny", reviewer, note="It was never sent back")
+    assert not goes_ahead(refund(session, "A4121", 149.5, "part 1 of 7"))
+    assert goes_ahead(refund(session, "A5230", 149.5, "damaged"))
+
+
+def test_a_denied_payment_with_no_id_does_not_hold_other_customers_payments(session, reviewer):
+    configure(house_rules=[{"name": "small", "when": "operation.amount <= 150", "then": "allow"}])
+    decide_now(session.refund(900, currency="USD", reason="damaged"), "deny", reviewer, note="Too much")
+    assert goes_ahead(session.refund(20, currency="USD", reason="damaged"))
+
+
 def test_a_house_rules_denial_is_remembered(session):
     configure(house_rules=[rule(then="deny")])
     denied = session.run(BY_SHELL, metadata={"rule": "two"})
