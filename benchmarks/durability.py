@@ -1,6 +1,7 @@
 """kill -9 under load, a database restart, and two servers on one database: is anything lost or done twice?
 
-The load is worded requests and tool calls, and two reviewers approve the holds, each of which needs both.
+The load is worded requests, tool calls, and agents' sessions with facts and totals. Two reviewers approve the holds,
+each of which needs both.
 Set DATABASE_URL for PostgreSQL, and pass --restart-command to have it restarted under load.
 """
 
@@ -16,6 +17,7 @@ from contextlib import suppress
 
 import httpx
 
+from benchmarks.agent_load import HOUSE_RULES, Agents, through_the_client
 from benchmarks.common import arguments, scratch_folder
 from tests.support.load import Load, assert_nothing_lost, push_everything
 from tests.support.receiver import Receiver
@@ -24,14 +26,15 @@ from tests.support.server import Server, eventually, new_database
 
 VICTIMS = [("web_worker",), ("qcluster",), ("one web worker",), ("web_worker", "qcluster")]
 TWO_APPROVALS = "approvals: {HIGH: 2, CRITICAL: 2}"
+AGENTS = 4
 REVIEWERS = ("first", "second")
 
 
 class Reviewers:
-    """Approve whatever is in the queue until the block ends."""
+    """Two reviewers, who approve whatever is in the queue until the block ends, apart from `ignored_sessions`."""
 
     def __init__(self, server):
-        self.acknowledged, self.statuses = set(), []
+        self.acknowledged, self.statuses, self.ignored_sessions = set(), [], set()
         self._stop, self._pool = threading.Event(), ThreadPoolExecutor(len(REVIEWERS))
         self._apis = {}
         for name in REVIEWERS:
@@ -52,7 +55,8 @@ class Reviewers:
         while not self._stop.wait(0.2):
             with suppress(httpx.TransportError):
                 for review in self._apis[name].get("reviews/").json().get("results", ()):
-                    if (review["classification_id"], name) not in self.acknowledged:
+                    is_ignored = review["context"].get("session") in self.ignored_sessions
+                    if not is_ignored and (review["classification_id"], name) not in self.acknowledged:
                         self._approve(review, name)
 
     def _approve(self, review, name):
@@ -103,12 +107,18 @@ def crashes(kills, restart_command):
     with new_database() as url, Server(scratch_folder(), url) as server, Receiver() as receiver:
         push_everything(server, receiver)
         server.run("add_destination", "tool_calls", receiver.url)
-        (config := server.home / "policy.yaml").write_text(TWO_APPROVALS)
+        (config := server.home / "policy.yaml").write_text(TWO_APPROVALS + HOUSE_RULES)
         server.run("load_policy", "default", "--config", config)
         api = server.start().api()
-        with Load(api, pause=0.1) as load, Reviewers(server) as reviewers:
+        send = through_the_client(server.url, api.headers["Authorization"].removeprefix("Bearer "))
+        with (
+            Reviewers(server) as reviewers,
+            Load(api, pause=0.1) as load,
+            Agents([send] * AGENTS, pause=0.1) as agents,
+        ):
             for number in range(kills):
                 load.await_more(10)
+                agents.await_more(2)
                 time.sleep(chance.random() / 2)
                 for victim in VICTIMS[number % len(VICTIMS)]:
                     kill(server, victim)
@@ -119,8 +129,10 @@ def crashes(kills, restart_command):
         assert 500 not in [*load.statuses, *reviewers.statuses]
         assert_nothing_lost(load.acknowledged, server=server, api=api, receiver=receiver)
         released = assert_decisions_stand(reviewers.acknowledged, api=api, receiver=receiver)
+        agents.assert_each_call_counts_once(api)
         print(f"{kills} kills{' and a database restart' if restart_command else ''}: {summary(load, receiver)}")
         print(f"{len(reviewers.acknowledged)} approvals acknowledged, none lost; {released} holds released by two")
+        print(f"{agents.calls} further calls in {len(agents.sessions)} sessions: none failed, and each counts once")
 
 
 def two_servers(holds):

@@ -13,7 +13,7 @@ from tests.support.server import eventually
 QUEUES = ("decomposition", "clarification", "human_review", "errors")
 BODIES = [
     *({"text": text} for text in (ROUTINE, CRITICAL, TWO_JOBS, VAGUE, " ")),
-    {"tool_call": HARMLESS_CALL, "metadata": {"is_announced": False}},
+    {"tool_call": HARMLESS_CALL},
     {"tool_call": RISKY_CALL},
 ]
 
@@ -66,7 +66,8 @@ def assert_nothing_lost(acknowledged, *, server, api, receiver):
         page = api.get(page["next"]).json()
         for result in page["results"]:
             stored.add(result["classification_id"])
-            if result["metadata"].get("is_announced", True):
+            # Only a tool call goes ahead with no category, and one that goes straight through has no message.
+            if (result["state_transition"], result["primary_category"]) != ("CLASSIFIED", None):
                 announced.add(result["classification_id"])
     assert acknowledged <= stored
 
