@@ -58,7 +58,7 @@ def value_of(field, stored):
     """SQLite's text for a value, as its field takes it."""
     match stored is not None and field.get_internal_type():
         case "JSONField":
-            return json.loads(stored)
+            return field.from_db_value(stored, None, connection)
         case "DateTimeField":
             return datetime.fromisoformat(stored).replace(tzinfo=UTC)
     return field.to_python(stored)

@@ -7,24 +7,50 @@ import sys
 import tempfile
 from pathlib import Path
 
-import httpx
-
 from tests.support.policies import SHOP
-from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE
-from tests.support.server import PASSWORD, Server
+from tests.support.requests import CRITICAL, NO_ENVIRONMENT, RISKY, ROUTINE, bash
+from tests.support.server import Server
 
 
-def override(server, result):
-    with httpx.Client(base_url=f"{server.url}/review/") as browser:
+def in_console(server, api, person, result, route="requests/{}/", **fields):
+    page = "/review/" + route.format(result["classification_id"])
+    server.signed_in(person).post(page, data=fields)
+    outcome = api.get(f"classifications/{result['classification_id']}/").json()["outcome"]
+    assert outcome, f"{page} decided nothing"
 
-        def send(page, **fields):
-            browser.get(page)
-            fields["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
-            assert browser.post(page, data=fields).status_code == 302
 
-        send("sign-in/", username="reviewer", password=PASSWORD)
-        labels = {"primary_category": "CODE_REVIEW", "complexity_level": "SIMPLE", "risk_level": "LOW"}
-        send(f"requests/{result['classification_id']}/", action="override", revision=1, note="An opinion", **labels)
+def use_sessions(server, api):
+    """What an agent leaves behind: facts, totals, a masked secret, a standing approval, a confirmation and a stop."""
+    rules = [
+        {"name": "small refunds", "when": 'operation.effect == "pay" && totals.day.amount <= 200', "then": "allow"},
+        {"name": "own branches", "when": 'operation.subcommand == "push"', "then": "confirm"},
+    ]
+    (server.home / "agents.json").write_text(json.dumps({"extends": "agent", "house_rules": rules}))
+    (server.home / "installation.yaml").write_text(
+        "{policies: {agents: {config: agents.json}}, clients: {upstream: {policies: [default, agents, shop, money]}}}"
+    )
+    server.run("apply", server.home / "installation.yaml")
+    server.run("create_user", "developer", "--role", "reviewer")
+    own_api = server.api("upstream", "--for", "developer")
+
+    def call(tool_call, session="first", api=api):
+        body = {"tool_call": tool_call, "policy": "agents", "context": {"cwd": "/srv/shop", "session": session}}
+        return api.post("classifications/", json=body, headers={"X-Request-ID": "recorded"}).json()
+
+    call({"name": "Write", "arguments": {"file_path": "/srv/shop/tidy.sh", "content": "rm -rf /srv/shop/uploads"}})
+    in_console(
+        server, api, "reviewer", call(bash("sh tidy.sh")), action="deny", revision=1, note="Those are customers'"
+    )
+    call({"name": "refund", "arguments": {"amount": 49, "currency": "USD"}})
+    call(bash("DB_PASSWORD=k3Vq8zTm1xLw psql -c 'DROP TABLE orders'"))
+    approval = {"action": "approve", "revision": 1, "note": "A copy", "confirmed": True, "standing_minutes": 60}
+    in_console(server, api, "reviewer", call(bash("rm -rf reports")), **approval)
+    assert call(bash("rm -rf reports"))["outcome"]["state"] == "CLASSIFIED"
+    own = call(bash("git push --force origin topic"), api=own_api)
+    in_console(server, api, "developer", own, "mine/{}/", answer="confirm")
+    in_console(
+        server, api, "reviewer", call(bash("rm -rf media"), "second"), "requests/{}/stop-session/", stop_note="Astray"
+    )
 
 
 def use(server):
@@ -49,7 +75,9 @@ def use(server):
     server.run("rotate_audit_key")
     api.post(f"classifications/{submit(RISKY)['classification_id']}/cancel/")
     api.post(f"classifications/{submit(NO_ENVIRONMENT)['classification_id']}/answer/", json={"text": "To staging"})
-    override(server, submit(ROUTINE, policy=server.cautious_policy()))
+    labels = {"primary_category": "CODE_REVIEW", "complexity_level": "SIMPLE", "risk_level": "LOW"}
+    unsure = submit(ROUTINE, policy=server.cautious_policy())
+    in_console(server, api, "reviewer", unsure, action="override", revision=1, note="An opinion", **labels)
     submit(tool_call={"name": "Bash", "arguments": {"command": "git status"}}, context={"cwd": "/srv/shop"})
     refund = submit(tool_call={"name": "refund", "arguments": {"amount": 2400}}, policy="money")
     route, approval = f"reviews/{refund['classification_id']}/decision/", {"action": "approve", "revision": 1}
@@ -57,6 +85,7 @@ def use(server):
     api.post(route, json=fields, headers={"Authorization": f"Bearer {token}"}).raise_for_status()
     api.post("ambiguity/", json={"message": "Sort them by date"})
     api.post("uncompletable-tasks/", json={"task_id": "t-1", "failure_reason": "The job timed out"})
+    use_sessions(server, api)
     return api
 
 
