@@ -300,7 +300,7 @@ class Policy(Section):
     @model_validator(mode="after")
     def categories_suffice(self) -> Self:
         if len(self.categories) < 2:
-            raise ValueError("a policy needs at least two categories")
+            raise ValueError("a policy needs at least two categories, or `extends: default` for the built-in ones")
         for name in (self.fallback_category, *(case.category for case in self.regression_cases)):
             if name and name not in self.categories:
                 raise ValueError(f"{name!r} is not one of the categories")
