@@ -53,7 +53,10 @@ def locked(round: Classification) -> Iterator[Totals]:
     while True:
         # A long backlog takes a transaction for each batch, so that other writers get their turns.
         with transaction.atomic():
-            _lock(round)
+            if round.previous and connection.vendor == "postgresql":
+                # A reviewer's decision locks the exchange first, and the opposite order could deadlock with it.
+                events.locked(round.previous)
+            _lock(round.tool_key)
             now = timezone.now()
             untallied = _untallied(round.tool_key, now)
             if len(untallied) >= FEWEST_TALLIED:
@@ -63,6 +66,17 @@ def locked(round: Classification) -> Iterator[Totals]:
             parts = chain(_tallied(round.tool_key, session, now), _parts(untallied.values(), session, now))
             yield _added_up(parts, round.currency, has_session=bool(session))
             return
+
+
+def keep_counting(**which: object) -> None:
+    """Tally the rounds that match `which` before they are erased or deleted, so that their sessions' totals stand."""
+    now = timezone.now()
+    in_sessions = Classification.objects.filter(session__isnull=False, is_tallied=False, **which)
+    recent: Any = in_sessions.filter(went_ahead_minute__gte=minute_of(now - LIFETIME))
+    for tool_key in sorted(set(recent.values_list("tool_key", flat=True))):
+        with transaction.atomic():
+            _lock(tool_key)
+            _tally(tool_key, _untallied(tool_key, now, **which), now)
 
 
 def prune() -> None:
@@ -89,15 +103,11 @@ class DryRun:
         return verdict
 
 
-def _lock(round: Classification) -> None:
+def _lock(tool_key: int) -> None:
     """Take the tool's lock until the transaction ends. On SQLite, a transaction already excludes all others."""
-    if connection.vendor != "postgresql":
-        return
-    if round.previous:
-        # A reviewer's decision locks the exchange first, and the opposite order could deadlock with it.
-        events.locked(round.previous)
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [round.tool_key])
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [tool_key])
 
 
 def _added_up(parts: Iterable[Part], currency: str, *, has_session: bool) -> Totals:
@@ -132,9 +142,9 @@ def _sums(tool_key: int, session: str, first_minute: int) -> QuerySet[Tally, tup
     return tallies.values_list("currency").annotate(Sum("calls"), Sum("amount"))
 
 
-def _untallied(tool_key: int, now: datetime) -> dict[UUID, Counted]:
+def _untallied(tool_key: int, now: datetime, **which: object) -> dict[UUID, Counted]:
     rounds: Any = Classification.objects.filter(
-        tool_key=tool_key, is_tallied=False, went_ahead_minute__gte=minute_of(now - LIFETIME)
+        tool_key=tool_key, is_tallied=False, went_ahead_minute__gte=minute_of(now - LIFETIME), **which
     ).values_list("id", "went_ahead_minute", "client", "requester", "session", "currency", "amount")
     return {
         id: Counted(minute, session_key(client, requester, session).hex if session else "", currency, amount)

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from classification.audit import trail
 from classification.models import AmbiguityCheck, Classification, DecidedBy, Exchange
-from classification.sessions import agent_sessions
+from classification.sessions import agent_sessions, totals
 from escalation.models import UncompletableTask
 
 BATCH = 200
@@ -32,6 +32,7 @@ def delete_requests(*, before: datetime | None, passed_calls_before: datetime | 
     batch = list(in_order[:BATCH])
     while batch:
         ids = [id for id, _ in batch]
+        totals.keep_counting(exchange__in=ids)
         with transaction.atomic():
             # A new round or a warning may have come since the batch was read, and none can while it is locked.
             locked = list(Exchange.objects.filter(pk__in=ids).order_by("pk").select_for_update())

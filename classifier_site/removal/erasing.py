@@ -13,7 +13,7 @@ from classification.models import AmbiguityCheck, Classification, Message
 from classification.policies import labels
 from classification.privacy.quotes import without_free_text, without_quotes
 from classification.rounds import events
-from classification.sessions import agent_sessions
+from classification.sessions import agent_sessions, totals
 from classifier_site.sqlite import base as sqlite
 from escalation import holds
 from escalation.models import UncompletableTask
@@ -44,6 +44,7 @@ def drop_old_pages() -> None:
 def erase_exchange(classification: Classification, *, actor: str) -> int:
     """Erase the text of all of an exchange's rounds, since later ones repeat the earlier, and return how many."""
     rounds = list(events.locked(classification).exchange.rounds.filter(erased_at=None).order_by("number"))
+    totals.keep_counting(exchange=classification.exchange_id)
     for round in rounds:
         # Stopping one round can put a later one on hold.
         round.refresh_from_db(fields=["revision", "ladder", "hold", "chain_hold", "outcome", "outcome_state"])
@@ -72,6 +73,7 @@ def erase_older_than(moment: datetime) -> None:
     """
     finished = Classification.objects.filter(created_at__lt=moment, erased_at=None).exclude(outcome_state="")
     while batch := list(finished[:BATCH]):
+        totals.keep_counting(id__in=[round.id for round in batch])
         with transaction.atomic():
             erased = []
             for round in map(events.locked, batch):

@@ -9,12 +9,14 @@ from classification.audit.verify import verify
 from classification.handoff import push
 from classification.models import AmbiguityCheck, Classification
 from classifier_site.background import retention
-from classifier_site.removal import erasing
+from classifier_site.removal import deleting, erasing
 from review.deciding.decisions import Action, ProposedDecision, decide
 from tests.support.clients import decide_now
 from tests.support.events import story
 from tests.support.requests import CRITICAL, RISKY, ROUTINE
 from tests.support.secrets import everything_stored
+from tests.support.sessions import Session, goes_ahead
+from tests.support.teams import configure
 
 
 def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, reviewer):
@@ -38,6 +40,23 @@ def test_erasing_reaches_every_copy_and_leaves_the_trail_whole(api, consumer, re
     assert consumer.post("queues/clarification/pull/").status_code == 200
     chain.seal()
     verify()
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda round: erasing.erase([round], actor="tests"),
+        lambda round: erasing.erase_older_than(timezone.now()),
+        lambda round: deleting.delete_requests(before=None, passed_calls_before=timezone.now()),
+    ],
+    ids=["erased", "expired", "deleted"],
+)
+def test_a_call_that_is_removed_still_counts_once_towards_its_sessions_limit(api, remove):
+    within_200 = 'operation.effect == "pay" && totals.session.amount <= 200'
+    configure(house_rules=[{"name": "small", "when": within_200, "then": "allow"}])
+    session = Session(api)
+    remove(session.refund(150))
+    assert [goes_ahead(session.refund(amount)) for amount in (51, 50)] == [False, True]
 
 
 @pytest.mark.parametrize("value", ["\x00", {"inner": float("nan")}])
