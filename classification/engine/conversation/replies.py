@@ -20,8 +20,9 @@ _ONLY_SAYS_NO = re.compile(
     re.I,
 )
 _NO_MEANS_GO = re.compile(
-    r"\b(?:objections?|object|concerns?|problems?|issues?|(?:you|anyone) mind|reason not|against (?:it|that)"
-    r"|(?:i|me to) (?:wait|hold off|stop)(?: \w+)?\W*$|before (?:i|we)|first\W*$)",
+    r"\b(?:objections?|(?:you|anyone) (?:mind|object)|(?:any|that an?|have an?) (?:concern|problem|issue)s?|reason not"
+    r"|against (?:it|that)|(?:i|me to) (?:wait|hold off|stop)(?=\W*$)"
+    r"|(?:back(?:up| up| it up)|snapshot|check|review|keep|save)\b.*\b(?:before (?:i|we)|first))\b",
     re.I,
 )
 _REASSURES = re.compile(

@@ -150,6 +150,7 @@ def test_a_yes_to_a_question_about_what_was_done_orders_nothing(agent, turn):
         ("yes", [f"Never {DROP}. OK?"]),
         ("yes", ["The old job dropped the production orders table. Would you like a summary of the logs?"]),
         ("no, don't", [f"Shall I {DROP}?"]),
+        ("no", [f"Shall I {DROP} first, to fix the problem before I go on?"]),
         ("how long would that take?", [f"Shall I {DROP}?"]),
     ],
 )
