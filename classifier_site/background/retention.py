@@ -1,4 +1,4 @@
-"""What the hourly schedule compresses, erases and removes."""
+"""What the hourly schedule erases and removes from the database."""
 
 from datetime import datetime, timedelta
 
@@ -7,21 +7,17 @@ from django.core.management import call_command
 from django.utils import timezone
 from django_q.models import Failure
 
-from classification.audit import chain, log_files
+from classification.audit import chain
 from classification.handoff import outbox
-from classification.policies import active_policies
 from classification.sessions import agent_sessions, totals
 from classifier_site.removal import deleting, erasing
 from review.models import Draft, Notice
 
 KEEP_LEFTOVERS = timedelta(days=7)
-KEEP_UNUSED_MODELS = timedelta(days=3)
 
 
 def enforce() -> None:
     now = timezone.now()
-    if settings.LOG_FOLDER:
-        log_files.tidy(settings.LOG_FOLDER, today=now.date())
     if settings.KEEP_TEXT:
         erasing.erase_older_than(now - settings.KEEP_TEXT)
     if settings.KEEP_MESSAGES:
@@ -29,7 +25,6 @@ def enforce() -> None:
     _delete_old_requests(now)
     agent_sessions.prune()
     totals.prune()
-    active_policies.prune_cache(unused_since=now - KEEP_UNUSED_MODELS)
     Notice.objects.filter(escalation__closed_at__lt=now - KEEP_LEFTOVERS).delete()
     Draft.objects.filter(created_at__lt=now - KEEP_LEFTOVERS).delete()
     chain.prune(before=now - settings.KEEP_AUDIT)

@@ -110,6 +110,18 @@ def test_health_reports_absent_workers_and_an_absent_encoder(sluice):
     assert "SLUICE_ENCODER is off" in sluice.output
 
 
+def test_a_web_machine_deletes_its_own_old_logs_and_unused_models(sluice, tmp_path):
+    sluice.env |= {"SLUICE_ENCODER": "off", "SLUICE_CACHE": str(tmp_path / "cache")}
+    old = [sluice.home / "logs/info-2020-01-01.jsonl", tmp_path / "cache/models/model-of-erased-text.npz"]
+    for path in old:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        os.utime(path, (0, 0))
+    sluice.start("--only", "web", health="/healthz?skip=workers")
+    eventually(lambda: not any(path.exists() for path in old))
+    assert list(tmp_path.glob("cache/models/*.npz"))
+
+
 def test_the_demo_has_a_data_folder_of_its_own(sluice):
     sluice.start("--demo")
     assert int(re.search(r"Submitted (\d+) demo requests", sluice.output)[1]) > 24

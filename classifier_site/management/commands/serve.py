@@ -15,7 +15,7 @@ from django.db import connections
 from classification.common.addresses import bracketed
 from classification.policies import active_policies
 from classifier_site.management.base import SluiceCommand, with_progress
-from classifier_site.serving import children, demo, first_run
+from classifier_site.serving import children, demo, first_run, tidying
 from classifier_site.serving.supervisor import Supervisor
 
 IS_DEMO = "SLUICE_DEMO"
@@ -63,6 +63,7 @@ class Command(SluiceCommand):
             where = f"at {settings.PUBLIC_URL}/review/" if listener else "its workers"
             self.stdout.write(f"Sluice is running {where} with data in {settings.HOME}. Ctrl-C stops it.")
             self.stdout.flush()
+            tidying.start()
             Supervisor(running).run()
 
     def _bind(self, host: str, port: int) -> socket.socket:
