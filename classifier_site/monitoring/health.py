@@ -57,6 +57,7 @@ def _disk() -> str:
 
 
 def _model() -> str:
+    """Check the default policy's engine by having it judge a request."""
     try:
         verdict = engine_for().judge(Request("Summarise the health of the service"))
     except Exception:

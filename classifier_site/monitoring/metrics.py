@@ -20,6 +20,8 @@ from escalation.models import Escalation
 
 
 class Backlogs(Collector):
+    """The metrics that are read from the database at each scrape: queues, holds, failed deliveries and the trail."""
+
     def collect(self) -> Iterator[Metric]:
         # Two queries, so that each is served by its partial index.
         waiting = Message.objects.filter(due_at__isnull=False, state=Message.State.PENDING)
@@ -41,6 +43,7 @@ class Backlogs(Collector):
 
 
 def _backlog(name: str, what: str, rows: QuerySet[Any], label: str, groups: list[str]) -> Iterator[Metric]:
+    """Yield two gauges, the number of rows and the age of the oldest, for each of `groups` in the column `label`."""
     depth = GaugeMetricFamily(f"{name}_depth", f"{what}.", labels=[label])
     age = GaugeMetricFamily(f"{name}_oldest_seconds", f"{what}: the age of the oldest.", labels=[label])
     now = timezone.now()
