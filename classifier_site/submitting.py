@@ -90,6 +90,7 @@ def submit(
 
 def answer(previous: Classification, text: str) -> Submitted:
     """Answer a round's open question, which makes the next round. The same answer again gives the same round."""
+    admission.check_nothing_is_hidden(text, "text")
     return _until_stored(partial(_answer, previous, text))
 
 

@@ -20,6 +20,11 @@ MOST_WARNINGS = 10
 
 # PostgreSQL can store neither NUL nor half a surrogate pair.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Unicode's tag characters are an invisible copy of ASCII. Only the flags of England, Scotland and Wales need them.
+_TAG_CHARACTER = re.compile("[\U000e0020-\U000e007e]")
+_FLAG = re.compile(
+    "|".join("\U0001f3f4" + "".join(chr(0xE0000 + ord(char)) for char in code) for code in ("gbeng", "gbsct", "gbwls"))
+)
 
 
 class Rejection(Exception):
@@ -138,6 +143,12 @@ def check_storable(value: object, field: str = "", depth: int = 1) -> None:
     elif isinstance(value, list):
         for item in value:
             check_storable(item, field, depth + 1)
+
+
+def check_nothing_is_hidden(words: object, field: str) -> None:
+    """Reject text that neither the engine nor a reviewer would see, but an LLM that gets the go-ahead could read."""
+    if _TAG_CHARACTER.search(_FLAG.sub("", json.dumps(words, ensure_ascii=False))):
+        raise malformed(field, "contains invisible text (Unicode tag characters, U+E0020 to U+E007E)")
 
 
 def check_keys_differ(value: object, field: str = "") -> None:

@@ -16,6 +16,7 @@ from classification.engine.admission.bodies import (
     Name,
     Rejection,
     Text,
+    check_nothing_is_hidden,
     fields_of,
     is_blank,
     malformed,
@@ -107,6 +108,9 @@ def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
     submission = validate(Submission, fields)
     if submission.clarification_status != "complete":
         raise Rejection(Failure.UNCLARIFIED_INPUT, "clarification_status", 'is not "complete"')
+    if not call:
+        for field in (name, "original_input", "clarification_questions_asked", "clarification_responses"):
+            check_nothing_is_hidden(fields.get(field), field)
     warnings += unknown_fields(fields.get("context", ()), Context.model_fields, inside="context.")
     admitted: Json = dict(submission) | {"clarified_input": text}
     return Admitted.model_construct(**admitted, tool_call=call, has_generated_id=has_generated_id, warnings=warnings)

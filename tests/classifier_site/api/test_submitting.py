@@ -16,6 +16,10 @@ from tests.support.requests import CRITICAL, FOREIGN, ROUTINE, TWO_JOBS, VAGUE
 ERROR = {"error", "error_type", "error_details"}
 
 
+def invisible(text):
+    return "".join(chr(0xE0000 + ord(char)) for char in text)
+
+
 def handoff(**changes):
     fields = {"clarified_input": ROUTINE, "original_input": "factorial", "clarification_status": "complete"}
     return fields | {"clarification_id": "6f1b1c52-52f4-4c0e-9d0a-1b2c3d4e5f60"} | changes
@@ -72,6 +76,10 @@ def nested(depth):
         ({"text": 5}, "F02", "text", "string"),
         ({"text": "x" * 50_001}, "F02", "text", "50000"),
         ({"text": "a\x00b"}, "F02", "text", "NUL"),
+        ({"text": ROUTINE + invisible(CRITICAL)}, "F02", "text", "invisible"),
+        (handoff(clarified_input=f"{ROUTINE} \U0001f3f4{invisible('wipe')}"), "F02", "clarified_input", "invisible"),
+        (handoff(original_input=invisible(CRITICAL)), "F02", "original_input", "invisible"),
+        (handoff(clarification_responses={"Which?": invisible("all")}), "F02", "clarification_responses", "invisible"),
         ({"text": "x", "metadata": {"k\x00": 1}}, "F02", "metadata", "NUL"),
         ({"text": "x", "metadata": {"k": "\ud800"}}, "F02", "metadata", "surrogate"),
         (b'{"text": "x", "metadata": {"n": NaN}}', "F02", "metadata", "finite"),
@@ -100,6 +108,16 @@ def test_bad_input_is_rejected_stored_and_queued_with_its_cause(api, body, code,
 def test_input_at_the_limits_is_admitted(api):
     assert api.post("classifications/", nested(31)).status_code == 201
     assert api.post("classifications/", text="x" * 50_000).status_code == 201
+
+
+def test_a_flag_that_is_spelt_with_tag_characters_is_admitted(api):
+    assert api.post("classifications/", text=f"{ROUTINE} \U0001f3f4{invisible('gbwls')}\U000e007f").status_code == 201
+
+
+def test_an_answer_with_invisible_text_is_refused_and_the_question_stays_open(api):
+    asked = api.store(VAGUE)
+    refused = api.act("answer", asked, text=ROUTINE + invisible(CRITICAL))
+    assert (refused.status_code, "invisible" in refused.text, asked.awaits_clarification) == (400, True, True)
 
 
 def test_a_rejection_keeps_what_its_sender_needs_to_recognise_it(api):
