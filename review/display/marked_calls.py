@@ -23,6 +23,7 @@ CONTENT_NAMES = ("content", "contents", "file_text", "new_source")
 
 _UNUSUAL = re.compile(r"[^\t\n\x20-\x7e]")
 _PATCH = re.compile(r"\s*(?:\*\*\* Begin Patch|diff --git |--- .*\n\+\+\+ )")
+_TAKES_INPUT = re.compile(r"<<|[|$]")
 
 Marking = Callable[[str, str], list[Run]]
 """Gives the runs of a text, which is all or part of the named argument."""
@@ -64,7 +65,7 @@ def shown(classification: Classification) -> Json | None:
     arguments = [
         Argument(
             visible(" → ".join(names)),
-            listings.folded(lines),
+            listings.folded(lines) if _may_fold(lines, is_risky=any(map(held_for, names))) else [Stretch(lines)],
             is_listing=len(lines) > 1 or any(line.change or line.is_long for line in lines),
             is_risky=any(map(held_for, names)),
             abridged=next(filter(None, map(call.get("abridged", {}).get, names)), None),
@@ -115,6 +116,15 @@ def visible(text: str) -> str:
         return found[0].encode("unicode_escape").decode() if is_hidden else found[0]
 
     return _UNUSUAL.sub(spelt_out, text)
+
+
+def _may_fold(lines: list[Line], *, is_risky: bool) -> bool:
+    """Tell whether folding would leave an argument's dangers in sight.
+
+    It might not if none could be marked, or if a marked line takes input from elsewhere, as `python - <<END` does.
+    """
+    marked = ["".join(run.text for run in line.runs) for line in lines if line.is_marked]
+    return not is_risky or (bool(marked) and not any(map(_TAKES_INPUT.search, marked)))
 
 
 def _laid_out(call: Json, mark: Marking) -> Iterator[tuple[tuple[str, ...], list[Line]]]:

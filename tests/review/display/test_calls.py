@@ -57,6 +57,26 @@ def test_the_gravest_dangers_are_quoted_first_and_no_danger_is_folded_away(api):
     assert {text_of(line) for line in fold.lines} == {"echo waiting"}
 
 
+PRINTS = "print(1)\n" * 30
+BUILT = [f"build/{number}.o" for number in range(30)]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"python - <<'END'\n{PRINTS}import shutil; shutil.rmtree('/etc')\n{PRINTS}END",
+        f"echo \"{PRINTS}import shutil; shutil.rmtree('/etc')\n{PRINTS}\" | python",
+        ["rm", "-rf", *BUILT, "/etc", *BUILT],
+    ],
+    ids=["here-document", "pipe", "list of words"],
+)
+def test_a_danger_that_has_no_mark_of_its_own_is_not_folded_away(api, command):
+    round = Session(api).call("shell", {"command": command})
+    (argument,) = marked_calls.shown(round)["arguments"]
+    assert round.is_held
+    assert any("/etc" in text_of(line) for each in argument.stretches if not each.is_folded for line in each.lines)
+
+
 @pytest.mark.parametrize("filler", ["\n" * 100_000, "x" * 100_000, "ls\n" * 5000], ids=["blank", "one line", "long"])
 def test_a_huge_text_is_laid_out_whole_in_a_bounded_number_of_lines(filler):
     runs = [Run(filler), Run("rm -rf /", "risk", "danger-1"), Run(filler)]
