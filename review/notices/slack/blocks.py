@@ -47,7 +47,9 @@ def about(hold: Escalation, *, shows_text: bool) -> Json:
     ]
     if shows_text:
         checks = [f"• {action}" for action in request.hold["suggested_review_actions"]]
-        blocks += [_section("\n".join(lines)) for lines in (warnings, _asked(request), checks) if any(lines)]
+        # The call itself may not show its danger: it may be cut short, or run a script that the session wrote.
+        dangers = [marked_calls.visible(each["description"]) for each in request.risky_operations]
+        blocks += [_section("\n".join(lines)) for lines in (warnings, _asked(request), dangers, checks) if any(lines)]
     else:
         unread = "A client has sent a warning about it. " if warnings else ""
         blocks.append(_section(f"{unread}What was asked is shown only in Sluice."))

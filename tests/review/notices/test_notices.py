@@ -18,6 +18,7 @@ from review.notices.slack import buttons as slack_views
 from tests.support.clients import decide_now, page_of, signed_in
 from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE, bash
 from tests.support.server import ROOT
+from tests.support.sessions import WIPING, Session
 from tests.support.slack import CHANNEL, buttons_of, pressing, signed, words_of
 from tests.support.teams import client_of, configure, falls_back, make_overdue, person, rule, send_to_sluice
 
@@ -123,6 +124,15 @@ def test_a_tool_call_is_shown_with_every_argument_and_where_it_runs(slack, chann
     finance.post("classifications/", tool_call=call, context={"environment": "production"})
     work()
     assert all(part in words_of(slack.post) for part in ("git push --force", "77", "environment: production"))
+
+
+def test_a_post_says_what_the_script_that_a_call_runs_would_do(slack, channel, finance):
+    showing_text()
+    session = Session(finance)
+    session.write("tidy.sh", WIPING)
+    session.run("sh tidy.sh")
+    work()
+    assert "Documents/invoices" in words_of(slack.post)
 
 
 def test_a_post_has_what_earlier_rounds_asked(slack, channel, finance):
