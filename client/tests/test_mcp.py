@@ -250,3 +250,22 @@ def test_over_http_a_message_is_labelled_with_the_encoding_that_the_proxy_wrote(
     httpx.post(on_http(upstream.url), content=json.dumps(ping).encode("utf-16"), headers=headers, timeout=60)
     (received,) = upstream.received
     assert (received.headers["content-type"], json.loads(received.body.decode())) == ("application/json", ping)
+
+
+def test_over_http_a_session_that_is_older_than_the_proxy_still_has_its_servers_name(
+    on_http, listening, reviewer, background
+):
+    upstream = listening([*SDK_SERVER, "{port}", "json"])
+    headers = {"Accept": "application/json, text/event-stream"}
+
+    def post(url, **message):
+        return httpx.post(url, json={"jsonrpc": "2.0", **message}, headers=headers, timeout=60)
+
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "agent", "version": "1"}}
+    headers["Mcp-Session-Id"] = post(upstream, id=1, method="initialize", params=hello).headers["Mcp-Session-Id"]
+    post(upstream, method="notifications/initialized")
+    called = background(post, on_http(upstream), **json.loads(call(2, command=FORCE_PUSH)))
+    name = reviewer.details()["tool_call"]["name"]
+    reviewer.approve()
+    assert name == "mcp__shop__shell"
+    assert f"ran {FORCE_PUSH}" in called.result().text

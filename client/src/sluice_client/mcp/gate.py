@@ -59,7 +59,7 @@ class Gate:
 
     def __init__(self, sluice: AsyncSluice, *, wait: float, server_name: str | None, checkout: str | None) -> None:
         self._sluice, self._wait, self._checkout = sluice, wait, checkout
-        self._server_name = server_name
+        self.server_name = server_name
         """None until the server has given one, unless the user chose it."""
         self._sessions, self._retries = uuid.uuid4(), retries.Retries()
         self._listings: dict[Hashable, Listing] = {}
@@ -85,8 +85,8 @@ class Gate:
 
     def notice_reply(self, reply: Any, review: Review | None = None) -> None:
         """Learn the server's name from its reply, and whether it wants the reviewed call again with more input."""
-        if self._server_name is None:
-            self._server_name = messages.server_name_in(reply)
+        if self.server_name is None:
+            self.server_name = messages.server_name_in(reply)
         match reply:
             case {"id": id, "result": {"resultType": "input_required"} as result} if review and review.call["id"] == id:
                 self._retries.expect(review.caller, review.call["params"], result.get("requestState"), review.answers)
@@ -107,7 +107,7 @@ class Gate:
         try:
             tool = await self._tool(review, ask)
             tool_call: Json = {
-                "name": mcp_tool_name(self._server_name, params["name"]),
+                "name": mcp_tool_name(self.server_name, params["name"]),
                 "arguments": retries.with_answers(params.get("arguments") or {}, review.answers),
             }
             tool_call |= {name: tool[name] for name in ("description", "annotations") if tool.get(name)}

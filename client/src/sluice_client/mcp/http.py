@@ -22,6 +22,7 @@ from sluice_client.mcp.gate import Gate, Review
 from sluice_client.results import Json
 
 EVENT_STREAM = "text/event-stream"
+OLDEST_PROTOCOL, FIRST_WITHOUT_HANDSHAKE = "2025-03-26", "2026-07-28"
 LOOPBACK = ["127.0.0.1", "localhost"]
 # These describe one hop, or bytes that the proxy decodes and writes anew.
 NOT_PASSED_ON = {
@@ -77,7 +78,9 @@ class HttpProxy:
                     await response.aread()
                     turned_away.append(response)
                     raise SluiceError(f"The MCP server answered {response.status_code}.")
-                return await _reply_in(response, listing["id"])
+                reply = await _reply_in(response, listing["id"])
+            await self._learn_server_name(own)
+            return reply
 
         review = self._gate.review(call, ask, caller)
         # The body has been read, so all that can still arrive is a hang-up, which is how a caller cancels.
@@ -93,6 +96,24 @@ class HttpProxy:
         if refusal := review.verdict.result():
             return JSONResponse(refusal)
         return _relayed(await self._send("POST", headers, content), partial(self._gate.notice_reply, review=review))
+
+    async def _learn_server_name(self, headers: dict[str, str]) -> None:
+        """Ask the server its name, in a handshake of the proxy's own, if the caller's came before the proxy started.
+
+        Without the name, a call would miss the rules about its server, and `prod_db` would not count as production.
+        """
+        version = headers.get("mcp-protocol-version", OLDEST_PROTOCOL)
+        if self._gate.server_name is not None or version >= FIRST_WITHOUT_HANDSHAKE:
+            return
+        headers = {name: value for name, value in headers.items() if name not in ("mcp-session-id", "mcp-method")}
+        handshake = messages.handshake(version)
+        async with aclosing(await self._send("POST", headers, json.dumps(handshake).encode())) as response:
+            if response.is_success:
+                self._gate.notice_reply(await _reply_in(response, handshake["id"]))
+        if session := response.headers.get("mcp-session-id"):
+            await (await self._send("DELETE", headers | {"mcp-session-id": session})).aclose()
+        if self._gate.server_name is None:
+            raise SluiceError("The MCP server did not give its name. Start sluice-mcp with --name.")
 
     async def _while_held(self, review: Review, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
         """Stream progress events while a call is held, and then its refusal or the server's reply."""
@@ -170,7 +191,7 @@ async def _reply_in(response: httpx.Response, id: str) -> Json:
         for message in seen:
             if isinstance(message, dict) and message.get("id") == id:
                 return message
-    raise SluiceError("The MCP server ended its reply without listing its tools.")
+    raise SluiceError("The MCP server ended its reply without answering the proxy.")
 
 
 def _event(message: Json) -> bytes:

@@ -74,6 +74,11 @@ def server_name_in(reply: Any) -> str | None:
     return None
 
 
+def handshake(version: str) -> Json:
+    params = {"protocolVersion": version, "capabilities": {}, "clientInfo": {"name": "sluice-mcp", "version": "1"}}
+    return {"jsonrpc": "2.0", "id": "sluice-handshake", "method": "initialize", "params": params}
+
+
 def error(id: Any, code: int, text: str) -> Json:
     return {"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": text}}
 
