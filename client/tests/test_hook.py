@@ -7,6 +7,7 @@ import socket
 import ssl
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -355,10 +356,12 @@ def test_install_names_the_folders_where_gemini_runs_no_hooks(hook, home, monkey
     assert hook("install", "gemini").stderr == "Warning: /srv/vendor is not trusted, so nothing is checked there.\n"
 
 
-def test_managed_settings_are_readable_by_all_hold_no_key_and_fix_the_address(hook, home, down):
+def test_managed_settings_are_readable_by_all_hold_no_key_and_fix_the_address(hook, home, down, request):
+    request.addfinalizer(partial(os.umask, os.umask(0o077)))
     path = home / "etc/managed-settings.json"
     assert hook("install", "claude-code", "--wait=0", "--managed", path).returncode == 0
     assert (path.stat().st_mode & 0o777, list(home.iterdir())) == (0o644, [path.parent])
+    assert path.parent.stat().st_mode & 0o777 == 0o755
     command = json.loads(path.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     env = os.environ | {"SLUICE_URL": down}
     assert subprocess.run(command, shell=True, input=given("claude-code", "ls").encode(), env=env).returncode == 0

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 import re
 import shlex
 import shutil
@@ -49,7 +50,10 @@ def install(agent: CodingAgent, options: argparse.Namespace) -> None:
     reporting = f"{shlex.join([*_program_at(server.url, options), 'report', options.agent])} || true"
     for event in agent.report_events:
         hooks.setdefault(event, []).append(agent.plain_entry(reporting))
-    if not options.managed:
+    if options.managed:
+        # Under a stricter umask, a new folder would hide the settings from the users' agents.
+        os.umask(0o022)
+    else:
         # The key stays out of the agent's settings, which people share and commit.
         _write(Path(saved_path()), server._asdict(), mode=0o600)
     _write(path, settings, mode=0o644 if options.managed else None)
