@@ -61,6 +61,16 @@ def test_a_report_that_failed_is_sent_before_the_next_call_is_judged(claude, dev
     assert developer.story() == ["prompted", "ran"]
 
 
+def test_a_report_that_waits_for_a_restart_leaves_time_to_withdraw_the_next_hold(claude, down, scripted, pass_on):
+    claude("PreToolUse")
+    claude("PostToolUse", env={"SLUICE_URL": down})
+    outage = [(502, b"")] * 6
+    network = scripted(lambda sent: outage.pop() if outage else pass_on(sent))
+    push = {"command": "git push --force origin main"}
+    done = claude("PreToolUse", "--wait=8", "--timeout=2", env={"SLUICE_URL": network.url}, tool_input=push)
+    assert (done.returncode, network.received[-1].path.endswith("/cancel/")) == (2, True)
+
+
 @pytest.mark.parametrize(
     "how",
     [

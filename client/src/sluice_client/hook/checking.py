@@ -64,6 +64,7 @@ def report_run(options: argparse.Namespace) -> None:
 
 def _check(agent: CodingAgent, options: argparse.Namespace, wait: float) -> str | None:
     """Return None on a go-ahead, or what to print to have the agent ask its user. Anything else raises."""
+    deadline = time.monotonic() + wait
     given = _input()
     if options.all_events and agent.is_repeated_later(given):
         return None
@@ -91,8 +92,9 @@ def _check(agent: CodingAgent, options: argparse.Namespace, wait: float) -> str 
         print(f"Held for {purpose} at {held.review_url}", file=sys.stderr, flush=True)
 
     try:
-        text = prompts.latest(session)
-        sluice.require(text, tool_call=call.tool_call, metadata={"agent": options.agent}, wait=wait, on_hold=on_hold)
+        # The reports may have waited for a restart. A whole wait after that would leave no time to withdraw the hold.
+        text, left = prompts.latest(session), max(deadline - time.monotonic(), 0)
+        sluice.require(text, tool_call=call.tool_call, metadata={"agent": options.agent}, wait=left, on_hold=on_hold)
     except NotAllowed as refused:
         # Whoever has the key can end a hold in this way, so that alone must not bring a prompt.
         if not (asking and refused.result.outcome and refused.result.outcome.reason == "PROMPTED"):
