@@ -235,7 +235,7 @@ def test_a_calls_own_context_keeps_the_default_environment(scripted, pass_on):
 
 def test_the_saved_key_goes_only_to_the_saved_address(home, monkeypatch, server, down):
     (home / ".config/sluice").mkdir(parents=True)
-    (home / ".config/sluice/client.json").write_text(json.dumps({"url": server.url, "key": "saved"}))
+    (home / ".config/sluice/client.json").write_text(json.dumps({"url": f"{server.url}/", "key": "saved"}))
     monkeypatch.delenv("SLUICE_KEY")
     assert find_settings() == (server.url, "saved")
     with pytest.raises(SluiceError, match="no key"):

@@ -41,7 +41,7 @@ def _saved() -> Settings:
     try:
         with open(saved_path(), encoding="utf-8") as file:
             saved = json.load(file)
-        return Settings(str(saved["url"]), str(saved["key"]))
+        return Settings(str(saved["url"]).rstrip("/"), str(saved["key"]))
     except FileNotFoundError:
         return Settings(DEFAULT_URL, "")
     except (OSError, ValueError, KeyError, TypeError) as error:
