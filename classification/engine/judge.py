@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from importlib import import_module
 
 from classification.engine.analysis import default_stops
 from classification.engine.analysis.analyser import Analyser
@@ -30,6 +31,8 @@ class Engine:
     """Judges requests under one version of one policy."""
 
     def __init__(self, definition: Definition, models: ModelCache, *, cpu_seconds: float) -> None:
+        # Loading the SQL parser would use up the CPU limit of the first request that has SQL in it.
+        import_module("classification.engine.operations.sql")
         self.definition, self.policy = definition, definition.policy
         self.trained, self.cpu_seconds = models.trained, cpu_seconds
         guesser = fit_guesser(definition, models)

@@ -79,8 +79,7 @@ def serve(listener: socket.socket) -> None:
 def _warm_up() -> None:
     """Load the views, the models and the certificates, so that the first request does not wait for them."""
     get_resolver().check()
-    # Its SQL loads the SQL parser too.
-    engine_for().judge(Request(text="Run `DELETE FROM drafts`"))
+    engine_for().judge(Request(text="Summarise this report"))
     connection.close()
     network.warm_up()
 

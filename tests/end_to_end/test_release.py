@@ -50,6 +50,13 @@ def test_separate_processes_give_the_same_verdicts(tmp_path):
     )
 
 
+def test_no_request_is_charged_for_loading_the_sql_parser(tmp_path):
+    code = "import sys; from classification.policies.active_policies import *; engine_for(); print(sorted(sys.modules))"
+    server = Server(tmp_path)
+    server.run("migrate")
+    assert "'sqlglot'" in server.run("shell", "--command", code).stdout
+
+
 def test_the_deployment_check_is_clean_behind_tls(tmp_path):
     server = Server(tmp_path, SLUICE_URL="https://sluice.example.com")
     assert "no issues" in server.run("check", "--deploy", "--fail-level", "WARNING").stdout

@@ -92,7 +92,7 @@ def read_query(source: Source) -> Steps:
     elif ";" not in text.rstrip("; \n") and all(map(_key_value, lines := text.strip().splitlines())):
         yield from (behaviour.on(text, scope) for behaviour in map(_key_value, lines) if behaviour)
     else:
-        # Importing the SQL parser takes a tenth of a second, which most processes need never spend.
+        # Importing the SQL parser takes a tenth of a second, which a process that judges nothing need not spend.
         from classification.engine.operations.sql import read_sql
 
         yield from read_sql(source)
