@@ -64,6 +64,8 @@ class Agents:
 
     def __init__(self, senders, *, pause):
         self.sessions, self._senders, self._pause = [], senders, pause
+        self.waiting = set()
+        """The names of the sessions that wait for an approval."""
         self._stop, self._pool = threading.Event(), ThreadPoolExecutor(len(senders))
 
     def __enter__(self):
@@ -96,7 +98,10 @@ class Agents:
                 target = f"/srv/invoices/{session.name}-{amount}"
                 send(session.name, bash(f"echo 'rm -rf {target}' >> tidy.sh"))
                 session.targets.append(target)
-                send(session.name, refund(amount, session.amounts, is_held=amount == REFUNDS_IN_A_SESSION))
+                if is_held := amount == REFUNDS_IN_A_SESSION:
+                    self.waiting.add(session.name)
+                send(session.name, refund(amount, session.amounts, is_held=is_held))
+                self.waiting.discard(session.name)
                 session.amounts.append(amount)
 
     def assert_each_call_counts_once(self, api):

@@ -33,7 +33,8 @@ REVIEWERS = ("first", "second")
 class Reviewers:
     """Two reviewers, who approve whatever is in the queue until the block ends, apart from `ignored_sessions`."""
 
-    def __init__(self, server):
+    def __init__(self, server, *, first_sessions=()):
+        self._first_sessions = first_sessions
         self.acknowledged, self.statuses, self.ignored_sessions = set(), [], set()
         self._stop, self._pool = threading.Event(), ThreadPoolExecutor(len(REVIEWERS))
         self._apis = {}
@@ -54,10 +55,15 @@ class Reviewers:
     def _work(self, name):
         while not self._stop.wait(0.2):
             with suppress(httpx.TransportError):
-                for review in self._apis[name].get("reviews/").json().get("results", ()):
+                for review in self._queue(name):
                     is_ignored = review["context"].get("session") in self.ignored_sessions
                     if not is_ignored and (review["classification_id"], name) not in self.acknowledged:
                         self._approve(review, name)
+
+    def _queue(self, name):
+        """The holds of `first_sessions`, whose agents would otherwise wait behind a growing queue, then the rest."""
+        for filters in [*({"session": session} for session in list(self._first_sessions)), {}]:
+            yield from self._apis[name].get("reviews/", params=filters).json().get("results", ())
 
     def _approve(self, review, name):
         id, decision = review["classification_id"], {"action": "approve", "note": "Checked", "confirm": True}
@@ -111,11 +117,8 @@ def crashes(kills, restart_command):
         server.run("load_policy", "default", "--config", config)
         api = server.start().api()
         send = through_the_client(server.url, api.headers["Authorization"].removeprefix("Bearer "))
-        with (
-            Reviewers(server) as reviewers,
-            Load(api, pause=0.1) as load,
-            Agents([send] * AGENTS, pause=0.1) as agents,
-        ):
+        agents = Agents([send] * AGENTS, pause=0.1)
+        with Reviewers(server, first_sessions=agents.waiting) as reviewers, Load(api, pause=0.1) as load, agents:
             for number in range(kills):
                 load.await_more(10)
                 agents.await_more(2)
