@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -44,18 +44,30 @@ class Key:
 
 
 def ring() -> dict[str, Key]:
-    """Return the keys by id. They are read afresh on each use, so that running processes follow a rotation."""
-    path: Path = settings.AUDIT_KEY_FILE
-    if not settings.AUDIT_KEYS and not path.exists():
+    """Return the keys by id. Their file is looked at on each use, so that running processes follow a rotation."""
+    keys = map(_derive, settings.AUDIT_KEYS or _secrets_in(settings.AUDIT_KEY_FILE))
+    return {key.id: key for key in keys}
+
+
+def _secrets_in(path: Path) -> list[str]:
+    """Read the key file. A new installation has none, and gets one here."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
         if AuditKey.objects.exists():
             raise AuditKeyError(
                 f"The database holds an audit trail, but its key is missing. Restore {path} or set SLUICE_AUDIT_KEYS."
-            )
+            ) from None
         create_private(path, new_secret())
-    keys = [_derive(secret) for secret in settings.AUDIT_KEYS or path.read_text().split()]
-    if not keys:
+        status = path.stat()
+    return _read(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=1)
+def _read(path: Path, version: tuple[int, ...]) -> list[str]:
+    if not (found := path.read_text().split()):
         raise AuditKeyError(f"{path} holds no audit key. Restore it from a backup.")
-    return {key.id: key for key in keys}
+    return found
 
 
 def writing_key() -> Key:

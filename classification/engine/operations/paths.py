@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from functools import lru_cache
 
 from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
@@ -48,6 +49,7 @@ def is_a(kind: str, path: str) -> bool:
     return KINDS[kind].search(path.lower()) is not None
 
 
+@lru_cache(maxsize=1024)
 def resolve(path: str, cwd: str) -> str:
     """The path in one spelling: forward slashes, `..` worked out where it can be, and `~` for any home folder."""
     if len(path) + len(cwd) > PATH_CHARACTERS:

@@ -71,7 +71,7 @@ def _read(command: Command, entry: ProgramTable | None, declared: ProgramTable |
             # Scripts keep a wrapper in a variable, as in `$SUDO rm …`.
             yield command.running(command.arguments)
         return
-    handler = HANDLERS.get(program) or HANDLERS.get(re.sub(r"[\d.]+$", "", program))
+    handler = HANDLERS.get(program) or HANDLERS.get(program.rstrip("0123456789."))
     is_remote = handler in clients.HANDLERS.values() or any(each.is_remote for each in (entry, declared) if each)
     command = following_choices(command, is_remote=is_remote)
     if declared:

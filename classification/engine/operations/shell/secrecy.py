@@ -43,16 +43,18 @@ def is_output_unseen(command: Node, script: str) -> bool:
         node = parent
     if len(later) > LONGEST_PIPELINE:
         return False
-    is_settings = re.search(r"env\b", text_of(command)) or re.match(
-        r"(?:env|printenv|export|declare|typeset)(?: -\w+)? ?\|", text_of(node)
-    )
     for part in later:
         text = text_of(part)
-        if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and is_settings):
+        if CONSUMER.fullmatch(text) or (NAMES_ONLY.fullmatch(text) and _prints_settings(command, node)):
             return True
         if part is not command and not FILTER.fullmatch(text):
             return False
     return parent is not None and parent.type == "command_substitution" and _is_only_used(parent, script)
+
+
+def _prints_settings(command: Node, pipeline: Node) -> bool:
+    lists_variables = re.match(r"(?:env|printenv|export|declare|typeset)(?: -\w+)? ?\|", text_of(pipeline))
+    return bool(lists_variables or re.search(r"env\b", text_of(command)))
 
 
 def _is_only_used(substitution: Node, script: str) -> bool:
