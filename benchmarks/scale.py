@@ -5,6 +5,7 @@ machine's drift falls on both alike. The rows are copies of real exchanges, spre
 """
 
 import multiprocessing
+import os
 import statistics
 import time
 import uuid
@@ -123,6 +124,8 @@ def fill(home, url, rows):
             **{f"admin/{path}": partial(admin.get, f"/admin/{path}") for path in ADMIN_LISTS},
         }
     )
+    # Both sizes on one core, since a shared machine's cores differ in speed from moment to moment.
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     return list(calls)
 
 
@@ -133,7 +136,8 @@ def milliseconds(name):
 
 
 def main():
-    options = arguments(__doc__, data=False, rows=10_000, repeats=21)
+    options = arguments(__doc__, data=False, rows=10_000, repeats=41)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a web worker.
     with ExitStack() as stack:
         sizes, filling = [], []
         for rows in (options.rows, 10 * options.rows):
