@@ -8,7 +8,7 @@ from classification.engine.judge import Engine
 from classification.engine.operations.calls import ToolCall
 from classification.engine.operations.totals import Totals
 from classification.engine.verdict import Verdict
-from classification.intake.new_rounds import request_of
+from classification.intake import new_rounds
 from classification.models import Classification
 from classification.sessions import agent_sessions, totals
 
@@ -24,5 +24,5 @@ def judged(round: Classification, call: ToolCall | None, engine: Engine) -> Iter
             earlier = round.context["totals"] = block.enter_context(totals.locked(round))
             return earlier
 
-        verdict = engine.judge(replace(request_of(round, call), facts=so_far.facts), locked_totals)
+        verdict = engine.judge(replace(new_rounds.request_of(round, call), facts=so_far.facts), locked_totals)
         yield agent_sessions.rejected(verdict, so_far.stop_note) if so_far.stop_note else verdict
