@@ -48,11 +48,14 @@ def test_whoever_wins_nothing_acknowledged_is_lost_and_the_events_give_the_resul
         return upstream.post(f"classifications/{path}", json=fields)
 
     text = [ROUTINE, NO_ENVIRONMENT, RISKY][seed % 3]
-    id = post(text=text, history=[{"role": "user", "content": "zebra"}]).json()["classification_id"]
+    first = post(text=text, history=[{"role": "user", "content": "zebra"}]).json()
+    id = first["classification_id"]
+    # Sluice learns from an override that won an earlier race, and refuses one that changes nothing.
+    category = "RESEARCH" if first["primary_category"] == "PLANNING" else "PLANNING"
     mine, theirs = (person.open(id) for person in people)
     moves = {
         "deny": partial(mine, action="deny", note="No"),
-        "override": partial(theirs, action="override", primary_category="PLANNING", note="Fine"),
+        "override": partial(theirs, action="override", primary_category=category, note="Fine"),
         "warn": partial(post, f"{id}/escalate/", reason="One"),
         "warn again": partial(post, f"{id}/escalate/", reason="Two"),
         "answer": partial(post, f"{id}/answer/", text="staging"),
@@ -63,7 +66,7 @@ def test_whoever_wins_nothing_acknowledged_is_lost_and_the_events_give_the_resul
     }
     chosen = random.Random(seed).sample(list(moves), 5)
     replies = dict(zip(chosen, at_once(*(moves[name] for name in chosen)), strict=True))
-    assert {reply.status_code for reply in replies.values()} <= {200, 201, 302, 409}
+    assert {name: reply.text for name, reply in replies.items() if reply.status_code not in (200, 201, 302, 409)} == {}
     made = {name for name, reply in replies.items() if reply.status_code != 409}
 
     events = upstream.get(f"classifications/{id}/events/").json()["events"]
