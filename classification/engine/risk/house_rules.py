@@ -35,6 +35,14 @@ class Fired:
         """What the rule does to the request. One that could not be evaluated holds it."""
         return "hold" if self.error else self.rule.then
 
+    @property
+    def error_notice(self) -> str:
+        """What to tell a reviewer of a rule that could not be evaluated."""
+        problem = f"The house rule “{self.rule.name}” could not be checked, because {self.error}."
+        if self.rule.then == "deny":
+            return f"{problem} The rule might deny this request, so nobody can release it."
+        return f"{problem} Decide in its place."
+
 
 @dataclass(frozen=True)
 class RuleMatches:
@@ -122,6 +130,11 @@ def reads_totals(policy: Policy) -> bool:
     return any("totals" in compiled(rule.when).variables() for rule in policy.house_rules)
 
 
+def unchecked_in(result: Json) -> set[str]:
+    """The names of the rules that could not be evaluated for this result."""
+    return {rule["name"] for rule in (result["explanation"] or {}).get("house_rules", ()) if rule["error"]}
+
+
 def stopping_once_relabelled(
     policy: Policy,
     request: Request,
@@ -137,9 +150,12 @@ def stopping_once_relabelled(
 
     Under any other policy, pass `default`, whose rules stop it too. Holds that the verdict has already are left out.
     An `allow` that does not cover the new labels counts as a hold. With `has_new_totals`, the rules that read totals
-    are asked again whatever the labels. Without `read_again`, a rule that needs more than the result has is a hold.
+    are asked again whatever the labels, as is any that could not be evaluated before. Without `read_again`, a rule
+    that needs more than the result has is a hold.
     """
-    if not (changed := changed_labels(result, labels) | ({"totals"} if has_new_totals else set())):
+    changed = changed_labels(result, labels) | ({"totals"} if has_new_totals else set())
+    unchecked = unchecked_in(result)
+    if not (changed or unchecked):
         return []
 
     rules = [*policy.house_rules, *(default.house_rules if default else ())]
@@ -149,7 +165,8 @@ def stopping_once_relabelled(
         return views_for(request, listed, [category], labels["risk_level"], agreed_to)
 
     def asked_again(of: Policy, views: list[Json]) -> list[Fired]:
-        return _stopping([rule for rule in of.house_rules if changed & {*compiled(rule.when).variables()}], views)
+        asked = [one for one in of.house_rules if one.name in unchecked or changed & {*compiled(one.when).variables()}]
+        return _stopping(asked, views)
 
     category, explanation = labels["primary_category"], result["explanation"]
     views = views_as(category)
@@ -159,8 +176,8 @@ def stopping_once_relabelled(
         by_default = asked_again(default, views_as(known))
         stops = [*by_default, *(fired for fired in stops if fired not in by_default)]
     before = explanation.get("house_rules", ())
-    held = {(rule["name"], rule["team"], rule["approvals"]) for rule in before if rule["then"] in STOPS}
-    new = [one for one in stops if one.then == "deny" or (one.rule.name, one.rule.team, one.rule.approvals) not in held]
+    held = {(rule["name"], "hold", rule["team"], rule["approvals"]) for rule in before if rule["then"] in STOPS}
+    new = [one for one in stops if (one.rule.name, one.rule.then, one.rule.team, one.rule.approvals) not in held]
     return [*new, *_lapsed([rule["name"] for rule in before if rule["then"] == "allow"], policy, views)]
 
 
@@ -271,14 +288,16 @@ def _evaluate(rule: HouseRule, facts: Json, deadline: Deadline) -> Fired | None:
     except Exception as error:  # The library raises a different built-in error for each kind of failure.
         # CEL fails only on what decides the answer, so `tool.name == "refund" && totals…` needs none for other tools.
         lacks_totals = "totals" in compiled(rule.when).variables() and "totals" not in facts
-        return Fired(rule, NO_TOTALS if lacks_totals else _cause_of(error, rule))
+        return Fired(rule, NO_TOTALS if lacks_totals else _cause_of(error, rule, facts))
     if not isinstance(answer, bool):
         return Fired(rule, "it gives neither true nor false")
     return Fired(rule) if answer else None
 
 
-def _cause_of(error: Exception, rule: HouseRule) -> str:
+def _cause_of(error: Exception, rule: HouseRule, facts: Json) -> str:
     """Say why a rule failed. The error's own message may quote the request, which an explanation's rules must not."""
+    if "amount" in rule.when and not totals.payment_in(filter(None, facts["operations"])).is_complete:
+        return "the amount to pay could not be read"
     if isinstance(error, KeyError):
         return f"there is no {error}" if str(error).strip("'") in rule.when else "a key is missing"
     return "a value has the wrong type" if isinstance(error, TypeError) else "it cannot be evaluated"
