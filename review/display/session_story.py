@@ -30,12 +30,14 @@ def story_of(classification: Classification, reader: User) -> Json:
     if classification.session:
         before = calls_for(classification, reader).filter(created_at__lt=classification.created_at)
         earlier = list(before[:MOST_EARLIER])
+    # For a call with no session, the rules were given the day's totals in place of the session's.
+    periods = [period for period in PERIODS if period in totals and (period != "session" or classification.session)]
     return {
         "earlier": earlier[::-1],
         "scripts": _scripts(operations),
         "denials": denials,
         "has_other_denial": len(denials) < len(denial_ids),
-        "totals": [(label, totals[period]) for period, label in PERIODS.items() if period in totals],
+        "totals": [(PERIODS[period], totals[period]) for period in periods],
     }
 
 
