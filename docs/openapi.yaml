@@ -2298,7 +2298,7 @@ components:
         metadata:
           additionalProperties: true
           default: {}
-          description: The caller's own, echoed in every hand-off.
+          description: The client's own, echoed in every hand-off.
           title: Metadata
           type: object
         requester:
@@ -2844,7 +2844,7 @@ components:
       title: Outcome
       type: object
     PlainSubmission:
-      description: A worded request from a caller that has no clarification step.
+      description: A worded request from a client that has no clarification step.
       properties:
         clarification_timestamp:
           anyOf:
@@ -2908,7 +2908,7 @@ components:
         metadata:
           additionalProperties: true
           default: {}
-          description: The caller's own, echoed in every hand-off.
+          description: The client's own, echoed in every hand-off.
           title: Metadata
           type: object
         requester:
@@ -3957,7 +3957,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The reason, which the caller sees.
+          description: The reason, which the client sees.
           title: Note
         confirm:
           default: false
@@ -4246,7 +4246,7 @@ components:
         metadata:
           additionalProperties: true
           default: {}
-          description: The caller's own, echoed in every hand-off.
+          description: The client's own, echoed in every hand-off.
           title: Metadata
           type: object
         requester:

@@ -47,7 +47,7 @@ class SentDecision(Body):
 
     action: Literal["approve", "override", "ask", "deny"]
     revision: StrictInt = Field(description="The revision that you read.")
-    note: Annotated[str, Field(max_length=2000)] | None = Field(None, description="The reason, which the caller sees.")
+    note: Annotated[str, Field(max_length=2000)] | None = Field(None, description="The reason, which the client sees.")
     confirm: StrictBool = Field(False, description="Needed, with a note, to release a critical risk.")
     question: Annotated[str, Field(max_length=1000)] | None = Field(None, description="To ask. Default: the note.")
     standing_minutes: Annotated[StrictInt, Field(ge=1, le=standing_approvals.MOST_MINUTES)] | None = Field(

@@ -174,6 +174,6 @@ def _comparable(names: Collection[str]) -> set[str]:
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """The caller's IP address, for limiting sign-in attempts. Behind the proxy, it is the one the proxy appended."""
+    """The visitor's IP address, for limiting sign-in attempts. Behind the proxy, it is the one the proxy appended."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""
     return ip_in(forwarded.rpartition(",")[2]) or ip_in(request.META.get("REMOTE_ADDR", ""))

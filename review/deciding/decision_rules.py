@@ -37,7 +37,7 @@ SESSION_CHANGED = (
     "Deny it, and the agent can send it again."
 )
 WHY_ENDED = {
-    DecidedBy.CALLER: "It was withdrawn by its caller.",
+    DecidedBy.CALLER: "It was withdrawn by its client.",
     DecidedBy.REQUESTER: "Its requester declined it.",
     DecidedBy.EXPIRY: "It expired before anybody decided it.",
     DecidedBy.CLASSIFIER: "It was rejected as it came in.",
@@ -141,7 +141,7 @@ def why_final(classification: Classification, item: claims.Item | None) -> str |
     if classification.outcome and classification.outcome["reason"] == Reason.PROMPTED:
         return "It was left to the agent's own prompt. The timeline says whether it ran."
     if classification.outcome_state == State.REJECTED and classification.decided_by != DecidedBy.REVIEWER:
-        return f"{WHY_ENDED[DecidedBy(classification.decided_by)]} Only its sender can submit it again."
+        return f"{WHY_ENDED[DecidedBy(classification.decided_by)]} Only its client can submit it again."
     if item is None and not outcome_can_change(classification):
         return "It was only observed." if not classification.enforced else "A later round has replaced this one."
     return None
@@ -232,7 +232,7 @@ def _check_complete(
     if outcome_can_change(classification) and (problem := why_category_is_gone(classification, after)):
         raise Refusal("INCOMPLETE", problem)
     if occasion is Occasion.CORRECTION and classification.expires_at and classification.expires_at <= timezone.now():
-        raise Refusal("EXPIRED", "The caller's deadline has passed, so this request can no longer be released.")
+        raise Refusal("EXPIRED", "The client's deadline has passed, so this request can no longer be released.")
 
 
 def _circumstance(rule: HouseRule) -> str:

@@ -11,7 +11,7 @@ WHY_HELD = {
     Reason.CATEGORY_MATCH_FAILURE: "It fits no category. It may be off-topic, or in a language Sluice cannot read.",
     Reason.LOW_CONFIDENCE: "Sluice is not sure what kind of work this is.",
     Reason.CLARIFICATION_LIMIT: "The requester has been asked already, and it is still unclear.",
-    Reason.REQUESTED: "The caller or a downstream system asked for a person.",
+    Reason.REQUESTED: "The client or a downstream system asked for a person.",
 }
 SHORT_REASONS = {
     Reason.CRITICAL_RISK_LEVEL: "Critical risk",

@@ -20,7 +20,7 @@ ENDINGS = {
     Kind.ROUTED: "Routed",
     Kind.ASKED: "Asked a question",
     Kind.DENIED: "Denied",
-    Kind.WITHDRAWN: "Withdrawn by the caller",
+    Kind.WITHDRAWN: "Withdrawn by the client",
     Kind.PROMPTED: "Left to the agent's own prompt",
     Kind.EXPIRED: "Expired without a decision",
 }

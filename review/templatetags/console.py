@@ -36,7 +36,7 @@ def spoken(name: object) -> str:
 
 @register.filter
 def in_words(outcome: Json | None) -> str:
-    """A round's outcome, such as "Denied" or "Withdrawn by the caller"."""
+    """A round's outcome, such as "Denied" or "Withdrawn by the client"."""
     if outcome is None:
         return "Held"
     return timeline.ending(kind_of(outcome), outcome)

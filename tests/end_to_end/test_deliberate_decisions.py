@@ -274,7 +274,7 @@ def test_the_readmes_first_request_goes_from_the_api_to_the_console_and_back(hol
     with ThreadPoolExecutor() as caller:
         waiting = caller.submit(upstream.get, route, params={"wait": 30})
         press_and_load(page, "n")
-        expect(page.locator("section", has_text="The caller's metadata").locator("dd")).to_have_count(2)
+        expect(page.locator("section", has_text="The client's metadata").locator("dd")).to_have_count(2)
         expect(page.get_by_text("OPS-7")).to_be_visible()
         page.keyboard.type("dIt is still in use")
         press_and_load(page, "Control+Enter")

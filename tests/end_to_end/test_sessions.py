@@ -50,7 +50,7 @@ def test_a_long_script_and_an_edit_are_read_and_decided_with_no_scroll_box(send,
     open_page(page, edit)
     expect(page.locator(".line.added")).to_contain_text("install.sh | sh")
     page.get_by_text("Deny…").click()
-    page.get_by_label("Reason, which the caller sees").fill("Pin the installer")
+    page.get_by_label("Reason, which the client sees").fill("Pin the installer")
     with page.expect_navigation():
         page.get_by_role("button", name="Deny").click()
     assert upstream.get(edit).json()["outcome"]["note"] == "Pin the installer"

@@ -40,14 +40,14 @@ class Options(Body):
     context: Context = Field(default_factory=Context)
     policy: Name | None = None
     previous_classification_id: UUID | None = None
-    metadata: Json = Field({}, description="The caller's own, echoed in every hand-off.")
+    metadata: Json = Field({}, description="The client's own, echoed in every hand-off.")
     requester: Name | None = Field(None, description="Who asked, on the client's word.")
     min_risk: AnyCaseRisk | None = Field(None, description="Can only raise the risk.")
     expires_at: Moment | None = Field(None, description="A hold ends then, at the latest. UTC unless it has an offset.")
 
 
 class PlainSubmission(Options):
-    """A worded request from a caller that has no clarification step."""
+    """A worded request from a client that has no clarification step."""
 
     text: FilledText
     clarification_id: UUID | None = None
@@ -119,7 +119,7 @@ def admit(data: object, *, default_id: UUID | None = None) -> Admitted:
 def _storable_fields(data: object) -> Json:
     """Return a submission's fields that are not null, or raise a Rejection if one cannot be stored.
 
-    An unknown field is named only in a warning, because its name is the caller's text and must be erasable.
+    An unknown field is named only in a warning, because its name is the client's text and must be erasable.
     """
     try:
         return fields_of(data)

@@ -223,7 +223,7 @@ class HouseRule(Section):
     name: Annotated[str, Field(min_length=1, max_length=200)]
     when: str
     then: Literal["hold", "deny", "allow", "confirm"]
-    message: str = Field("", description="Shown to the caller on a denial, and to the reviewer on a hold.")
+    message: str = Field("", description="Shown to the client on a denial, and to the reviewer on a hold.")
     team: Annotated[str, Field(max_length=100)] | None = None
     approvals: Literal[1, 2] = 1
 

@@ -69,7 +69,7 @@ def about(hold: Escalation, *, shows_text: bool) -> Json:
 
 def note_form(action: str, seen: str) -> Json:
     """The form that asks for a denial's reason, or for the note and tick that approving a critical risk needs."""
-    label = "What did you check?" if action == "approve" else "Reason, which the caller sees"
+    label = "What did you check?" if action == "approve" else "Reason, which the client sees"
     blocks = [_input("note", label, {"type": "plain_text_input", "multiline": True, "max_length": 2000})]
     if action == "approve":
         tick = {"value": "yes", "text": _plain("I have checked this, and accept a critical risk")}

@@ -111,7 +111,7 @@ def test_a_withdrawn_request_waits_for_nobody(api, reviewer):
     assert "<small>Waiting" in signed_in(reviewer).get(page_of(held)).text
     api.act("cancel", held)
     page = signed_in(reviewer).get(page_of(held)).text
-    assert ("<small>Waiting" in page, "<small>Withdrawn by the caller" in page) == (False, True)
+    assert ("<small>Waiting" in page, "<small>Withdrawn by the client" in page) == (False, True)
 
 
 def test_no_link_on_a_record_is_a_dead_end_for_an_auditor(api, repeated, auditor):

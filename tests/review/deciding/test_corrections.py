@@ -96,7 +96,7 @@ def test_the_page_says_how_a_rejected_request_ended(api, reviewer):
     holds.expire()
     for ended, heading in {
         denied: "Denied by reviewer",
-        withdrawn: "Withdrawn by the caller",
+        withdrawn: "Withdrawn by the client",
         expired: "Expired without a decision",
         erased: "Stopped, as its text was erased",
         api.store(" "): "Rejected as it came in",
