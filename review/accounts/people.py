@@ -16,6 +16,7 @@ from classification.common.addresses import ip_in
 from classification.engine.reading.text import plain
 from classification.engine.terms import Json
 from classification.models import Classification, Team
+from review.accounts import team_changes
 from review.models import Identity, SlackAccount
 
 REQUEST = "classification.use_personal_keys"
@@ -88,7 +89,7 @@ def team_named(name: str, *, actor: str) -> Team:
     Team(name=name.strip()).clean_fields()
     team, is_new = Team.objects.get_or_create(name=name.strip())
     if is_new:
-        trail.write(trail.Event.TEAM_CHANGED, actor=actor, change="created", subject=team.name)
+        team_changes.audit(team, before=None, after=team_changes.describe(team), actor=actor)
     return team
 
 

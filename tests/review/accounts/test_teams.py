@@ -3,7 +3,8 @@
 import pytest
 from django.contrib.auth.models import User
 
-from classification.models import Classification
+from classification.audit import trail
+from classification.models import AuditRecord, Classification
 from review.accounts import teams
 from review.learning import spot_checks
 from review.notices import emails
@@ -137,3 +138,10 @@ def test_mail_goes_to_the_team_and_once_overdue_to_its_fallback_too(staff, mailo
     make_overdue()
     emails.send()
     assert [sorted(mail.to) for mail in mailoutbox] == [["kim@example.com"], ["kim@example.com", "lee@example.com"]]
+
+
+def test_a_team_that_is_made_with_its_first_member_is_audited_once_with_its_settings():
+    person("kim", "finance"), person("lee", "finance")
+    (record,) = [each for each in trail.opened(AuditRecord.objects.all()) if each["event"] == "TEAM_CHANGED"]
+    assert (record["change"], record["subject"], record["before"]) == ("created", "finance", None)
+    assert record["after"] == {"members": [], "fallback": None, "provider_group": "", "channels": []}
