@@ -1,6 +1,7 @@
 import os
 import shutil
 
+import hypothesis
 import pytest
 from django.db import connection
 from django.utils import timezone
@@ -15,6 +16,17 @@ from tests.support.clients import Api
 from tests.support.llm import ScriptedLlm
 from tests.support.receiver import Receiver
 from tests.support.server import PASSWORD, Server, new_database
+
+# Every run tries the same examples, and a busy machine fails none of them.
+hypothesis.settings.register_profile(
+    "repeatable",
+    max_examples=200,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("repeatable")
 
 
 def missing(what):

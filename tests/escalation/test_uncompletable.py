@@ -2,7 +2,7 @@ import logging
 import re
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from classification.audit import logs
@@ -44,7 +44,6 @@ def test_it_is_stored_read_back_and_otherwise_passive(api):
     assert not any(model.objects.exists() for model in (Classification, Escalation, Message))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(
     reason=st.sampled_from(list(KINDS.values())),
     advice=st.text() | st.just(". You should restart it; if not, then run `x`!"),

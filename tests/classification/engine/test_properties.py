@@ -3,7 +3,7 @@
 import json
 import os
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classification.engine.gate.validator import violations
@@ -34,13 +34,7 @@ requests = st.builds(
 )
 
 
-@settings(
-    max_examples=EXAMPLES or 400,
-    derandomize=not EXAMPLES,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(max_examples=EXAMPLES or 400, derandomize=not EXAMPLES)
 @given(request=requests)
 def test_no_verdict_breaks_the_decision_table(engine, request):
     verdict = engine.judge(request)

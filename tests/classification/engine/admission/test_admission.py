@@ -19,7 +19,7 @@ CALLS = VALUES | st.dictionaries(st.sampled_from(KEYS.split()), VALUES, max_size
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300)
 @given(
     st.fixed_dictionaries(
         {"text": st.just("ls")},

@@ -2,7 +2,7 @@ import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from classification.engine.operations.names import Names
@@ -39,7 +39,6 @@ WRAPPINGS = [
 PIECES = [*";|&(){}`'\"\\<>=-*/é", "$(", "<<", "<<<", "-c", "-e", "--", "-m", "run", "exec", "$X", ".."]
 PROGRAMS = sorted({*HANDLERS, *WRAPPERS})
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 dangers = st.sampled_from(DANGERS)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=20) | dangers,
@@ -48,7 +47,6 @@ values = st.recursive(
 )
 
 
-@seeded
 @given(dangers, st.lists(st.sampled_from(WRAPPINGS), max_size=4))
 def test_wrappers_and_harmless_neighbours_never_lower_risk(danger, wrappings):
     command = danger
@@ -57,13 +55,11 @@ def test_wrappers_and_harmless_neighbours_never_lower_risk(danger, wrappings):
     assert floor(shell(command)) >= floor(shell(danger)) > 0
 
 
-@seeded
 @given(dangers, st.sampled_from(["build", "node_modules", "/tmp/a", "sandbox", "cache", "list", "# a dry run"]))
 def test_a_harmless_operand_or_comment_never_lowers_risk(danger, addition):
     assert floor(shell(f"{danger} {addition}")) >= floor(shell(danger))
 
 
-@seeded
 @given(dangers, st.sampled_from(WRAPPINGS), st.sampled_from(["echo {}", "grep -rn {} src"]))
 def test_a_command_quoted_for_echo_or_grep_is_harmless(danger, wrap, template):
     check(shell(template.format(shlex.quote(wrap(danger)))), "passes")
@@ -80,7 +76,6 @@ def test_no_character_crashes_the_shell_parser_or_is_misquoted():
         assert shell(f"rm -rf {character}; echo {{{character}")[0].target == character
 
 
-@seeded
 @given(st.lists(st.sampled_from(PROGRAMS) | st.sampled_from([*PIECES, "\n"]) | st.text(max_size=4), max_size=12))
 def test_no_text_crashes_a_reader(pieces):
     for text in (" ".join(pieces), "".join(pieces)):
@@ -90,7 +85,6 @@ def test_no_text_crashes_a_reader(pieces):
             assert_read(call(name, {argument: text}))
 
 
-@seeded
 @given(
     st.sampled_from(["Bash", "write_file", "move_file", "refund", "send_email", "fetch", ""]) | st.text(max_size=10),
     st.dictionaries(st.sampled_from(["command", "args", "path", "to", "amount", "url", "body", "role"]), values),
