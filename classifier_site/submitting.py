@@ -59,7 +59,7 @@ def submit_body(
     try:
         data = admission.decode(body)
     except Rejection as rejection:
-        return _reject(rejection, admission.salvage(None, body), client, person, before_commit)
+        return _reject(rejection, admission.salvage(None, body), client, person, idempotency_key, before_commit)
     return submit(data, client=client, person=person, idempotency_key=idempotency_key, before_commit=before_commit)
 
 
@@ -82,7 +82,7 @@ def submit(
     try:
         submission = admission.admit(data, default_id=default_id)
     except Rejection as rejection:
-        return _reject(rejection, admission.salvage(data), client, person, before_commit)
+        return _reject(rejection, admission.salvage(data), client, person, idempotency_key, before_commit)
     if person:
         submission = submission.model_copy(update={"requester": person.username})
     return _until_stored(partial(_submit, submission, client, person=person, before_commit=before_commit))
@@ -186,11 +186,15 @@ def _reject(
     salvaged: admission.Salvaged,
     client: Client,
     person: User | None,
+    idempotency_key: str,
     before_commit: Callable[[], None],
 ) -> Submitted:
-    """Store input that could not be admitted as a REJECTED result."""
+    """Store input that could not be admitted as a REJECTED result. A retry under the same key gets the stored one."""
+    # The key must stay free for corrected input, so a retry is recognised by getting the same primary key.
+    attempt = repr((client.pk, person and person.pk, idempotency_key, salvaged, rejection.details, rejection.warnings))
     classification = new_rounds.opening_round(
         client,
+        id=uuid.uuid5(IDEMPOTENCY_KEYS, originals.keyed_hash(attempt)) if idempotency_key else None,
         text=salvaged.text,
         original_text=salvaged.original,
         is_call=salvaged.is_call,
@@ -201,9 +205,14 @@ def _reject(
         metadata=salvaged.metadata,
     )
     verdict = stored_rounds.keep(classification, rejection.as_verdict()).verdict
-    with transaction.atomic():
-        messages = actions.record(classification, verdict)
-        before_commit()
+    try:
+        with transaction.atomic():
+            messages = actions.record(classification, verdict)
+            before_commit()
+    except IntegrityError:
+        if stored := new_rounds.rounds_of(client).filter(id=classification.id).first():
+            return Submitted(stored, is_new=False)
+        raise
     counters.count_verdict(classification, verdict)
     return Submitted(classification, is_new=True, messages=messages)
 

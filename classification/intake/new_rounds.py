@@ -96,9 +96,9 @@ def previous_round(
     return previous
 
 
-def opening_round(client: Client, **fields: object) -> Classification:
+def opening_round(client: Client, id: uuid.UUID | None = None, **fields: object) -> Classification:
     """Build a new exchange and its first round, without saving either."""
-    id = uuid.uuid4()
+    id = id or uuid.uuid4()
     round = Classification(id=id, exchange=Exchange(id=id), client=client, enforced=not client.observing, **fields)
     if sent := tracing.current.get().sent():
         round.context["trace_ids"] = sent

@@ -255,6 +255,8 @@ def _idempotency_key(request: Request) -> str:
 
 
 def _status(submitted: Submitted) -> int:
-    if submitted.classification.state == submitted.classification.outcome_state == State.REJECTED and submitted.is_new:
-        return 422
-    return 201 if submitted.is_new else 200
+    result = submitted.classification
+    if not submitted.is_new:
+        # Input that could not be admitted is an error however often it is sent.
+        return 422 if result.use is None else 200
+    return 422 if result.state == result.outcome_state == State.REJECTED else 201

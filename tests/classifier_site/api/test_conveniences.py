@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from classification.models import Classification
+from classification.models import Classification, Message
 from escalation.models import Escalation
 from tests.support.clients import Api, at_once
 from tests.support.requests import HARMLESS_CALL, RISKY_CALL, ROUTINE
@@ -24,6 +24,25 @@ def test_an_idempotency_key_of_any_text_makes_a_retry_safe(api, key):
 
 def test_a_rejection_does_not_use_a_key_up(api):
     assert [keyed(api, "k", text=text).status_code for text in ("", ROUTINE)] == [422, 201]
+
+
+@pytest.mark.parametrize("body", [{"text": ""}, {"tool_call": 3}, {"text": "a\ud800"}, b"{not json"], ids=ascii)
+def test_a_retry_of_bad_input_gets_the_same_rejection(api, body):
+    first, again = (api.post("classifications/", body, headers={"Idempotency-Key": "k"}) for _ in range(2))
+    assert (first.status_code, again.status_code, again.json()) == (422, 422, first.json())
+    assert (Classification.objects.count(), Message.objects.count()) == (1, 1)
+
+
+def test_bad_input_is_no_retry_under_another_key_or_client_or_with_another_fault(api):
+    for sender, key, text in [(api, "k", ""), (api, "k", 3), (api, "l", ""), (Api("other"), "k", ""), (api, "", "")]:
+        keyed(sender, key, text=text)
+    keyed(api, "", text="")
+    assert Classification.objects.count() == 6
+
+
+def test_retries_of_bad_input_that_race_are_stored_once(transactional_db):
+    replies = at_once(*[partial(keyed, Api(), "k", text="")] * 4)
+    assert ([reply.status_code for reply in replies], Classification.objects.count()) == ([422] * 4, 1)
 
 
 def test_retries_that_race_make_one_hold(transactional_db):
