@@ -1,6 +1,6 @@
 """Checking, storing and activating versions of a policy."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import astuple
 
 from django.db import transaction
@@ -24,38 +24,63 @@ def load_policy(
     config: Json | None,
     examples: Sequence[Example] | None,
     actor: str,
+    dropped_rules: Collection[str] = (),
     activate_now: bool = True,
     progress: Progress = silently,
 ) -> PolicyVersion:
-    """Check, fit and store a new version. Whichever of `config` and `examples` is None carries over.
+    """Check, fit and store a new version. `successor` says what carries over from the active one.
 
     If nothing differs from the active version, that one is returned and nothing is stored.
     """
     current = active_policies.active_version(name)
-    version = successor(current, config=config, examples=examples, actor=actor)
-    check_rules(version)
+    version = successor(current, config=config, examples=examples, dropped_rules=dropped_rules, actor=actor)
     if exists(current) and not differences(current, version):
+        hand_rules_to_config(current, version)
         return current
     # Fitting comes first, so that a policy which cannot be fitted is never stored, and workers find it cached.
     fit_and_check(version, progress=progress)
     carried = [part for part, given in (("config", config), ("examples", examples)) if given is None]
     with transaction.atomic():
-        store_after(current, version, kept=carried)
+        store_after(current, version, kept=[*carried, "console_rules"])
         if activate_now:
             activate(version, actor=actor)
     return version
 
 
 def successor(
-    current: PolicyVersion, *, config: Json | None, examples: Sequence[Example] | None = None, actor: str
+    current: PolicyVersion,
+    *,
+    config: Json | None,
+    examples: Sequence[Example] | None,
+    dropped_rules: Collection[str] = (),
+    actor: str,
 ) -> PolicyVersion:
-    """Build the version that would follow `current`, without checking or saving it."""
+    """Build the version that a user's files ask for, without saving it. Raises PolicyError if it is invalid.
+
+    Whichever of `config` and `examples` is None carries over. So does each rule that was made in the console, unless
+    it is in `dropped_rules` or the config has a rule of its name.
+    """
+    version = _draft(current, config_as_written(current) if config is None else config, examples, actor)
+    check_rules(version)
+    written = {rule["name"] for rule in house_rules(version)}
+    made_in_console = {name for name in current.console_rules if name not in written}
+    if unknown := [name for name in dropped_rules if name not in made_in_console]:
+        raise PolicyError(
+            f"{unknown[0]!r} cannot be dropped. Only a rule that was made in the console, and that the config lacks, "
+            f"can be: {', '.join(map(repr, sorted(made_in_console))) or 'there is none'}."
+        )
+    for rule in house_rules(current):
+        if rule["name"] in made_in_console and rule["name"] not in dropped_rules:
+            version = with_rule(version, rule, actor=actor)
+    return version
+
+
+def _draft(current: PolicyVersion, config: Json, examples: Sequence[Example] | None, actor: str) -> PolicyVersion:
     version = PolicyVersion(
         name=current.name,
         version=0,
-        config=(current.config if current.pk else {}) if config is None else config,
+        config=config,
         examples=current.examples if examples is None else [list(astuple(example)) for example in examples],
-        console_rules=current.console_rules if config is None else [],
         label_ids=current.label_ids,
         created_by=actor,
     )
@@ -67,14 +92,33 @@ def successor(
 
 
 def with_rule(current: PolicyVersion, rule: Json, *, actor: str) -> PolicyVersion:
-    """Build the successor that adds a rule from the console, without saving it. Raises PolicyError if it is invalid."""
-    rules = current.config.get("house_rules") or []
+    """Build the version that adds a rule from the console, without saving it. Raises PolicyError if it is invalid."""
+    rules = house_rules(current)
     if any(each["name"] == rule["name"] for each in rules):
         raise PolicyError(f"{current} already has a rule named {rule['name']!r}. Choose another name.")
-    version = successor(current, config=current.config | {"house_rules": [*rules, rule]}, actor=actor)
+    version = _draft(current, current.config | {"house_rules": [*rules, rule]}, None, actor)
     version.console_rules = [*current.console_rules, rule["name"]]
     check_rules(version)
     return version
+
+
+def house_rules(version: PolicyVersion) -> list[Json]:
+    return version.config.get("house_rules") or []
+
+
+def config_as_written(version: PolicyVersion) -> Json:
+    """Return a stored version's config without the rules that were made in the console."""
+    if not version.console_rules:
+        return version.config if version.pk else {}
+    written = [rule for rule in house_rules(version) if rule["name"] not in version.console_rules]
+    return version.config | {"house_rules": written}
+
+
+def hand_rules_to_config(current: PolicyVersion, same: PolicyVersion) -> None:
+    """Note which console rules a config that changes nothing now has. They go when they are deleted from it."""
+    if same.console_rules != current.console_rules:
+        current.console_rules = same.console_rules
+        current.save(update_fields=["console_rules"])
 
 
 def exists(version: PolicyVersion) -> bool:

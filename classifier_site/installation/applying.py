@@ -19,6 +19,7 @@ from classification.importing.files import FileError
 from classification.models import Client, Destination, Team
 from classification.policies.active_policies import active_version
 from classification.policies.differences import Difference, between
+from classification.policies.policy_versions import house_rules
 from classifier_site.installation import policies
 from classifier_site.installation.file import ChannelEntry, ClientEntry, Installation, TeamEntry
 from classifier_site.installation.policies import Overtaken, PolicyPlan
@@ -67,7 +68,7 @@ def _change(installation: Installation, plans: Sequence[PolicyPlan], actor: str)
     for plan in plans:
         with _blaming(f"policies.{plan.wanted.name}"):
             if installation.policies[plan.wanted.name].config:
-                for rule in policies.house_rules(plan.wanted):
+                for rule in house_rules(plan.wanted):
                     _team_named(rule.get("team") or None)
             policies.carry_out(plan, actor=actor)
     for name, client in installation.clients.items():

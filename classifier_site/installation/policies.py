@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from classification.engine.model.cache import Progress
 from classification.engine.policy.schema import Example
-from classification.engine.terms import Json
 from classification.importing.configs import read_config
 from classification.importing.examples import read_examples_over
 from classification.importing.files import FileError
@@ -41,12 +40,6 @@ def plan(name: str, entry: PolicyEntry, *, actor: str, progress: Progress) -> Po
     current = active_version(name)
     config = _read(read_config, entry.config) if entry.config else None
     wanted = policy_versions.successor(current, config=config, examples=_examples(entry, current), actor=actor)
-    policy_versions.check_rules(wanted)
-    written = {str(rule["name"]) for rule in house_rules(wanted)}
-    for rule in house_rules(current):
-        if rule["name"] in current.console_rules and rule["name"] not in written:
-            wanted = policy_versions.with_rule(wanted, rule, actor=actor)
-
     if policy_versions.exists(current):
         changes = _differences(current, wanted)
     else:
@@ -64,24 +57,18 @@ def carry_out(plan: PolicyPlan, *, actor: str) -> None:
     if plan.changes:
         policy_versions.store(plan.wanted)
         policy_versions.activate(plan.wanted, actor=actor)
-    elif plan.wanted.console_rules != plan.current.console_rules:
-        # A rule that was copied into the config is the config's from now on, and goes when it is deleted there.
-        PolicyVersion.objects.filter(pk=plan.current.pk).update(console_rules=plan.wanted.console_rules)
+    else:
+        policy_versions.hand_rules_to_config(plan.current, plan.wanted)
 
 
 def console_rules(version: PolicyVersion) -> list[Difference]:
     """List the version's rules that were made in the console, and that no config has taken over."""
     if not version.console_rules:
         return []
-    others = [rule for rule in house_rules(version) if rule["name"] not in version.console_rules]
     without = PolicyVersion(
-        name=version.name, config=version.config | {"house_rules": others}, examples=version.examples
+        name=version.name, config=policy_versions.config_as_written(version), examples=version.examples
     )
     return _differences(without, version)
-
-
-def house_rules(version: PolicyVersion) -> list[Json]:
-    return version.config.get("house_rules") or []
 
 
 def _differences(before: PolicyVersion, after: PolicyVersion) -> list[Difference]:

@@ -40,7 +40,7 @@ class Command(SluiceCommand):
         if report.console_rules:
             self.stdout.write(
                 "A rule marked ! was made in the console, and stays in force. Copy it into the policy's config, "
-                "or drop it with `load_policy NAME --config FILE`."
+                "or drop it with `load_policy NAME --drop-rule RULE`."
             )
         for notice in report.notices:
             self.stderr.write(f"Notice: {notice}")

@@ -29,13 +29,28 @@ class Command(SluiceCommand):
             "--add", action="store_true", help="Keep the present examples too. Exported labels are always added."
         )
         parser.add_argument("--config", type=Path, help="YAML or JSON.")
+        parser.add_argument(
+            "--drop-rule",
+            action="append",
+            default=[],
+            metavar="RULE",
+            help="Remove a house rule that was made in the console. Otherwise those carry over.",
+        )
         parser.add_argument("--no-activate", action="store_true", help="Store it to preview in the console first.")
 
     def handle(
-        self, *, name: str, examples: Path | None, config: Path | None, no_activate: bool, add: bool, **options: Any
+        self,
+        *,
+        name: str,
+        examples: Path | None,
+        config: Path | None,
+        drop_rule: list[str],
+        no_activate: bool,
+        add: bool,
+        **options: Any,
     ) -> None:
-        if not examples and not config:
-            raise CommandError("Give --examples, --config or both.")
+        if not examples and not config and not drop_rule:
+            raise CommandError("Give --examples, --config or --drop-rule.")
         if add and not examples:
             raise CommandError("--add needs --examples.")
         current = active_version(name.strip())
@@ -47,10 +62,16 @@ class Command(SluiceCommand):
             current.name,
             config=settings,
             examples=rows,
+            dropped_rules=drop_rule,
             actor=self.actor,
             activate_now=not no_activate,
             progress=with_progress,
         )
+        for rule in version.console_rules if config else ():
+            self.stderr.write(
+                f"Notice: The rule “{rule}” was made in the console, and is kept. "
+                "Copy it into the config, or remove it with --drop-rule."
+            )
         if version.version == current.version:
             self.stdout.write(f"Nothing differs from {current}, which stays active.")
             return
