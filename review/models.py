@@ -170,8 +170,16 @@ class StandingUse(models.Model):
         return f"use of {self.reviewer_name}'s standing approval"
 
 
+class ChannelsInUse(models.Manager["Channel"]):
+    def get_queryset(self) -> models.QuerySet["Channel"]:
+        return super().get_queryset().exclude(address=Channel.REMOVED)
+
+
 class Channel(models.Model):
     """A Slack channel or a pager address at which a team hears of its holds."""
+
+    REMOVED = ""
+    """The address of a Slack channel that was removed. Its row stays until its posts have been cleared."""
 
     class Kind(models.TextChoices):
         SLACK = "slack", "Slack: every hold, with buttons"
@@ -183,6 +191,9 @@ class Channel(models.Model):
     shows_text = models.BooleanField(default=False, help_text="In Slack, show what was asked to the whole channel.")
     resting_until = models.DateTimeField(default=timezone.now, editable=False)
     problem = models.CharField(max_length=300, blank=True, editable=False, help_text="Why the last attempt failed.")
+
+    objects = ChannelsInUse()
+    with_removed = models.Manager["Channel"]()
 
     def __str__(self) -> str:
         # Most of an Apprise URL is a secret.

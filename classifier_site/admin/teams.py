@@ -26,9 +26,15 @@ class ChannelForm(forms.ModelForm[Channel]):
             self.add_error("address", mistake)
 
 
+class ChannelFormSet(forms.BaseInlineFormSet[Channel, Team, ChannelForm]):
+    def delete_existing(self, obj: Channel, commit: bool = True) -> None:
+        channels.remove(obj)
+
+
 class ChannelInline(admin.TabularInline[Channel, Team]):
     model = Channel
     form = ChannelForm
+    formset = ChannelFormSet
     readonly_fields = ["problem"]
     extra = 1
 
@@ -84,6 +90,8 @@ class TeamAdmin(admin.ModelAdmin[Team]):
         deleted, counts, _, protected = super().get_deleted_objects(objs, request)
         if Classification.objects.filter(named_team__in=[team.name for team in objs]).exists():
             protected = [*protected, "Requests that a house rule gave to this team, which others could then read"]
+        if outbox.has_open_posts(objs):
+            protected = [*protected, "Posts in Slack. Remove the team's Slack channels first, which clears them"]
         # What goes with a team needs no permission of its own.
         return deleted, counts, set(), protected
 

@@ -27,6 +27,7 @@ from review.accounts import team_changes
 from review.accounts.people import Role
 from review.deciding import two_approvals
 from review.models import Channel
+from review.notices import channels
 
 ATTEMPTS = 3
 
@@ -117,7 +118,8 @@ def _set_team(team: Team, entry: TeamEntry) -> None:
         team.members.set(people.values())
     if entry.has("channels"):
         kept = [_set_channel(team, channel).pk for channel in entry.channels]
-        team.channels.exclude(pk__in=kept).delete()
+        for channel in team.channels.exclude(pk__in=kept):
+            channels.remove(channel)
 
 
 def _set_channel(team: Team, entry: ChannelEntry) -> Channel:

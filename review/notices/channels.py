@@ -1,4 +1,4 @@
-"""Checking the address of a team's Slack channel or pager."""
+"""Checking the address of a team's Slack channel or pager, and removing one."""
 
 import re
 
@@ -13,3 +13,11 @@ def mistake_in(kind: str, address: str) -> str | None:
     if kind == Channel.Kind.PAGER and not paging.is_address(address):
         return "Give one Apprise URL, such as ntfys://host/topic or pagerduty://KEY@TOKEN."
     return None
+
+
+def remove(channel: Channel) -> None:
+    """Take a channel from its team. For a Slack channel, the outbox first clears its posts and then deletes it."""
+    if channel.kind == Channel.Kind.SLACK:
+        Channel.objects.filter(pk=channel.pk).update(address=Channel.REMOVED)
+    else:
+        channel.delete()

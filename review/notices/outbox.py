@@ -4,7 +4,7 @@ Notices are worked out from the open holds. So a submission writes none, a crash
 changes hands or a channel that is added later is covered too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from django.conf import settings
@@ -13,6 +13,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from classification.engine.terms import Json, Priority
+from classification.models import Team
 from escalation.models import Escalation
 from review.accounts import teams
 from review.models import Channel, Notice
@@ -44,8 +45,18 @@ def queue() -> None:
 
 
 def sweep() -> None:
-    """Queue notices for all open holds, which catches a change of team or priority, a new channel, or downtime."""
+    """Queue notices for all open holds, which catches a change of team or priority, a new channel, or downtime.
+
+    Also delete each removed channel whose posts have all been cleared.
+    """
     _queue(Escalation.objects.queue())
+    Channel.with_removed.filter(address=Channel.REMOVED).exclude(notices__shows_ending=False).delete()
+
+
+def has_open_posts(owners: Iterable[Team]) -> bool:
+    """Whether any of these teams has a post in Slack that still shows its hold as waiting."""
+    theirs = _usable().filter(team__in=owners, kind=Channel.Kind.SLACK)
+    return Notice.objects.filter(channel__in=theirs, post__isnull=False, shows_ending=False).exists()
 
 
 def has_due(kind: str) -> bool:
@@ -56,7 +67,7 @@ def send(kind: str) -> None:
     """Send one message on each channel that is ready: a Slack post or update, or one page for all that is new."""
     for channel in _ready(kind):
         with transaction.atomic():
-            resting = Channel.objects.filter(pk=channel.pk, resting_until=channel.resting_until)
+            resting = Channel.with_removed.filter(pk=channel.pk, resting_until=channel.resting_until)
             is_ours = resting.update(resting_until=timezone.now() + LEASE)
         if is_ours:
             _attempt(channel)
@@ -78,7 +89,8 @@ def send_test(channel: Channel) -> None:
 
 
 def _usable() -> QuerySet[Channel]:
-    return Channel.objects.all() if settings.SLACK_BOT_TOKEN else Channel.objects.exclude(kind=Channel.Kind.SLACK)
+    channels = Channel.with_removed.all()
+    return channels if settings.SLACK_BOT_TOKEN else channels.exclude(kind=Channel.Kind.SLACK)
 
 
 def _recent() -> QuerySet[Escalation]:
@@ -107,7 +119,7 @@ def _unannounced(holds: QuerySet[Escalation]) -> Iterator[tuple[Channel, str, Qu
         Notice.Occasion.IMMEDIATE: Q(priority=Priority.IMMEDIATE),
         Notice.Occasion.OVERDUE: Q(due_at__lte=timezone.now()),
     }
-    for channel in _usable().select_related("team"):
+    for channel in _usable().exclude(address=Channel.REMOVED).select_related("team"):
         theirs = roster.for_team(holds, channel.team)
         for occasion, condition in (
             paged if channel.kind == Channel.Kind.PAGER else {Notice.Occasion.HELD: Q()}
@@ -117,10 +129,11 @@ def _unannounced(holds: QuerySet[Escalation]) -> Iterator[tuple[Channel, str, Qu
 
 
 def _outdated() -> QuerySet[Notice]:
-    """Slack posts whose exchange has changed since they were written."""
+    """Slack posts whose exchange has changed since they were written, and the open ones of a removed channel."""
     watched = Q(shows_ending=False) | Q(sent_at__gte=timezone.now() - CORRECTIONS_SHOWN_FOR)
     now_at = F("escalation__classification__exchange__version")
-    return Notice.objects.filter(watched, due_at=None, shown_version__lt=now_at)
+    to_clear = Q(channel__address=Channel.REMOVED, shows_ending=False)
+    return Notice.objects.filter(Q(watched, shown_version__lt=now_at) | to_clear, due_at=None)
 
 
 def _ready(kind: str) -> QuerySet[Channel]:
@@ -155,4 +168,4 @@ def _attempt(channel: Channel) -> None:
         problem = str(failure)
     with transaction.atomic():
         Notice.objects.filter(pk__in=[notice.pk for notice in batch]).update(**changes)
-        Channel.objects.filter(pk=channel.pk).update(resting_until=timezone.now() + rest, problem=problem)
+        Channel.with_removed.filter(pk=channel.pk).update(resting_until=timezone.now() + rest, problem=problem)

@@ -23,19 +23,24 @@ BEYOND_UPDATING = ("message_not_found", "cant_update_message", "edit_window_clos
 def show(notice: Notice) -> Json:
     """Post the hold as it stands, or bring its post up to date. Gives the notice's new columns."""
     hold, post = notice.escalation, notice.post
-    # The hold may have gone to another team since it was posted.
-    still_theirs = teams.Roster().for_team(Escalation.objects.filter(pk=hold.pk), notice.channel.team)
-    message = blocks.about(hold, shows_text=notice.channel.shows_text and still_theirs.exists())
+    is_removed = notice.channel.address == Channel.REMOVED
+    if is_removed and not hold.closed_at:
+        message = blocks.remark("This channel no longer follows this hold. Look for it in Sluice.")
+    else:
+        # The hold may have gone to another team since it was posted.
+        still_theirs = teams.Roster().for_team(Escalation.objects.filter(pk=hold.pk), notice.channel.team)
+        message = blocks.about(hold, shows_text=notice.channel.shows_text and still_theirs.exists())
     if post:
         try:
             call("chat.update", **post, **message)
         except Undelivered as failure:
             if str(failure) not in BEYOND_UPDATING:
                 raise
-    else:
+    elif not is_removed:
         reply = call("chat.postMessage", channel=notice.channel.address, **NO_PREVIEWS, **message)
         post = {"channel": reply["channel"], "ts": reply["ts"]}
-    return {"post": post, "shown_version": hold.classification.exchange.version, "shows_ending": bool(hold.closed_at)}
+    shows_ending = is_removed or bool(hold.closed_at)
+    return {"post": post, "shown_version": hold.classification.exchange.version, "shows_ending": shows_ending}
 
 
 def say(channel: Channel, words: str) -> None:

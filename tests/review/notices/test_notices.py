@@ -1,10 +1,12 @@
 """Slack and paging. test_doors.py has the rules about deciding, which hold in Slack too."""
 
+import io
 import json
 from datetime import timedelta
 
 import pytest
 import yaml
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
@@ -13,8 +15,9 @@ from django.utils import timezone
 from classification.models import Team
 from classifier_site.removal import erasing
 from review.models import Channel, Notice, SlackAccount
-from review.notices import outbox, paging
+from review.notices import channels, outbox, paging
 from review.notices.slack import buttons as slack_views
+from review.notices.slack import posts
 from tests.support.clients import decide_now, page_of, signed_in
 from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE, bash
 from tests.support.server import ROOT
@@ -52,7 +55,7 @@ def add_channel(team, kind, address):
 def work(*, waits=True):
     """What the workers do, once whatever had to wait has waited."""
     if waits:
-        Channel.objects.update(resting_until=timezone.now())
+        Channel.with_removed.update(resting_until=timezone.now())
         Notice.objects.exclude(due_at=None).update(due_at=timezone.now())
     if outbox.may_have_news():
         outbox.queue()
@@ -195,6 +198,69 @@ def test_the_post_of_a_hold_that_has_gone_to_another_team_shows_no_more_text(sla
     finance.act("escalate", later, reason="It concerns the lawsuit")
     work()
     assert ("lawsuit" in words_of(slack.post), RISKY in words_of(slack.post)) == (False, False)
+
+
+@pytest.fixture(params=["admin", "apply"])
+def remove_channel(request, channel, administrator, tmp_path):
+    def in_the_admin():
+        row = {"id": channel.pk, "team": channel.team_id, "kind": "slack", "address": CHANNEL, "DELETE": "on"}
+        form = {f"channels-0-{name}": value for name, value in row.items()}
+        form |= {"channels-TOTAL_FORMS": 1, "channels-INITIAL_FORMS": 1}
+        signed_in(administrator).post(f"/admin/classification/team/{channel.team_id}/change/", form)
+
+    def by_applying():
+        (file := tmp_path / "sluice.yaml").write_text("teams: {finance: {channels: []}}")
+        call_command("apply", file, stdout=io.StringIO())
+
+    return in_the_admin if request.param == "admin" else by_applying
+
+
+def test_a_removed_channel_loses_the_text_of_its_posts_even_after_an_outage(slack, channel, finance, remove_channel):
+    showing_text()
+    finance.store(RISKY, requester="dana")
+    work()
+    assert RISKY in words_of(slack.post)
+    finance.store(CRITICAL)
+    outbox.queue()
+    remove_channel()
+    assert not channel.team.channels.exists()
+
+    slack.trouble.append((503, b"", {}))
+    for _ in range(3):
+        outbox.sweep()
+        work()
+    assert (RISKY in words_of(slack.post), "dana" in words_of(slack.post), buttons_of(slack.post)) == (False, False, {})
+    outbox.sweep()
+    assert (Notice.objects.count(), outbox.has_channels()) == (0, False)
+
+
+def test_a_post_that_is_on_its_way_when_its_channel_is_removed_is_cleared_too(slack, channel, finance, monkeypatch):
+    def remove_and_call(*arguments, call=posts.call, **named):
+        channels.remove(channel)
+        outbox.sweep()
+        return call(*arguments, **named)
+
+    showing_text()
+    finance.store(RISKY)
+    with monkeypatch.context() as patch:
+        patch.setattr(posts, "call", remove_and_call)
+        work()
+    assert RISKY in words_of(slack.post)
+    work()
+    assert RISKY not in words_of(slack.post)
+
+
+def test_a_team_cannot_be_deleted_until_its_open_posts_are_cleared(slack, channel, finance, administrator):
+    def delete():
+        return signed_in(administrator).post(f"/admin/classification/team/{channel.team_id}/delete/", {"post": "yes"})
+
+    finance.store(RISKY)
+    work()
+    channel.team.clients.update(team=None)
+    assert "Posts in Slack" in delete().text
+    channels.remove(channel)
+    work()
+    assert (delete().status_code, Team.objects.count()) == (302, 0)
 
 
 def test_an_overdue_hold_is_posted_to_the_fallback_too(slack, channel, finance):
