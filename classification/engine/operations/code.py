@@ -19,7 +19,7 @@ from classification.engine.operations.names import SCRATCH_WORDS, words_of
 from classification.engine.operations.operation import Asset, Effect, Reach
 from classification.engine.operations.programs.dispatch import is_known
 from classification.engine.operations.programs.showing import SECRET_NAME
-from classification.engine.operations.queries import looks_like_query
+from classification.engine.operations.queries import OVERWRITES, looks_like_query
 from classification.engine.operations.shell.output import UNKNOWN_ITEMS
 from classification.engine.operations.steps import Command, Scope, Source, Steps, Syntax
 from classification.engine.operations.trace import Sent
@@ -39,6 +39,12 @@ CALLS = {
 }
 # Ruby needs no brackets.
 DESTROYS = re.compile(rf"(?:\.|::|->)({'|'.join(KNOWLEDGE['destroying_methods'].split())})(?!\w)")
+# Defines `(?&arguments)` as brackets with all that is inside them.
+ARGUMENTS = r"(?(DEFINE)(?P<arguments>\((?:[^()]++|(?&arguments))*+\)))"
+CHAIN = re.compile(ARGUMENTS + r"\b\w++(?&arguments)?+(?:\s*+(?:\.|::|->)\w++(?&arguments)?+)*+")
+UPDATES_EVERY_ROW = re.compile(
+    ARGUMENTS + "|".join(KNOWLEDGE["unfiltered_updates"].values()).replace("(…)", "(?&arguments)")
+)
 ASSIGNMENT = re.compile(r"(?<![\w.(,])(?<!, )(\w++) ?(\+?)=(?![=>]) ?(\[[^\]]*+\]|[^;\n]+)")
 BOUND = re.compile(r"\bfor \(?(?:const |let )?([\w, ]+?) (?:in|of) |\bdef \w+\(([^)]*)")
 TEMPORARY = re.compile(r"\b(?:mkdtemp(?:Sync)?|mkstemp|mktmpdir|TemporaryDirectory|NamedTemporaryFile)\(")
@@ -84,6 +90,8 @@ def read_code(source: Source) -> Steps:
             yield from _call(kind, arguments, code, scope_of(call.start(), end))
     for method in DESTROYS.finditer(code.text):
         yield scope_of(*method.span()).operation(Effect.DELETE, method[1], Asset.DATA, Reach.MANY)
+    for start, end in code.unfiltered_updates():
+        yield OVERWRITES.on("every row of a table", scope_of(start, end))
     # Perl and PHP can delete what a pattern matches without an ordinary call.
     is_mapped = "unlink" in code.strings and "array_map" in code.text
     globs = code.literals_in(*re.findall(rf"glob\(({MARK}\d+{MARK})", code.text)) if is_mapped else []
@@ -181,6 +189,17 @@ class _Code:
         if (is_method or is_renaming_itself) and (owner := OWNER.match(self.text, 0, call.start())):
             arguments.insert(0, owner[1])
         return [self.filled(arguments[0]), *arguments[1:]], position
+
+    def unfiltered_updates(self) -> Iterator[tuple[int, int]]:
+        """The start and end of each chain of calls that updates every row, as `Order.objects.update(…)` does."""
+        chains = CHAIN.finditer(self.text) if "update" in self.text else []
+        for chain in chains:
+            if "update" in (filled := self.filled(chain[0])):
+                limits.spend(0.1)
+                if UPDATES_EVERY_ROW.fullmatch(re.sub("::|->", ".", "".join(filled.split()))):
+                    yield chain.span()
+                elif (arguments := self.text.find("(", *chain.span())) >= 0:
+                    chains += CHAIN.finditer(self.text, arguments, chain.end())
 
     def filled(self, expression: str) -> str:
         """The expression with each variable that is set once replaced by its value."""

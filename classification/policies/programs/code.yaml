@@ -28,3 +28,16 @@ destroying_methods: >
   destroy(?=\(\{\s?(?:where|truncate)) terminate_instances indices\.delete
   delete_(?:object|blobs?|container|queue|topic|secret|volume|snapshot|function|hosted_zone|database|by_query|namespaced_\w+)
   purge_queue queue_(?:purge|delete) control\.purge obliterate deleteIndex deleteBucket deleteUser clearObjects recursiveDelete
+
+# Updates of every row. Each matches a whole chain of calls without its spaces, and with a dot for `::` and `->`.
+# `(…)` stands for any arguments, and `\x01` opens a string.
+unfiltered_updates:
+  django: .*\w\.objects(?:\.(?:all\(\)|filter\(\)|exclude\(\)|(?:using|annotate|order_by|select_for_update)(…)))*\.a?update(…)
+  sqlalchemy, laravel, knex: (?:.*\.)?(?:query(…)|[A-Z]\w*\.query|DB\.table(…)|(?:knex|db|trx)\(\x01\d+\x01\))\.update(…)(?:\.(?:then|catch|finally|returning)(…))*
+  sqlalchemy statements: .*\.exec(?:ute)?\((?:\w+\.)*update(…)\.values(…)\).*
+  peewee: (?:\w+\.)*[A-Z]\w*\.update(…)\.execute\(\)
+  rails: (?:[A-Z]\w*\.)+(?:(?:all|unscoped|in_batches(…)?)\.)*(?:update_all|(?<=all\.)update)(…)?
+  mongodb: .*\.update(?:Many|_many)\(\{\},.*
+  prisma: .*\.[a-z]\w*\.updateMany(?:AndReturn)?\(\{data(?::(?:(?!\bwhere\b).)*)?\}\)(?:\.\w+(…))*
+  prisma, sequelize: .*\.update\w*\(.*\bwhere:\{\},?(?:\w+:.*)?\},?\).*
+  drizzle, kysely: (?:\w+\.)*(?:db|tx|trx)\.update(?:Table)?(…)\.set(…)(?:\.(?:execute\w*|run|returning|then)(…))*
