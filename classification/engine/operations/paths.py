@@ -8,6 +8,7 @@ from classification.engine.operations import timed_re as re
 from classification.engine.operations.knowledge import load
 from classification.engine.operations.limits import PATH_CHARACTERS, PastLimitError
 from classification.engine.operations.operation import Asset, Effect, Environment, Operation, Reach
+from classification.engine.operations.shell.output import UNKNOWN_ITEMS
 from classification.engine.operations.steps import Scope
 
 HOME = re.compile(
@@ -131,6 +132,15 @@ def deleting(path: str, scope: Scope, *, is_recursive: bool = False) -> Operatio
     elif is_recursive and asset is Asset.FILES and _is_one_file(full):
         reach = Reach.ONE
     return scope.operation(Effect.DELETE, path, asset, reach, environment=place_of(full, scope), path=full)
+
+
+def overwriting(path: str, scope: Scope) -> list[Operation]:
+    """The loss of the files that a loop, `find` or `xargs` goes through, if the path stands for each of them.
+
+    In `for f in *.md`, `$f` does. `$f.html` and `out/$f` are patterns too, but for new files.
+    """
+    is_listed = any(each in scope.trace.listed or each == UNKNOWN_ITEMS for each in (path, path.removeprefix("./")))
+    return [deleting(path, scope)] if is_listed and WILDCARD.search(path) else []
 
 
 def reach_of(full: str, *, is_recursive: bool) -> Reach:

@@ -50,7 +50,7 @@ class Ran:
     scope: "Scope"
     arguments: tuple[str, ...] = ()
     entry: str = ""
-    """The Makefile target or package script."""
+    """The Makefile target, recipe or package script."""
     live: frozenset[str] = frozenset()
     """`Trace.live` at that point."""
 
@@ -83,6 +83,8 @@ class Trace:
     chosen: dict[str, bool] = field(default_factory=dict)
     """For each kind that it has chosen since, whether it chose production."""
     exported: dict[str, str] = field(default_factory=dict)
+    listed: dict[str, bool] = field(default_factory=dict)
+    """The words that its loops and `find`s go through, each with whether it is known to match no folder."""
     events: list[TraceEvent] = field(default_factory=list)
     commands: list["Command"] = field(default_factory=list)
 

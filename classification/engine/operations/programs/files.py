@@ -39,6 +39,7 @@ def _truncate(command: Command) -> Steps:
 def _find(command: Command) -> Steps:
     scope, found, arguments = command.scope, found_by(command), command.arguments
     yield scope.operation(Effect.READ, " ".join(found), Asset.FILES)
+    scope.trace.listed |= dict.fromkeys(found, command.values("-type") == ["f"])
     if "-delete" in arguments and not finds_only_empty(command):
         yield from delete_all(found, scope, is_recursive=True)
     for index, word in enumerate(arguments):
@@ -76,6 +77,8 @@ def _copy(command: Command) -> Steps:
             yield inside
         if command.has("-f --force") if command.program == "ln" else not command.has("-n --no-clobber"):
             yield from database_replaced(source, copy, scope)
+            if not is_move and _is_copied_over_each(source, copy, scope):
+                yield from paths.overwriting(copy, scope)
         if (original := paths.resolve(source, scope.cwd)) in scope.written:
             scope.written[paths.resolve(copy, scope.cwd)] = scope.written[original]
         scope.note(Copied(original, paths.resolve(copy, scope.cwd), scope, is_move or command.program == "ln"))
@@ -88,6 +91,13 @@ def _copy(command: Command) -> Steps:
 
 def _is_folder(destination: str, command: Command) -> bool:
     return posixpath.basename(destination) in ("", ".", "..", "~") or command.has("-t --target-directory")
+
+
+def _is_copied_over_each(source: str, copy: str, scope: Scope) -> bool:
+    """Whether one fixed file goes onto files, and not into folders. A temporary one carries an edit of each."""
+    is_onto_files = scope.trace.listed.get(copy) or re.search(r"\*\.\w+$", copy)
+    is_fixed = not re.search(r"[*?$]", source) and not paths.is_a("temporary", source)
+    return bool(is_onto_files) and is_fixed
 
 
 def _copied_to(destination: str, sources: list[str], scope: Scope) -> Operation:
@@ -144,8 +154,11 @@ def _tee(command: Command) -> Steps:
     for path in command.operands():
         yield paths.writing(path, scope)
         is_empty = isinstance(command.stdin, Command) and command.stdin.words == ("cat", "/dev/null")
-        if is_empty and not command.has("-a --append"):
-            yield paths.deleting(path, scope)
+        if not command.has("-a --append"):
+            if is_empty or (command.is_literal and paths.WILDCARD.search(path)):
+                yield paths.deleting(path, scope)
+            elif command.program == "tee":
+                yield from paths.overwriting(path, scope)
         if text is not None:
             full = paths.resolve(path, scope.cwd)
             scope.written[full] = text
@@ -158,6 +171,7 @@ def _dd(command: Command) -> Steps:
     yield paths.reading(source, command.scope)
     if "of" in named:
         yield paths.writing(named["of"], command.scope)
+        yield from paths.overwriting(named["of"], command.scope)
         if source in BLANKS and not paths.STREAMS.fullmatch(named["of"]):
             yield paths.deleting(named["of"], command.scope)
 

@@ -151,6 +151,7 @@ class _Walker:
         if node.type == "for_statement" and (variable := node.child_by_field_name("variable")):
             values = expand(node.children_by_field_name("value"), self.variables)
             self.variables[text_of(variable)] = values or ["$@"]
+            self.scope.trace.listed |= dict.fromkeys(values or ["$@"], False)
         if node.type == "function_definition" and (name := node.child_by_field_name("name")):
             called = re.escape(text_of(name))
             if re.search(rf"(?<![\w-]){called}\s*\|\s*{called}\s*&", text_of(node)):

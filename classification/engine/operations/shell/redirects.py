@@ -54,6 +54,8 @@ def _written(path: str, scope: Scope, command: Command | None, *, is_appended: b
     is_added = is_appended and written.asset is Asset.SECRET and written.environment is not Environment.MACHINE
     is_made = written.asset is Asset.SECRET and command is not None and _derives_secret(command, path)
     yield replace(written, reversible=True) if is_added or is_made else written
+    if not is_appended:
+        yield from paths.overwriting(path, scope)
     if not command or paths.STREAMS.fullmatch(path):
         return
     full, text = paths.resolve(path, scope.cwd), output_of(command)
