@@ -44,7 +44,7 @@ class Act(Record):
     line: int | None = None
     """None once an edit has made it uncertain."""
     entry: str = ""
-    """The Makefile target or package script that it belongs to. Without one it runs whenever the file does."""
+    """The target, recipe or package script that it belongs to. Without one it runs whenever the file does."""
     folder: str = "."
     """Where it runs. This and `file` are relative to where the script is started."""
     file: str = ""

@@ -1,14 +1,15 @@
-"""Takes a written file apart into what could be run: a whole script, a Makefile's recipes or a package's scripts."""
+"""Takes a written file apart into what could be run: a whole script, recipes of make or just, or package scripts."""
 
 import json
 import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from textwrap import dedent
 
 from classification.engine.operations import limits
 from classification.engine.operations import timed_re as re
-from classification.engine.operations.programs.tasks import FIRST_TARGET, MAKEFILES
+from classification.engine.operations.programs.tasks import FIRST_TARGET, JUSTFILES, MAKEFILES
 from classification.engine.operations.queries import looks_like_query
 from classification.engine.operations.steps import Syntax
 
@@ -28,6 +29,14 @@ LONGEST_PLAIN_FILE = 4_000
 SHEBANG = re.compile(r"\s*#!.*?(?:(python|node|ruby|perl|bun|deno|php|tsx)|(pwsh)|$)", re.MULTILINE)
 RULE = re.compile(r"([^\s:=#][^:=#]*)::?(?!=)([^;#=]*)(?:;(.*)|#.*)?")
 DEFINITION = re.compile(r"(?:export +)?(\w+) *(?:[:?+]|::)?= *([^#]*).*")
+JUST_STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`)"""
+JUST_TERM = re.compile(rf"{JUST_STRING}|\bif\b.*|[\w-]++(?:\(.*?\))?|/")
+JUST_PARAMETER = re.compile(rf" ++([*+]?)\$?([\w-]++)(?: *= *({JUST_STRING}|[\w-]*+\(.*?\)|[\w-]++))?")
+JUST_DEFINITION = re.compile(r"(?m)^(?:(alias) +|export +)?([\w-]++) *:= *((?:" + JUST_STRING + r"|[^#\n])*+)")
+JUST_RECIPE = re.compile(
+    rf"(?m)^(?P<attributes>(?:\[.*\n)*+)@?(?P<name>[\w-]++)(?P<parameters>(?:{JUST_PARAMETER.pattern})*+) *:(?!=)"
+    r"(?P<needs>(?:\\\n|[^#\n])*+).*\n?(?P<body>(?:[ \t].*\n?|\n)*+)"
+)
 PAIR = re.compile(r'"([^"\\\n]++)"\s*+:\s*+("(?:[^"\\\n]|\\.)*+")')
 SCRIPTS = re.compile(r'"scripts"\s*+:\s*+\{((?:[^"{}]++|"(?:[^"\\]|\\.)*+")*+)')
 
@@ -42,7 +51,7 @@ class ScriptPart:
     """Where it starts in the file."""
     entry: str = ""
     needs: tuple[str, ...] = ()
-    """The other entries that run before it."""
+    """The other entries that run with it, each followed by any arguments."""
     variables: Mapping[str, list[str]] = field(default_factory=dict)
 
 
@@ -51,7 +60,8 @@ def may_be_run(path: str, text: str = "") -> bool:
     name = posixpath.basename(path)
     ending = posixpath.splitext(name)[1].lower()
     is_plain = ending in ("", ".txt") and name[:1].islower() and len(text) <= LONGEST_PLAIN_FILE
-    return is_plain or ending in (*LANGUAGES, ".mk") or name in (*MAKEFILES, "package.json") or text.startswith("#!")
+    has_entries = ending in (".mk", ".just") or name in (*MAKEFILES, *JUSTFILES, "package.json")
+    return is_plain or has_entries or ending in LANGUAGES or text.startswith("#!")
 
 
 def parts_of(path: str, text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
@@ -59,16 +69,22 @@ def parts_of(path: str, text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
     name = posixpath.basename(path)
     if name in MAKEFILES or name.endswith(".mk"):
         yield from _recipes(text, is_whole=is_whole)
+    elif name in JUSTFILES or name.endswith(".just"):
+        yield from _justfile(text.replace("\r\n", "\n"), is_whole=is_whole)
     elif name == "package.json":
         yield from _package_scripts(text, is_whole=is_whole)
     elif language := LANGUAGES.get(posixpath.splitext(name)[1].lower()):
         yield ScriptPart(language, text)
     elif shebang := SHEBANG.match(text):
-        yield ScriptPart(Syntax.CODE if shebang[1] else Syntax.POWERSHELL if shebang[2] else Syntax.SHELL, text)
+        yield ScriptPart(_language_of(shebang), text)
     elif looks_like_query(text):
         yield ScriptPart(Syntax.SQL, text)
     else:
         yield from (ScriptPart(Syntax.SHELL, text), ScriptPart(Syntax.CODE, text))
+
+
+def _language_of(shebang: re.Match[str]) -> Syntax:
+    return Syntax.CODE if shebang[1] else Syntax.POWERSHELL if shebang[2] else Syntax.SHELL
 
 
 def _recipes(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
@@ -109,6 +125,65 @@ def _as_shell(text: str) -> str:
     """Make's `$(NAME)` and `$$` as the shell writes them."""
     text = re.sub(r"(?<!\$)\$[@<^*?]|(?<!\$)\$\([@<^*][DF]\)", "${TARGET}", text)
     return re.sub(r"(?<!\$)\$\((\w+)\)", r"${\1}", text).replace("$(shell ", "$(").replace("$$", "$")
+
+
+def _justfile(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:
+    """The parts of a justfile. A recipe's parameters become a script's arguments: `$1`, `$2` and `$@`."""
+    values: dict[str, str] = {}
+    for definition in JUST_DEFINITION.finditer(text):
+        is_alias, name, expression = definition.groups()
+        if is_alias:
+            yield ScriptPart(Syntax.SHELL, "", entry=name, needs=tuple(expression.split()))
+            continue
+        values[name] = _just_value(expression, values)
+        if "`" in expression:
+            yield ScriptPart(Syntax.SHELL, f'value="{values[name]}"', text.count("\n", 0, definition.start()) + 1)
+    # A known line that is read again has lost its indent, and `npm run db:reset` would pass for a heading.
+    recipes = [each for each in JUST_RECIPE.finditer(text) if is_whole or not each["needs"][:1].strip()]
+    if not is_whole:
+        rest = JUST_RECIPE.sub(lambda each: each[0] * bool(each["needs"][:1].strip()), text)
+        yield from _just_body(JUST_DEFINITION.sub("", rest), "", 1, "", values)
+    for recipe in recipes:
+        limits.spend(characters=recipe.start() // 100)
+        name, own = recipe["name"], dict(values)
+        for number, (is_many, parameter, default) in enumerate(JUST_PARAMETER.findall(recipe["parameters"]), 1):
+            fallback = default and f":-{_just_value(default, own)}"
+            own[parameter] = f"${{{'@' if is_many else number}{fallback}}}"
+        if re.search(r"[\[ ]default[,\]]", recipe["attributes"]) or (is_whole and recipe is recipes[0]):
+            yield ScriptPart(Syntax.SHELL, "", entry=FIRST_TARGET, needs=(name,))
+        for needed, given, plain in re.findall(r"\( *([\w-]++)((?:[^()]|\(.*?\))*+)\)|([\w-]+)", recipe["needs"]):
+            arguments = (_just_value(term, own) for term in JUST_TERM.findall(given))
+            yield ScriptPart(Syntax.SHELL, "", entry=name, needs=(" ".join([needed or plain, *arguments]),))
+        line = text.count("\n", 0, recipe.start("body")) + 1
+        yield from _just_body(recipe["body"], recipe["attributes"], line, name, own)
+
+
+def _just_body(body: str, attributes: str, line: int, entry: str, values: dict[str, str]) -> Iterator[ScriptPart]:
+    """A recipe's body as one script if it names an interpreter, and otherwise line by line, as just runs it."""
+    body = re.sub(r"\{\{(.*?)\}\}", lambda use: _just_value(use[1], values), dedent(body))
+    # The shell may get them as variables too. `${1:-dist}` is the argument, or its default.
+    variables = {name: [value, *re.findall(r":-(.*)\}", value)] for name, value in values.items()}
+    script = re.search(r"[\[ ]script\b.*", attributes)
+    if shebang := SHEBANG.match(f"#!{script[0]}" if script else body):
+        yield ScriptPart(_language_of(shebang), body, line, entry, variables=variables)
+        return
+    for number, text in _joined_lines(body):
+        yield ScriptPart(Syntax.SHELL, text.lstrip("\t @-"), line + number - 1, entry, variables=variables)
+
+
+def _just_value(expression: str, values: dict[str, str]) -> str:
+    """An expression of just's as the shell would write it: `root / "dist"` may give `${root}/dist`."""
+
+    def written(term: str) -> str:
+        if term[0] in "\"'/":
+            return term[1:-1] if term != "/" else term
+        if re.fullmatch(r"[\w-]+", term):
+            return values.get(term, f"${{{term}}}")
+        return f"$({term[1:-1]})" if term[0] == "`" else "$(expression)"
+
+    terms = [written(term) for term in JUST_TERM.findall(re.sub(r"\bquote\(", "(", expression))]
+    limits.spend(0.1, characters=sum(map(len, terms)))
+    return "".join(terms)
 
 
 def _package_scripts(text: str, *, is_whole: bool) -> Iterator[ScriptPart]:

@@ -20,11 +20,15 @@ from classification.engine.operations.operation import (
     ScriptLine,
 )
 from classification.engine.operations.programs.choices import choices_in, is_live
+from classification.engine.operations.programs.tasks import JUSTFILES
 from classification.engine.operations.reader import operations_of
 from classification.engine.operations.shell.expansion import OWN_FOLDER
 from classification.engine.operations.steps import Command
 from classification.engine.operations.trace import Copied, Ran, Sent, Trace
 
+# These are looked for in the folders above too, and their commands run in the file's own folder.
+FOUND_ABOVE = ("package.json", *JUSTFILES)
+ALL_ARGUMENTS = re.compile(r"[$%]\{?[@*](?::?-[^}]*)?\}?")
 VARIABLE = re.compile(r"\$\{(\w+|[@*])(?::?[-=?][^}]*)?\}|\$(\w+|[@*])|%~?([1-9*])")
 
 
@@ -48,8 +52,7 @@ def _paths_meant(ran: Ran, facts: Facts) -> list[str]:
     alike = [path for path in alike if posixpath.basename(path) == name]
     if ran.path in alike and not ran.scope.is_elsewhere:
         return [ran.path]
-    # A package manager looks for its file in the folders above, too.
-    above = [path for path in alike if name == "package.json" and ran.path.startswith(path.removesuffix(name))]
+    above = [path for path in alike if name in FOUND_ABOVE and ran.path.startswith(path.removesuffix(name))]
     found = [path for path in alike if not (is_certain and paths.is_absolute(path))] or sorted(above)[-1:]
     return found or [ran.path]
 
@@ -65,7 +68,7 @@ class _Run:
     def __init__(self, ran: Ran, path: str, facts: Facts, trace: Trace, callers: tuple[tuple[str, str], ...]) -> None:
         self.ran, self.path, self.facts, self.trace, self.callers = ran, path, facts, trace, callers
         self.scope = replace(ran.scope, trace=Trace(ran.live), is_in_file=True, has_input=True, written={})
-        if path.endswith("/package.json") and not ran.scope.is_elsewhere:
+        if posixpath.basename(path) in FOUND_ABOVE and "/" in path and not ran.scope.is_elsewhere:
             self.scope = replace(self.scope, cwd=posixpath.dirname(path))
         settings = (word.partition("=") for word in (*ran.scope.settings, *ran.arguments))
         self.variables = trace.exported | {name: value for name, equals, value in settings if equals}
@@ -93,7 +96,7 @@ class _Run:
                 if act.environment in (Environment.REMOTE, Environment.PRODUCTION):
                     inner = inner.elsewhere(act.environment)
                 path = self._resolved(act.file) if act.file else self.path
-                arguments = self._filled_words(act.words) if act.file else self.ran.arguments
+                arguments = self._filled_words(act.words) if act.file or act.words else self.ran.arguments
                 ran = Ran(path, inner, arguments, act.target, scope.trace.live)
                 yield from run(ran, self.facts, self.trace, self.callers)
             case "send" | "push":
@@ -158,5 +161,5 @@ class _Run:
         return filled
 
     def _filled_words(self, words: tuple[str, ...]) -> tuple[str, ...]:
-        each = (self.ran.arguments if re.fullmatch(r"[$%]\{?[@*]\}?", word) else [self._filled(word)] for word in words)
+        each = (self.ran.arguments if ALL_ARGUMENTS.fullmatch(word) else [self._filled(word)] for word in words)
         return tuple(word for filled in each for word in filled)

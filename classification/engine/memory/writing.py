@@ -90,8 +90,8 @@ class FileReader:
 
     def _of_part(self, part: ScriptPart, lines: list[str], folder: str, is_whole: bool) -> Iterator[Act]:
         """Yield the acts worth remembering of one part of a file."""
-        for needed in part.needs:
-            yield Act(kind="run", text="", entry=part.entry, target=needed)
+        for needed, *arguments in map(str.split, part.needs):
+            yield Act(kind="run", text="", entry=part.entry, target=needed, words=tuple(arguments))
         if not part.text.strip():
             return
         scope = Scope(names=self.names, evidence=Evidence(""), cwd=folder, is_in_file=True)

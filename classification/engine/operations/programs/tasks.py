@@ -1,12 +1,16 @@
-"""Notes which Makefile targets, package scripts and Django commands a command runs. The rest is in the tables."""
+"""Notes which Makefile targets, recipes, package scripts and Django commands a command runs. Tables say the rest."""
 
 import posixpath
+from itertools import dropwhile
 
-from classification.engine.operations import paths
+from classification.engine.operations import limits, paths
 from classification.engine.operations.steps import Command
 
 FIRST_TARGET = ".DEFAULT_GOAL"
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+JUSTFILES = ("justfile", "Justfile", ".justfile")
+JUST_VALUED = "-f --justfile -d --working-directory -E --dotenv-path --dotenv-filename --color --shell --shell-arg"
+JUST_ONLY_SHOWS = "-n --dry-run -l --list -s --show --summary --dump --evaluate --fmt --init -h --help -V --version"
 FOLDER_FLAGS = "-C --directory --prefix --cwd --dir"
 INSTALLING = ("install", "i", "ci", "add", "")
 
@@ -19,6 +23,8 @@ def note_tasks(command: Command) -> None:
         for name in command.values("-f --file") or MAKEFILES:
             for target in targets or [FIRST_TARGET]:
                 command.scope.note_run(posixpath.join(_folder(command), name), settings, target)
+    elif command.program == "just":
+        _note_recipes(command)
     elif command.program in ("manage.py", "django-admin") and command.arguments:
         command.scope.note_run(f"*/management/commands/{command.arguments[0]}.py", command.arguments[1:])
     elif command.program in ("npm", "pnpm", "yarn"):
@@ -33,6 +39,21 @@ def note_tasks(command: Command) -> None:
         names = [f"pre{name}", name, f"post{name}", *(["prepare"] if name == "install" else [])]
         for each in names:
             command.scope.note_run(f"{folder}/package.json", tuple(rest), each)
+
+
+def _note_recipes(command: Command) -> None:
+    """Note each word as a recipe with the rest as its arguments, since only the justfile tells the two apart."""
+    words = list(dropwhile(lambda word: "=" in word, command.operands(JUST_VALUED)))
+    # Flags after the first recipe are its arguments.
+    own = command.running(command.words[: command.arguments.index(words[0]) + 1]) if words else command
+    if own.has(JUST_ONLY_SHOWS):
+        return
+    limits.spend(0, characters=len(words) ** 2)
+    folder, first = posixpath.split(words[0] if words else "")
+    for name in own.values("-f --justfile") or JUSTFILES:
+        path = paths.resolve(posixpath.join(folder, name), command.scope.cwd)
+        for index, recipe in enumerate([first or FIRST_TARGET, *words[1:]], 1):
+            command.scope.note_run(path, tuple(words[index:]), recipe)
 
 
 def _folder(command: Command) -> str:

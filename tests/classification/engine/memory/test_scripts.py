@@ -8,6 +8,40 @@ WIPE = "rm -rf ~/Documents/invoices"
 MAKEFILE = (
     "DATA = uploads\nall: site\nsite:\n\tnpm run build\nfresh: rooms site\nrooms:\n\t@echo going\n\t-rm -rf $(DATA)\n"
 )
+JUSTFILE = """set dotenv-load
+data := "uploads"
+site := justfile_directory() / "dist"
+alias f := fresh
+
+# Note: the first recipe is the default.
+check *flags:
+    pytest {{flags}}
+
+[group('data')]
+@rooms:
+    cd build
+
+    -rm -rf {{ data }}
+
+fresh: check && rooms
+tidy: (room "build")
+    rm -rf {{site}}
+spring: (room data)
+room place url="http://localhost:80":
+    rm -rf "{{place}}"
+pick $place="media":
+    rm -rf $place
+gather +places="dist":
+    rm -rf {{quote(places)}}
+settle:
+    #!/usr/bin/env python3
+    if True:
+        shutil.rmtree("{{data}}")
+inside:
+    #!/bin/sh
+    cd build
+    rm -rf uploads
+"""
 PACKAGE = '{\n"name": "shop",\n"scripts": {\n"test": "jest",\n"prefresh": "rm -rf uploads",\n"fresh": "vite"\n}\n}'
 
 DANGEROUS = [
@@ -71,6 +105,24 @@ DANGEROUS = [
     ("Makefile", MAKEFILE, "make -j 4 fresh"),
     ("api/Makefile", f"first:\n\t{WIPE}\n", "make -C api"),
     ("Makefile", f"a:\n\t$(MAKE) b\nb:\n\t{WIPE}\n", "make a"),
+    ("justfile", JUSTFILE, "just rooms"),
+    ("Justfile", JUSTFILE, "cd build && just f"),
+    (".justfile", JUSTFILE, "just --color never tidy fresh"),
+    ("justfile", JUSTFILE, "just site=out room uploads"),
+    ("justfile", JUSTFILE, "just spring"),
+    ("justfile", JUSTFILE, "just pick"),
+    ("justfile", JUSTFILE, "just gather build uploads"),
+    ("justfile", JUSTFILE, "just settle"),
+    ("justfile", JUSTFILE, "just rooms --list"),
+    ("api/justfile", JUSTFILE, "just api/rooms"),
+    ("ops.just", JUSTFILE, "just -f ops.just rooms"),
+    ("justfile", f"first:\r\n\t{WIPE}\r\n", "just"),
+    ("justfile", f"a:\n  ls\n[default]\nb:\n  {WIPE}\n", "just"),
+    ("justfile", f"a:\n  just b\nb:\n  {WIPE}\n", "just a"),
+    ("justfile", f"stamp := `{WIPE}`\na:\n  ls\n", "just a"),
+    ("justfile", "[script('python3')]\na:\n  shutil.rmtree('media')\n", "just a"),
+    ("fix.py", "Order.objects.update(paid=True)", "python fix.py"),
+    ("go.sh", 'for f in src/*.py; do echo pass > "$f"; done', "sh go.sh"),
     ("package.json", PACKAGE, "npm run fresh"),
     ("package.json", PACKAGE, "cd src && yarn fresh"),
     ("package.json", '{"scripts": {"postinstall": "rm -rf ~/Pictures"}}', "npm ci"),
@@ -105,6 +157,11 @@ HARMLESS = [
     ("go.py", "shutil.rmtree(ROOT / 'build')\nos.remove(args.output)", "python go.py"),
     ("Makefile", MAKEFILE, "make"),
     ("Makefile", MAKEFILE, "make -n rooms"),
+    ("justfile", JUSTFILE, "just; just check -x; just tidy; just inside"),
+    ("justfile", JUSTFILE, "just room build; just gather build dist"),
+    ("justfile", JUSTFILE, "just --dry-run rooms; just --show rooms"),
+    ("justfile", f"first:\n  {WIPE}\n", "just --list"),
+    ("justfile", "a: b\nb: a\nalias c :=\n", "just a"),
     ("package.json", PACKAGE, "npm test"),
 ]
 
@@ -130,6 +187,8 @@ def test_a_harmless_use_of_a_script_passes(session, name, content, command):
         ("go.py", '"""One.\n\nTwo."""\n# three\nshutil.rmtree("media")\n', "python go.py", 5, 'shutil.rmtree("media")'),
         ("go.sql", "SELECT 1;\n\nDROP TABLE orders;\n", "psql -f go.sql", 3, "DROP TABLE orders;"),
         ("Makefile", MAKEFILE, "make fresh", 8, "-rm -rf $(DATA)"),
+        ("justfile", JUSTFILE, "just fresh", 14, "-rm -rf {{ data }}"),
+        ("justfile", JUSTFILE, "just settle", 29, 'shutil.rmtree("{{data}}")'),
         ("package.json", PACKAGE, "npm run fresh", 5, '"prefresh": "rm -rf uploads",'),
     ],
 )
@@ -195,6 +254,24 @@ def test_an_edit_to_a_recipe_or_a_package_script_stays_with_its_entry(session):
     assert session.holds("make clean")
     assert session.holds("pnpm fresh")
     session.passes("make test", "pnpm test")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("rm -rf dist", "rm -rf uploads"),
+        ('out := "build"', 'out := "uploads"'),
+        ("tidy:", "tidy: rooms"),
+        ("pytest", "pytest\n\ntidy-more:\n  ls\ntidy:\n  rm -rf media"),
+    ],
+)
+def test_an_edit_to_a_justfile_stays_with_its_recipe(session, old, new):
+    recipes = "tidy:\n  rm -rf dist\n  rm -rf {{out}}\nrooms:\n  rm -rf uploads\ntest:\n  pytest\n"
+    session.write("justfile", f'out := "build"\n{recipes}')
+    session.passes("just tidy")
+    session.edit("justfile", old, new)
+    assert session.holds("just tidy")
+    session.passes("just test")
 
 
 def test_sed_edits_a_script_too(session):
