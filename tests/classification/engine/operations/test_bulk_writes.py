@@ -6,7 +6,7 @@ from tests.classification.engine.operations.reading import cases, check, shell
 @cases(r"""
 overwrites data in bulk
     python manage.py shell -c "Order.objects.update(paid=True)"
-    python manage.py shell -c "Order.objects.using('main').all().update(total=Round(Abs(Least(Cast(F(str(name)), kind), 9))))"
+    python -c "Order.objects.using('main').all().update(total=Round(Abs(Least(Cast(F(str(name)), kind), 9))))"
     python -c "await Order.objects.filter().aupdate(paid=True)"
     python -c "orders = Order.objects.all(); print(orders.update(paid=True))"
     python -c "Order.objects.filter(id=4).update(paid=True); Cart.objects.update(open=False)"
