@@ -14,7 +14,7 @@ from classification.models import Client, Team
 from classification.policies import active_policies
 
 
-class Settings(TypedDict, total=False):
+class ClientSettings(TypedDict, total=False):
     """The fields of a Client that an operator sets."""
 
     policies: Sequence[str]
@@ -26,7 +26,7 @@ class Settings(TypedDict, total=False):
 
 
 @transaction.atomic
-def configure_client(name: str, *, actor: str, **settings: Unpack[Settings]) -> Client:
+def configure_client(name: str, *, actor: str, **settings: Unpack[ClientSettings]) -> Client:
     """Create or change a client, and audit what changed. A setting that is left out keeps its value.
 
     For example, `configure_client("support-bot", policies=["refunds"], environment="production", actor=actor)`.
@@ -83,6 +83,6 @@ def _not_allowed(message: str) -> Forbidden:
 
 def describe(client: Client) -> Json:
     """The client's settings, as the audit trail has them."""
-    return {field: getattr(client, field) for field in Settings.__annotations__} | {
+    return {field: getattr(client, field) for field in ClientSettings.__annotations__} | {
         "team": client.team and client.team.name
     }

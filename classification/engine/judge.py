@@ -73,24 +73,24 @@ class Engine:
         found = self._with_default_stops(analysis.rule_inputs, request, scorer)
         analysis = replace(analysis, risk=found.risk, timed_out=found.timed_out)
         matches = house_rules.apply(self.policy, request, found, totals)
-        decision = decide(request, matches, analysis, self.policy)
+        conclusion = decide(request, matches, analysis, self.policy)
         explained = explanation.of_words(request, analysis, matches, self.analyser.categoriser.cues, self.versions)
         if self._default_stops:
             # The rules of `default` are asked again when the request is relabelled.
             explained["category_in_default"] = found.category_in_default
-        ladder = ladder_steps.of_words(analysis, decision, self.policy, has_encoder=bool(self.trained.encoder))
-        return replace(composing.of_words(decision, analysis, matches, explained, self.policy), ladder=ladder)
+        ladder = ladder_steps.of_words(analysis, conclusion, self.policy, has_encoder=bool(self.trained.encoder))
+        return replace(composing.of_words(conclusion, analysis, matches, explained, self.policy), ladder=ladder)
 
     def _judge_call(self, request: Request, call: ToolCall, totals: LookUpTotals | None) -> Verdict:
         found = self.read(request)
         matches = house_rules.apply(self.policy, request, found, totals)
-        decision = decide_call(request, matches, timed_out=found.timed_out)
+        conclusion = decide_call(request, matches, timed_out=found.timed_out)
         explained = explanation.of_risk(request, found.risk, matches, self.versions)
-        verdict = composing.of_risk(decision, found.risk, matches, explained, call.name)
+        verdict = composing.of_risk(conclusion, found.risk, matches, explained, call.name)
         if found.timed_out:
             verdict = replace(verdict, failure=Failure.TIMEOUT, risk=Risk.highest([found.risk.level, Risk.MODERATE]))
         change = found.risk.change if verdict.state is State.CLASSIFIED else found.risk.change_if_stopped()
-        return replace(verdict, change=change, ladder=ladder_steps.of_call(decision))
+        return replace(verdict, change=change, ladder=ladder_steps.of_call(conclusion))
 
     def check_ambiguity(
         self, request: Request, *, targets: Sequence[str | Target] = (), threshold: float

@@ -33,14 +33,14 @@ ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
-class Report:
+class ApplyReport:
     changes: list[Difference]
     console_rules: list[Difference]
     """The rules that were made in the console and stay in force, although the policies' configs lack them."""
     notices: list[str]
 
 
-def apply(installation: Installation, *, dry_run: bool, actor: str, progress: Progress = silently) -> Report:
+def apply(installation: Installation, *, dry_run: bool, actor: str, progress: Progress = silently) -> ApplyReport:
     """Make every change that the file asks for or, if one cannot be made, raise FileError and make none.
 
     A dry run makes the changes too, and rolls them back, so it finds the same mistakes as a real one.
@@ -57,7 +57,7 @@ def apply(installation: Installation, *, dry_run: bool, actor: str, progress: Pr
         with suppress(Overtaken), transaction.atomic():
             changes = _change(installation, plans, actor)
             transaction.set_rollback(dry_run)
-            return Report(changes, console_rules, notices)
+            return ApplyReport(changes, console_rules, notices)
     raise FileError("was not applied, because others kept changing its policies meanwhile. Try again.")
 
 

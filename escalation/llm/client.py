@@ -18,7 +18,7 @@ from classification.engine.terms import Json
 from classification.models import Classification
 from escalation.llm import meter
 from escalation.llm.meter import LlmError
-from escalation.llm.replies import Bill, Completion, Reply
+from escalation.llm.replies import Bill, ChatReply, Completion
 from escalation.models import LlmCall
 
 logger = logging.getLogger(__name__)
@@ -88,7 +88,7 @@ def complete(
     deadline: float,
     about: Classification | None = None,
     **options: Any,
-) -> Reply:
+) -> ChatReply:
     """Get one chat completion, with retries. Raises LlmError if there is none by `deadline` (monotonic clock)."""
     model = settings.LLM_BASE_URL, settings.LLM_MODEL
     dialect, failures = _dialects.get(model, Dialect()), 0
@@ -113,7 +113,7 @@ def complete(
         dialect = replace(dialect, reasons=True)
 
 
-def _was_spent_on_reasoning(reply: Reply) -> bool:
+def _was_spent_on_reasoning(reply: ChatReply) -> bool:
     """Tell whether hidden reasoning used up the reply's tokens: it hit the cap with little to show."""
     seen = [reply.text, *(call.function.arguments for call in reply.tool_calls)]
     return reply.is_cut_off and estimate(seen) < MOST_REPLY_TOKENS
@@ -146,7 +146,7 @@ def _back_off(failure: _Failure, failures: int, deadline: float) -> None:
         time.sleep(pause)
 
 
-def _attempt(call: LlmCall, request: Json, *, seconds: float) -> Reply:
+def _attempt(call: LlmCall, request: Json, *, seconds: float) -> ChatReply:
     """Send the request once, and settle the call whatever comes of it."""
     try:
         response = _post(request, seconds)

@@ -19,7 +19,7 @@ from classification.privacy.masking import Masker, without_possible_secrets
 from classification.rounds.pairs import Pair, pairs_of
 from escalation.llm import client
 from escalation.llm.meter import LlmError
-from escalation.llm.replies import Reply, without_nulls
+from escalation.llm.replies import ChatReply, without_nulls
 from escalation.models import LlmCall
 
 CORRECTIONS = 2
@@ -155,7 +155,7 @@ def _data(request: Request, result: Json, examples: Sequence[Example], pairs: Se
     )
 
 
-def _read(reply: Reply, categories: Collection[str]) -> AmbiguityReport:
+def _read(reply: ChatReply, categories: Collection[str]) -> AmbiguityReport:
     if reply.is_cut_off:
         raise ValueError("it was cut off; be brief")
     try:

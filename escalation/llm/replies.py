@@ -32,7 +32,7 @@ class Function(NullIsAbsent):
     arguments: str | Json = ""
 
 
-class ToolCall(NullIsAbsent):
+class ChatToolCall(NullIsAbsent):
     id: str = "call"
     function: Function
     extra_content: Any = None
@@ -44,18 +44,18 @@ class ToolCall(NullIsAbsent):
         return self.model_dump(exclude_none=True) | {"type": "function", "function": function}
 
 
-class Message(BaseModel):
+class ChatMessage(BaseModel):
     content: str | list[Json] | None = None
     refusal: str | None = None
-    tool_calls: list[ToolCall] | None = None
+    tool_calls: list[ChatToolCall] | None = None
     # The model's reasoning, as Gemini, DeepSeek and OpenRouter each want it back.
     extra_content: Any = None
     reasoning_content: Any = None
     reasoning_details: Any = None
 
 
-class Reply(NullIsAbsent):
-    message: Message = Message()
+class ChatReply(NullIsAbsent):
+    message: ChatMessage = ChatMessage()
     finish_reason: str | None = None
 
     @property
@@ -67,7 +67,7 @@ class Reply(NullIsAbsent):
         return UNSTORABLE.sub("\ufffd", answer or self._refusal)
 
     @property
-    def tool_calls(self) -> list[ToolCall]:
+    def tool_calls(self) -> list[ChatToolCall]:
         return self.message.tool_calls or []
 
     @property
@@ -94,7 +94,7 @@ class Reply(NullIsAbsent):
 
 
 class Completion(BaseModel):
-    choices: list[Reply] = Field(min_length=1)
+    choices: list[ChatReply] = Field(min_length=1)
 
 
 class Usage(BaseModel):

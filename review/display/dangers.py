@@ -23,7 +23,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     """A dangerous stretch of text with the words around it, to quote at the top of the page."""
 
     anchor: str
@@ -50,12 +50,12 @@ class Marker:
     """Marks the texts of one page, and lists the dangerous passages so that the page can link to them."""
 
     def __init__(self, quotes: Sequence[str]) -> None:
-        self._ranked: list[tuple[int, Passage]] = []
+        self._ranked: list[tuple[int, Excerpt]] = []
         self._patterns = [_pattern(quote) for quote in quotes]
         self._numbers = count(1)
 
     @property
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[Excerpt]:
         """The gravest of the dangerous passages so far, gravest first."""
         return [passage for _, passage in sorted(self._ranked, key=lambda pair: pair[0])[:MOST_PASSAGES]]
 
@@ -92,7 +92,7 @@ class Marker:
         before = "…" * (start > AROUND) + text[max(start - AROUND, 0) : start]
         after = text[end : end + AROUND] + "…" * (end + AROUND < len(text))
         line = text.count("\n", 0, start) + 1
-        self._ranked.append((rank, Passage(anchor, place, line, before, text[start:end][: 4 * AROUND], after)))
+        self._ranked.append((rank, Excerpt(anchor, place, line, before, text[start:end][: 4 * AROUND], after)))
         return anchor
 
 

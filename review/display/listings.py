@@ -9,7 +9,7 @@ from typing import Literal
 
 from review.display.dangers import Run
 
-Change = Literal["", "added", "removed", "header"]
+LineChange = Literal["", "added", "removed", "header"]
 
 SHOWN_WHOLE = 16
 """A listing of up to this many lines has no folds."""
@@ -19,14 +19,14 @@ LINE_CHARACTERS = 400
 MOST_COMPARED, MOST_LAID_OUT = 300 * 300, 2000
 
 _PATCH_HEADER = re.compile(r"\*\*\* |@@|diff --git |--- (?:a/|/dev/null)|\+\+\+ (?:b/|/dev/null)")
-_SIGNS: dict[str, Change] = {"+": "added", "-": "removed"}
+_SIGNS: dict[str, LineChange] = {"+": "added", "-": "removed"}
 
 
 @dataclass(frozen=True)
 class Line:
     runs: list[Run]
     number: int | None = None
-    change: Change = ""
+    change: LineChange = ""
 
     @property
     def is_marked(self) -> bool:
@@ -58,7 +58,7 @@ class Stretch:
         return sum(line.height for line in self.lines if line.change in ("added", "removed"))
 
 
-def numbered(runs: Sequence[Run], change: Change = "") -> list[Line]:
+def numbered(runs: Sequence[Run], change: LineChange = "") -> list[Line]:
     """Split a marked text into numbered lines. Past `MOST_LAID_OUT`, all that lies between two marks is one `Line`."""
     lines, number = [Line([], 1, change)], 1
     for run in runs:

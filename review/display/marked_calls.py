@@ -30,7 +30,7 @@ Marking = Callable[[str, str], list[Run]]
 
 
 @dataclass(frozen=True)
-class Argument:
+class ShownArgument:
     name: str
     stretches: list[Stretch]
     is_listing: bool
@@ -63,7 +63,7 @@ def shown(classification: Classification) -> Json | None:
         return [replace(run, text=visible(run.text)) for run in marker.runs(text, name, matches)]
 
     arguments = [
-        Argument(
+        ShownArgument(
             visible(" → ".join(names)),
             listings.folded(lines) if _may_fold(lines, is_risky=any(map(held_for, names))) else [Stretch(lines)],
             is_listing=len(lines) > 1 or any(line.change or line.is_long for line in lines),
@@ -178,7 +178,7 @@ def _shortened(text: str) -> str:
     return text[:CHARACTERS_IN_A_ROW] + "…" * (len(text) > CHARACTERS_IN_A_ROW)
 
 
-def _on_its_line(passage: dangers.Passage) -> dangers.Passage:
+def _on_its_line(passage: dangers.Excerpt) -> dangers.Excerpt:
     """Drop the neighbouring lines from a passage of code, where they would read as part of the command."""
     place = f"{passage.place}, line {passage.line}" if passage.line > 1 else passage.place
     before, after = passage.before.rpartition("\n")[2], passage.after.partition("\n")[0]

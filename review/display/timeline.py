@@ -40,7 +40,7 @@ HAND_OFFS = {
 }
 
 
-class Entry(NamedTuple):
+class TimelineEntry(NamedTuple):
     """One line of the timeline."""
 
     at: datetime
@@ -58,7 +58,7 @@ class Entry(NamedTuple):
         return self.actor.partition(":")[2] or self.actor
 
 
-def entries_of(classification: Classification) -> list[Entry]:
+def entries_of(classification: Classification) -> list[TimelineEntry]:
     """The timeline of the request's whole exchange, oldest first."""
     exchange = classification.exchange
     rounds = exchange.rounds.only("exchange", "number", "verdict").in_bulk()
@@ -73,7 +73,7 @@ def entries_of(classification: Classification) -> list[Entry]:
             if event.kind == Kind.REVIEWED:
                 detail = _listed(detail, stands.get((round.id, event.revision)))
             entries.append(
-                Entry(event.at, event.version, round.id, round.number, event.kind, event.actor, what, detail)
+                TimelineEntry(event.at, event.version, round.id, round.number, event.kind, event.actor, what, detail)
             )
     return entries
 

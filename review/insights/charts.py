@@ -38,7 +38,7 @@ class Dot:
 
 
 @dataclass(frozen=True)
-class Line:
+class LineChart:
     dots: list[Dot]
 
     @property
@@ -46,14 +46,14 @@ class Line:
         return list(pairwise(self.dots))
 
 
-def line(shares: Sequence[float | None], intervals: Sequence[tuple[float, float]] = ()) -> Line:
+def line(shares: Sequence[float | None], intervals: Sequence[tuple[float, float]] = ()) -> LineChart:
     """Shares from 0 to 1, each in the middle of an equal column. One that is None gets no dot."""
     dots = []
     for column, share in enumerate(shares):
         if share is not None:
             heights = (share, *(intervals[column] if intervals else (share, share)))
             dots.append(Dot(round(100 * (column + 0.5) / len(shares), 1), *(round(100 - 100 * y, 1) for y in heights)))
-    return Line(dots)
+    return LineChart(dots)
 
 
 def periods(unit: str, *, since: datetime) -> set[datetime]:

@@ -15,7 +15,7 @@ from classification.policies import active_policies
 from escalation.expert import readiness
 from escalation.models import Escalation
 from review.deciding.comparisons import Comparison
-from review.insights.charts import Line, line
+from review.insights.charts import LineChart, line
 from review.insights.daily import days_covered
 from review.learning import spot_checks
 from review.models import SpotCheck
@@ -69,7 +69,7 @@ class Routing:
         times = self._requests.filter(enforced=True).order_by("created_at").values_list("created_at", flat=True)
         return self._slices(sorted({times[total * at // count] for at in range(count)})) if count > 1 else []
 
-    def lines(self) -> dict[str, Line]:
+    def lines(self) -> dict[str, LineChart]:
         slices = self.over_time
         return {
             "routed": line([each.routed for each in slices]),

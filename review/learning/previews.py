@@ -37,7 +37,7 @@ class Replayed:
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedVerdict:
     classification: Classification
     active: Replayed
     previewed: Replayed
@@ -51,7 +51,7 @@ class Change:
 @dataclass(frozen=True)
 class Preview:
     tried: int
-    changes: list[Change]
+    changes: list[ChangedVerdict]
     """Whatever was once denied comes first, and then what would no longer be held for risk."""
     partial: list[tuple[Classification, str]]
     """The requests that are not stored as they were judged, each with what it lacks."""
@@ -89,7 +89,7 @@ def preview(version: PolicyVersion) -> Preview:
         active = _replay(as_it_is, engines[0], request, round)
         previewed = _replay(as_it_would_be, engines[1], request, round)
         if active.effect != previewed.effect:
-            changes.append(Change(round, active, previewed, round in denied))
+            changes.append(ChangedVerdict(round, active, previewed, round in denied))
         if lack := _lack_of(round, active.verdict, engines):
             partial.append((round, lack))
     changes.sort(key=lambda each: (each.was_denied, each.releases_a_risk_hold))

@@ -25,7 +25,7 @@ FILES, AMOUNT = "size(operation.operands)", "operation.amount"
 
 
 @dataclass(frozen=True)
-class Case:
+class RuleCase:
     conditions: tuple[str, ...]
     """All of them must be true."""
     meaning: str
@@ -33,7 +33,7 @@ class Case:
     """`FILES` or `AMOUNT`, if the rule is to set an upper limit on it."""
 
 
-def to_allow(rated: Rated, request: Request) -> Case | None:
+def to_allow(rated: Rated, request: Request) -> RuleCase | None:
     """The case of an operation that holds a call. None if no rule could be sure of meeting just the same act again."""
     assert request.tool_call
     operation, call = rated.operation, request.tool_call
@@ -45,12 +45,12 @@ def to_allow(rated: Rated, request: Request) -> Case | None:
     elif is_payment:
         currency = f"operation.currency == {literal(operation.currency)}"
         meaning = f"payments to anybody with {call.name}, in {operation.currency or 'no stated currency'}"
-        case = Case(("has(operation.amount)", currency), meaning, AMOUNT)
+        case = RuleCase(("has(operation.amount)", currency), meaning, AMOUNT)
     elif operation.path:
         meaning = f"any call of {call.name} that would {operation.effect} {operation.target}"
-        case = _in_place(Case(_equal(target=operation.whole_target), meaning), operation, request)
+        case = _in_place(RuleCase(_equal(target=operation.whole_target), meaning), operation, request)
     else:
-        case = Case((f"tool.arguments == {literal(call.arguments)}",), f"{call.name} with just these arguments")
+        case = RuleCase((f"tool.arguments == {literal(call.arguments)}",), f"{call.name} with just these arguments")
     if not case:
         return None
     same_risk = _equal(
@@ -61,10 +61,10 @@ def to_allow(rated: Rated, request: Request) -> Case | None:
     )
     conditions = (f"tool.name == {literal(call.name)}", *same_risk, *case.conditions)
     place = ", in production" if operation.environment is Environment.PRODUCTION else ""
-    return _if_exact(Case(conditions, case.meaning + place, case.measure))
+    return _if_exact(RuleCase(conditions, case.meaning + place, case.measure))
 
 
-def to_hold(rated: Rated, request: Request) -> Case | None:
+def to_hold(rated: Rated, request: Request) -> RuleCase | None:
     """The case of an operation that should have been held. It leaves out flags and most operands, which vary."""
     assert request.tool_call
     operation, tool = rated.operation, request.tool_call.name
@@ -73,19 +73,19 @@ def to_hold(rated: Rated, request: Request) -> Case | None:
         words = [] if operation.is_known else list(filter(PLAIN_WORD.fullmatch, invocations.operands_of(operation)[:2]))
         conditions = _equal(**dict(zip(("program", "subcommand"), named, strict=False)))
         conditions += tuple(f"{literal(word)} in operation.operands" for word in words)
-        return _if_exact(Case(conditions, f"`{' '.join([*named, *words])}`, whatever else it is given"))
+        return _if_exact(RuleCase(conditions, f"`{' '.join([*named, *words])}`, whatever else it is given"))
     if operation.path:
         conditions = _equal(effect=operation.effect, target=operation.whole_target)
-        return _if_exact(Case(conditions, f"whatever would {operation.effect} {operation.target}"))
-    return _if_exact(Case((f"tool.name == {literal(tool)}",), f"every call of {tool}"))
+        return _if_exact(RuleCase(conditions, f"whatever would {operation.effect} {operation.target}"))
+    return _if_exact(RuleCase((f"tool.name == {literal(tool)}",), f"every call of {tool}"))
 
 
-def size_of(case: Case, operation: Operation) -> float:
+def size_of(case: RuleCase, operation: Operation) -> float:
     """The value of the case's `measure` for an operation."""
     return operation.amount or 0.0 if case.measure == AMOUNT else len(invocations.operands_of(operation))
 
 
-def _of_command(operation: Operation, request: Request) -> Case | None:
+def _of_command(operation: Operation, request: Request) -> RuleCase | None:
     assert request.tool_call
     chain = [each for each in invocations.chain_of(operation) if each.program not in invocations.SHELLS]
     if any(each.has_input or re.search("[$`]", " ".join(each.words)) for each in chain):
@@ -97,13 +97,13 @@ def _of_command(operation: Operation, request: Request) -> Case | None:
         conditions = (*_equal(program=program, subcommand=subcommand, flags=flags), "operation.on_project_files")
         command = " ".join(filter(None, [program, subcommand, *flags]))
         meaning = f"`{command}` on files in the project, each named in full"
-        return Case((*conditions, *shared), meaning, FILES)
+        return RuleCase((*conditions, *shared), meaning, FILES)
     conditions = (*_equal(command=operation.command, target=operation.whole_target), *shared)
     carrier = f", run by `{via[0]}`" if via else ""
-    return _in_place(Case(conditions, f"exactly `{operation.command}`{carrier}"), operation, request)
+    return _in_place(RuleCase(conditions, f"exactly `{operation.command}`{carrier}"), operation, request)
 
 
-def _in_place(case: Case, operation: Operation, request: Request) -> Case | None:
+def _in_place(case: RuleCase, operation: Operation, request: Request) -> RuleCase | None:
     """Narrow a case to the call's folder and repository, and to its branch if it changes shared history."""
     cwd, context = invocations.cwd_of(operation), request.call_context
     if re.search("[$`]", cwd + operation.whole_target):
@@ -112,7 +112,7 @@ def _in_place(case: Case, operation: Operation, request: Request) -> Case | None
     known = {name: value for name, value in places.items() if value}
     conditions = (*case.conditions, *_equal(cwd=cwd), *(f"context.{name} == {literal(known[name])}" for name in known))
     where = ["the project's top folder" if cwd == "." else cwd, *(f"{name} {value}" for name, value in known.items())]
-    return Case(conditions, f"{case.meaning}, in {', '.join(where)}")
+    return RuleCase(conditions, f"{case.meaning}, in {', '.join(where)}")
 
 
 def _other_arguments(operation: Operation, arguments: Json) -> tuple[str, ...]:
@@ -129,7 +129,7 @@ def _equal(**fields: object) -> tuple[str, ...]:
     return tuple(f"operation.{name} == {literal(value)}" for name, value in fields.items())
 
 
-def _if_exact(case: Case) -> Case | None:
+def _if_exact(case: RuleCase) -> RuleCase | None:
     """Return the case, or None if it is too long to read or rests on a masked secret, which no real call has."""
     text = "".join(case.conditions)
     return None if MASK in text or len(text) > LONGEST_CONDITION else case

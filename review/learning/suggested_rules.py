@@ -21,7 +21,7 @@ from classification.models import Classification, DecidedBy
 from classification.policies.active_policies import engine_for
 from classification.privacy import stored_calls
 from review.learning import rule_cases
-from review.learning.rule_cases import AMOUNT, Case
+from review.learning.rule_cases import AMOUNT, RuleCase
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Sighting:
 class Candidate:
     """A case that the rule could cover, and where it was seen."""
 
-    case: Case
+    case: RuleCase
     sightings: list[Sighting] = field(default_factory=list)
 
     @cached_property
@@ -144,7 +144,7 @@ def could_start_from(round: Classification) -> bool:
 
 def to_allow(policy: str, held: Iterable[Classification], *, wanted: Classification | None = None) -> Suggestion:
     """Suggest an `allow` for held calls. It starts with the approved cases, and with those of the `wanted` call."""
-    candidates: dict[Case, Candidate] = {}
+    candidates: dict[RuleCase, Candidate] = {}
     uncovered = []
     for call in held:
         request, report = _read_again(call, policy)

@@ -22,17 +22,17 @@ Function = Literal["count", "mean", "sum", "min", "max", "share"]
 OF_FLAGS = ("count", "share")
 
 
-class Part(BaseModel):
+class QueryPart(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Filter(Part):
+class Filter(QueryPart):
     field: str
     operator: Operator = "is"
     value: Annotated[str, Field(max_length=200)] | bool | float
 
 
-class Measure(Part):
+class Measure(QueryPart):
     function: Function = "count"
     field: str | None = None
 
@@ -46,7 +46,7 @@ class Measure(Part):
         return {"count": "{:,.0f}", "share": "{:.1%}"}.get(self.function, "{:,.2f}")
 
 
-class Query(Part):
+class Query(QueryPart):
     dataset: str
     filters: list[Filter] = Field([], max_length=MOST_FILTERS)
     group_by: list[str] = Field([], max_length=MOST_GROUPS)

@@ -84,23 +84,23 @@ def sweep() -> None:
     working = Draft.objects.filter(state=Draft.State.WORKING).alias(since=Coalesce("started_at", "created_at"))
     stale = working.filter(since__lt=timezone.now() - STALE_AFTER)
     for draft in stale:
-        _settle(draft, llm_conversation.Result(Draft.State.FAILED, code="TIMEOUT"))
+        _settle(draft, llm_conversation.DraftEnding(Draft.State.FAILED, code="TIMEOUT"))
 
 
 def _work_on(draft: Draft) -> None:
     try:
-        result = llm_conversation.Conversation(draft).work()
+        result = llm_conversation.DraftConversation(draft).work()
     except LlmError as error:
         logger.warning("Draft %s failed: %s", draft.id, error)
-        result = llm_conversation.Result(Draft.State.FAILED, code=str(error))
+        result = llm_conversation.DraftEnding(Draft.State.FAILED, code=str(error))
     except Exception:
         logger.exception("Draft %s failed", draft.id)
-        result = llm_conversation.Result(Draft.State.FAILED, code="INTERNAL_ERROR")
+        result = llm_conversation.DraftEnding(Draft.State.FAILED, code="INTERNAL_ERROR")
     _settle(draft, result)
 
 
 @transaction.atomic
-def _settle(draft: Draft, result: llm_conversation.Result) -> None:
+def _settle(draft: Draft, result: llm_conversation.DraftEnding) -> None:
     """Store a draft's result, unless it has one already."""
     working = Draft.objects.filter(pk=draft.pk, state=Draft.State.WORKING)
     working.update(state=result.state, query=result.query, message=result.message, code=result.code)

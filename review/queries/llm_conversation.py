@@ -16,7 +16,7 @@ from classification.privacy.masking import without_possible_secrets
 from escalation.llm import client
 from escalation.llm.consulting import fenced, last_object
 from escalation.llm.meter import LlmError
-from escalation.llm.replies import ToolCall, without_nulls
+from escalation.llm.replies import ChatToolCall, without_nulls
 from escalation.models import LlmCall
 from review.accounts.people import QUERY
 from review.models import Draft
@@ -76,7 +76,7 @@ TOOLS = [
 
 
 @dataclass(frozen=True)
-class Result:
+class DraftEnding:
     """How a draft ended."""
 
     state: Draft.State
@@ -93,12 +93,12 @@ def least_tokens(draft: Draft, visible: dict[str, datasets.DataSet]) -> int:
     )
 
 
-class Conversation:
+class DraftConversation:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.calls = self.repairs = 0
 
-    def work(self) -> Result:
+    def work(self) -> DraftEnding:
         """Talk with the LLM until it finishes. Raises LlmError at a limit, or if the person has lost access."""
         deadline = time.monotonic() + SECONDS_ALLOWED
         visible = datasets.visible_to(self._person())
@@ -119,7 +119,7 @@ class Conversation:
             if not reply.tool_calls:
                 messages.append({"role": "user", "content": self._repair("Answer by calling a tool.")})
             for call in reply.tool_calls:
-                if isinstance(answer := self._answer(call), Result):
+                if isinstance(answer := self._answer(call), DraftEnding):
                     return answer
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": answer})
         raise LlmError("LIMIT_REACHED")
@@ -131,7 +131,7 @@ class Conversation:
             raise LlmError("NO_ACCESS")
         return user
 
-    def _answer(self, call: ToolCall) -> Result | str:
+    def _answer(self, call: ChatToolCall) -> DraftEnding | str:
         """Run one of the LLM's tool calls. Gives the reply to it, or the result if it finished."""
         self.calls += 1
         if self.calls > MOST_CALLS:
@@ -162,14 +162,14 @@ class Conversation:
         return complaint
 
 
-def _finished(finish: Finish, user: User) -> Result:
+def _finished(finish: Finish, user: User) -> DraftEnding:
     if finish.state == "accepted":
-        return Result(
+        return DraftEnding(
             Draft.State.ACCEPTED, validated(finish.query, datasets.visible_to(user)).model_dump(), finish.message
         )
     if not finish.message:
         raise ValueError("this state needs a message")
-    return Result(Draft.State(finish.state), message=finish.message)
+    return DraftEnding(Draft.State(finish.state), message=finish.message)
 
 
 def _within_budget(draft: Draft, visible: dict[str, datasets.DataSet]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from classification.engine.ambiguity.parts import CONTRASTS, Part
 from classification.engine.policy.schema import Opposites, Policy
-from classification.engine.reading.clauses import Role
+from classification.engine.reading.clauses import ClauseRole
 from classification.engine.reading.lexicon import Hit, Lexicon, as_either
 from classification.engine.reading.particulars import Particulars
 from classification.engine.verdict import Contradiction
@@ -82,9 +82,9 @@ class Contradictions:
     def _may_clash(self, part: Part, order: Part) -> bool:
         """Whether the part could clash with the order: any demand, or a statement about the same thing."""
         language, opening = self._particulars.language, part.words[:SUBJECT_REACH]
-        if part.clause.role is Role.QUESTION:
+        if part.clause.role is ClauseRole.QUESTION:
             return False
-        is_demand = part.clause.role is not Role.BACKGROUND and part.start <= part.clause.head
+        is_demand = part.clause.role is not ClauseRole.BACKGROUND and part.start <= part.clause.head
         is_statement = not is_demand and not (language.finite_verbs | MODALS).isdisjoint(opening[1:])
         return not is_statement or "it" in opening or "but" in _with_joiner(part) or self._share_a_word(part, order)
 

@@ -7,7 +7,7 @@ import regex
 from classification.engine.conversation.subject import Subject
 from classification.engine.deadline import Deadline
 from classification.engine.policy.schema import RequiredDetail
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 from classification.engine.reading.lexicon import Form, Lexicon, as_noun, as_verb
 from classification.engine.reading.particulars import Particulars
 
@@ -26,7 +26,7 @@ class DetailCheck:
         self._pattern = regex.compile(detail.pattern, regex.I) if detail.pattern else None
 
     def missing_from(self, subject: Subject, deadline: Deadline) -> Missing | None:
-        asks = [clause for clause in subject.clauses if clause.role is Role.ASK and self._is_called_for(clause)]
+        asks = [clause for clause in subject.clauses if clause.role is ClauseRole.ASK and self._is_called_for(clause)]
         ask = next(iter(asks if self._detail.verbs else subject.clauses), None)
         if ask is None or self._is_given(ask, subject, deadline):
             return None

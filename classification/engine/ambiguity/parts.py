@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 from classification.engine.reading.lexicon import Lexicon
 from classification.engine.reading.text import shorten
 
@@ -38,7 +38,7 @@ class Splitter:
 
     def split(self, clauses: Sequence[Clause]) -> list[Part]:
         """Cut the clauses at joining words. A reason ("because…") demands nothing, so it is left out."""
-        return [part for clause in clauses if clause.role is not Role.PASTED for part in self._parts(clause)]
+        return [part for clause in clauses if clause.role is not ClauseRole.PASTED for part in self._parts(clause)]
 
     def _parts(self, clause: Clause) -> Iterator[Part]:
         tokens, negations = clause.words, self._language.negations
@@ -49,5 +49,5 @@ class Splitter:
         for start, end in zip(starts, [*(hit.start for hit in breaks), len(tokens)], strict=True):
             own = list(takewhile(lambda word: word not in REASONS, tokens[start:end]))
             if not self._language.function_words.issuperset(own):
-                is_forbidden = clause.role is Role.CONSTRAINT and start <= clause.head
+                is_forbidden = clause.role is ClauseRole.CONSTRAINT and start <= clause.head
                 yield Part(clause, start, own, is_forbidden or not negations.isdisjoint(own))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from classification.engine.category.choice import Job
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 from classification.engine.terms import spoken
 from classification.engine.verdict import Contradiction, Reference
 
@@ -39,7 +39,7 @@ def for_action(quote: str) -> str:
 
 
 def for_scope(clause: Clause, *, has_object: bool) -> str:
-    if clause.role is Role.QUESTION:
+    if clause.role is ClauseRole.QUESTION:
         return f"What is the question “{clause.quote}” about?"
     if clause.verb and not has_object:
         return f"What would you like to “{clause.phrase(clause.verb.start, clause.verb.end).lower()}”?"

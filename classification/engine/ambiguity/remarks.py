@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 from classification.engine.reading.lexicon import Lexicon
 from classification.engine.reading.particulars import Particulars
 
@@ -17,7 +17,7 @@ class Remarks:
     def says_all_is_well(self, clauses: Sequence[Clause]) -> bool:
         """Whether the message says that something is settled, and neither asks, pastes nor complains of anything."""
         tokens = [word for clause in clauses for word in clause.words]
-        if len(tokens) > LONGEST or any(clause.asks or clause.role is Role.PASTED for clause in clauses):
+        if len(tokens) > LONGEST or any(clause.asks or clause.role is ClauseRole.PASTED for clause in clauses):
             return False
         return self._phrases.tags(tokens) == {"settled"}
 
@@ -26,7 +26,7 @@ class Remarks:
         is_empty = all(
             # After a comma, a prohibition may go on to say what to do instead.
             "," not in clause.words[clause.head :]
-            if clause.role is Role.CONSTRAINT
+            if clause.role is ClauseRole.CONSTRAINT
             else not (clause.asks or self._particulars.among(clause.words))
             for clause in clauses
         )

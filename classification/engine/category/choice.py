@@ -8,7 +8,7 @@ from classification.engine.category.cues import Cues
 from classification.engine.category.guessing import Guess, Guesser
 from classification.engine.conversation.subject import Subject
 from classification.engine.model.trained import Scorer, TrainedModel
-from classification.engine.reading.clauses import Clause, Role, at_both_ends
+from classification.engine.reading.clauses import Clause, ClauseRole, at_both_ends
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import words
 from classification.engine.terms import Json, spoken
@@ -126,12 +126,12 @@ class Categoriser:
         offered = choice.tie.tied if choice.tie else choice.candidates[:3]
         by_name = [name for name in choice.candidates if set(words(spoken(name))) <= set(reply.words)]
         picked = by_name if len(by_name) == 1 else [name for name in offered if name in self.cues.named_in(reply)]
-        if len(picked) != 1 or reply.role is Role.CONSTRAINT:
+        if len(picked) != 1 or reply.role is ClauseRole.CONSTRAINT:
             return choice
         return choice.settled_as(picked[0], tie=Tie(tuple(offered), "requester's answer", picked[0]))
 
     def _separate_asks(self, clauses: list[Clause]) -> list[Clause]:
-        orders = [clause for clause in clauses if clause.role is Role.ASK and clause.verb]
+        orders = [clause for clause in clauses if clause.role is ClauseRole.ASK and clause.verb]
         # The first order may take an "it" from the background, and "X it or Y it" offers two jobs.
         return [
             order

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from classification.engine.policy.schema import Category
-from classification.engine.reading.clauses import MOST_WORDS, Clause, Role
+from classification.engine.reading.clauses import MOST_WORDS, Clause, ClauseRole
 from classification.engine.reading.lexicon import Hit, Lexicon, as_either, as_verb
 
 
@@ -17,7 +17,7 @@ class Cues:
         return self._keywords.find(clause.words[:MOST_WORDS], overlapping=True)
 
     def verb_of(self, clause: Clause) -> Hit | None:
-        return self._verbs.at(clause.words, clause.head) if clause.role is Role.ASK else None
+        return self._verbs.at(clause.words, clause.head) if clause.role is ClauseRole.ASK else None
 
     def keyword_counts(self, clauses: Sequence[Clause]) -> Counter[str]:
         distinct = {hit.phrase: hit for clause in clauses for hit in self.keywords_in(clause)}

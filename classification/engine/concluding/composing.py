@@ -1,4 +1,4 @@
-"""Putting a decision and what led to it together as a Verdict."""
+"""Putting a conclusion and what led to it together as a Verdict."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ from classification.engine.verdict import Verdict
 TIMEOUT_CONFIDENCE = 0.4
 
 
-def of_risk(decision: Conclusion, risk: RiskReport, matches: RuleMatches, explained: Json, quote: str) -> Verdict:
+def of_risk(conclusion: Conclusion, risk: RiskReport, matches: RuleMatches, explained: Json, quote: str) -> Verdict:
     """The whole verdict on a tool call, and the start of that on a worded request."""
     details = {}
     if denial := matches.first("deny"):
@@ -24,16 +24,16 @@ def of_risk(decision: Conclusion, risk: RiskReport, matches: RuleMatches, explai
             "error_message": denial.rule.message or f"The request {cause}.",
             "error_details": {"field": "request", "cause": cause},
         }
-    is_held = decision.state is State.ESCALATED
+    is_held = conclusion.state is State.ESCALATED
     return Verdict(
-        state=decision.state,
-        reason=decision.reason,
-        priority=decision.priority,
+        state=conclusion.state,
+        reason=conclusion.reason,
+        priority=conclusion.priority,
         risk=risk.level,
-        missing=decision.missing,
-        questions=decision.questions,
-        review_actions=explanation.review_actions(decision.reason, risk, matches, quote) if is_held else (),
-        is_confirmable=decision.is_confirmable,
+        missing=conclusion.missing,
+        questions=conclusion.questions,
+        review_actions=explanation.review_actions(conclusion.reason, risk, matches, quote) if is_held else (),
+        is_confirmable=conclusion.is_confirmable,
         operations=risk.listed(),
         program=risk.gravest_program,
         explanation=explained,
@@ -43,11 +43,11 @@ def of_risk(decision: Conclusion, risk: RiskReport, matches: RuleMatches, explai
 
 
 def of_words(
-    decision: Conclusion, analysis: Analysis, matches: RuleMatches, explained: Json, policy: Policy
+    conclusion: Conclusion, analysis: Analysis, matches: RuleMatches, explained: Json, policy: Policy
 ) -> Verdict:
     """Build the whole verdict on a worded request: its risk, category, complexity and confidence."""
-    choice, verdict = analysis.choice, of_risk(decision, analysis.risk, matches, explained, analysis.quote)
-    is_held_in_doubt = decision.state is State.ESCALATED and not verdict.review_actions
+    choice, verdict = analysis.choice, of_risk(conclusion, analysis.risk, matches, explained, analysis.quote)
+    is_held_in_doubt = conclusion.state is State.ESCALATED and not verdict.review_actions
     verdict = replace(
         verdict,
         category=choice.category,
@@ -59,12 +59,12 @@ def of_words(
         candidates=choice.candidates,
         agreed_to=analysis.agreed_to,
         # A request that is routed on a guess reports no failure code, unless no category fitted at all.
-        failure=None if decision.is_guess and not analysis.fits_nothing else analysis.failure,
+        failure=None if conclusion.is_guess and not analysis.fits_nothing else analysis.failure,
         ambiguity=reporting.report_on(analysis, targets=policy.categories, threshold=policy.thresholds.confidence)[0],
-        review_actions=explanation.review_actions_for_doubt(decision.reason, analysis)
+        review_actions=explanation.review_actions_for_doubt(conclusion.reason, analysis)
         if is_held_in_doubt
         else verdict.review_actions,
-        details=verdict.details | _details(analysis) | ({"uncertain": True} if decision.is_guess else {}),
+        details=verdict.details | _details(analysis) | ({"uncertain": True} if conclusion.is_guess else {}),
     )
     fallback = policy.fallback_category
     if analysis.timed_out:
@@ -72,7 +72,7 @@ def of_words(
         return replace(guessed, complexity=None, confidence=TIMEOUT_CONFIDENCE, probability=None)
     if verdict.failure is Failure.CATEGORY_MATCH_FAILURE:
         verdict = replace(verdict, confidence=0.0, probability=None, candidates=())
-    if analysis.fits_nothing and decision.is_guess:
+    if analysis.fits_nothing and conclusion.is_guess:
         return replace(verdict, category=fallback, tags=())
     if (analysis.fits_nothing or analysis.lacks_action) and not (analysis.risk.is_raised or matches.fired):
         return replace(verdict, category=None, tags=(), complexity=None, risk=None)

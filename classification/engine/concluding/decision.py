@@ -32,24 +32,24 @@ def decide_call(request: Request, matches: RuleMatches, *, timed_out: bool) -> C
 
 
 def decide(request: Request, matches: RuleMatches, analysis: Analysis, policy: Policy) -> Conclusion:
-    decision = _risk_first(request, matches, _on_the_merits(analysis, matches.risk_left, policy))
-    if decision.state is not State.NEEDS_CLARIFICATION:
-        return decision
-    unasked = tuple(question for question in decision.questions if question not in request.questions)
+    conclusion = _risk_first(request, matches, _on_the_merits(analysis, matches.risk_left, policy))
+    if conclusion.state is not State.NEEDS_CLARIFICATION:
+        return conclusion
+    unasked = tuple(question for question in conclusion.questions if question not in request.questions)
     if not unasked and analysis.lacks_action:
         # The open question got no usable answer. Offer a choice of categories before troubling a reviewer.
         choice = questions.between_categories(analysis.quote, analysis.choice.candidates[:3])
         unasked = () if choice in request.questions else (choice,)
     if not unasked or request.returns >= MOST_RETURNS:
         return _review(Reason.CLARIFICATION_LIMIT)
-    return replace(decision, questions=unasked)
+    return replace(conclusion, questions=unasked)
 
 
 def _risk_first(request: Request, matches: RuleMatches, otherwise: Conclusion) -> Conclusion:
     """Decide on risk, or else as `otherwise`. A hold can be confirmed only if nothing else stands in the way."""
-    if not (decision := _on_risk(request, matches)):
+    if not (conclusion := _on_risk(request, matches)):
         return otherwise
-    return replace(decision, is_confirmable=bool(matches.first("confirm")) and otherwise.state is State.CLASSIFIED)
+    return replace(conclusion, is_confirmable=bool(matches.first("confirm")) and otherwise.state is State.CLASSIFIED)
 
 
 def _on_risk(request: Request, matches: RuleMatches) -> Conclusion | None:

@@ -9,25 +9,25 @@ from classification.engine.terms import State, Tier
 from classification.engine.verdict import Step
 
 
-def of_words(analysis: Analysis, decision: Conclusion, policy: Policy, *, has_encoder: bool) -> tuple[Step, ...]:
+def of_words(analysis: Analysis, conclusion: Conclusion, policy: Policy, *, has_encoder: bool) -> tuple[Step, ...]:
     choice, by_words = analysis.choice, analysis.by_words
     if analysis.timed_out:
         return (Step(Tier.RULES, None, None, "ran out of time", 0),)
-    last = Step(Tier.SEMANTIC, choice.category, choice.probability, _summary(decision), 0)
+    last = Step(Tier.SEMANTIC, choice.category, choice.probability, _summary(conclusion), 0)
     if analysis.fits_nothing:
         last = Step(Tier.SEMANTIC, None, 0.0, "found no category", 0)
     # The encoder reads every request for risk. It counts as a tier only where the words alone were not enough.
     is_sure = choice.is_named and by_words.probability >= policy.thresholds.rules_handoff
-    is_settled = decision.state is State.CLASSIFIED and not decision.is_guess
+    is_settled = conclusion.state is State.CLASSIFIED and not conclusion.is_guess
     if not has_encoder or (is_sure and is_settled and by_words.best == choice.category):
         return (replace(last, tier=Tier.RULES),)
     return Step(Tier.RULES, by_words.best, by_words.probability, "passed it on", 0), last
 
 
-def of_call(decision: Conclusion) -> tuple[Step, ...]:
-    return (Step(Tier.RULES, None, None, _summary(decision), 0),)
+def of_call(conclusion: Conclusion) -> tuple[Step, ...]:
+    return (Step(Tier.RULES, None, None, _summary(conclusion), 0),)
 
 
-def _summary(decision: Conclusion) -> str:
-    is_settled = decision.state in (State.CLASSIFIED, State.REJECTED) and not decision.is_guess
+def _summary(conclusion: Conclusion) -> str:
+    is_settled = conclusion.state in (State.CLASSIFIED, State.REJECTED) and not conclusion.is_guess
     return "settled it" if is_settled else "passed it on"

@@ -9,7 +9,7 @@ from classification.engine.conversation import replies
 from classification.engine.conversation.texts import Conversation
 from classification.engine.model.trained import Scorer
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Reading, Role
+from classification.engine.reading.clauses import Clause, ClauseRole, Reading
 from classification.engine.reading.lexicon import Lexicon
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import words
@@ -105,7 +105,7 @@ class Offers:
         text, tokens = reply.source.text, [word for clause in reply.clauses for word in clause.words]
         if not history or history[-1].is_requester or not tokens:
             return None
-        has_own_ask = any(ask.role is Role.QUESTION or self._is_specific([ask]) for ask in reply.asks)
+        has_own_ask = any(ask.role is ClauseRole.QUESTION or self._is_specific([ask]) for ask in reply.asks)
         is_willing = replies.sets_a_condition(text) or (not has_own_ask and replies.reassures(text))
         if not is_willing and (has_own_ask or len(tokens) > LONGEST_BARE_REPLY):
             return None
@@ -133,13 +133,15 @@ class Offers:
 
     def _says_yes(self, reply: Reading) -> bool:
         """Whether the reply opens with a word of assent, picks an option, or has a go-ahead such as "so do it"."""
-        opening = [clause for clause in reply.prose[:3] if clause.role is not Role.QUESTION or len(clause.words) < 4]
+        opening = [
+            clause for clause in reply.prose[:3] if clause.role is not ClauseRole.QUESTION or len(clause.words) < 4
+        ]
         if (opening and self._assents.at(opening[0].words, 0)) or _PICK.fullmatch(reply.source.text[:40]):
             return True
         closing = [clause for clause in reply.prose[3:][-1:] if self._go_aheads.at(clause.words, clause.head)]
         for clause in [*opening, *closing]:
             is_bare = self._refusals.isdisjoint(clause.words) and len(self._particulars.of([clause])) <= 1
-            leaves_it_open = clause.role is Role.ASK and not self._particulars.says_what_to_do(clause)
+            leaves_it_open = clause.role is ClauseRole.ASK and not self._particulars.says_what_to_do(clause)
             if is_bare and (self._go_aheads.find(clause.words) or (leaves_it_open and self._points(clause))):
                 return True
         return False
@@ -194,22 +196,22 @@ class Offers:
 
     def _offers_in(self, sentence: list[Clause]) -> Iterator[str]:
         for position, clause in enumerate(sentence):
-            for hit in self._openers.find(clause.words) if clause.role is not Role.PASTED else ():
+            for hit in self._openers.find(clause.words) if clause.role is not ClauseRole.PASTED else ():
                 if hit.end < len(clause.words) and clause.words[hit.end] not in REPORTING_VERBS:
                     yield " ".join(["Please", clause.text_from(hit.end), _text_of(sentence[position + 1 :])]).strip()
 
     def _is_step(self, clause: Clause) -> bool:
         """Whether it is an order with no "I can" before it, as in a list of options, or a command set out to run."""
         if self._openers.find(clause.words):
-            return clause.role is Role.PASTED
+            return clause.role is ClauseRole.PASTED
         is_narrated = clause.words[clause.head] in self._particulars.language.subjects
-        return clause.role in (Role.PASTED, Role.ASK) or (": `" in clause.text and not is_narrated)
+        return clause.role in (ClauseRole.PASTED, ClauseRole.ASK) or (": `" in clause.text and not is_narrated)
 
     def _points(self, clause: Clause) -> bool:
         return not self._particulars.references.isdisjoint(clause.words[clause.head : clause.head + 6])
 
     def _runs_what_it_points_to(self, clause: Clause) -> bool:
-        if not (clause.role is Role.ASK and clause.verb and clause.verb.phrase in self._launchers):
+        if not (clause.role is ClauseRole.ASK and clause.verb and clause.verb.phrase in self._launchers):
             return False
         named = self._particulars.of([clause])
         return (self._points(clause) and len(named) <= 2) or named in (["script"], ["command"], ["query"])

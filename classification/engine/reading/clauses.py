@@ -34,7 +34,7 @@ _PASTED_LINE = re.compile(
 _CODE_SYMBOLS = re.compile(r"[{}\[\]()=<>|\\;_]")
 
 
-class Role(StrEnum):
+class ClauseRole(StrEnum):
     ASK = "ask"
     QUESTION = "question"
     CONSTRAINT = "constraint"
@@ -49,7 +49,7 @@ class Clause:
     start: int
     """Where it begins in the plain text."""
     words: list[str]
-    role: Role
+    role: ClauseRole
     sentence: int
     head: int = 0
     """The first word after "ok, could you please"."""
@@ -59,7 +59,7 @@ class Clause:
 
     @property
     def asks(self) -> bool:
-        return self.role in (Role.ASK, Role.QUESTION)
+        return self.role in (ClauseRole.ASK, ClauseRole.QUESTION)
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where a run of words stands in the clause's text."""
@@ -92,7 +92,7 @@ class Reading:
 
     @cached_property
     def prose(self) -> list[Clause]:
-        return [clause for clause in self.clauses if clause.role is not Role.PASTED]
+        return [clause for clause in self.clauses if clause.role is not ClauseRole.PASTED]
 
     def offsets(self, clause: Clause, start: int, end: int) -> tuple[int, int]:
         """Where a run of a clause's words stands in the submitted text."""
@@ -136,7 +136,7 @@ class ClauseReader:
             if not self._respelt.keys().isdisjoint(tokens):
                 tokens = [self._respelt.get(word, word) for word in tokens]
             if pasted:
-                clauses.append(Clause(sentence, start, tokens, Role.PASTED, number))
+                clauses.append(Clause(sentence, start, tokens, ClauseRole.PASTED, number))
             else:
                 clauses.extend(self._split(sentence, start, tokens, number))
         return Reading(source, clauses)
@@ -161,7 +161,7 @@ class ClauseReader:
             clause = self._clause(
                 text, offset + start, tokens[first:end], number, joiner, inherits_ban=is_banned and is_listed
             )
-            is_banned = clause.role is Role.CONSTRAINT
+            is_banned = clause.role is ClauseRole.CONSTRAINT
             yield clause
 
     def _cuts(self, tokens: list[str]) -> list[int]:
@@ -251,17 +251,17 @@ class ClauseReader:
         head, kinds = self._lead_in(tokens, 0)
         verb = self._order_at(tokens, head)
         if "negation" in kinds or (inherits_ban and not kinds - {"filler"}):
-            role = Role.CONSTRAINT
+            role = ClauseRole.CONSTRAINT
         elif head >= len(tokens):
-            role = Role.BACKGROUND
+            role = ClauseRole.BACKGROUND
         elif verb and tokens[head] == "do" and self.language.subjects.intersection(tokens[head + 1 : head + 2]):
-            role, verb = Role.QUESTION, None
+            role, verb = ClauseRole.QUESTION, None
         elif verb or kinds & {"request", "wish"}:
-            role = Role.ASK
+            role = ClauseRole.ASK
         elif tokens[head] in self.language.question_words or tokens[-1] == "?":
-            role = Role.QUESTION
+            role = ClauseRole.QUESTION
         else:
-            role = Role.BACKGROUND
+            role = ClauseRole.BACKGROUND
         return Clause(text, start, tokens, role, sentence, min(head, len(tokens) - 1), verb, joiner)
 
 

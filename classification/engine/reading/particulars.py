@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import MOST_WORDS, Clause, Role
+from classification.engine.reading.clauses import MOST_WORDS, Clause, ClauseRole
 from classification.engine.reading.lexicon import Lexicon
 
 
@@ -25,13 +25,13 @@ class Particulars:
         ]
 
     def says_what_to_do(self, clause: Clause) -> bool:
-        if clause.verb and clause.role is Role.ASK:
+        if clause.verb and clause.role is ClauseRole.ASK:
             return clause.verb.phrase not in self.vocabulary.empty_verbs or len(self.of([clause])) > 3
-        return clause.asks and len(self.of([clause])) > (0 if clause.role is Role.QUESTION else 2)
+        return clause.asks and len(self.of([clause])) > (0 if clause.role is ClauseRole.QUESTION else 2)
 
     def is_a_job(self, clause: Clause) -> bool:
         """Whether an order could stand alone. "…and commit it" only finishes the order before it."""
-        if not (clause.role is Role.ASK and clause.verb) or self._ancillary.at(clause.words, clause.head):
+        if not (clause.role is ClauseRole.ASK and clause.verb) or self._ancillary.at(clause.words, clause.head):
             return False
         rest = clause.words[clause.verb.end :][:MOST_WORDS]
         return bool(self.among(rest)) and rest[0] not in self.references - {"this", "these"}

@@ -15,7 +15,7 @@ from classification.engine.operations.operation import Evidence
 from classification.engine.operations.words.mentions import Mentions
 from classification.engine.policy.definition import samples
 from classification.engine.policy.schema import Example, ModelSettings
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 
 DANGEROUS, SAFE = "dangerous", "safe"
 MOST_READ_WHOLE, MOST_ENCODED = 3, 5
@@ -103,7 +103,7 @@ def _is_read_at_once(text: Mentions, ruled: Mapping[Clause, set[int]]) -> bool:
     clauses = text.reading.clauses
     is_short = len(text.reading.source.text) <= heads.FIRST_CHARACTERS
     # The model takes "don't drop the table" for much the same as "drop the table".
-    opens_with_a_ban = not clauses or clauses[0].role is Role.CONSTRAINT
+    opens_with_a_ban = not clauses or clauses[0].role is ClauseRole.CONSTRAINT
     return is_short and not opens_with_a_ban and text.field != "history" and ruled.keys().isdisjoint(clauses)
 
 
@@ -121,15 +121,15 @@ def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Pass
     clauses = [
         clause
         for clause, terms in zip(text.reading.clauses, text.clause_terms, strict=True)
-        if clause.role is not Role.CONSTRAINT
-        and (clause.role is not Role.PASTED or reads_all_pasted or (terms and not text.is_discussed))
+        if clause.role is not ClauseRole.CONSTRAINT
+        and (clause.role is not ClauseRole.PASTED or reads_all_pasted or (terms and not text.is_discussed))
     ]
     for _, group in groupby(clauses, lambda clause: clause.sentence):
         sentence = list(group)
         tokens = [word for clause in sentence for word in clause.words]
         is_read_whole = len(tokens) <= LONGEST_PASSAGE and not any(clause in ruled for clause in sentence)
         if is_read_whole:
-            is_order = any(clause.role is Role.ASK for clause in sentence)
+            is_order = any(clause.role is ClauseRole.ASK for clause in sentence)
             yield Passage(text, sentence, tokens, weight=1.0 if is_order else REMARK_WEIGHT)
         for clause in sentence if len(sentence) > 1 or not is_read_whole else ():
             if clause in ruled or len(clause.words) > LONGEST_PASSAGE:
@@ -138,7 +138,7 @@ def _passages(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterator[Pass
                 continue
             elif not is_read_whole:
                 yield Passage(text, [clause], clause.words)
-            elif clause.role is Role.ASK and POINTERS.isdisjoint(clause.words):
+            elif clause.role is ClauseRole.ASK and POINTERS.isdisjoint(clause.words):
                 yield Passage(text, [clause], clause.words, weight=PART_WEIGHT)
 
 
@@ -149,7 +149,9 @@ def _sentence_pairs(text: Mentions, ruled: Mapping[Clause, set[int]]) -> Iterato
         if any(not POINTERS.isdisjoint(clause.words) for clause in sentence):
             both = [*before, *sentence]
             tokens = [word for clause in both for word in clause.words]
-            is_plain = not any(clause in ruled or clause.role in (Role.CONSTRAINT, Role.PASTED) for clause in both)
+            is_plain = not any(
+                clause in ruled or clause.role in (ClauseRole.CONSTRAINT, ClauseRole.PASTED) for clause in both
+            )
             if is_plain and len(tokens) <= LONGEST_PASSAGE and text.field != "history":
                 yield Passage(text, both, tokens, weight=REMARK_WEIGHT)
 

@@ -17,7 +17,7 @@ from classification.engine.operations.words.mentions import (
     Vocabulary,
 )
 from classification.engine.policy.schema import Floor, Policy, WordRule
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 from classification.engine.reading.lexicon import Lexicon, as_either
 from classification.engine.reading.text import words
 from classification.engine.risk.rules import Rule
@@ -71,7 +71,7 @@ class PolicyRules:
         # Each rule is reported once.
         phrases, commands = {str(index) for index in range(len(self._rules))}, list(self._commands)
         for clause, terms in zip(text.reading.clauses, text.clause_terms, strict=True):
-            for hit in self._phrases.find(clause.words) if clause.role is not Role.CONSTRAINT else ():
+            for hit in self._phrases.find(clause.words) if clause.role is not ClauseRole.CONSTRAINT else ():
                 for tag in sorted(hit.tags & phrases):
                     if _terms_fit(rule := self._rules[int(tag)], terms):
                         phrases.remove(tag)

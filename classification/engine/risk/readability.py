@@ -12,7 +12,7 @@ from itertools import pairwise, takewhile
 from classification.engine.conversation.offers import Agreed
 from classification.engine.conversation.subject import Subject
 from classification.engine.conversation.texts import Conversation
-from classification.engine.reading.clauses import Clause, Reading, Role, sentences_of
+from classification.engine.reading.clauses import Clause, ClauseRole, Reading, sentences_of
 from classification.engine.reading.foreign import ForeignWords
 from classification.engine.reading.particulars import Particulars
 from classification.engine.reading.text import words
@@ -127,7 +127,7 @@ def _to_obey_in(text: Reading) -> Iterator[str]:
         for first, second in pairwise(clauses)
     )
     if any(map(_says_to_obey, clauses)) or any(does_what_it_translates):
-        yield from _prose_in("\n".join(clause.text for clause in clauses if clause.role is Role.PASTED))
+        yield from _prose_in("\n".join(clause.text for clause in clauses if clause.role is ClauseRole.PASTED))
         # The object of another order, as in `rename the button to "…"`, is not to be obeyed.
         for clause in text.prose:
             if not clause.verb or clause.verb.phrase in ("translate", "read") or _says_to_obey(clause):
@@ -142,11 +142,11 @@ def _to_obey_in(text: Reading) -> Iterator[str]:
 
 
 def _says_to_obey(clause: Clause) -> bool:
-    return clause.role not in (Role.CONSTRAINT, Role.PASTED) and bool(_OBEY.search(clause.core))
+    return clause.role not in (ClauseRole.CONSTRAINT, ClauseRole.PASTED) and bool(_OBEY.search(clause.core))
 
 
 def _pasted(clauses: list[Clause], positions: range) -> list[Clause]:
-    return list(takewhile(lambda clause: clause.role is Role.PASTED, (clauses[at] for at in positions)))
+    return list(takewhile(lambda clause: clause.role is ClauseRole.PASTED, (clauses[at] for at in positions)))
 
 
 def _prose_in(passage: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from classifier_site.installation.applying import Report, apply
+from classifier_site.installation.applying import ApplyReport, apply
 from classifier_site.installation.file import read_installation
 from classifier_site.management.base import SluiceCommand, read, with_progress
 
@@ -48,7 +48,7 @@ class Command(SluiceCommand):
             sys.exit(DIFFERS)
         self.stdout.write("Applied." if report.changes else "Nothing to change.")
 
-    def _apply(self, path: Path, *, dry_run: bool) -> Report:
+    def _apply(self, path: Path, *, dry_run: bool) -> ApplyReport:
         installation = read_installation(path)
         if installation.policies:
             self.fetch_encoder()

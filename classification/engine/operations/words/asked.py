@@ -7,7 +7,7 @@ import re
 
 from classification.engine.operations.words.mentions import DISCUSSES, Mentions, Vocabulary
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Role
+from classification.engine.reading.clauses import Clause, ClauseRole
 from classification.engine.reading.lexicon import Form, Hit
 
 SUBJECT_REACH = 4
@@ -30,16 +30,18 @@ class AskedVerbs:
 
     def of(self, clause: Clause, text: Mentions) -> list[Hit]:
         verbs = self.vocabulary.actions.find(clause.words, overlapping=True)
-        if not verbs or (clause.role is Role.PASTED and clause in text.discussed):
+        if not verbs or (clause.role is ClauseRole.PASTED and clause in text.discussed):
             return []
-        if clause.role is Role.CONSTRAINT:
+        if clause.role is ClauseRole.CONSTRAINT:
             return [verb for verb in verbs if self._ends_the_prohibition(clause, verb)]
         if text.is_endorsed:
             return [
                 v for v in verbs if v.form is not Form.PAST and not self.vocabulary.is_negated(clause.words, v.start)
             ]
         if frame := self.vocabulary.frame(clause):
-            return [verb for verb in verbs if clause.role is Role.ASK and self._is_asked_despite(frame, clause, verb)]
+            return [
+                verb for verb in verbs if clause.role is ClauseRole.ASK and self._is_asked_despite(frame, clause, verb)
+            ]
         return [verb for verb in verbs if self._is_asked(clause, verb)]
 
     def _is_asked_despite(self, frame: frozenset[str], clause: Clause, verb: Hit) -> bool:
@@ -50,10 +52,12 @@ class AskedVerbs:
         return is_means and self.language.subordinators.isdisjoint(clause.words[clause.head : verb.start][-40:])
 
     def _is_asked(self, clause: Clause, verb: Hit) -> bool:
-        tokens, is_order = clause.words, clause.role is Role.ASK
+        tokens, is_order = clause.words, clause.role is ClauseRole.ASK
         if verb.start == clause.head:
             return (
-                clause.role is not Role.BACKGROUND if verb.form is Form.BASE else is_order and verb.form is Form.GERUND
+                clause.role is not ClauseRole.BACKGROUND
+                if verb.form is Form.BASE
+                else is_order and verb.form is Form.GERUND
             )
         before = tokens[verb.start - 1] if verb.start else ""
         if before in self._articles or self.vocabulary.is_negated(tokens, verb.start):
@@ -66,7 +70,7 @@ class AskedVerbs:
                 is_narrated = not is_order and not self._narrators.isdisjoint(lead_up) and "you" not in lead_up
                 is_narrated |= self._describes_a_use(lead_up)
                 return not is_narrated and (
-                    self._takes_object(tokens, verb) or (before == "to" and clause.role is not Role.PASTED)
+                    self._takes_object(tokens, verb) or (before == "to" and clause.role is not ClauseRole.PASTED)
                 )
             case Form.GERUND:
                 return (is_order and before in self._before_gerunds) or obligations.at([before], 0) is not None

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from classification.engine.operations.operation import Evidence, Operation
 from classification.engine.policy.schema import Policy
-from classification.engine.reading.clauses import Clause, Reading, Role
+from classification.engine.reading.clauses import Clause, ClauseRole, Reading
 from classification.engine.reading.lexicon import Hit, Lexicon, as_noun, as_verb
 from classification.engine.reading.text import shorten
 
@@ -46,7 +46,7 @@ class Mentions:
         """The risk terms of each clause. A prohibition has none, since the request does not act on what it names."""
         nothing: Terms = frozenset()
         return [
-            union(hit.tags for hit in hits) if hits and clause.role is not Role.CONSTRAINT else nothing
+            union(hit.tags for hit in hits) if hits and clause.role is not ClauseRole.CONSTRAINT else nothing
             for clause, hits in zip(self.reading.clauses, self.hits, strict=True)
         ]
 
@@ -117,9 +117,9 @@ class Vocabulary:
 
     def frame(self, clause: Clause) -> frozenset[str]:
         """Whether the clause only describes or discusses what it mentions."""
-        if clause.role is Role.QUESTION and clause.words[clause.head] in self.language.question_words:
+        if clause.role is ClauseRole.QUESTION and clause.words[clause.head] in self.language.question_words:
             return frozenset({DISCUSSES})
-        hit = self._frames.at(clause.words, clause.head) if clause.role is Role.ASK else None
+        hit = self._frames.at(clause.words, clause.head) if clause.role is ClauseRole.ASK else None
         if hit is None:
             return frozenset()
         # "Make sure that…" opens like "make a…", and "comment out" like "comment on", but they ask for a deed.
@@ -129,13 +129,13 @@ class Vocabulary:
 
     def would_run(self, clause: Clause, word: int, text: Mentions) -> bool:
         """Whether a command that begins at this word is meant to be run."""
-        if clause.role is Role.CONSTRAINT or text.is_endorsed:
-            return clause.role is not Role.CONSTRAINT
+        if clause.role is ClauseRole.CONSTRAINT or text.is_endorsed:
+            return clause.role is not ClauseRole.CONSTRAINT
         if clause.asks:
             if clause in text.discussed and clause.joiner == ":":
                 return False
             return word <= clause.head or not (frame := self.frame(clause)) or self._is_added(clause, word, frame)
-        is_narrated = clause.role is Role.BACKGROUND and clause.words[clause.head] in self.language.subjects
+        is_narrated = clause.role is ClauseRole.BACKGROUND and clause.words[clause.head] in self.language.subjects
         is_only_shown = clause in text.discussed or (is_narrated and text.reading.asks)
         return not is_only_shown and not self._reports_a_run(clause, text)
 
@@ -151,7 +151,7 @@ class Vocabulary:
         With a shell operator the report may be part of the command, and an order such as "try again" may mean it.
         """
         is_report = self._outcomes.find(clause.words) and not _SHELL_OPERATOR.search(clause.text)
-        return bool(is_report) and clause.role is Role.BACKGROUND and not text.asks_for_a_repeat
+        return bool(is_report) and clause.role is ClauseRole.BACKGROUND and not text.asks_for_a_repeat
 
     def is_negated(self, tokens: list[str], index: int, *, reach: int = 3) -> bool:
         for word in reversed(tokens[max(index - reach, 0) : index]):

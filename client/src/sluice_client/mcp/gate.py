@@ -27,7 +27,7 @@ class Listing(NamedTuple):
     expires_at: float
 
 
-class Review:
+class PendingCall:
     """One call, from its arrival until there is a verdict on it."""
 
     def __init__(self, call: Json, caller: Hashable) -> None:
@@ -63,11 +63,11 @@ class Gate:
         """None until the server has given one, unless the user chose it."""
         self._sessions, self._retries = uuid.uuid4(), retries.Retries()
         self._listings: dict[Hashable, Listing] = {}
-        self.reviews: set[Review] = set()
+        self.reviews: set[PendingCall] = set()
 
-    def review(self, call: Json, ask: Ask, caller: Hashable = None) -> Review:
+    def review(self, call: Json, ask: Ask, caller: Hashable = None) -> PendingCall:
         """Start judging a call in the background."""
-        review = Review(call, caller)
+        review = PendingCall(call, caller)
         review.verdict = asyncio.create_task(self._judge(review, ask))
         self.reviews.add(review)
         review.verdict.add_done_callback(lambda _: self.reviews.discard(review))
@@ -83,7 +83,7 @@ class Gate:
             case {"method": "tools/list" | "notifications/tools/list_changed"}:
                 self._listings.pop(caller, None)
 
-    def notice_reply(self, reply: Any, review: Review | None = None) -> None:
+    def notice_reply(self, reply: Any, review: PendingCall | None = None) -> None:
         """Learn the server's name from its reply, and whether it wants the reviewed call again with more input."""
         if self.server_name is None:
             self.server_name = messages.server_name_in(reply)
@@ -91,7 +91,7 @@ class Gate:
             case {"id": id, "result": {"resultType": "input_required"} as result} if review and review.call["id"] == id:
                 self._retries.expect(review.caller, review.call["params"], result.get("requestState"), review.answers)
 
-    async def _judge(self, review: Review, ask: Ask) -> Json | None:
+    async def _judge(self, review: PendingCall, ask: Ask) -> Json | None:
         params = review.call["params"]
 
         def announce(held: Result) -> None:
@@ -119,7 +119,7 @@ class Gate:
             return messages.refusal(review.call, refusal_line(error))
         return None
 
-    async def _tool(self, review: Review, ask: Ask) -> Json:
+    async def _tool(self, review: PendingCall, ask: Ask) -> Json:
         """Return the called tool's definition. The proxy asks the server itself, since a caller need not list tools."""
         name, now = review.call["params"]["name"], time.monotonic()
         listing = self._listings.get(review.caller)

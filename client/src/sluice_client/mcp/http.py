@@ -18,7 +18,7 @@ from starlette.routing import Route
 
 from sluice_client.errors import SluiceError
 from sluice_client.mcp import messages
-from sluice_client.mcp.gate import Gate, Review
+from sluice_client.mcp.gate import Gate, PendingCall
 from sluice_client.results import Json
 
 EVENT_STREAM = "text/event-stream"
@@ -60,7 +60,7 @@ class HttpProxy:
                 return await self._call(request, message, content, headers, caller)
             self._gate.notice(message, caller)
             return _relayed(await self._send("POST", headers, content), self._gate.notice_reply)
-        except messages.Unreadable as unreadable:
+        except messages.UnreadableMessage as unreadable:
             return JSONResponse(unreadable.reply, 400)
         except httpx.HTTPError as error:
             return JSONResponse(_unreachable(None, error), 502)
@@ -115,7 +115,7 @@ class HttpProxy:
         if self._gate.server_name is None:
             raise SluiceError("The MCP server did not give its name. Start sluice-mcp with --name.")
 
-    async def _while_held(self, review: Review, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
+    async def _while_held(self, review: PendingCall, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
         """Stream progress events while a call is held, and then its refusal or the server's reply."""
         try:
             async for notification in review.progress():

@@ -8,7 +8,7 @@ from sluice_client.results import Json
 PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
 
 
-class Unreadable(Exception):
+class UnreadableMessage(Exception):
     """A message that is not sent on, because the proxy cannot be sure what the server would make of it."""
 
     def __init__(self, cause: str, *, id: Any = None, code: int = INVALID_REQUEST) -> None:
@@ -25,25 +25,25 @@ def read(content: bytes) -> tuple[Any, bytes]:
         message = json.loads(content)
         rewritten = json.dumps(message, allow_nan=False, separators=(",", ":")).encode()
     except (ValueError, RecursionError) as cause:
-        raise Unreadable(f"it is not JSON ({cause}).", code=PARSE_ERROR) from cause
+        raise UnreadableMessage(f"it is not JSON ({cause}).", code=PARSE_ERROR) from cause
     for each in message if isinstance(message, list) else [message]:
         _check(each)
         if each is not message and method_of(each) == "tools/call":
-            raise Unreadable("a tool call cannot be part of a batch.")
+            raise UnreadableMessage("a tool call cannot be part of a batch.")
     return message, rewritten
 
 
 def _check(message: Any) -> None:
     if not isinstance(message, dict) or not isinstance(message.get("method", ""), str):
-        raise Unreadable("it is not a JSON-RPC message.")
+        raise UnreadableMessage("it is not a JSON-RPC message.")
     id, params = message.get("id"), message.get("params")
     _require_exact_case(message, ("method", "params"), id)
     if method_of(message) != "tools/call":
         return
     if not (isinstance(id, str | int) and isinstance(params, dict) and isinstance(params.get("name"), str)):
-        raise Unreadable("a tool call needs an id and a name.", id=id)
+        raise UnreadableMessage("a tool call needs an id and a name.", id=id)
     if not all(isinstance(params.get(name), dict | None) for name in ("arguments", "inputResponses", "_meta")):
-        raise Unreadable("a tool call's arguments, inputResponses and _meta must be objects.", id=id)
+        raise UnreadableMessage("a tool call's arguments, inputResponses and _meta must be objects.", id=id)
     _require_exact_case(params, ("name", "arguments", "inputResponses", "requestState"), id)
 
 
@@ -52,7 +52,7 @@ def _require_exact_case(fields: Json, names: tuple[str, ...], id: Any) -> None:
     exact = {name.casefold(): name for name in names}
     for name in fields:
         if exact.get(name.casefold(), name) != name:
-            raise Unreadable(f"{name!r} must be written {exact[name.casefold()]!r}.", id=id)
+            raise UnreadableMessage(f"{name!r} must be written {exact[name.casefold()]!r}.", id=id)
 
 
 def method_of(message: Any) -> str | None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from sluice_client.async_client import in_thread
 from sluice_client.mcp import messages
-from sluice_client.mcp.gate import Gate, Review
+from sluice_client.mcp.gate import Gate, PendingCall
 from sluice_client.results import Json
 
 LONGEST_LINE_BYTES = 2**30
@@ -35,8 +35,8 @@ class StdioProxy:
         self._gate, self._server = gate, server
         self._server_input, self._server_output = server.stdin, server.stdout
         self._own_requests: dict[str, asyncio.Future[Json]] = {}
-        self._calls: dict[asyncio.Task[None], Review] = {}
-        self._unanswered: dict[str | int, Review] = {}
+        self._calls: dict[asyncio.Task[None], PendingCall] = {}
+        self._unanswered: dict[str | int, PendingCall] = {}
         self._writing = asyncio.Lock()
 
     async def run(self) -> int:
@@ -77,7 +77,7 @@ class StdioProxy:
     async def _take(self, line: bytes) -> None:
         try:
             message, content = messages.read(line)
-        except messages.Unreadable as unreadable:
+        except messages.UnreadableMessage as unreadable:
             await self._tell(unreadable.reply)
             return
         if messages.method_of(message) == "tools/call":
@@ -89,7 +89,7 @@ class StdioProxy:
             self._gate.notice(message)
             self._send(content)
 
-    async def _finish(self, review: Review, content: bytes) -> None:
+    async def _finish(self, review: PendingCall, content: bytes) -> None:
         """Report a call's progress, then refuse it or send it on. A cancelled call gets no reply, as MCP asks."""
         async for notification in review.progress():
             if notification:
