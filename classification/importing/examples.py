@@ -1,6 +1,6 @@
 """Turning the rows of a table into a policy's examples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +10,10 @@ from classification.importing.files import FileError
 from classification.importing.tables import Row, is_out_of_scope, read_rows
 
 
-def read_examples(path: Path) -> list[Example]:
-    return examples_in(read_rows(path))
-
-
-def read_examples_over(path: Path, *, present: list[Example], add: bool) -> list[Example]:
+def read_examples(path: Path, *, present: Sequence[Example] = (), add: bool = False) -> list[Example]:
     """Read a file's examples. With `add`, or if they are all reviewers' labels, they join the present ones."""
     rows = read_rows(path)
-    loaded = examples_in(rows)
+    loaded = _examples_in(rows)
     # Exported labels are only what reviewers happened to see, and never a whole policy.
     if not add and not all(row.word("source") == "reviewer" for row in rows):
         return loaded
@@ -26,7 +22,7 @@ def read_examples_over(path: Path, *, present: list[Example], add: bool) -> list
     return [*(example for example in present if example.text not in added), *added.values()]
 
 
-def examples_in(rows: Iterable[Row]) -> list[Example]:
+def _examples_in(rows: Iterable[Row]) -> list[Example]:
     """Make an example of each row. A missing category is an error; `out_of_scope` marks text that fits none."""
     examples = []
     spellings: dict[str, str] = {}

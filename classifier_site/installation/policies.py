@@ -12,7 +12,7 @@ from typing import TypeVar
 from classification.engine.model.cache import Progress
 from classification.engine.policy.schema import Example
 from classification.importing.configs import read_config
-from classification.importing.examples import read_examples_over
+from classification.importing.examples import read_examples
 from classification.importing.files import FileError
 from classification.models import PolicyVersion
 from classification.policies import policy_versions
@@ -79,7 +79,7 @@ def _examples(entry: PolicyEntry, current: PolicyVersion) -> list[Example] | Non
     """Read the first file as `load_policy --examples` does, and each later one as it does with `--add`."""
     examples = [Example(*fields) for fields in current.examples]
     for number, path in enumerate(entry.examples):
-        examples = _read(partial(read_examples_over, present=examples, add=number > 0), path)
+        examples = _read(partial(read_examples, present=examples, add=number > 0), path)
     return examples if entry.examples else None
 
 

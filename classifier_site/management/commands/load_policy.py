@@ -10,7 +10,7 @@ from classification.clients.lockouts import locked_out_by
 from classification.engine.policy.loosening import loosened_keys
 from classification.engine.policy.schema import Example
 from classification.importing.configs import read_config
-from classification.importing.examples import read_examples_over
+from classification.importing.examples import read_examples
 from classification.policies.active_policies import active_version, default_above, definition_of
 from classification.policies.differences import differences
 from classification.policies.policy_versions import exists, load_policy
@@ -55,7 +55,7 @@ class Command(SluiceCommand):
             raise CommandError("--add needs --examples.")
         current = active_version(name.strip())
         present = [Example(*fields) for fields in current.examples]
-        rows = read(partial(read_examples_over, present=present, add=add), examples) if examples else None
+        rows = read(partial(read_examples, present=present, add=add), examples) if examples else None
         settings = read(read_config, config) if config else None
         self.fetch_encoder()
         version = load_policy(
