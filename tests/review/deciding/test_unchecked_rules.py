@@ -46,12 +46,20 @@ def test_the_page_says_why_and_offers_only_a_denial(api, reviewer):
     assert ('value="approve"' in page, 'value="deny"' in page) == (False, True)
 
 
-@pytest.mark.parametrize(("when", "then"), [(LIMITS[0], "hold"), (f"has(operation.amount) && {LIMITS[0]}", "deny")])
+@pytest.mark.parametrize(
+    ("when", "then"),
+    [
+        (LIMITS[0], "hold"),
+        (f"has(operation.amount) && {LIMITS[0]}", "deny"),
+        (f"has(totals.day.amount) && {LIMITS[2]}", "deny"),
+    ],
+)
 def test_an_author_can_leave_an_unread_amount_to_the_reviewer(api, reviewer, when, then):
     limit(when, then)
     held = Session(api).refund("all of it")
     decide_now(held, "approve", reviewer, **CHECKED)
     assert api.result(held)["outcome"]["state"] == "CLASSIFIED"
+    assert Session(api).refund(2500).state == {"hold": "ESCALATED", "deny": "REJECTED"}[then]
 
 
 def test_a_hold_can_be_released_once_the_rule_is_corrected_and_does_not_deny_it(api, reviewer):
