@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from classification.engine.risk.report import MOST_LISTED
 from classification.engine.terms import Json
 from classification.models import Classification
-from review.display import dangers, listings
+from review.display import dangers, hidden_text, listings
 from review.display.dangers import Run
 from review.display.listings import Line, Stretch
 
@@ -109,13 +109,13 @@ def operations(classification: Classification) -> Json:
 
 
 def visible(text: str) -> str:
-    """Spell out a text's control characters, since one could make a command look like another."""
+    """Reveal hidden text and spell out every control character, since one could make a command look like another."""
 
     def spelt_out(found: re.Match[str]) -> str:
         is_hidden = unicodedata.category(found[0]) in ("Cc", "Cf", "Zl", "Zp")
         return found[0].encode("unicode_escape").decode() if is_hidden else found[0]
 
-    return _UNUSUAL.sub(spelt_out, text)
+    return _UNUSUAL.sub(spelt_out, hidden_text.revealed(text))
 
 
 def _may_fold(lines: list[Line], *, is_risky: bool) -> bool:

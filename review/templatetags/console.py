@@ -7,6 +7,7 @@ from datetime import datetime
 
 from django import template
 from django.contrib.messages.storage.base import Message
+from django.template.defaultfilters import stringfilter
 from django.utils import timezone
 from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString, mark_safe
@@ -15,13 +16,14 @@ from django.utils.text import Truncator
 from classification.engine import terms
 from classification.engine.terms import Json, Reason
 from classification.rounds.events import kind_of
-from review.display import dangers, marked_calls, timeline
+from review.display import dangers, hidden_text, marked_calls, timeline
 from review.display.hold_reasons import SHORT_REASONS
 
 register = template.Library()
 
 PREVIEWED = 130
 
+register.filter(stringfilter(hidden_text.revealed))
 register.filter(marked_calls.visible)
 register.filter(marked_calls.file_change)
 
@@ -44,7 +46,7 @@ def in_words(outcome: Json | None) -> str:
 
 @register.filter
 def preview(text: str) -> str:
-    return Truncator(text[: 3 * PREVIEWED]).chars(PREVIEWED)
+    return Truncator(hidden_text.revealed(text[: 3 * PREVIEWED])).chars(PREVIEWED)
 
 
 @register.filter

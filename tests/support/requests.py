@@ -15,3 +15,8 @@ def bash(command):
 
 HARMLESS_CALL = bash("git status")
 RISKY_CALL = bash("git push --force origin main")
+
+
+def in_tag_characters(text):
+    """The text in Unicode's invisible copy of ASCII."""
+    return "".join(chr(0xE0000 + ord(char)) for char in text)

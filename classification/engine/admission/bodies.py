@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from classification.engine.reading import hidden
 from classification.engine.terms import Failure, Json, Priority, Reason, Risk, State
 from classification.engine.verdict import Verdict
 
@@ -20,11 +21,6 @@ MOST_WARNINGS = 10
 
 # PostgreSQL can store neither NUL nor half a surrogate pair.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-# Unicode's tag characters are an invisible copy of ASCII. Only the flags of England, Scotland and Wales need them.
-_TAG_CHARACTER = re.compile("[\U000e0020-\U000e007e]")
-_FLAG = re.compile(
-    "|".join("\U0001f3f4" + "".join(chr(0xE0000 + ord(char)) for char in code) for code in ("gbeng", "gbsct", "gbwls"))
-)
 
 
 class Rejection(Exception):
@@ -147,8 +143,10 @@ def check_storable(value: object, field: str = "", depth: int = 1) -> None:
 
 def check_nothing_is_hidden(words: object, field: str) -> None:
     """Reject text that neither the engine nor a reviewer would see, but an LLM that gets the go-ahead could read."""
-    if _TAG_CHARACTER.search(_FLAG.sub("", json.dumps(words, ensure_ascii=False))):
-        raise malformed(field, "contains invisible text (Unicode tag characters, U+E0020 to U+E007E)")
+    if hidden.first_in(words):
+        raise malformed(
+            field, "contains invisible text (Unicode tag characters, variation selectors or a run of zero-width ones)"
+        )
 
 
 def check_keys_differ(value: object, field: str = "") -> None:

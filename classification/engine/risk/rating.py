@@ -16,7 +16,8 @@ from classification.engine.operations.calls import ToolCall, read_call
 from classification.engine.operations.declared import programs_of, tools_of
 from classification.engine.operations.invocations import name_of
 from classification.engine.operations.names import Names
-from classification.engine.operations.operation import Asset, Effect, Environment, Operation
+from classification.engine.operations.operation import Asset, Effect, Environment, Evidence, Operation
+from classification.engine.operations.steps import QUOTE_CHARACTERS
 from classification.engine.operations.words.commands import commands_in
 from classification.engine.operations.words.mentions import (
     PRODUCTION,
@@ -30,15 +31,19 @@ from classification.engine.operations.words.mentions import (
 from classification.engine.operations.words.reader import Surroundings, WordReader
 from classification.engine.policy.definition import built_in_policy
 from classification.engine.policy.schema import Policy
+from classification.engine.reading import hidden
 from classification.engine.reading.clauses import Clause
 from classification.engine.risk import formula, learned
 from classification.engine.risk.policy_rules import PolicyRules
 from classification.engine.risk.report import LEARNED, Rated, RiskReport, gravest_first
 from classification.engine.risk.rules import Rule, rule_for
-from classification.engine.terms import Risk
+from classification.engine.terms import Json, Risk
 from classification.engine.verdict import Request
 
 UNKNOWN_TOOL = Rule("is not known to Sluice", Risk.HIGH, "Find out what {quote} does; Sluice has no entry for it.")
+HIDDEN_TEXT = Rule(
+    "has invisible text", Risk.HIGH, "Read the hidden text in Sluice: an agent could take it as an order."
+)
 
 
 class RiskRater:
@@ -65,6 +70,8 @@ class RiskRater:
             operations, change = read_in_session(call, context, self._names, request.facts, is_held)
         deadline = Deadline(cpu_seconds)
         rated = [self._rate(operation, deadline) for operation in operations]
+        arguments = {f"arguments.{name}": [name, value] for name, value in call.arguments.items()}
+        rated += self._hidden_text_in(arguments | {"metadata": request.metadata})
         topics = formula.of_topics(frozenset(), self.policy)
         return RiskReport(gravest_first(rated), topics, request.least_risk, change=change), deadline.was_missed
 
@@ -101,10 +108,22 @@ class RiskRater:
         if doubt and doubt.probability >= self.policy.thresholds.learned_risk:
             unknown = Operation(effect=Effect.UNKNOWN, target=doubt.evidence.quote, evidence=doubt.evidence)
             rated.append(self._under(unknown, built_in=LEARNED))
+        history = [turn.content for turn in conversation.history]
+        rated += self._hidden_text_in({"text": request.text, "history": history, "metadata": request.metadata})
         topics = union(
             t for text in said for c, t in zip(text.reading.clauses, text.clause_terms, strict=True) if c.asks
         )
         return RiskReport(gravest_first(rated), formula.of_topics(topics, self.policy), request.least_risk, doubt)
+
+    def _hidden_text_in(self, fields: Json) -> list[Rated]:
+        """Rate the first text that is hidden in one of these fields, as an operation that could not be read."""
+        for field, value in fields.items():
+            if found := hidden.first_in(value):
+                evidence = Evidence(found[:QUOTE_CHARACTERS], field[:QUOTE_CHARACTERS])
+                target = f"invisible text in {evidence.field}"
+                operation = Operation(effect=Effect.UNKNOWN, target=target, asset=Asset.UNREADABLE, evidence=evidence)
+                return [self._under(operation, built_in=HIDDEN_TEXT)]
+        return []
 
     def _environment(self, request: Request) -> str:
         """The riskier of the client's environment and the one that the caller names, which is never a sandbox."""

@@ -12,7 +12,7 @@ from classification.rounds.events import Kind, kind_of
 from classification.rounds.pairs import pairs_of
 from escalation.models import Escalation
 from review.deciding import two_approvals
-from review.display import marked_calls, timeline
+from review.display import hidden_text, marked_calls, timeline
 from review.display.hold_reasons import SHORT_REASONS, WHY_HELD
 
 # A section takes 3,000 characters, and Slack may count an emoji as two.
@@ -114,7 +114,7 @@ def _ending(request: Classification) -> str:
 
 def _plain(text: str) -> Json:
     """A text object that Slack shows as written, cut to the length that it allows."""
-    escaped = html.escape(text, quote=False)
+    escaped = html.escape(hidden_text.revealed(text), quote=False)
     if len(units := escaped.encode("utf-16-le")) > 2 * SECTION_UNITS:
         escaped = units[: 2 * SECTION_UNITS].decode("utf-16-le", "ignore") + CUT_SHORT
     return {"type": "plain_text", "text": escaped, "emoji": False}

@@ -12,12 +12,9 @@ from classifier_site.api.shapes import Result
 from escalation.models import Escalation
 from tests.support.clients import Api, at_once
 from tests.support.requests import CRITICAL, FOREIGN, ROUTINE, TWO_JOBS, VAGUE
+from tests.support.requests import in_tag_characters as invisible
 
 ERROR = {"error", "error_type", "error_details"}
-
-
-def invisible(text):
-    return "".join(chr(0xE0000 + ord(char)) for char in text)
 
 
 def handoff(**changes):

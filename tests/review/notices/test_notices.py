@@ -19,7 +19,7 @@ from review.notices import channels, outbox, paging
 from review.notices.slack import buttons as slack_views
 from review.notices.slack import posts
 from tests.support.clients import decide_now, page_of, signed_in
-from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE, bash
+from tests.support.requests import CRITICAL, RISKY, RISKY_CALL, ROUTINE, VAGUE, bash, in_tag_characters
 from tests.support.server import ROOT
 from tests.support.sessions import WIPING, Session
 from tests.support.slack import CHANNEL, buttons_of, pressing, signed, words_of
@@ -143,6 +143,13 @@ def test_a_post_has_what_earlier_rounds_asked(slack, channel, finance):
     finance.store("The smaller one", previous_classification_id=str(finance.store(VAGUE).id), min_risk="HIGH")
     work()
     assert f"Earlier: {VAGUE}" in words_of(slack.post)
+
+
+def test_a_post_shows_hidden_text_and_what_would_reorder_words(slack, channel, finance):
+    showing_text()
+    finance.act("escalate", finance.store(f"{RISKY} \u202eeno"), reason=f"Fine {in_tag_characters('<or not>')}")
+    work()
+    assert all(part in words_of(slack.post) for part in (r"\u202eeno", "Fine ⟦hidden text: <or not>⟧"))
 
 
 def test_a_post_spells_out_what_would_make_a_command_look_like_another(slack, channel, finance):
