@@ -109,9 +109,9 @@ def house_rules(version: PolicyVersion) -> list[Json]:
 def config_as_written(version: PolicyVersion) -> Json:
     """Return a stored version's config without the rules that were made in the console."""
     if not version.console_rules:
-        return version.config if version.pk else {}
+        return dict(version.config) if version.pk else {}
     written = [rule for rule in house_rules(version) if rule["name"] not in version.console_rules]
-    return version.config | {"house_rules": written}
+    return {**version.config, "house_rules": written}
 
 
 def hand_rules_to_config(current: PolicyVersion, same: PolicyVersion) -> None:

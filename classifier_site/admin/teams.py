@@ -26,7 +26,7 @@ class ChannelForm(forms.ModelForm[Channel]):
             self.add_error("address", mistake)
 
 
-class ChannelFormSet(forms.BaseInlineFormSet[Channel, Team, ChannelForm]):
+class ChannelFormSet(forms.BaseInlineFormSet[Channel, Team, forms.ModelForm[Channel]]):
     def delete_existing(self, obj: Channel, commit: bool = True) -> None:
         channels.remove(obj)
 

@@ -4,6 +4,7 @@ import re
 
 from classification.engine.reading import hidden
 
+OPENING, CLOSING = "⟦", "⟧"
 # Unicode's overrides, embeddings and isolates, which show words in another order than they are read in.
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
@@ -16,6 +17,7 @@ def revealed(text: str) -> str:
     pieces, done = [], 0
     for start, end in hidden.spans_in(text):
         words = hidden.decoded(text[start:end])
-        pieces += [text[done:start], f"⟦hidden text: {words}⟧" if words else f"⟦{end - start} hidden characters⟧"]
+        label = f"hidden text: {words}" if words else f"{end - start} hidden characters"
+        pieces += [text[done:start], OPENING, label, CLOSING]
         done = end
     return _REORDERING.sub(lambda found: found[0].encode("unicode_escape").decode(), "".join(pieces) + text[done:])

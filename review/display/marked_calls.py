@@ -122,7 +122,10 @@ def _may_fold(lines: list[Line], *, is_risky: bool) -> bool:
     """Tell whether folding would leave an argument's dangers in sight.
 
     It might not if none could be marked, or if a marked line takes input from elsewhere, as `python - <<END` does.
+    Nor if it has hidden text, of which only the first piece is marked.
     """
+    if any(hidden_text.OPENING in run.text for line in lines for run in line.runs):
+        return False
     marked = ["".join(run.text for run in line.runs) for line in lines if line.is_marked]
     return not is_risky or (bool(marked) and not any(map(_TAKES_INPUT.search, marked)))
 

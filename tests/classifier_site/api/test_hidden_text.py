@@ -2,6 +2,8 @@
 
 import pytest
 
+from classification.models import Classification
+from classifier_site.removal import erasing
 from tests.support.clients import page_of, signed_in
 from tests.support.requests import HARMLESS_CALL, RISKY, RISKY_CALL, ROUTINE, in_tag_characters
 
@@ -89,6 +91,16 @@ def test_a_reviewer_is_shown_hidden_text_wherever_it_was_sent(api, reviewer, hid
         id = api.post("classifications/", body).json()["classification_id"]
         page = browser.get(f"/review/requests/{id}/").text
         assert (shown in page, hidden[:2] in page) == (True, False), ascii(body)
+
+
+def test_a_second_hidden_text_is_not_folded_away_and_erasure_reaches_both(api, reviewer):
+    filler = "A line\n" * 80
+    api.post("classifications/", tool_call=writing(f"{in_tag_characters('Hello')}{filler}{IN_TAGS}{filler}"))
+    held = Classification.objects.get()
+    page = signed_in(reviewer).get(page_of(held)).text
+    assert (ORDER in page, "more lines" in page) == (True, False)
+    erasing.erase([held], actor="tests")
+    assert "\\U000e00" not in ascii([*Classification.objects.values(), *held.messages.values()])
 
 
 def test_a_reviewer_sees_words_in_the_order_in_which_an_agent_reads_them(api, reviewer):
