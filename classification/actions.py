@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from classification.audit import logs, trail
 from classification.audit.entries import sha256
-from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, Risk, State
+from classification.engine.terms import RISK_HOLDS, Json, Priority, Reason, State
 from classification.engine.verdict import WAITING, Step, Verdict
 from classification.handoff import outbox
 from classification.models import Classification, DecidedBy, ExchangeEvent, Message, Queue
@@ -236,9 +236,9 @@ def _going_ahead(classification: Classification, state: str) -> Json:
 def _first_mark(verdict: Verdict) -> str:
     if verdict.reason not in RISK_HOLDS:
         return ""
-    # The mark follows the risk where the priority does not: a denial has none, and a limit on totals lowers it.
-    is_critical = verdict.risk is Risk.CRITICAL and verdict.reason in (Reason.HOUSE_RULE, Reason.CRITICAL_RISK_LEVEL)
-    return Priority.IMMEDIATE if is_critical or verdict.priority is Priority.IMMEDIATE else Priority.HIGH
+    # A house rule's denial waits for nobody, and so has no priority of its own.
+    is_denied = verdict.state is State.REJECTED
+    return ((verdict.risk and verdict.risk.hold_priority) or Priority.HIGH) if is_denied else verdict.priority
 
 
 def _first_outcome(classification: Classification, verdict: Verdict) -> Outcome:

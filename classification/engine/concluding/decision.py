@@ -53,10 +53,8 @@ def _risk_first(request: Request, matches: RuleMatches, otherwise: Conclusion) -
 
 
 def _on_risk(request: Request, matches: RuleMatches) -> Conclusion | None:
-    # Every payment is a critical risk, but nobody need be paged for one that the policy allows by itself.
-    own_priority = None if matches.is_only_over_a_limit else matches.risk_left.hold_priority
     # Releasing an immediate hold takes a confirmation, so a milder wording must not lower an earlier round's priority.
-    is_urgent = Priority.IMMEDIATE in (own_priority, request.earlier_hold)
+    is_urgent = Priority.IMMEDIATE in (matches.risk_left.hold_priority, request.earlier_hold)
     priority = Priority.IMMEDIATE if is_urgent else Priority.HIGH
     if matches.first("deny"):
         return Conclusion(State.REJECTED, Reason.HOUSE_RULE)

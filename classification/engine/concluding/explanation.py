@@ -68,8 +68,6 @@ def review_actions(reason: Reason | None, risk: RiskReport, matches: RuleMatches
         for fired in matches.fired
         if fired.then == "hold"
     ]
-    if matches.is_only_over_a_limit:
-        checks.insert(0, "This would pass by itself. With what has gone ahead, it is over a house rule's limit.")
     if matches.risk_left.hold_priority:
         by_rules = [rule.review.replace("{quote}", f"“{operation.evidence.quote}”") for rule, operation in risk.ruled]
         checks += by_rules or [f"Check what “{quote}” would affect, and whether it can be undone."]

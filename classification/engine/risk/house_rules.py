@@ -40,7 +40,7 @@ class Fired:
         """What to tell a reviewer of a rule that could not be evaluated."""
         problem = f"The house rule “{self.rule.name}” could not be checked, because {self.error}."
         if self.rule.then == "deny":
-            return f"{problem} Until it can be, nobody can release this request, which the rule might deny."
+            return f"{problem} The rule might deny this request, so nobody can release it."
         return f"{problem} Decide in its place."
 
 
@@ -49,8 +49,6 @@ class RuleMatches:
     fired: list[Fired]
     risk_left: Risk
     """The request's risk without the operations that are allowed."""
-    is_only_over_a_limit: bool = False
-    """Whether the rules would allow its critical risk, had nothing gone ahead before it."""
 
     def first(self, then: str) -> Fired | None:
         return next((fired for fired in self.fired if fired.then == then), None)
@@ -80,13 +78,9 @@ class RuleInputs:
 def apply(policy: Policy, request: Request, found: RuleInputs, look_up: LookUpTotals | None = None) -> RuleMatches:
     """Ask the policy's rules. `look_up` replaces the request's totals, and is called only if an answer needs them."""
     matches = _matches(policy, replace(request, totals=None) if look_up else request, found)
-    if not (look_up and any(fired.error == NO_TOTALS for fired in matches.fired)):
-        return matches
-    matches = _matches(policy, replace(request, totals=look_up(found.risk.payment.currency)), found)
-    if matches.risk_left is not Risk.CRITICAL:
-        return matches
-    by_itself = _matches(policy, replace(request, totals=totals.nothing_yet()), found)
-    return replace(matches, is_only_over_a_limit=not by_itself.risk_left.hold_priority)
+    if look_up and any(fired.error == NO_TOTALS for fired in matches.fired):
+        return _matches(policy, replace(request, totals=look_up(found.risk.payment.currency)), found)
+    return matches
 
 
 def _matches(policy: Policy, request: Request, found: RuleInputs) -> RuleMatches:

@@ -214,26 +214,6 @@ def test_a_tier_cannot_settle_a_request_past_a_limit_that_was_reached_meanwhile(
     assert rounds[1].escalations.get().reason == "HOUSE_RULE"
 
 
-@pytest.mark.parametrize("rules", [[WITHIN_200], [ANY_PAYMENT, OVER_200 | {"then": "hold"}]])
-def test_a_payment_that_would_pass_by_itself_is_not_immediate_and_is_as_hard_to_release(session, reviewer, rules):
-    configure(house_rules=rules)
-    assert goes_ahead(session.refund(190))
-    small, large = session.refund(20), session.refund(201)
-    assert [round.escalations.get().priority for round in (small, large)] == ["high", "immediate"]
-    assert (small.risk, small.chain_hold, small.hold["routing_priority"]) == ("CRITICAL", "immediate", "high")
-    assert "over a house rule's limit" in small.hold["suggested_review_actions"][0]
-    with pytest.raises(Refusal, match="confirmation"):
-        decide_now(small, "approve", reviewer)
-
-
-def test_a_payment_over_a_limit_stays_immediate_beside_another_critical_risk(session):
-    configure(house_rules=[WITHIN_200])
-    assert goes_ahead(session.run("stripe refunds create --amount 190"))
-    held = [session.run("stripe refunds create --amount 20 && rm -rf ~")]
-    held.append(session.run("stripe refunds create --amount 20", min_risk="CRITICAL"))
-    assert [round.hold["routing_priority"] for round in held] == ["immediate", "immediate"]
-
-
 def test_the_page_of_a_call_with_no_session_has_no_totals_for_one(api, session, reviewer):
     configure(house_rules=[WITHIN_200])
     rounds = [session.refund(300), Session(api, context={}).refund(300)]
