@@ -123,7 +123,7 @@ def rules_stopping(classification: Classification, after: Json, *, has_engine: b
     with_rules = [each for each in (policy, default) if each and each.house_rules]
     will_count = classification.tool_key is not None and classification.went_ahead_minute is None
     has_new_totals = will_count and any(map(house_rules.reads_totals, with_rules))
-    if not (has_new_totals or house_rules.changed_labels(verdict, after) or house_rules.unchecked_in(verdict)):
+    if not (has_new_totals or house_rules.changed_labels(verdict, after)):
         return []
     request, risk = request_of(classification, stored_calls.replayed(classification)), None
     # A call that has gone ahead may be stored abridged, and its session has moved on.

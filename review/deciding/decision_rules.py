@@ -107,8 +107,6 @@ def plan_for(
         after |= proposed.changes
     rules = ladder.rules_stopping(classification, after) if hands_off else []
     _check_house_rules(classification, rules, reviewer)
-    if releases and (notice := _unchecked_denial(rules)):
-        raise Refusal("HOUSE_RULE", notice)
     if rules and (first or not releases):
         _check_none_newly_takes_two(classification, rules, approved=first.after if first else before)
     takes_two = releases and (
@@ -153,13 +151,6 @@ def why_category_is_gone(classification: Classification, labels: Json) -> str | 
     if category and category not in categories_of(classification.policy):
         return f"The policy no longer has the category “{category}”. Choose another."
     return None
-
-
-def why_a_rule_is_unchecked(classification: Classification, labels: Json) -> str | None:
-    """What to tell the reviewer if a `deny` rule still cannot be evaluated, which bars any release. Else None."""
-    if classification.outcome_state == State.CLASSIFIED or not house_rules.unchecked_in(classification.verdict):
-        return None
-    return _unchecked_denial(ladder.rules_stopping(classification, labels))
 
 
 def tags_still_known(classification: Classification, labels: Json) -> list[str]:
@@ -237,10 +228,6 @@ def _check_complete(
 
 def _circumstance(rule: HouseRule) -> str:
     return "With what has gone ahead by now" if "totals" in compiled(rule.when).variables() else "With these labels"
-
-
-def _unchecked_denial(rules: list[house_rules.Fired]) -> str | None:
-    return next((fired.error_notice for fired in rules if fired.error and fired.rule.then == "deny"), None)
 
 
 def _check_house_rules(classification: Classification, rules: list[house_rules.Fired], reviewer: User) -> None:

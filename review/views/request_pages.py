@@ -139,8 +139,6 @@ def _show(request: ConsoleRequest, classification: Classification, sent: Unsent,
         claims.release_all(request.user, keep=item)
     labels = two_approvals.labels_to_decide_on(classification)
     final = not_theirs or decision_rules.why_final(classification, item)
-    if not final:
-        cannot_release = decision_rules.why_a_rule_is_unchecked(classification, labels) or cannot_release
     explanation = classification.verdict["explanation"] or {}
     categories = categories_of(classification.policy)
     escalation = item if isinstance(item, Escalation) else None

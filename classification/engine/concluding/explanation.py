@@ -62,7 +62,8 @@ def of_words(request: Request, analysis: Analysis, matches: RuleMatches, cues: C
 def review_actions(reason: Reason | None, risk: RiskReport, matches: RuleMatches, quote: str) -> tuple[str, ...]:
     """What a reviewer should check, for a hold by risk, a house rule, an earlier round or a timeout."""
     checks = [
-        fired.error_notice
+        f"The house rule “{fired.rule.name}” could not be applied, because {fired.error}. "
+        f"It might {fired.rule.then} this request, so decide in its place."
         if fired.error
         else fired.rule.message or f"Check “{quote}” against the house rule “{fired.rule.name}”."
         for fired in matches.fired

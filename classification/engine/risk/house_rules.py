@@ -35,14 +35,6 @@ class Fired:
         """What the rule does to the request. One that could not be evaluated holds it."""
         return "hold" if self.error else self.rule.then
 
-    @property
-    def error_notice(self) -> str:
-        """What to tell a reviewer of a rule that could not be evaluated."""
-        problem = f"The house rule “{self.rule.name}” could not be checked, because {self.error}."
-        if self.rule.then == "deny":
-            return f"{problem} The rule might deny this request, so nobody can release it."
-        return f"{problem} Decide in its place."
-
 
 @dataclass(frozen=True)
 class RuleMatches:
@@ -130,11 +122,6 @@ def reads_totals(policy: Policy) -> bool:
     return any("totals" in compiled(rule.when).variables() for rule in policy.house_rules)
 
 
-def unchecked_in(result: Json) -> set[str]:
-    """The names of the rules that could not be evaluated for this result."""
-    return {rule["name"] for rule in (result["explanation"] or {}).get("house_rules", ()) if rule["error"]}
-
-
 def stopping_once_relabelled(
     policy: Policy,
     request: Request,
@@ -150,12 +137,9 @@ def stopping_once_relabelled(
 
     Under any other policy, pass `default`, whose rules stop it too. Holds that the verdict has already are left out.
     An `allow` that does not cover the new labels counts as a hold. With `has_new_totals`, the rules that read totals
-    are asked again whatever the labels, as is any that could not be evaluated before. Without `read_again`, a rule
-    that needs more than the result has is a hold.
+    are asked again whatever the labels. Without `read_again`, a rule that needs more than the result has is a hold.
     """
-    changed = changed_labels(result, labels) | ({"totals"} if has_new_totals else set())
-    unchecked = unchecked_in(result)
-    if not (changed or unchecked):
+    if not (changed := changed_labels(result, labels) | ({"totals"} if has_new_totals else set())):
         return []
 
     rules = [*policy.house_rules, *(default.house_rules if default else ())]
@@ -165,8 +149,7 @@ def stopping_once_relabelled(
         return views_for(request, listed, [category], labels["risk_level"], agreed_to)
 
     def asked_again(of: Policy, views: list[Json]) -> list[Fired]:
-        asked = [one for one in of.house_rules if one.name in unchecked or changed & {*compiled(one.when).variables()}]
-        return _stopping(asked, views)
+        return _stopping([rule for rule in of.house_rules if changed & {*compiled(rule.when).variables()}], views)
 
     category, explanation = labels["primary_category"], result["explanation"]
     views = views_as(category)
@@ -176,8 +159,8 @@ def stopping_once_relabelled(
         by_default = asked_again(default, views_as(known))
         stops = [*by_default, *(fired for fired in stops if fired not in by_default)]
     before = explanation.get("house_rules", ())
-    held = {(rule["name"], "hold", rule["team"], rule["approvals"]) for rule in before if rule["then"] in STOPS}
-    new = [one for one in stops if (one.rule.name, one.rule.then, one.rule.team, one.rule.approvals) not in held]
+    held = {(rule["name"], rule["team"], rule["approvals"]) for rule in before if rule["then"] in STOPS}
+    new = [one for one in stops if one.then == "deny" or (one.rule.name, one.rule.team, one.rule.approvals) not in held]
     return [*new, *_lapsed([rule["name"] for rule in before if rule["then"] == "allow"], policy, views)]
 
 
