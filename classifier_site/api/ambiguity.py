@@ -9,7 +9,7 @@ from classifier_site.api import shapes
 from classifier_site.api.base import SUBMIT, KeyedView
 
 
-class Check(KeyedView):
+class AmbiguityView(KeyedView):
     scopes = {"POST": SUBMIT}
 
     @extend_schema(

@@ -76,7 +76,7 @@ class Filters(django_filters.FilterSet):  # type: ignore[misc]
         return rows.filter(outcome_state="" if value in ("held", State.ESCALATED) else value)
 
 
-class Pages(CursorPagination):
+class ClassificationPagination(CursorPagination):
     ordering = "-created_at"
     page_size = 50
     page_size_query_param = "page_size"
@@ -109,7 +109,7 @@ class ClassificationView(KeyedView):
         return Response(result_with_delivery(classification, messages), _status(submitted), headers=headers)
 
 
-class Collection(ClassificationView):
+class ClassificationListView(ClassificationView):
     scopes = {"GET": EITHER, "POST": SUBMIT}
     counts_itself = ["POST"]
 
@@ -146,12 +146,12 @@ class Collection(ClassificationView):
         filters = Filters(request.query_params, self.visible().prefetch_related("messages"))
         if not filters.is_valid():
             raise django_filters.utils.translate_validation(filters.errors)
-        pages = Pages()
+        pages = ClassificationPagination()
         page = pages.paginate_queryset(filters.qs, request)
         return pages.get_paginated_response([result_with_delivery(classification) for classification in page])
 
 
-class Batch(ClassificationView):
+class BatchView(ClassificationView):
     scopes = {"POST": SUBMIT}
     counts_itself = ["POST"]
 
@@ -189,7 +189,7 @@ class Batch(ClassificationView):
             return {"status": status, **refusal.as_json()}
 
 
-class One(ClassificationView):
+class ClassificationDetailView(ClassificationView):
     scopes = {"GET": EITHER}
 
     @extend_schema(operation_id="get_result", parameters=[WAIT], responses=shapes.replies({200: shapes.Result}, 404))
@@ -198,7 +198,7 @@ class One(ClassificationView):
         return self.reply(Submitted(self.find(id), is_new=False), waiting.seconds_asked(request))
 
 
-class Events(ClassificationView):
+class EventListView(ClassificationView):
     scopes = {"GET": EITHER}
 
     @extend_schema(operation_id="list_events", responses=shapes.replies({200: shapes.Events}, 404))
@@ -208,7 +208,7 @@ class Events(ClassificationView):
         return Response({"events": [events.as_json(event) for event in history]})
 
 
-class Answer(ClassificationView):
+class AnswerView(ClassificationView):
     scopes = {"POST": SUBMIT}
 
     @extend_schema(
@@ -225,7 +225,7 @@ class Answer(ClassificationView):
         return self.reply(answer(self.find(id), self.body(shapes.Answer).text), wait)
 
 
-class Escalate(ClassificationView):
+class EscalateView(ClassificationView):
     scopes = {"POST": EITHER}
 
     @extend_schema(
@@ -241,7 +241,7 @@ class Escalate(ClassificationView):
         return Response(result_with_delivery(classification))
 
 
-class Cancel(ClassificationView):
+class CancelView(ClassificationView):
     scopes = {"POST": SUBMIT}
 
     @extend_schema(operation_id="cancel", request=None, responses=shapes.replies({200: shapes.Result}, 404, 409))

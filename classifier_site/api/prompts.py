@@ -13,7 +13,7 @@ from classifier_site.api.classifications import ClassificationView
 from review.deciding import confirmations
 
 
-class Prompt(ClassificationView):
+class PromptView(ClassificationView):
     scopes = {"POST": SUBMIT}
 
     @extend_schema(operation_id="prompt", request=None, responses=shapes.replies({200: shapes.Result}, 404, 409))
@@ -23,7 +23,7 @@ class Prompt(ClassificationView):
         return Response(result_with_delivery(self.find(id)))
 
 
-class Report(ClassificationView):
+class ReportView(ClassificationView):
     scopes = {"POST": SUBMIT}
 
     @extend_schema(

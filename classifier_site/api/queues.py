@@ -15,7 +15,7 @@ from classifier_site.api.base import CONSUME, KeyedView
 NAME = OpenApiParameter("name", str, OpenApiParameter.PATH, enum=Queue.values)
 
 
-class Pull(KeyedView):
+class PullView(KeyedView):
     scopes = {"POST": CONSUME}
 
     @extend_schema(
@@ -32,7 +32,7 @@ class Pull(KeyedView):
         )
 
 
-class Ack(KeyedView):
+class AckView(KeyedView):
     scopes = {"POST": CONSUME}
 
     @extend_schema(

@@ -106,7 +106,7 @@ class TokenScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-class Pages(PageNumberPagination):
+class ReviewPagination(PageNumberPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 200
@@ -135,7 +135,7 @@ class ReviewView(JsonView):
                 raise _invalid("session", "It contains a NUL character.")
             items = items.filter(classification__session=session)
         items = items.select_related("classification__client").prefetch_related("classification__messages")
-        pages = Pages()
+        pages = ReviewPagination()
         page: Any = pages.paginate_queryset(items, self.request)
         return pages.get_paginated_response(_described([item.classification for item in page]))
 
@@ -146,7 +146,7 @@ class ReviewView(JsonView):
         return classification
 
 
-class Collection(ReviewView):
+class ReviewListView(ReviewView):
     @extend_schema(
         operation_id="list_reviews",
         parameters=LIST_PARAMETERS,
@@ -157,7 +157,7 @@ class Collection(ReviewView):
         return self.listed(Escalation.objects.queue())
 
 
-class SpotChecks(ReviewView):
+class SpotCheckListView(ReviewView):
     @extend_schema(
         operation_id="list_spot_checks",
         parameters=LIST_PARAMETERS,
@@ -168,14 +168,14 @@ class SpotChecks(ReviewView):
         return self.listed(SpotCheck.objects.waiting())
 
 
-class One(ReviewView):
+class ReviewDetailView(ReviewView):
     @extend_schema(operation_id="get_review", responses=shapes.replies({200: Review}, 404))
     def get(self, request: Request, id: UUID) -> Response:
         """Read one request, held or not."""
         return Response(_described([self.find(id)])[0])
 
 
-class Decide(ReviewView):
+class DecisionView(ReviewView):
     @extend_schema(operation_id="decide", request=SentDecision, responses=shapes.replies({200: Review}, 404, 409, 413))
     def post(self, request: Request, id: UUID) -> Response:
         """Decide, under the console's rules. After the first of two approvals, `outcome` is as it was."""

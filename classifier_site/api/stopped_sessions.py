@@ -15,7 +15,7 @@ from classification.engine.terms import Json
 from classification.models import AgentSession
 from classification.rounds.outcomes import timestamp
 from classifier_site.api import shapes
-from classifier_site.api.reviews import Pages, ReviewView
+from classifier_site.api.reviews import ReviewPagination, ReviewView
 from review.accounts import teams
 from review.deciding import session_stops
 
@@ -46,7 +46,7 @@ class StoppedSessionPage(BaseModel):
     results: list[StoppedSession]
 
 
-class Stop(ReviewView):
+class StopSessionView(ReviewView):
     @extend_schema(
         operation_id="stop_session", request=SentStop, responses=shapes.replies({200: StoppedSession}, 404, 409, 413)
     )
@@ -56,7 +56,7 @@ class Stop(ReviewView):
         return Response(_described(session_stops.stop(classification, note=sent.note, reviewer=self.person)))
 
 
-class Collection(ReviewView):
+class StopListView(ReviewView):
     @extend_schema(
         operation_id="list_stopped_sessions",
         parameters=[OpenApiParameter(name, int) for name in ("page", "page_size")],
@@ -64,12 +64,12 @@ class Collection(ReviewView):
     )
     def get(self, request: Request) -> Response:
         """List the stopped sessions that you may see, the latest first."""
-        pages = Pages()
+        pages = ReviewPagination()
         page: Any = pages.paginate_queryset(teams.readable(session_stops.in_force(), self.person), request)
         return pages.get_paginated_response([_described(session) for session in page])
 
 
-class Lift(ReviewView):
+class LiftStopView(ReviewView):
     @extend_schema(operation_id="lift_stop", request=None, responses=shapes.replies({200: StoppedSession}, 404, 409))
     def post(self, request: Request, id: UUID) -> Response:
         """Let a stopped session go on, and give the stop that was lifted."""

@@ -24,7 +24,7 @@ from escalation.uncompletable import (
 STATUSES = {None: 201, INVALID_INPUT: 400, INTERNAL_ERROR: 503}
 
 
-class Collection(KeyedView):
+class UncompletableTaskCreateView(KeyedView):
     scopes = {"POST": EITHER}
 
     @extend_schema(
@@ -40,7 +40,7 @@ class Collection(KeyedView):
         return Response(output, STATUSES[output.get("error_type")])
 
 
-class One(KeyedView):
+class UncompletableTaskDetailView(KeyedView):
     scopes = {"GET": EITHER}
 
     @extend_schema(operation_id="get_failure", responses=shapes.replies({200: shapes.TaskOutput}, 404))

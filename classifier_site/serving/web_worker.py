@@ -27,7 +27,7 @@ FINISH_WITHIN_SECONDS = 12
 HEARTBEAT_SECONDS = 5
 
 
-class Connection(H11Protocol):
+class HttpProtocol(H11Protocol):
     """Closes when a request's headers are slow to come, which uvicorn would wait for without end."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -57,7 +57,7 @@ def serve(listener: socket.socket) -> None:
     _warm_up()
     config = uvicorn.Config(
         asgi.application,
-        http=Connection,
+        http=HttpProtocol,
         ws="none",
         lifespan="off",
         log_config=None,

@@ -104,7 +104,7 @@ def test_a_connection_is_closed_when_its_first_or_next_request_does_not_come(mon
         yield b""
 
     async def replies_to(*parts):
-        config = uvicorn.Config(asgi.application, http=web_worker.Connection, lifespan="off", log_config=None)
+        config = uvicorn.Config(asgi.application, http=web_worker.HttpProtocol, lifespan="off", log_config=None)
         server = uvicorn.Server(config)
         with socket.create_server(("127.0.0.1", 0)) as listener:
             serving = asyncio.create_task(server.serve([listener]))
