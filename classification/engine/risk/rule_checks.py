@@ -31,6 +31,7 @@ CHOICES: dict[str, Collection[str]] = {
     "operation.reach": list(Reach),
     "operation.environment": list(Environment),
 }
+KINDS = {str: "text", list: "a list", bool: "true or false", int: "a number", float: "a number"}
 STEP = re.compile(r'\s*(?:\.\s*(?P<field>\w++)(?!\s*\()|\[\s*(?:(?P<key>"+)|\d+)\s*\])')
 PATH = re.compile(rf"(?<![\w.])(?P<root>[A-Za-z_]\w*+)(?!\s*\()(?:{STEP.pattern})*")
 COMPARISON = re.compile(r'\s*(?P<sign>[=!]=|[<>]=?|in)\s*(?P<values>"++|\[[\s",]*\])(?!\s*[.+\[])')
@@ -85,9 +86,14 @@ def _wrong_names(condition: str, sample: Json, choices: dict[str, Collection[str
         if loop := conditions.LOOP.search(code, found.end()):
             is_over_this = not code[found.end() : loop.start()].strip()
             known[loop[1]] = _item_of(path, value) if is_over_this else ("", {})
-        if path in choices and (compared := COMPARISON.match(code, found.end())):
+        if value != {} and (compared := COMPARISON.match(code, found.end())):
             values = _value_of(condition[slice(*compared.span("values"))])
-            yield from _wrong_comparisons(path, compared["sign"], values, choices[path])
+            # In CEL, values of two types are simply unequal, so `tool == "wire"` would never stop anything.
+            for other in values if compared["sign"] == "in" else [values]:
+                if not isinstance(value, type(other)):
+                    yield f"compares {path} with {other!r}, but it is {_kind_of(value)}"
+            if path in choices:
+                yield from _wrong_comparisons(path, compared["sign"], values, choices[path])
 
 
 def _item_of(path: str, value: object) -> tuple[str, Any]:
@@ -95,6 +101,12 @@ def _item_of(path: str, value: object) -> tuple[str, Any]:
     if not isinstance(value, list):
         return "", {}
     return "operation" if path == "operations" else f"{path}[]", value[0]
+
+
+def _kind_of(value: object) -> str:
+    if isinstance(value, dict):
+        return f"a map of {', '.join(value)}"
+    return next(name for kind, name in KINDS.items() if isinstance(value, kind))
 
 
 def _wrong_comparisons(path: str, sign: str, values: Any, choices: Collection[str]) -> Iterator[str]:
