@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import logging
 from typing import NamedTuple
 
 import pytest
@@ -209,6 +210,15 @@ def test_a_mistake_is_named_and_changes_nothing(folder, text, complaint):
     assert complaint in failed.errors
     assert SECRET not in failed.errors
     assert PAGER not in failed.errors
+
+
+@pytest.mark.parametrize("address", ["pager.example.com/unguessable", "https://pager.example.com/?t=unguessable"])
+def test_a_mistyped_pager_address_is_refused_without_being_logged(folder, monkeypatch, address):
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(logged := io.StringIO())])
+    monkeypatch.setenv("PAGER", address)
+    failed = folder.check("teams: {a: {channels: [{pager_env: PAGER}]}}")
+    assert "Give one Apprise URL" in failed.errors
+    assert "unguessable" not in failed.errors + logged.getvalue()
 
 
 def test_a_rule_may_not_name_a_team_that_does_not_exist(folder):
