@@ -356,6 +356,22 @@ def test_install_names_the_folders_where_gemini_runs_no_hooks(hook, home, monkey
     assert hook("install", "gemini").stderr == "Warning: /srv/vendor is not trusted, so nothing is checked there.\n"
 
 
+@pytest.mark.parametrize(
+    ("agent", "managed", "file", "content"),
+    [
+        ("claude-code", "managed-settings.json", "managed-settings.json", '{"disableAllHooks": true}'),
+        ("gemini", "settings.json", "settings.json", '{"hooksConfig": {"enabled": false}}'),
+        ("codex", "hooks.json", "requirements.toml", "[features]\nhooks = false"),
+        ("codex", "hooks.json", "config.toml", "[features]\nhooks = false"),
+    ],
+)
+def test_install_fails_where_managed_settings_switch_hooks_off(hook, tmp_path, agent, managed, file, content):
+    (tmp_path / file).write_text(content)
+    done = hook("install", agent, "--managed", tmp_path / managed)
+    assert done.returncode == 1
+    assert f"{file} switches all hooks off" in done.stderr
+
+
 def test_managed_settings_are_readable_by_all_hold_no_key_and_fix_the_address(hook, home, down, request):
     request.addfinalizer(partial(os.umask, os.umask(0o077)))
     path = home / "etc/managed-settings.json"

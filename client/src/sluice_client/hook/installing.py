@@ -60,12 +60,12 @@ def install(agent: CodingAgent, options: argparse.Namespace) -> None:
     print(f"Sluice answers at {server.url}. Held calls wait {options.wait:g} seconds at {server.url}/review/.")
     if options.managed:
         print(f"The hook is in {path}. Each user needs a key, in SLUICE_KEY or in ~/.config/sluice/client.json.")
-        return
-    print(f"The hook is in {path}, and the key in {saved_path()}.")
-    print(agent.after_install)
-    for folder in obstacles.untrusted_folders(agent):
-        print(f"Warning: {folder} is not trusted, so nothing is checked there.", file=sys.stderr)
-    if switches := list(obstacles.switches_off(agent, path, status)):
+    else:
+        print(f"The hook is in {path}, and the key in {saved_path()}.")
+        print(agent.after_install)
+        for folder in obstacles.untrusted_folders(agent):
+            print(f"Warning: {folder} is not trusted, so nothing is checked there.", file=sys.stderr)
+    if switches := list(obstacles.switches_off(agent, path, status, is_managed=bool(options.managed))):
         raise SluiceError(f"{' '.join(switches)} Nothing is checked until you change that.")
 
 

@@ -10,10 +10,14 @@ from sluice_client.hook.agents import ClaudeCode, Codex, CodingAgent, Gemini
 from sluice_client.results import Json
 
 
-def switches_off(agent: CodingAgent, installed_in: Path, hook_name: str) -> Iterator[str]:
-    """Describe each setting, of the user or of the project in this folder, that switches the hook off."""
+def switches_off(agent: CodingAgent, installed_in: Path, hook_name: str, *, is_managed: bool) -> Iterator[str]:
+    """Describe each setting that switches the hook off: the user's and this project's, or else the managed ones."""
     users = Path(agent.settings_path())
     match agent:
+        case Codex() if is_managed:
+            files = [installed_in.with_name("requirements.toml"), installed_in.with_name("config.toml")]
+        case _ if is_managed:
+            files = [installed_in]
         case ClaudeCode():
             files = [installed_in, users, Path(".claude/settings.json"), Path(".claude/settings.local.json")]
         case Codex():
