@@ -242,6 +242,17 @@ def test_the_saved_key_goes_only_to_the_saved_address(home, monkeypatch, server,
         find_settings(down)
 
 
+def test_settings_written_by_hand_may_have_a_byte_order_mark_and_must_have_both_fields(home, monkeypatch, server):
+    path = home / ".config/sluice/client.json"
+    path.parent.mkdir(parents=True)
+    monkeypatch.delenv("SLUICE_KEY")
+    path.write_text(json.dumps({"url": server.url, "key": "saved"}), "utf-8-sig")
+    assert find_settings() == (server.url, "saved")
+    path.write_text(json.dumps({"key": "saved"}))
+    with pytest.raises(SluiceError, match="json must look like"):
+        find_settings()
+
+
 @pytest.mark.parametrize(
     ("url", "key", "said"),
     [("sluice.example.com", "key", "SLUICE_URL"), ("http://x:port", "key", "SLUICE_URL"), (None, "a\nb", "SLUICE_KEY")],

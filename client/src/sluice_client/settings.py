@@ -39,12 +39,14 @@ def find_settings(url: str | None = None, key: str | None = None) -> Settings:
 
 def _saved() -> Settings:
     try:
-        with open(saved_path(), encoding="utf-8") as file:
+        with open(saved_path(), encoding="utf-8-sig") as file:
             saved = json.load(file)
         return Settings(str(saved["url"]).rstrip("/"), str(saved["key"]))
     except FileNotFoundError:
         return Settings(DEFAULT_URL, "")
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (KeyError, TypeError):
+        raise SluiceError(f'{saved_path()} must look like {{"url": "...", "key": "..."}}.') from None
+    except (OSError, ValueError) as error:
         raise SluiceError(f"{saved_path()} cannot be read: {error}") from error
 
 
