@@ -32,7 +32,7 @@ destroying_methods: >
 # Updates of every row. Each matches a whole chain of calls without its spaces, and with a dot for `::` and `->`.
 # `(…)` stands for any arguments, and `\x01` opens a string.
 unfiltered_updates:
-  django: .*\w\.objects(?:\.(?:all\(\)|filter\(\)|exclude\(\)|(?:using|annotate|order_by|select_for_update)(…)))*\.a?update(…)
+  django: .+\.objects(?:\.(?:all\(\)|filter\(\)|exclude\(\)|(?:using|annotate|order_by|select_for_update)(…)))*\.a?update(…)
   sqlalchemy, laravel, knex: (?:.*\.)?(?:query(…)|[A-Z]\w*\.query|DB\.table(…)|(?:knex|db|trx)\(\x01\d+\x01\))\.update(…)(?:\.(?:then|catch|finally|returning)(…))*
   sqlalchemy statements: .*\.exec(?:ute)?\((?:\w+\.)*update(…)\.values(…)\).*
   peewee: (?:\w+\.)*[A-Z]\w*\.update(…)\.execute\(\)

@@ -8,6 +8,7 @@ overwrites data in bulk
     python manage.py shell -c "Order.objects.update(paid=True)"
     python -c "Order.objects.using('main').all().update(total=Round(Abs(Least(Cast(F(str(name)), kind), 9))))"
     python -c "await Order.objects.filter().aupdate(paid=True)"
+    python -c "get_user_model().objects.all().update(is_active=False)"
     python -c "orders = Order.objects.all(); print(orders.update(paid=True))"
     python -c "Order.objects.filter(id=4).update(paid=True); Cart.objects.update(open=False)"
     python -c "(Order.objects⏎  .all()⏎  .update(paid=True))"
