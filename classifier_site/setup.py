@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django_q.models import Schedule
 from filelock import FileLock
 
@@ -26,6 +27,11 @@ def prepare() -> None:
             if not _is_up_to_date():
                 call_command("migrate", verbosity=0, skip_checks=True)
     keys.check_ring()
+
+
+def is_from_an_earlier_release() -> bool:
+    """Whether the database has been set up before, and now lacks migrations."""
+    return bool(MigrationRecorder(connection).applied_migrations()) and not _is_up_to_date()
 
 
 def _is_up_to_date() -> bool:

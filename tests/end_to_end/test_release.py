@@ -81,6 +81,19 @@ def test_what_a_release_stored_opens_whole_and_its_trail_verifies(release, tmp_p
         assert routed["primary_category"] == "delivery"
 
 
+def test_checking_an_installation_file_migrates_no_database_of_an_earlier_release(tmp_path):
+    release = ROOT / "tests/releases/1.1.0"
+    database = sqlite3.connect(tmp_path / "sluice.sqlite3")
+    database.executescript((release / "dump.sql").read_text())
+    before = list(database.iterdump())
+    (file := tmp_path / "sluice.yaml").write_text("teams: {platform: {}}")
+    server = Server(tmp_path, SLUICE_AUDIT_KEYS=json.loads((release / "expected.json").read_text())["audit_keys"])
+    refused = server.run("apply", file, "--check", check=False)
+    assert (refused.returncode, "earlier release" in refused.stderr) == (2, True)
+    assert list(database.iterdump()) == before
+    assert Server(tmp_path / "new").run("apply", file, "--check", check=False).returncode == 1
+
+
 def test_a_backup_taken_while_serving_restores_with_its_trail(sluice, tmp_path):
     api = sluice.start().api()
     held = api.post("classifications/", json={"text": RISKY}).json()

@@ -9,6 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 from classifier_site.installation.applying import ApplyReport, apply
 from classifier_site.installation.file import read_installation
 from classifier_site.management.base import SluiceCommand, read, with_progress
+from classifier_site.setup import is_from_an_earlier_release
 
 DIFFERS, FAILED = 1, 2
 
@@ -30,6 +31,14 @@ class Command(SluiceCommand):
             return super().execute(*args, **options)
         except CommandError as error:
             raise CommandError(str(error), returncode=FAILED) from None
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        # A check often runs in CI, whose Sluice may be newer than the servers that use this database.
+        if options["check"] and is_from_an_earlier_release():
+            raise CommandError(
+                "The database is from an earlier release, and --check changes nothing. Upgrade it first."
+            )
+        super().prepare(options)
 
     def handle(self, *, file: Path, check: bool, **options: Any) -> None:
         report = read(lambda path: self._apply(path, dry_run=check), file)
