@@ -341,7 +341,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         # It quotes a pager's address, which is a secret. A channel shows its own failures.
-        "apprise": {"handlers": [], "propagate": False},
+        "apprise": {"level": "CRITICAL"},
         "sluice.events": {
             "handlers": ["events"],
             "level": one_of("SLUICE_LOG_LEVEL", "info", "debug", "warning", "error").upper(),
