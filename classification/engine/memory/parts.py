@@ -30,9 +30,13 @@ SHEBANG = re.compile(r"\s*#!.*?(?:(python|node|ruby|perl|bun|deno|php|tsx)|(pwsh
 RULE = re.compile(r"([^\s:=#][^:=#]*)::?(?!=)([^;#=]*)(?:;(.*)|#.*)?")
 DEFINITION = re.compile(r"(?:export +)?(\w+) *(?:[:?+]|::)?= *([^#]*).*")
 JUST_STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`)"""
+# One piece of an expression: `root / "dist"` has three. A call or an `if` counts as one, of unknown value.
 JUST_TERM = re.compile(rf"{JUST_STRING}|\bif\b.*|[\w-]++(?:\(.*?\))?|/")
+# ` place`, ` $place="media"` or ` +places`.
 JUST_PARAMETER = re.compile(rf" ++([*+]?)\$?([\w-]++)(?: *= *({JUST_STRING}|[\w-]*+\(.*?\)|[\w-]++))?")
+# `data := "uploads"`, or `alias f := fresh`.
 JUST_DEFINITION = re.compile(r"(?m)^(?:(alias) +|export +)?([\w-]++) *:= *((?:" + JUST_STRING + r"|[^#\n])*+)")
+# Any `[attribute]` lines, a heading such as `tidy place: check`, and the indented lines under it.
 JUST_RECIPE = re.compile(
     rf"(?m)^(?P<attributes>(?:\[.*\n)*+)@?(?P<name>[\w-]++)(?P<parameters>(?:{JUST_PARAMETER.pattern})*+) *:(?!=)"
     r"(?P<needs>(?:\\\n|[^#\n])*+).*\n?(?P<body>(?:[ \t].*\n?|\n)*+)"
