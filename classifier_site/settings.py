@@ -334,6 +334,7 @@ LOGGING = {
         }
     },
     "handlers": {
+        "nowhere": {"class": "logging.NullHandler"},
         "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
         "events": {"()": "classification.audit.log_files.JsonLinesHandler", "folder": LOG_FOLDER},
     },
@@ -341,7 +342,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         # It quotes a pager's address, which is a secret. A channel shows its own failures.
-        "apprise": {"level": "CRITICAL"},
+        "apprise": {"handlers": ["nowhere"], "propagate": False},
         "sluice.events": {
             "handlers": ["events"],
             "level": one_of("SLUICE_LOG_LEVEL", "info", "debug", "warning", "error").upper(),
