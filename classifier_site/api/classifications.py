@@ -1,6 +1,7 @@
 """Submitting requests, and following them."""
 
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
@@ -19,7 +20,7 @@ from classification.clients import api_keys
 from classification.common.errors import Refusal
 from classification.engine import admission
 from classification.engine.terms import Json, Risk, State
-from classification.models import Classification, ExchangeEvent, KeyScope
+from classification.models import Classification, ExchangeEvent, KeyScope, Message
 from classification.models.fields import choices
 from classification.rounds import events
 from classification.rounds.result_json import result_with_delivery
@@ -101,12 +102,17 @@ class ClassificationView(KeyedView):
         return get_object_or_404(self.visible(), id=id)
 
     def reply(self, submitted: Submitted, wait: float) -> Response:
-        classification, messages = submitted.classification, submitted.messages
-        if wait and classification.is_held:
-            waiting.wait_for_outcome(classification, wait, client=self.client)
-            messages = None
+        classification = submitted.classification
+        result = self.result_after(wait, classification, submitted.messages)
         headers = {"X-Request-ID": classification.trace_ids.request_id} if submitted.is_new else None
-        return Response(result_with_delivery(classification, messages), _status(submitted), headers=headers)
+        return Response(result, _status(submitted), headers=headers)
+
+    def result_after(self, wait: float, round: Classification, messages: Sequence[Message] | None = None) -> Json:
+        """The round's result, once it has an outcome or `wait` seconds have passed."""
+        if wait and round.is_held:
+            waiting.wait_for_outcome(round, wait, client=self.client)
+            messages = None
+        return result_with_delivery(round, messages)
 
 
 class ClassificationListView(ClassificationView):
@@ -195,7 +201,8 @@ class ClassificationDetailView(ClassificationView):
     @extend_schema(operation_id="get_result", parameters=[WAIT], responses=shapes.replies({200: shapes.Result}, 404))
     def get(self, request: Request, id: UUID) -> Response:
         """Read one result as it stands now."""
-        return self.reply(Submitted(self.find(id), is_new=False), waiting.seconds_asked(request))
+        classification = self.find(id)
+        return Response(self.result_after(waiting.seconds_asked(request), classification))
 
 
 class EventListView(ClassificationView):

@@ -31,6 +31,7 @@ def test_a_retry_of_bad_input_gets_the_same_rejection(api, body):
     first, again = (api.post("classifications/", body, headers={"Idempotency-Key": "k"}) for _ in range(2))
     assert (first.status_code, again.status_code, again.json()) == (422, 422, first.json())
     assert (Classification.objects.count(), Message.objects.count()) == (1, 1)
+    assert api.get(f"classifications/{first.json()['classification_id']}/").status_code == 200
 
 
 def test_bad_input_is_no_retry_under_another_key_or_client_or_with_another_fault(api):
