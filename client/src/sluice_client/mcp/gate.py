@@ -63,74 +63,78 @@ class Gate:
         """None until the server has given one, unless the user chose it."""
         self._sessions, self._retries = uuid.uuid4(), retries.Retries()
         self._listings: dict[Hashable, Listing] = {}
-        self.reviews: set[PendingCall] = set()
+        self.pending_calls: set[PendingCall] = set()
 
     def review(self, call: Json, ask: Ask, caller: Hashable = None) -> PendingCall:
         """Start judging a call in the background."""
-        review = PendingCall(call, caller)
-        review.verdict = asyncio.create_task(self._judge(review, ask))
-        self.reviews.add(review)
-        review.verdict.add_done_callback(lambda _: self.reviews.discard(review))
-        return review
+        pending = PendingCall(call, caller)
+        pending.verdict = asyncio.create_task(self._judge(pending, ask))
+        self.pending_calls.add(pending)
+        pending.verdict.add_done_callback(lambda _: self.pending_calls.discard(pending))
+        return pending
 
     def notice(self, message: Any, caller: Hashable = None) -> None:
         """Act on a message other than a call: a cancellation ends its review, and a listing clears the cached tools."""
         match message:
             case {"method": "notifications/cancelled", "params": {"requestId": id}}:
-                for review in self.reviews:
-                    if (review.caller, review.call["id"]) == (caller, id):
-                        review.verdict.cancel()
+                for pending in self.pending_calls:
+                    if (pending.caller, pending.call["id"]) == (caller, id):
+                        pending.verdict.cancel()
             case {"method": "tools/list" | "notifications/tools/list_changed"}:
                 self._listings.pop(caller, None)
 
-    def notice_reply(self, reply: Any, review: PendingCall | None = None) -> None:
+    def notice_reply(self, reply: Any, pending: PendingCall | None = None) -> None:
         """Learn the server's name from its reply, and whether it wants the reviewed call again with more input."""
         if self.server_name is None:
             self.server_name = messages.server_name_in(reply)
         match reply:
-            case {"id": id, "result": {"resultType": "input_required"} as result} if review and review.call["id"] == id:
-                self._retries.expect(review.caller, review.call["params"], result.get("requestState"), review.answers)
+            case {"id": id, "result": {"resultType": "input_required"} as result} if (
+                pending and pending.call["id"] == id
+            ):
+                self._retries.expect(
+                    pending.caller, pending.call["params"], result.get("requestState"), pending.answers
+                )
 
-    async def _judge(self, review: PendingCall, ask: Ask) -> Json | None:
-        params = review.call["params"]
+    async def _judge(self, pending: PendingCall, ask: Ask) -> Json | None:
+        params = pending.call["params"]
 
         def announce(held: Result) -> None:
-            review.held.set_result(held)
+            pending.held.set_result(held)
             print(f"sluice-mcp: {params['name']!r} is held for review at {held.review_url}", file=sys.stderr)
 
-        judged = self._retries.take(review.caller, params)
-        review.answers = judged or []
-        added = [answer for answer in retries.answers_in(params) if answer not in review.answers]
+        judged = self._retries.take(pending.caller, params)
+        pending.answers = judged or []
+        added = [answer for answer in retries.answers_in(params) if answer not in pending.answers]
         if judged is not None and not added:
             return None
-        review.answers = [*review.answers, *added]
+        pending.answers = [*pending.answers, *added]
         try:
-            tool = await self._tool(review, ask)
+            tool = await self._tool(pending, ask)
             tool_call: Json = {
                 "name": mcp_tool_name(self.server_name, params["name"]),
-                "arguments": retries.with_answers(params.get("arguments") or {}, review.answers),
+                "arguments": retries.with_answers(params.get("arguments") or {}, pending.answers),
             }
             tool_call |= {name: tool[name] for name in ("description", "annotations") if tool.get(name)}
             context = git_context(self._checkout) if self._checkout else {}
             # Hashed, since a caller is known by its credentials.
-            context["session"] = str(uuid.uuid5(self._sessions, repr(review.caller)))
+            context["session"] = str(uuid.uuid5(self._sessions, repr(pending.caller)))
             await self._sluice.require(tool_call=tool_call, context=context, wait=self._wait, on_hold=announce)
         except Exception as error:
-            return messages.refusal(review.call, refusal_line(error))
+            return messages.refusal(pending.call, refusal_line(error))
         return None
 
-    async def _tool(self, review: PendingCall, ask: Ask) -> Json:
+    async def _tool(self, pending: PendingCall, ask: Ask) -> Json:
         """Return the called tool's definition. The proxy asks the server itself, since a caller need not list tools."""
-        name, now = review.call["params"]["name"], time.monotonic()
-        listing = self._listings.get(review.caller)
+        name, now = pending.call["params"]["name"], time.monotonic()
+        listing = self._listings.get(pending.caller)
         if not listing or listing.expires_at < now or name not in listing.tools:
             try:
                 async with asyncio.timeout(LISTING_SECONDS):
-                    listing = Listing(await self._list_tools(review.call, ask), now + TOOLS_KEPT_SECONDS)
+                    listing = Listing(await self._list_tools(pending.call, ask), now + TOOLS_KEPT_SECONDS)
             except TimeoutError:
                 raise SluiceError("The MCP server did not list its tools in time.") from None
             self._listings = {caller: kept for caller, kept in self._listings.items() if kept.expires_at >= now}
-            self._listings[review.caller] = listing
+            self._listings[pending.caller] = listing
         return listing.tools.get(name, {})
 
     async def _list_tools(self, call: Json, ask: Ask) -> dict[str, Json]:

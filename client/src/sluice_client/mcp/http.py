@@ -82,20 +82,20 @@ class HttpProxy:
             await self._learn_server_name(own)
             return reply
 
-        review = self._gate.review(call, ask, caller)
+        pending = self._gate.review(call, ask, caller)
         # The body has been read, so all that can still arrive is a hang-up, which is how a caller cancels.
         hang_up = asyncio.ensure_future(request.receive())
-        hang_up.add_done_callback(lambda _: review.verdict.cancel())
-        review.verdict.add_done_callback(lambda _: hang_up.cancel())
-        await review.settled_or_held()
-        if review.held.done() or review.verdict.cancelled():
-            return StreamingResponse(self._while_held(review, content, headers), media_type=EVENT_STREAM)
+        hang_up.add_done_callback(lambda _: pending.verdict.cancel())
+        pending.verdict.add_done_callback(lambda _: hang_up.cancel())
+        await pending.settled_or_held()
+        if pending.held.done() or pending.verdict.cancelled():
+            return StreamingResponse(self._while_held(pending, content, headers), media_type=EVENT_STREAM)
         if turned_away:
             # The caller has to see a 401 or a 404 as such, to sign in again or open a new session.
             return _relayed(turned_away[0])
-        if refusal := review.verdict.result():
+        if refusal := pending.verdict.result():
             return JSONResponse(refusal)
-        return _relayed(await self._send("POST", headers, content), partial(self._gate.notice_reply, review=review))
+        return _relayed(await self._send("POST", headers, content), partial(self._gate.notice_reply, pending=pending))
 
     async def _learn_server_name(self, headers: dict[str, str]) -> None:
         """Ask the server its name, in a handshake of the proxy's own, if the caller's came before the proxy started.
@@ -115,20 +115,20 @@ class HttpProxy:
         if self._gate.server_name is None:
             raise SluiceError("The MCP server did not give its name. Start sluice-mcp with --name.")
 
-    async def _while_held(self, review: PendingCall, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
+    async def _while_held(self, pending: PendingCall, content: bytes, headers: dict[str, str]) -> AsyncIterator[bytes]:
         """Stream progress events while a call is held, and then its refusal or the server's reply."""
         try:
-            async for notification in review.progress():
+            async for notification in pending.progress():
                 # A comment keeps the connection from looking idle.
                 yield _event(notification) if notification else b": held\n\n"
         finally:
-            review.verdict.cancel()
-        if review.verdict.cancelled():
+            pending.verdict.cancel()
+        if pending.verdict.cancelled():
             return
-        if refusal := review.verdict.result():
+        if refusal := pending.verdict.result():
             yield _event(refusal)
             return
-        notice = partial(self._gate.notice_reply, review=review)
+        notice = partial(self._gate.notice_reply, pending=pending)
         try:
             async with aclosing(await self._send("POST", headers, content)) as response:
                 if _is_stream(response.raise_for_status()):
@@ -138,7 +138,7 @@ class HttpProxy:
                     notice(reply := json.loads(await response.aread()))
                     yield _event(reply)
         except (httpx.HTTPError, ValueError) as error:
-            yield _event(_unreachable(review.call["id"], error))
+            yield _event(_unreachable(pending.call["id"], error))
 
     async def _send(self, method: str, headers: dict[str, str], content: bytes | None = None) -> httpx.Response:
         # Not `build_request`, which would add the cookies that the server gave to other callers.

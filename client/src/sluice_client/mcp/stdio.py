@@ -47,8 +47,8 @@ class StdioProxy:
             asyncio.get_running_loop().add_signal_handler(number, from_server.cancel)
         await asyncio.wait([from_server])
         from_caller.cancel()
-        for review in self._gate.reviews:
-            review.verdict.cancel()
+        for pending in self._gate.pending_calls:
+            pending.verdict.cancel()
         await asyncio.gather(*self._calls, return_exceptions=True)
         return await self._stop_server(at_once=from_server.cancelled())
 
@@ -68,9 +68,9 @@ class StdioProxy:
             if line.strip():
                 await self._take(line)
         # The caller has no more to say. Calls that need no reviewer still finish, as they would without the proxy.
-        for review in list(self._calls.values()):
-            await review.settled_or_held()
-            review.verdict.cancel()
+        for pending in list(self._calls.values()):
+            await pending.settled_or_held()
+            pending.verdict.cancel()
         await asyncio.gather(*self._calls, return_exceptions=True)
         self._server_input.close()
 
@@ -81,23 +81,23 @@ class StdioProxy:
             await self._tell(unreadable.reply)
             return
         if messages.method_of(message) == "tools/call":
-            review = self._gate.review(message, self._ask)
-            task = asyncio.create_task(self._finish(review, content))
-            self._calls[task] = review
+            pending = self._gate.review(message, self._ask)
+            task = asyncio.create_task(self._finish(pending, content))
+            self._calls[task] = pending
             task.add_done_callback(self._calls.pop)
         else:
             self._gate.notice(message)
             self._send(content)
 
-    async def _finish(self, review: PendingCall, content: bytes) -> None:
+    async def _finish(self, pending: PendingCall, content: bytes) -> None:
         """Report a call's progress, then refuse it or send it on. A cancelled call gets no reply, as MCP asks."""
-        async for notification in review.progress():
+        async for notification in pending.progress():
             if notification:
                 await self._tell(notification)
-        if refusal := await review.verdict:
+        if refusal := await pending.verdict:
             await self._tell(refusal)
         else:
-            self._unanswered[review.call["id"]] = review
+            self._unanswered[pending.call["id"]] = pending
             self._send(content)
 
     async def _read_server(self) -> None:
