@@ -199,6 +199,7 @@ class _Code:
                 if UPDATES_EVERY_ROW.fullmatch(re.sub("::|->", ".", "".join(filled.split()))):
                     yield chain.span()
                 elif (arguments := self.text.find("(", *chain.span())) >= 0:
+                    # An update may be an argument of this chain, as in `print(…)`. The loop goes on to those too.
                     chains += CHAIN.finditer(self.text, arguments, chain.end())
 
     def filled(self, expression: str) -> str:
