@@ -121,6 +121,8 @@ DANGEROUS = [
     ("justfile", f"a:\n  just b\nb:\n  {WIPE}\n", "just a"),
     ("justfile", f"stamp := `{WIPE}`\na:\n  ls\n", "just a"),
     ("justfile", "[script('python3')]\na:\n  shutil.rmtree('media')\n", "just a"),
+    ("go.sh", 'rm -rf "${@:-uploads}"', "sh go.sh"),
+    ("go.sh", 'rm -rf "${@:-dist}"', "sh go.sh build uploads"),
     ("fix.py", "Order.objects.update(paid=True)", "python fix.py"),
     ("go.sh", 'for f in src/*.py; do echo pass > "$f"; done', "sh go.sh"),
     ("package.json", PACKAGE, "npm run fresh"),
